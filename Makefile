@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(CURDIR)/$(VENV)/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: install redis run test lint clean
+
+install: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
+
+$(VENV)/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "deepen needs Python 3.11 or later: make PYTHON=...")'
+	test -x $(VENV)/bin/python || $(PYTHON) -m venv $(VENV)
+	python -m pip install --quiet --requirement requirements.lock
+	python -m pip install --quiet --no-build-isolation --no-deps --editable .
+	touch $@
+
+run: install  ## Start the service
+	deepen serve
+
+test: install  ## Run the tests
+	pytest
+
+lint: install  ## Check style, types and the import rule
+	ruff check .
+	ruff format --check .
+	mypy
+	lint-imports
+
+clean:
+	rm -rf $(VENV) build

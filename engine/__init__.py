@@ -1,0 +1,1 @@
+"""Search itself. It knows nothing of HTTP, JSON or Redis."""

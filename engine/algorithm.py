@@ -1,0 +1,68 @@
+"""The shape of a registry entry. Validation, `auto`, the API's listing and the reference pages all read these."""
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Param:
+    """One setting of an algorithm, or one option of a game. A default of None leaves the choice to the algorithm.
+
+    `check(problem, value)` raises `Invalid` if the value does not suit the problem. Kinds that JSON Schema would call
+    `object`, and `any`, are checked by it alone. A `model` is sent as an id and reaches the algorithm loaded.
+    """
+
+    name: str
+    kind: Literal["boolean", "integer", "number", "string", "object", "any", "model"]
+    summary: str
+    default: Any = None
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+    required: bool = False
+    check: Callable[[Any, Any], object] | None = None
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that an algorithm asks of a problem. `summary` ends the sentence "It needs …"."""
+
+    summary: str
+    met_by: Callable[[Any], bool]
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """`search` and `prepare` name functions as "module:function", so that listing an algorithm does not import it.
+
+    `search(problem, budget, rng, **params)` returns a `Result`; it is given every parameter, defaults filled in.
+    `prepare(problem, **params)` builds what depends only on the problem, before the clock starts.
+    `check(problem, params, limits)` raises `Invalid`, placed from the request's root, for what no one `Param` can see.
+    An algorithm that `learns` also gets `workshop=`, where it keeps its models.
+    """
+
+    name: str
+    problems: tuple[str, ...]
+    summary: str
+    guarantee: str
+    citation: str
+    search: str
+    params: tuple[Param, ...] = ()
+    needs: tuple[Need, ...] = ()
+    prepare: str | None = None
+    check: Callable[[Any, Mapping[str, Any], Any], object] | None = None
+    learns: bool = False
+
+    def unmet_need(self, problem: Any) -> Need | None:
+        return next((need for need in self.needs if not need.met_by(problem)), None)
+
+    def fits(self, problem: Any) -> bool:
+        return problem.kind in self.problems and self.unmet_need(problem) is None
+
+
+def resolve(function: str) -> Callable[..., Any]:
+    """Import a function named as "module:function"."""
+    found: Callable[..., Any] = pkgutil.resolve_name(function)
+    return found

@@ -1,0 +1,1 @@
+"""Finding values that satisfy constraints."""

@@ -1,0 +1,1 @@
+"""Choosing a move against an opponent."""

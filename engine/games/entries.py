@@ -1,0 +1,5 @@
+"""The registry entries of this family."""
+
+from engine.algorithm import Algorithm
+
+ALGORITHMS: tuple[Algorithm, ...] = ()

@@ -1,0 +1,235 @@
+"""The Game interface: all that a game algorithm knows of a game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.errors import Invalid, quote, suggest
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.memory import Block
+    from engine.rng import Random
+
+    CHANCE: cython.int
+    OVER: cython.int
+    MAX_PLAYERS: cython.int
+    HORIZON: cython.int
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.rng import Random
+
+
+@cython.cclass
+class Game:
+    """A position that changes by `play` and changes back by `undo`. A move is an integer that only its game can read.
+
+    The compiled methods trust their arguments: only `parse` and a game's constructor face callers. A game must be able
+    to play `horizon` moves beyond where it was made, copied or last `advance`d, and algorithms go no further.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_moves: int,
+        players: int = 2,
+        horizon: int = HORIZON,
+        has_chance: bool = False,
+        zero_sum: bool = True,
+        won_on_points: bool = False,
+        slot_count: int = 0,
+        cell_count: int = 0,
+    ) -> None:
+        self.max_moves = max_moves  # The most that `moves` ever lists.
+        self.players = players
+        self.horizon = horizon
+        self.has_chance = has_chance
+        self.zero_sum = zero_sum  # Two players, whose payoffs cancel.
+        self.won_on_points = won_on_points  # A bigger win beats a quicker one, so proofs carry no distance.
+        self.slot_count = slot_count  # 0 if the moves cannot be numbered.
+        self.cell_count = cell_count  # 0 if a network cannot read the position.
+        self.budget: Budget | None = None
+        self.scratch = Block()
+        self.scratch_moves = cython.cast(cython.p_int, self.scratch.require(max_moves * cython.sizeof(cython.int)))
+
+    # The rules
+
+    def player(self) -> cython.int:
+        """Return who is to move: a player from 0, `CHANCE`, or `OVER`."""
+        return OVER
+
+    def moves(self, out: cython.p_int) -> cython.int:
+        """Write the legal moves in their given order, and return how many: at least one unless the game is over."""
+        return 0
+
+    def play(self, move: cython.int) -> cython.void:
+        pass
+
+    def undo(self) -> cython.void:
+        pass
+
+    def payoff(self, player: cython.int) -> cython.double:
+        """Return a player's payoff in a finished game."""
+        return 0
+
+    def probability(self, move: cython.int) -> cython.double:
+        """Return the probability of one of chance's moves."""
+        return 1
+
+    def key(self) -> cython.ulonglong:
+        """Return a well-mixed hash of the position, the player to move included."""
+        return 0
+
+    def copy(self) -> Game:
+        """Return the same position, with its history and settings, for another thread or job to play on."""
+        raise NotImplementedError
+
+    def advance(self, move: int) -> None:
+        """Play a move for good. A game whose history has no fixed bound makes room here for a full `horizon` more."""
+        self.play(move)
+
+    def attach(self, budget: Budget) -> None:
+        """Join a search. A game whose rules may be slow or faulty watches this budget's clock, and `fail`s it."""
+        self.budget = budget
+
+    # Judging a position
+
+    def evaluate(self) -> cython.double:
+        """Guess player 0's advantage in an unfinished game, in the game's own unit."""
+        return 0
+
+    def expected_payoff(self, score: cython.double) -> cython.double:
+        """Turn an advantage in the game's own unit into a payoff. The function is increasing and odd."""
+        return score
+
+    def set_weights(self, weights: dict[str, float]) -> None:
+        """Override named features of a linear evaluation. The names have been checked."""
+
+    # Hooks for sampling
+
+    def random_move(self, rng: Random) -> cython.int:
+        """Draw a move: chance's by its probability, a player's uniformly."""
+        count = self.moves(self.scratch_moves)
+        if self.player() != CHANCE:
+            return self.scratch_moves[rng.below(count)]
+        left = rng.uniform()
+        index: cython.int
+        for index in range(count - 1):
+            left -= self.probability(self.scratch_moves[index])
+            if left < 0:
+                return self.scratch_moves[index]
+        return self.scratch_moves[count - 1]
+
+    def playout(self, rng: Random, heavy: cython.bint, payoffs: cython.p_double) -> cython.void:
+        """Play to the end, write each player's payoff, and leave the position as it was.
+
+        Moves are uniformly random, or if `heavy` may use knowledge of the game. This plain version takes up to half of
+        the horizon, and calls a longer game a draw; a search tree stays within the other half.
+        """
+        plies: cython.int = 0
+        while self.player() != OVER and plies < self.horizon // 2:
+            self.play(self.random_move(rng))
+            plies += 1
+        finished: cython.bint = self.player() == OVER
+        player: cython.int
+        for player in range(self.players):
+            payoffs[player] = self.payoff(player) if finished else 0
+        for _ in range(plies):
+            self.undo()
+
+    # Hooks for learning
+
+    def slot(self, move: cython.int) -> cython.int:
+        """Number one of the mover's legal moves, from 0 to `slot_count - 1`, seen from the same side as `cells`."""
+        return 0
+
+    def cells(self, out: cython.p_int) -> cython.void:
+        """Write the position as `cell_count` small integers, such as what stands on each square.
+
+        Where a game is the same for both sides, write it as `viewpoint` sees it: a network then learns both at once.
+        """
+
+    def viewpoint(self) -> cython.int:
+        """Return whose side `cells` takes in an unfinished game: the mover, or at a chance node whose turn it is."""
+        return max(0, self.player())
+
+    def symmetries(self) -> list[tuple[list[int], list[int]]]:
+        """List the reflections and rotations, bar the identity, as (where each cell goes, where each slot goes)."""
+        return []
+
+    def identity(self) -> str:
+        """Name the rules and options, whatever the position. A model serves only games of the same identity."""
+        raise NotImplementedError
+
+    # Notation
+
+    def name(self, move: int) -> str:
+        """Spell a move that is legal here."""
+        raise NotImplementedError
+
+    def parse(self, text: str) -> int:
+        """Read a move, or raise `Invalid` saying why it cannot be played here."""
+        by_name = {self.name(move): move for move in self.legal_moves()}
+        if text in by_name:
+            return by_name[text]
+        for name, move in by_name.items():
+            if name.casefold() == text.strip().casefold():
+                return move
+        raise Invalid(f"{quote(text)} is not a legal move here. {suggest(text, by_name)}")
+
+    def position(self) -> Any:
+        """Describe the position as a request's `position` would."""
+        raise NotImplementedError
+
+    # For uncompiled callers
+
+    def to_move(self) -> int:
+        return int(self.player())
+
+    def push(self, move: int) -> None:
+        self.play(move)
+
+    def pop(self) -> None:
+        self.undo()
+
+    def position_key(self) -> int:
+        return int(self.key())
+
+    def evaluation(self) -> float:
+        return float(self.evaluate())
+
+    def probability_of(self, move: int) -> float:
+        return float(self.probability(move))
+
+    def slot_of(self, move: int) -> int:
+        return int(self.slot(move))
+
+    def legal_moves(self) -> list[int]:
+        count = 0 if self.player() == OVER else self.moves(self.scratch_moves)
+        return [self.scratch_moves[index] for index in range(count)]
+
+    def is_over(self) -> bool:
+        return bool(self.player() == OVER)
+
+    def is_chance(self) -> bool:
+        return bool(self.player() == CHANCE)
+
+    def payoffs(self) -> list[float]:
+        return [self.payoff(player) for player in range(self.players)]
+
+    def sample_move(self, rng: Random) -> int:
+        return int(self.random_move(rng))
+
+    def sample_playout(self, rng: Random, heavy: bool) -> list[float]:
+        payoffs = cython.declare(cython.double[8])
+        self.playout(rng, heavy, payoffs)
+        return [payoffs[player] for player in range(self.players)]
+
+    def cell_values(self) -> list[int]:
+        block: Block = Block()
+        values = cython.cast(cython.p_int, block.require(self.cell_count * cython.sizeof(cython.int)))
+        self.cells(values)
+        return [values[index] for index in range(self.cell_count)]

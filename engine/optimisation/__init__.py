@@ -1,0 +1,1 @@
+"""Finding the best solution by local and exact search."""

@@ -1,0 +1,1 @@
+"""Finding a way from a start to a goal."""

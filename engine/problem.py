@@ -1,0 +1,24 @@
+"""What the registry and the runner know of any problem. Each family subclasses it around its own interface."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.limits import Limits
+from engine.result import Result
+
+
+class Problem:
+    """One question for one search. It is made afresh for each job, around parts that may be cached and shared."""
+
+    kind: str  # Its `type` in a request.
+
+    def check_searchable(self) -> None:
+        """Raise `Invalid` if there is nothing to search for, as in a game where chance is to move."""
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        """Name the algorithm that `auto` stands for. `params` are as sent: a hint, and not yet checked."""
+        raise NotImplementedError
+
+    def unanswered(self) -> Result:
+        """Return the result of a search that had no room even to start."""
+        raise NotImplementedError

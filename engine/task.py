@@ -1,0 +1,68 @@
+"""A search that is ready to run, and the one place that runs it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from engine.algorithm import Algorithm, resolve
+from engine.budget import Budget
+from engine.errors import within
+from engine.limits import Limits
+from engine.problem import Problem
+from engine.result import Result
+from engine.rng import Random
+from engine.workshop import Workshop
+
+
+@dataclass(frozen=True)
+class Task:
+    problem: Problem
+    algorithm: Algorithm
+    params: dict[str, Any]
+    limits: Limits
+    seed: int
+
+    def prepare(self) -> None:
+        """Do what the budget does not cover: import the algorithm, and build what depends only on the problem."""
+        resolve(self.algorithm.search)
+        if self.algorithm.prepare:
+            with within("problem"):
+                resolve(self.algorithm.prepare)(self.problem, **self.params)
+
+    def run(
+        self,
+        stop_flag: Any = None,
+        publish: Callable[[Result], None] | None = None,
+        workshop: Workshop | None = None,
+    ) -> Result:
+        """Search, after `prepare`. Raises `Fault` if the caller's own rules go wrong. See `Budget` for `stop_flag`."""
+
+        def publish_counted(result: Result, budget: Budget) -> None:
+            if publish:
+                publish(counted(result, budget, stop_reason=None))
+
+        search = resolve(self.algorithm.search)
+        extras = {"workshop": workshop} if self.algorithm.learns else {}
+        budget = Budget(self.limits, stop_flag, publish_counted if publish else None)
+        with within("problem"):
+            try:
+                result = search(self.problem, budget, Random(self.seed), **self.params, **extras)
+            except MemoryError:
+                budget.end_because("memory")
+                result = self.problem.unanswered()
+            finally:
+                budget.watch(None)  # The snapshot holds the search's memory, and the search holds the budget.
+            if budget.error:
+                raise budget.error
+        return counted(result, budget, budget.stop_reason)
+
+
+def counted(result: Result, budget: Budget, stop_reason: str | None) -> Result:
+    """Add the statistics that every search has to the algorithm's own."""
+    stats = {
+        "stop_reason": stop_reason,
+        "nodes": budget.nodes,
+        "depth": budget.depth,
+        "search_ms": round(budget.elapsed_ms(), 3),
+    }
+    return Result(result.outcome, result.answer, stats | result.stats, result.warnings)

@@ -1,0 +1,1 @@
+"""Checks a request and turns it into engine objects; describes results."""

@@ -1,0 +1,36 @@
+"""What each type of problem supplies."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from engine.problem import Problem
+from schemas.base import JsonSchema, Schema
+
+
+class ProblemSchema(Schema):
+    """The fields of one problem type, bar `type`. The subclass's docstring describes the type in the OpenAPI document.
+
+    A problem is read in two steps, so that a stored one is built once and then asked many questions: `build` makes the
+    lasting part (a graph, compiled rules), and `pose` adds one job's `query_fields` (a start, some moves). Both raise
+    `Invalid`, placed from the problem's root.
+    """
+
+    kind: ClassVar[str]
+    query_fields: ClassVar[tuple[str, ...]] = ()
+    result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.
+
+    def build(self, fields: dict[str, Any]) -> Any:
+        """Make the lasting part from the checked fields, less the query's. Its `nbytes` counts against the cache."""
+        raise NotImplementedError
+
+    def pose(self, built: Any, query: dict[str, Any]) -> Problem:
+        """Make one job's problem, without changing `built` and in time that does not grow with it."""
+        raise NotImplementedError
+
+    def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
+        """Combine the query that was stored with a problem and the one that a job sent."""
+        return stored | sent
+
+    def check_stored_query(self, built: Any, query: dict[str, Any]) -> None:
+        """Check the query that is being stored with a problem. A type whose query may be incomplete overrides this."""
+        self.pose(built, query)

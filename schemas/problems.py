@@ -1,0 +1,85 @@
+"""Reads a problem of any type, sent whole or named by `ref`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.cache import CACHE
+from engine.errors import Invalid, quote, suggest, within
+from engine.problem import Problem
+from schemas import constraints, games, optimisation, paths, values
+from schemas.library import Library
+from schemas.problem_schema import ProblemSchema
+
+SCHEMAS = {schema.kind: schema for family in (paths, games, optimisation, constraints) for schema in family.SCHEMAS}
+
+
+@dataclass(frozen=True)
+class BuiltProblem:
+    """A problem's lasting part, and the query that came with it."""
+
+    schema: ProblemSchema
+    built: Any
+    query: dict[str, Any]
+
+    @property
+    def nbytes(self) -> int:
+        return getattr(self.built, "nbytes", 0)
+
+
+def read_problem(document: Any, library: Library) -> Problem:
+    if "ref" in values.mapping(document):
+        return _read_reference(document, library)
+    problem = _build(document, whole=True)
+    return problem.schema.pose(problem.built, problem.query)
+
+
+def check_storable(document: Any) -> BuiltProblem:
+    """Check a problem that is about to be stored, with or without its start and goal."""
+    problem = _build(values.mapping(document), whole=False)
+    problem.schema.check_stored_query(problem.built, problem.query)
+    return problem
+
+
+def _build(document: dict[str, Any], *, whole: bool) -> BuiltProblem:
+    kind = document.get("type")
+    if kind is None:
+        raise Invalid(f"A problem needs a type: one of {', '.join(SCHEMAS)}.", "type")
+    if not isinstance(kind, str) or kind not in SCHEMAS:
+        raise Invalid(f"There is no problem type {quote(kind)}. {suggest(kind, SCHEMAS)}", "type")
+    schema = SCHEMAS[kind]
+    sent = {name: value for name, value in document.items() if name != "type"}
+    fields = schema.check(sent, partial=() if whole else schema.query_fields)
+    query = {name: fields.pop(name) for name in schema.query_fields if name in fields}
+    return BuiltProblem(schema, schema.build(fields), query)
+
+
+def _read_reference(document: dict[str, Any], library: Library) -> Problem:
+    with within("ref"):
+        stored = _stored(values.text(document["ref"]), library)
+    schema = stored.schema
+    sent = {name: value for name, value in document.items() if name != "ref"}
+    if sent.pop("type", schema.kind) != schema.kind:
+        raise Invalid(f"The stored problem is of type {schema.kind}.", "type")
+    for name in sent:
+        if name not in schema.query_fields:
+            allowed = ", ".join(schema.query_fields) or "nothing"
+            raise Invalid(f"A stored {schema.kind} takes {allowed} beside its ref, not {quote(name)}.", name)
+    query = schema.merge_queries(stored.query, schema.check(sent, partial=schema.fields))
+    for name in schema.query_fields:
+        if name not in query and schema.fields[name].required:
+            raise Invalid(f"The stored problem has no {name}, so the job must send one.", name)
+    return schema.pose(stored.built, query)
+
+
+def _stored(ref: str, library: Library) -> BuiltProblem:
+    missing = Invalid(f"There is no stored problem {quote(ref)}. POST it to /v1/problems to get its id.")
+
+    def build() -> BuiltProblem:
+        if (document := library.read_problem(ref)) is None:
+            raise missing
+        return _build(document, whole=False)
+
+    # Asked every time: the cache is shared between callers, and outlives a delete.
+    if not library.has_problem(ref):
+        raise missing
+    return CACHE.get(("problem", ref), build)

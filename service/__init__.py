@@ -1,0 +1,1 @@
+"""HTTP, the `deepen` command and the playground."""
