@@ -1,0 +1,61 @@
+"""A position in which a move is wanted, and the choice of algorithm for it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine import registry
+from engine.games.answer import Candidate, answer, finished
+from engine.games.game import Game
+from engine.limits import Limits
+from engine.problem import Problem
+from engine.result import Outcome, Result
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """The lasting part of a game problem, whatever its source: a built-in game, a tree or a caller's rules."""
+
+    start: Callable[[Any], Game]  # From a request's `position`, or None. Raises `Invalid`, placed from its root.
+    strongest: str | None = None  # What `auto` stands for where it fits. By default, depth-first search.
+    features: Mapping[str, float] = field(default_factory=dict)  # What `weights` may name, with the defaults.
+    has_opening: bool = True
+    nbytes: int = 0
+
+
+class GameProblem(Problem):
+    """`game` stands at the position asked about. A search plays on a copy, so that answers can be spelt meanwhile."""
+
+    kind = "game"
+
+    def __init__(self, game: Game, rulebook: Rulebook) -> None:
+        self.game = game
+        self.rulebook = rulebook
+
+    @property
+    def is_hidden(self) -> bool:
+        """Say whether some of the position is unknown, as other players' cards are."""
+        return bool(getattr(self.game, "is_hidden", False))
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        """Pick the strongest algorithm that fits the game and takes the parameters that were sent."""
+        preferred = ["progressive_deepening", "expectiminimax", "mcts", "puct", "average_over_deals", "ismcts"]
+        if self.rulebook.strongest:
+            preferred.insert(0, self.rulebook.strongest)
+        if params.get("model") is not None:
+            preferred.insert(0, "expectiminimax" if self.game.has_chance else "puct")
+        fitting = {entry.name: entry for entry in registry.FAMILIES["games"] if entry.fits(self)}
+
+        def unknown_params(name: str) -> int:
+            if name == "puct" and params.get("model") is None:
+                return len(params) + 1
+            return len(params.keys() - {param.name for param in fitting[name].params})
+
+        return min((name for name in preferred if name in fitting), key=unknown_params)
+
+    def unanswered(self) -> Result:
+        if self.game.is_over():
+            return finished(self.game)
+        if self.game.is_chance():  # Only learning starts here.
+            return Result(Outcome.UNKNOWN, {})
+        return answer(self.game, [Candidate(self.game.legal_moves()[0], 0.0)])

@@ -1,0 +1,96 @@
+"""The answers of /v1/positions and /v1/games, with which an application needs no rules of its own."""
+
+from typing import Any
+
+from engine.errors import Invalid, within
+from engine.games.answer import final_payoffs
+from engine.games.catalog import TITLES
+from engine.games.problem import GameProblem
+from schemas import base
+from schemas.base import JsonSchema
+from schemas.games.results import MOVES
+from schemas.library import Library
+from schemas.problems import read_problem
+
+
+class PositionRequestSchema(base.Schema):
+    problem = base.mapping('A game, or {"ref": ID} for a stored one.', required=True)
+
+
+POSITION_REQUEST = PositionRequestSchema()
+
+
+def _record(**properties: JsonSchema) -> JsonSchema:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def _numbers_or_null(description: str) -> JsonSchema:
+    return {"type": ["array", "null"], "items": {"type": "number"}, "description": description}
+
+
+POSITION_ANSWER = _record(
+    player={
+        "anyOf": [{"type": "integer"}, {"const": "chance"}, {"type": "null"}],
+        "description": "Who is to move; null once the game is over.",
+    },
+    moves=MOVES | {"description": "The legal moves."},
+    probabilities=_numbers_or_null("Of each move, when chance is to move."),
+    payoffs=_numbers_or_null("Of each player, once the game is over."),
+    position={"description": "The position, as a problem's `position` takes it."},
+)
+
+GAMES_ANSWER = _record(
+    games=base.array_of(
+        _record(
+            name={"type": "string"},
+            summary={"type": "string"},
+            options={"type": "object", "description": "The JSON Schema of the game's `options`."},
+            move_notation={"type": "string"},
+            position_notation={"type": "string"},
+            features={
+                "type": "object",
+                "additionalProperties": {"type": "number"},
+                "description": "The weights of its linear evaluation, which `params.weights` overrides.",
+            },
+            algorithm={"type": "string", "description": "What `auto` stands for."},
+        )
+    )
+)
+
+
+def describe_position(body: Any, library: Library) -> dict[str, Any]:
+    """Answer POST /v1/positions, or raise `Invalid`."""
+    document = POSITION_REQUEST.check(body)["problem"]
+    with within("problem"):
+        if document.get("type") not in (None, "game"):  # Refused before it is built, which may take long.
+            raise Invalid('Only a problem of type "game" has positions.', "type")
+        problem = read_problem(document, library)
+        if not isinstance(problem, GameProblem):
+            raise Invalid(f"Only a game has positions, and this is a stored {problem.kind}.", "ref")
+        game = problem.game
+        moves = game.legal_moves()
+        return {
+            "player": None if game.is_over() else "chance" if game.is_chance() else game.to_move(),
+            "moves": [game.name(move) for move in moves],
+            "probabilities": [game.probability_of(move) for move in moves] if game.is_chance() else None,
+            "payoffs": final_payoffs(game) if game.is_over() else None,
+            "position": game.position(),
+        }
+
+
+def list_games() -> dict[str, Any]:
+    """Answer GET /v1/games."""
+    return {
+        "games": [
+            {
+                "name": title.name,
+                "summary": title.summary,
+                "options": base.settings_schema(title.options).json_schema(),
+                "move_notation": title.move_notation,
+                "position_notation": title.position_notation,
+                "features": dict(title.features),
+                "algorithm": title.strongest,
+            }
+            for title in TITLES
+        ]
+    }
