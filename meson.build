@@ -36,7 +36,8 @@ directives = [
 
 subdir('engine')
 
-foreach package : ['schemas', 'workers', 'service']
+# The command line calls the service through the client, which is also a distribution of its own.
+foreach package : ['schemas', 'workers', 'service', 'client' / 'deepen_client']
   install_subdir(package, install_dir: py.get_install_dir(), exclude_directories: '__pycache__')
 endforeach
 install_subdir('examples', install_dir: py.get_install_dir() / 'service')
