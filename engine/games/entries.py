@@ -16,6 +16,12 @@ ZERO_SUM = Need("two players whose payoffs cancel", lambda problem: problem.game
 
 TOP = Param("top", "integer", "How many of the best moves to list in `moves`.", 1, minimum=1)
 LEVEL = Param("level", "integer", "From 1, a beginner, to 10, full strength.", FULL_STRENGTH, 1, FULL_STRENGTH)
+MODEL = Param(
+    "model",
+    "model",
+    "The id of a learnt model, to stand in for the game's evaluation.",
+    check=lambda problem, model: model.check_fits(problem.game),
+)
 
 
 def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None:

@@ -1,0 +1,112 @@
+"""A learnt model: a small network, and what it was learnt for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.algorithm import resolve
+from engine.errors import Invalid, quote
+from engine.learning.encoding import Encoding, Floats
+
+if TYPE_CHECKING:
+    from engine.games.game import Game
+
+Weights = dict[str, Floats]
+
+FORMAT = 1
+KINDS = ("self_play", "td_learning")
+WIDTH_UNIT = 64  # The forward pass needs layers whose widths are multiples of this.
+FIRST_WIDTH, SECOND_WIDTH = 256, 64
+MOST_FIRST_LAYER_WEIGHTS = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Two hidden layers of rectified units, then a value head and perhaps a policy head.
+
+    The value head gives each player's expected payoff, starting with the player whose view the cells take; a zero-sum
+    game needs only that one. The policy head gives a logit for each slot.
+    """
+
+    kind: str  # The algorithm that learnt it.
+    game: str  # The game's identity.
+    games: int  # How many it has played in all.
+    encoding: Encoding
+    weights: Weights
+
+    @classmethod
+    def untrained(cls, kind: str, game: Game, encoding: Encoding, seed: int) -> Model:
+        affordable = MOST_FIRST_LAYER_WEIGHTS // encoding.input_count // WIDTH_UNIT * WIDTH_UNIT
+        first = min(FIRST_WIDTH, max(WIDTH_UNIT, affordable))
+        slots = game.slot_count if kind == "self_play" else 0
+        shapes = weight_shapes(encoding.input_count, first, SECOND_WIDTH, value_count(game), slots)
+        weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
+        # He et al. (2015), for the inputs that are set at one time. The heads start at zero: no opinion yet.
+        random = np.random.default_rng(seed)
+        for name, inputs_set in ("first", len(encoding.levels)), ("second", first):
+            weights[name] += random.standard_normal(shapes[name], np.float32) * np.float32((2 / inputs_set) ** 0.5)
+        return cls(kind, game.identity(), 0, encoding, weights)
+
+    @property
+    def slot_count(self) -> int:
+        return len(self.weights["policy"])
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(array.size for array in self.weights.values())
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * (self.parameter_count + self.weights["first"].size)
+
+    @cached_property
+    def first_layer_table(self) -> Floats:
+        return self.encoding.fold(self.weights["first"])
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "game": self.game,
+            "games": self.games,
+            "parameters": self.parameter_count,
+            "format": FORMAT,
+        }
+
+    def check_fits(self, game: Game) -> None:
+        """The compiled forward pass trusts these sizes, and an uploaded file may claim any game."""
+        if not game.cell_count:
+            raise Invalid("This game cannot be read by a network, so it takes no model.")
+        if self.game != game.identity():
+            raise Invalid(
+                f"This model is of another game: it learnt {quote(self.game)}, and this is {quote(game.identity())}."
+            )
+        sizes = len(self.encoding.levels) - 1, len(self.weights["value"]), self.slot_count or game.slot_count
+        if sizes != (game.cell_count, value_count(game), game.slot_count):
+            raise Invalid("This model names this game, but its arrays have the wrong sizes for it.")
+
+    def evaluating(self, game: Game) -> Game:
+        """Return the same game with this model for its evaluation."""
+        judged: Game = resolve("engine.learning.judged_game:JudgedGame")(game, self)
+        return judged
+
+
+def value_count(game: Game) -> int:
+    return 1 if game.zero_sum else int(game.players)
+
+
+def weight_shapes(inputs: int, first: int, second: int, values: int, slots: int) -> dict[str, tuple[int, ...]]:
+    """Each matrix is laid out as the forward pass reads it: hidden layers by input, heads by output."""
+    return {
+        "first": (inputs, first),
+        "first_bias": (first,),
+        "second": (first, second),
+        "second_bias": (second,),
+        "value": (values, second),
+        "value_bias": (values,),
+        "policy": (slots, second),
+        "policy_bias": (slots,),
+    }
