@@ -7,7 +7,8 @@ project(
 
 fs = import('fs')
 py = import('python').find_installation(pure: false)
-cython = find_program('cython')
+# The second place serves a rebuild on import, when the virtual environment need not be on the PATH.
+cython = find_program('cython', fs.parent(py.full_path()) / 'cython')
 cc = meson.get_compiler('c')
 
 c_args = ['-O2', '-g0', '-fwrapv', '-fno-strict-aliasing', '-fno-math-errno', '-DCYTHON_CLINE_IN_TRACEBACK=0']
