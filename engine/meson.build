@@ -11,6 +11,7 @@ compiled += [
 # The Game interface and depth-first game search
 compiled += [
   'games/game',
+  'games/domains/connect_four',
 ]
 
 # Game search by sampling

@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     OVER: cython.int
     MAX_PLAYERS: cython.int
     HORIZON: cython.int
+    WIN: cython.int
+    DECISIVE: cython.int
+    NOISY: cython.int
+    HOPELESS: cython.int
+    TO_SEARCH: cython.int
+    TO_SOLVE: cython.int
+    TO_QUIETEN: cython.int
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -42,6 +49,9 @@ class Game:
         won_on_points: bool = False,
         slot_count: int = 0,
         cell_count: int = 0,
+        largest_payoff: float = 1,
+        unit: str | None = None,
+        margin: float = 0,
     ) -> None:
         self.max_moves = max_moves  # The most that `moves` ever lists.
         self.players = players
@@ -51,6 +61,9 @@ class Game:
         self.won_on_points = won_on_points  # A bigger win beats a quicker one, so proofs carry no distance.
         self.slot_count = slot_count  # 0 if the moves cannot be numbered.
         self.cell_count = cell_count  # 0 if a network cannot read the position.
+        self.largest_payoff = largest_payoff  # No payoff is further from 0.
+        self.unit = unit  # What `evaluate` counts, if players know it: "centipawns". Results then have a `score`.
+        self.margin = margin  # What a quiet move may add to `evaluate`. Above 0, a search may pass over unlikely moves.
         self.budget: Budget | None = None
         self.scratch = Block()
         self.scratch_moves = cython.cast(cython.p_int, self.scratch.require(max_moves * cython.sizeof(cython.int)))
@@ -80,7 +93,10 @@ class Game:
         return 1
 
     def key(self) -> cython.ulonglong:
-        """Return a well-mixed hash of the position, the player to move included."""
+        """Return a well-mixed hash of all that decides the result from here, bar what `draw_distance` tells.
+
+        That includes the player to move, points already won, and the moves made so far if their number is limited.
+        """
         return 0
 
     def copy(self) -> Game:
@@ -107,6 +123,57 @@ class Game:
 
     def set_weights(self, weights: dict[str, float]) -> None:
         """Override named features of a linear evaluation. The names have been checked."""
+
+    # Hooks for depth-first search. Each is optional, also for a wrapper around another game.
+
+    def final_score(self) -> cython.double:
+        """Return player 0's result in a finished game that is won on points, in the unit of `evaluate`."""
+        return self.payoff(0)
+
+    def final_payoff(self, score: float) -> float:
+        """Turn a `final_score` into the payoff."""
+        return score
+
+    def ranked_moves(self, purpose: cython.int, out: cython.p_int, ranks: cython.p_int) -> cython.int:
+        """Write a player's moves and how promising each looks, and return how many. Higher ranks are tried first.
+
+        `TO_SEARCH` and `TO_SOLVE` (to the end of the game) want one move at least, and all but those that are provably
+        no better than a listed one. Ordinary ranks lie between `HOPELESS` and `NOISY`; what a search learns of a move
+        shifts its rank by up to 1,000. `TO_QUIETEN` wants only the noisy moves worth trying beyond the last ply.
+        """
+        if purpose == TO_QUIETEN:
+            return 0
+        count = self.moves(out)
+        index: cython.int
+        for index in range(count):
+            ranks[index] = 0
+        return count
+
+    def bounds(self, target: cython.double, lower: cython.p_double, upper: cython.p_double) -> cython.void:
+        """Tighten, with certainty, the bounds on the mover's result under best play in an unfinished game.
+
+        They count like `final_score` if the game is won on points, and otherwise by `WIN` and the plies from here. The
+        search asks whether the result reaches `target`, so a costly bound that could not tell may be left out.
+        """
+
+    def draw_distance(self) -> cython.int:
+        """Return how many plies may pass before a rule that `key` cannot see draws the game.
+
+        That is 0 if such a rule has ended it, and in a position that has been seen before if repetition draws.
+        """
+        return WIN
+
+    def threatened(self) -> cython.bint:
+        """Say whether the mover must answer a threat, such as a check, before `evaluate` means anything."""
+        return False
+
+    def skip_turn(self) -> cython.bint:
+        """Hand the turn over until `undo`, or return false if that might be better than any real move."""
+        return False
+
+    def solving_cost(self) -> float | None:
+        """Guess how many positions an exact search from here visits: infinity if it is hopeless, None if unknown."""
+        return None
 
     # Hooks for sampling
 

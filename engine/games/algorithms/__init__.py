@@ -1,0 +1,1 @@
+"""The algorithms that pick a move. Each knows only the Game interface."""
