@@ -6,6 +6,7 @@ export PATH := $(BIN):$(PATH)
 .PHONY: install redis run test lint clean
 
 install: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
+	@python tools/get_program.py redis
 
 $(VENV)/installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "deepen needs Python 3.11 or later: make PYTHON=...")'
@@ -18,6 +19,7 @@ run: install  ## Start the service
 	deepen serve
 
 test: install  ## Run the tests
+	@python tools/get_program.py browser
 	pytest
 
 lint: install  ## Check style, types and the import rule
