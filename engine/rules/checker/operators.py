@@ -1,0 +1,270 @@
+"""The first layer: numbers, names, indexes and operators."""
+
+import ast
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import quote, suggest
+from engine.rules import semantics, syntax, tree
+from engine.rules.arrays import MOST_DIMENSIONS
+from engine.rules.checker.names import Names, View, constant_array, number, read
+from engine.rules.semantics import Undefined
+from engine.rules.tree import Expression, Kind, Number, Position, Role
+
+SYMBOLS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
+
+
+class OperatorChecker:
+    """Checks one field or one function. `local` holds the names that hide those of the problem."""
+
+    def __init__(
+        self, names: Names, source: syntax.Source, parameters: Sequence[tree.Variable] = (), may_act: bool = False
+    ) -> None:
+        self.names = names
+        self.source = source
+        self.local: dict[str, tree.Variable | View] = {parameter.name: parameter for parameter in parameters}
+        self.may_act = may_act
+        self.acts = False
+        self.depth = self.deepest = 0
+
+    def call(self, node: ast.Call) -> Expression:
+        raise NotImplementedError
+
+    def membership(self, item: Expression, container: ast.expr) -> Expression:
+        raise NotImplementedError
+
+    # Limits
+
+    def descend(self, at: Position, levels: int = 1) -> None:
+        self.depth += levels
+        self.deepest = max(self.deepest, self.depth)
+        self.names.nodes_left -= 1
+        if self.depth > syntax.DEEPEST_NESTING:
+            raise at.error(syntax.TOO_DEEP)
+        if self.names.nodes_left < 0:
+            raise at.error("These rules are too intricate to compile. Mix integers and floats in fewer ways.")
+
+    @contextlib.contextmanager
+    def nested(self, at: Position) -> Iterator[None]:
+        depth = self.depth
+        self.descend(at)
+        yield
+        self.depth = depth
+
+    def act(self, at: Position, what: str) -> None:
+        if not self.may_act:
+            raise at.error(f"{what}, which only a `do` may.")
+        self.acts = True
+
+    # What a node must be
+
+    def number(self, node: ast.expr) -> Expression:
+        checked = self.value(node)
+        if isinstance(checked, View):
+            needed = len(checked.variable.shape)
+            indexes = f"{needed} index{'es' if needed > 1 else ''}"
+            raise checked.at.error(f"Expected a number, but {checked.variable.name} is an array that takes {indexes}.")
+        return checked
+
+    def integer(self, node: ast.expr, what: str) -> Expression:
+        checked = self.number(node)
+        if checked.kind is Kind.REAL:
+            raise checked.at.error(f"{what} must be an integer, and this is a float. Use // or int(…).")
+        return checked
+
+    def array(self, node: ast.expr, what: str, dimensions: int | None = None) -> View:
+        checked = self.value(node)
+        if not isinstance(checked, View):
+            raise checked.at.error(f"Expected {what}, not a number.")
+        if dimensions not in (None, len(checked.shape)):
+            raise checked.at.error(f"Expected {what}, not an array with shape {list(checked.shape)}.")
+        return checked
+
+    def constant_table(self, node: ast.expr, dimensions: int, what: str) -> NDArray[np.int64]:
+        view = self.array(node, what, dimensions)
+        values = known_values(view)
+        if values is None or view.variable.kind is Kind.REAL:
+            raise view.at.error(f"Expected {what}.")
+        return values
+
+    # Nodes
+
+    def value(self, node: ast.expr) -> Expression | View:
+        at = self.source.at(node)
+        with self.nested(at):
+            match node:
+                case ast.Constant():
+                    return self._literal(node.value, at)
+                case ast.Name():
+                    return self._name(node.id, at)
+                case ast.Subscript():
+                    return self._subscript(node, at)
+                case ast.Tuple() | ast.List():
+                    return self._list(node.elts, at)
+                case ast.BinOp():
+                    return self._chain(node, at)
+                case ast.UnaryOp():
+                    return self._unary(node, at)
+                case ast.Compare():
+                    return self._compare(node, at)
+                case ast.BoolOp():
+                    operands = tuple(map(self.number, node.values))
+                    operator = "and" if isinstance(node.op, ast.And) else "or"
+                    return tree.Logic(at, tree.common_kind(*operands), operator, operands)
+                case ast.IfExp():
+                    condition, if_true, if_false = map(self.number, (node.test, node.body, node.orelse))
+                    return tree.Choice(at, tree.common_kind(if_true, if_false), condition, if_true, if_false)
+                case ast.Call():
+                    return self.call(node)
+        raise syntax.not_in_the_language(node, at)
+
+    def _literal(self, value: Any, at: Position) -> Number:
+        if not isinstance(value, int | float):
+            what = "A string" if isinstance(value, str | bytes) else repr(value)
+            raise at.error(f"{what} is not part of the rules language, whose values are numbers.")
+        if abs(value) > semantics.LARGEST_INTEGER if isinstance(value, int) else math.isinf(value):
+            raise at.error("This number is too large: integers and floats have 64 bits.")
+        return number(at, value)
+
+    def _name(self, name: str, at: Position) -> Expression | View:
+        found = self.local.get(name) or self.names.variables.get(name)
+        if found is None:
+            if name == "pi":
+                return number(at, math.pi)
+            if name in self.names.definitions:
+                raise at.error(f"{name} is a function. Call it: {name}(…).")
+            known = [*self.local, *self.names.variables, "True", "False"]
+            raise at.error(f"There is no name {quote(name)}. {suggest(name, known)}")
+        if isinstance(found, View):
+            return View(at, found.variable, found.indexes)
+        if found.role is Role.OUTCOME:
+            self.act(at, f"This uses {name}")
+        return View(at, found) if found.shape else folded(read(at, found))
+
+    def _subscript(self, node: ast.Subscript, at: Position) -> Expression | View:
+        view = self.subscripted(node, at)
+        return view if view.shape else folded(view.cell())
+
+    def subscripted(self, node: ast.Subscript, at: Position) -> View:
+        array = self.value(node.value)
+        if not isinstance(array, View):
+            raise at.error(f"One index too many: {quote(ast.unparse(node.value))} is a number.")
+        if isinstance(node.slice, ast.Tuple):
+            raise at.error("Give each index its own brackets: a[r][c].")
+        return View(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))
+
+    def _list(self, items: list[ast.expr], at: Position) -> View:
+        """A list of constants is a constant array without a name."""
+        rows: list[NDArray[Any]] = []
+        for item in map(self.value, items):
+            row = np.array(item.value) if isinstance(item, Number) else known_values(item)
+            if row is None:
+                raise item.at.error("A list written out here may hold only constants.")
+            if row.ndim == MOST_DIMENSIONS or (rows and row.shape != rows[0].shape):
+                raise item.at.error(f"An array is rectangular, and has at most {MOST_DIMENSIONS} dimensions.")
+            self.names.nodes_left -= row.size
+            self.descend(at, 0)
+            rows.append(row)
+        return View(at, constant_array("the list", np.array(rows, dtype=None if rows else np.int64)))
+
+    def _chain(self, node: ast.BinOp, at: Position) -> Expression:
+        steps: list[ast.BinOp] = []
+        first: ast.expr = node
+        while isinstance(first, ast.BinOp):
+            steps.append(first)
+            first = first.left
+        return self.arithmetic(at, self.number(first), [(step.op, step.right) for step in reversed(steps)])
+
+    def arithmetic(self, at: Position, first: Expression, steps: list[tuple[ast.operator, ast.expr]]) -> Expression:
+        operands, operators, kind = [first], list[str](), first.kind
+        for operator, node in steps:
+            symbol, operand = self._symbol(operator, at), self.number(node)
+            if symbol == "**" and isinstance(operand, Number) and operand.value < 0:
+                operand = number(operand.at, float(operand.value))  # As in Python, 2 ** -1 is a float.
+            if symbol == "/" or operand.kind is Kind.REAL:
+                kind = Kind.REAL
+            if symbol in semantics.BITWISE and kind is Kind.REAL:
+                raise at.error(f"The operator {symbol} takes integers, not floats.")
+            if not operators and isinstance(operands[0], Number) and isinstance(operand, Number):
+                with contextlib.suppress(Undefined):
+                    operands[0] = number(at, semantics.operate(symbol, operands[0].value, operand.value))
+                    continue
+            operands.append(operand)
+            operators.append(symbol)
+        return tree.Arithmetic(at, kind, tuple(operands), tuple(operators)) if operators else operands[0]
+
+    def _unary(self, node: ast.UnaryOp, at: Position) -> Expression:
+        if isinstance(node.op, ast.Invert):
+            raise syntax.not_in_the_language(node.op, at)
+        operand = self.number(node.operand)
+        if isinstance(node.op, ast.UAdd):
+            return operand
+        if isinstance(node.op, ast.Not):
+            return applied(at, Kind.INTEGER, "not", operand)
+        return applied(at, operand.kind, "-", operand)
+
+    def _compare(self, node: ast.Compare, at: Position) -> Expression:
+        first = self.number(node.left)
+        if any(isinstance(operator, ast.In | ast.NotIn) for operator in node.ops):
+            if len(node.ops) > 1:
+                raise at.error("`in` cannot be chained with other comparisons. Join them with `and`.")
+            found = self.membership(first, node.comparators[0])
+            return found if isinstance(node.ops[0], ast.In) else applied(at, Kind.INTEGER, "not", found)
+        operators = tuple(self._symbol(operator, at) for operator in node.ops)
+        return tree.Compare(at, Kind.INTEGER, (first, *map(self.number, node.comparators)), operators)
+
+    def _symbol(self, operator: ast.AST, at: Position) -> str:
+        if type(operator) not in SYMBOLS:
+            raise syntax.not_in_the_language(operator, at)
+        return SYMBOLS[type(operator)]
+
+
+def applied(at: Position, kind: Kind, function: str, *arguments: Expression) -> Expression:
+    values = [argument.value for argument in arguments if isinstance(argument, Number)]
+    if len(values) == len(arguments):
+        with contextlib.suppress(Undefined):
+            value = semantics.apply(function, *values)
+            return number(at, float(value) if kind is Kind.REAL else value)
+    return tree.Apply(at, kind, function, arguments)
+
+
+def folded(cell: tree.Read) -> Expression:
+    values = known_values(View(cell.at, cell.variable, cell.indexes))
+    return cell if values is None else number(cell.at, values.item())
+
+
+def known_values(view: Expression | View) -> NDArray[Any] | None:
+    """Return the part of a constant that constant indexes pick, if that is what `view` is."""
+    if not isinstance(view, View) or view.variable.values is None or not surely_inside(view):
+        return None
+    indexes = tuple(int(index.value) for index in view.indexes if isinstance(index, Number))
+    return np.asarray(view.variable.values[indexes])
+
+
+def surely_inside(view: View) -> bool:
+    pairs = zip(view.indexes, view.variable.shape, strict=False)
+    return all(isinstance(index, Number) and 0 <= index.value < length for index, length in pairs)

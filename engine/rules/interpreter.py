@@ -1,0 +1,124 @@
+"""Works out an expression over constants while checking, when compiling it would cost more than it saves."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.errors import Fault
+from engine.rules import semantics, tree
+from engine.rules.semantics import Undefined, Value
+
+MOST_STEPS = 500_000
+
+
+class Interpreter:
+    """Evaluates expressions that call no `def` and look at no board. Its `steps` are shared by all that it is asked."""
+
+    def __init__(self, steps: int = MOST_STEPS) -> None:
+        self.steps_left = steps
+        self.bindings: dict[tree.Variable, Value] = {}
+
+    def evaluate(self, expression: tree.Expression, bindings: Mapping[tree.Variable, Value] | None = None) -> Value:
+        """Return the value, given those of any scalars. Raises `Fault`, or `Invalid` if it is not constant."""
+        self.bindings = dict(bindings or {})
+        return self._value(expression)
+
+    def _value(self, node: tree.Expression) -> Value:
+        self._step(node)
+        try:
+            value = self._compute(node)
+        except Undefined as reason:
+            raise Fault(node.at.describe(str(reason)), *node.at.place) from None
+        return float(value) if node.kind is tree.Kind.REAL else int(value)
+
+    def _step(self, node: tree.Node) -> None:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise node.at.error("This takes too long to work out. Send its value as a constant.")
+
+    def _compute(self, node: tree.Expression) -> Value:
+        match node:
+            case tree.Number():
+                return node.value
+            case tree.Read():
+                return self._read(node)
+            case tree.Arithmetic():
+                value = self._value(node.operands[0])
+                for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
+                    value = semantics.operate(symbol, value, self._value(operand))
+                return value
+            case tree.Compare():
+                left = self._value(node.operands[0])
+                for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
+                    if not semantics.operate(symbol, left, left := self._value(operand)):
+                        return 0
+                return 1
+            case tree.Logic():
+                for operand in node.operands:
+                    if bool(value := self._value(operand)) == (node.operator == "or"):
+                        break
+                return value
+            case tree.Choice():
+                return self._value(node.if_true if self._value(node.condition) else node.if_false)
+            case tree.Member():
+                return self._value(node.item) in [self._value(option) for option in node.options]
+            case tree.Apply():
+                return semantics.apply(node.function, *map(self._value, node.arguments))
+            case tree.Reduce():
+                return self._reduce(node)
+        raise node.at.error("Only constants, operators and the functions of numbers can be used here.")
+
+    def _read(self, node: tree.Read) -> Value:
+        variable = node.variable
+        if variable in self.bindings:
+            return self.bindings[variable]
+        if variable.values is None:
+            raise node.at.error(f"Only constants can be used here, and {variable.name} is not one.")
+        indexes = tuple(int(self._value(index)) for index in node.indexes)
+        for index, length in zip(indexes, variable.shape, strict=True):
+            if not 0 <= index < length:
+                raise Undefined(semantics.outside_array(variable.name, length, index))
+        value: Value = variable.values[indexes].item()
+        return value
+
+    def _reduce(self, node: tree.Reduce) -> Value:
+        default = None if node.default is None else self._value(node.default)
+        values = (self._value(node.element) for _ in self._ways(node.clauses))
+        match node.function:
+            case "any":
+                return any(values)
+            case "all":
+                return all(values)
+            case "all_different":
+                return semantics.apply(node.function, *values)
+            case "sum":
+                total: Value = 0
+                for value in values:
+                    total = semantics.operate("+", total, value)
+                return total
+        best = (min if node.function == "min" else max)(values, default=default)
+        if best is None:
+            raise Undefined(semantics.nothing_to_choose(node.function))
+        return best
+
+    def _ways(self, clauses: tuple[tree.Clause, ...]) -> Iterator[None]:
+        """Yield once for each way through the clauses, with their variables bound."""
+        if not clauses:
+            yield
+            return
+        clause, inner = clauses[0], clauses[1:]
+        match clause:
+            case tree.Filter():
+                if self._value(clause.condition):
+                    yield from self._ways(inner)
+            case tree.Let():
+                self.bindings[clause.variable] = self._value(clause.value)
+                yield from self._ways(inner)
+            case tree.Range():
+                start, stop, step = (int(self._value(bound)) for bound in (clause.start, clause.stop, clause.step))
+                if step == 0:
+                    raise Undefined(semantics.ZERO_STEP)
+                for index in range(start, stop, step):
+                    self._step(clause)
+                    self.bindings[clause.variable] = index
+                    yield from self._ways(inner)
+            case tree.Group():
+                raise clause.at.error("group cannot be used here.")

@@ -1,0 +1,110 @@
+"""The front end's door: a `Scope` holds the names of one problem, and checks its fields into typed trees.
+
+    scope = Scope()
+    scope.add_constants({"N": 8}, ("constants",))
+    size = scope.constant_integer("N + 1", ("variables", "x", "size"))
+    x = scope.declare(Variable("x", Kind.REAL, shape=(size,)), ("variables", "x"))
+    scope.add_functions(["def square(v): return v * v"], ("functions",))
+    objective = scope.expression("sum(square(v) for v in x)", ("minimize",))
+
+Each `place` is the field's, from the problem's root. It is put on every `Invalid` raised, and on faults at run time.
+A field is a string, a list of lines, or a number.
+"""
+
+import ast
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.errors import Invalid, Place, quote, within
+from engine.rules import syntax, tree
+from engine.rules.arrays import read_numbers
+from engine.rules.checker.names import Names, constant_array
+from engine.rules.checker.statements import StatementChecker
+from engine.rules.interpreter import Interpreter
+from engine.rules.semantics import Value
+
+MOST_TEXT_BYTES = 64 << 10
+MOST_CONSTANTS = 4_096
+
+
+class Scope:
+    def __init__(self, *, all_different: bool = False) -> None:
+        self.names = Names(all_different)
+        self._interpreter = Interpreter()
+        self._text_bytes = 0
+
+    @property
+    def nbytes(self) -> int:
+        return sum(variable.values.nbytes for variable in self.names.variables.values() if variable.values is not None)
+
+    # Declaring
+
+    def declare(self, variable: tree.Variable, place: Place) -> tree.Variable:
+        self.check_unused(variable.name, place)
+        self.names.variables[variable.name] = variable
+        return variable
+
+    def check_unused(self, name: str, place: Place) -> None:
+        syntax.check_name(name, *place)
+        if taken := self.names.variables.get(name):
+            raise Invalid(f"The name {quote(name)} is taken: it is already {taken.role.value}.", *place)
+
+    def add_constants(self, constants: Mapping[str, Any], place: Place) -> None:
+        if len(constants) > MOST_CONSTANTS:
+            raise Invalid(f"There may be {MOST_CONSTANTS:,} constants. Gather some into an array.", *place)
+        for name, value in constants.items():
+            with within(*place, name):
+                values = read_numbers(value)
+            self.declare(constant_array(name, values), (*place, name))
+
+    def add_functions(self, written: object, place: Place) -> None:
+        """Check a block of `def`s. Declare the variables that they use first."""
+        statements, source = syntax.parse_block(self._text(written, place), place)
+        StatementChecker(self.names, source).define(statements)
+
+    # Checking
+
+    def expression(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Expression:
+        """Check an expression, which cannot change state."""
+        parsed, source = syntax.parse_expression(self._text(written, place), place)
+        return StatementChecker(self.names, source, parameters).number(parsed)
+
+    def block(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Block:
+        """Check the statements of a `do`."""
+        statements, source = syntax.parse_block(self._text(written, place), place)
+        return StatementChecker(self.names, source, parameters, may_act=True).whole_block(statements)
+
+    def constant(self, written: object, place: Place) -> Value:
+        """Return the value of a number, or of an expression over constants."""
+        if isinstance(written, bool):
+            raise Invalid(f"Expected a number or an expression over constants, not {quote(written)}.", *place)
+        if isinstance(written, int | float):
+            with within(*place):
+                value: Value = read_numbers(written).item()
+            return value
+        return self._interpreter.evaluate(self.expression(written, place))
+
+    def constant_integer(self, written: object, place: Place) -> int:
+        value = self.constant(written, place)
+        if value != int(value) or abs(value) >= 2**63:
+            raise Invalid(f"Expected an integer, not {quote(value)}.", *place)
+        return int(value)
+
+    def constant_integers(self, written: object, place: Place) -> Sequence[int]:
+        """Return the integers of `range(…)` over constants, or of a constant array. A range may be very long."""
+        parsed, source = syntax.parse_expression(self._text(written, place), place)
+        checker = StatementChecker(self.names, source)
+        if isinstance(parsed, ast.Call) and checker.calls(parsed, "range"):
+            start, stop, step = (int(self._interpreter.evaluate(bound)) for bound in checker.range_bounds(parsed))
+            if step == 0:
+                raise source.at(parsed).error("The step of a range cannot be 0.")
+            return range(start, stop, step)
+        values: list[int] = checker.constant_table(parsed, 1, "range(…) or a constant list of integers").tolist()
+        return values
+
+    def _text(self, written: object, place: Place) -> str:
+        text = syntax.text_of(written, place)
+        self._text_bytes += max(1, len(text.encode(errors="replace")))
+        if self._text_bytes > MOST_TEXT_BYTES:
+            raise Invalid(f"The rules may have {MOST_TEXT_BYTES >> 10} kB of text in all, and here pass that.", *place)
+        return text
