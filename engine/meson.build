@@ -16,6 +16,11 @@ compiled += [
 
 # Game search by sampling
 compiled += [
+  'games/placement',
+  'games/algorithms/search_tree',
+  'games/algorithms/proofs',
+  'games/algorithms/rave',
+  'games/algorithms/uct',
 ]
 
 # Hidden information

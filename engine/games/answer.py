@@ -27,9 +27,9 @@ class Proof:
     plies: int | None = None
 
 
-def proof_of(game: Game, value: float, plies: int | None, largest_payoff: float = 1) -> Proof | None:
+def proof_of(game: Game, value: float, plies: int | None) -> Proof | None:
     """Say what a position's exact `value` proves. With chance, only an extreme value is more than an expectation."""
-    if game.has_chance and (abs(value) < largest_payoff or value == 0):
+    if game.has_chance and (abs(value) < game.largest_payoff or value == 0):
         return None
     if value == 0:
         return Proof("draw")

@@ -1,0 +1,120 @@
+"""Monte Carlo tree search as a job: a tree for each thread, and one answer from all of them.
+
+Threads share nothing until the end, so none ever waits for another. Chaslot, Winands and van den Herik (2008),
+"Parallel Monte-Carlo Tree Search", call this root parallelisation.
+"""
+
+import dataclasses
+import heapq
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from engine.budget import Budget
+from engine.games import levels
+from engine.games.algorithms.search_tree import SearchTree
+from engine.games.algorithms.uct import Uct
+from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.problem import GameProblem
+from engine.result import Result
+from engine.rng import Random
+
+UNLIMITED = 2**62
+MOVES_A_LEVEL_WEIGHS = 32
+
+
+@dataclass(slots=True)
+class Tally:
+    """What the trees know of one move of the root."""
+
+    move: int
+    value: float
+    visits: int
+    plies: int | None  # Only if `value` is proven.
+    tree: SearchTree  # The one to read the expected line from.
+
+    def add(self, other: "Tally") -> None:
+        if other.plies is not None and (self.plies is None or other.plies < self.plies):
+            self.value, self.plies, self.tree = other.value, other.plies, other.tree
+        elif self.plies is None:
+            self.value += (other.value - self.value) * other.visits / (self.visits + other.visits)
+        self.visits += other.visits
+
+
+def search(
+    problem: GameProblem,
+    budget: Budget,
+    rng: Random,
+    *,
+    exploration: float,
+    playout: str,
+    solver: bool,
+    top: int,
+    level: int,
+) -> Result:
+    if problem.game.is_over():
+        return finished(problem.game)
+    handicap = levels.handicap(level)
+    threads = 1 if handicap else budget.threads  # A level is as strong on any machine.
+    size = budget.bytes_left() // threads
+    generators = [rng.split() for _ in range(threads)]
+    trees: dict[int, SearchTree] = {}
+
+    def grow(share: Budget, thread: int) -> None:
+        game = problem.game.copy()
+        game.attach(share)
+        uct = Uct(game, share, generators[thread], size, exploration, playout == "heavy", solver)
+        trees[thread] = uct.tree
+        uct.run(handicap.simulations if handicap else UNLIMITED, top)
+
+    # Snapshots are taken on the first thread, which may read only its own tree.
+    budget.watch(lambda: conclude(problem, [trees[0]], top, None, rng) if 0 in trees else None)
+    if threads == 1:
+        grow(budget, 0)
+    else:
+        budget.in_threads(grow)
+    if budget.error:
+        raise budget.error
+    return conclude(problem, [trees[thread] for thread in sorted(trees)], top, handicap, rng)
+
+
+def conclude(
+    problem: GameProblem, trees: list[SearchTree], top: int, handicap: levels.Level | None, rng: Random
+) -> Result:
+    game = problem.game
+    tallies = tally(trees)
+    if not tallies:
+        return problem.unanswered()
+    best = rank(tallies.values(), game.largest_payoff, max(top, MOVES_A_LEVEL_WEIGHS) if handicap else top)
+    ranking = [Candidate(entry.move, entry.value, visits=entry.visits) for entry in best]
+    if handicap:
+        ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
+    chosen = tallies[ranking[0].move]
+    ranking[0] = dataclasses.replace(ranking[0], continuation=chosen.tree.line_after(chosen.move))
+    solved = any(tree.is_solved() for tree in trees) and chosen.plies is not None and chosen.value == best[0].value
+    proof = proof_of(game, chosen.value, chosen.plies) if solved else None
+    stats = {"prunings": sum(tree.prunings for tree in trees)}
+    return answer(game, ranking, top, solved=solved, proof=proof, stats=stats)
+
+
+def tally(trees: list[SearchTree]) -> dict[int, Tally]:
+    tallies: dict[int, Tally] = {}
+    for tree in trees:
+        for move, value, visits, plies in tree.root_moves():
+            entry = Tally(move, value, visits, plies, tree)
+            if tallies.setdefault(move, entry) is not entry:
+                tallies[move].add(entry)
+    return tallies
+
+
+def rank(tallies: Iterable[Tally], largest_payoff: float, count: int) -> list[Tally]:
+    """Unproven moves rank by their visits. A proven one comes before them if it is as good as the first, else after."""
+    entries = list(tallies)
+    favourite = max((entry for entry in entries if entry.plies is None), key=lambda entry: entry.visits, default=None)
+
+    def merit(entry: Tally) -> tuple[int, float, float]:
+        if entry.plies is None:
+            return 1, entry.visits, entry.value
+        ahead = favourite is None or (entry.value >= favourite.value and entry.value > -largest_payoff)
+        return 2 if ahead else 0, entry.value, -entry.plies if entry.value > 0 else entry.plies
+
+    return heapq.nlargest(count, entries, key=merit)

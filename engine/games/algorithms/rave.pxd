@@ -1,0 +1,23 @@
+cimport cython
+
+from engine.games.algorithms.search_tree cimport SearchTree
+from engine.games.placement cimport PlacementGame
+
+
+# What simulations paid in which a move was played at any later time. One for each child follows the children.
+cdef struct Shared:
+    float mean
+    float weight
+
+
+@cython.final
+cdef class Rave:
+    cdef SearchTree tree
+    cdef PlacementGame game
+
+    cdef Shared* shared(self, int node) noexcept nogil
+    cdef int slots_for(self, int children) noexcept nogil
+    cdef void start_family(self, int node) noexcept nogil
+    cdef void start_simulation(self) noexcept nogil
+    cdef int select(self, int node, double boldness) noexcept nogil
+    cdef void learn(self, int node, int move, double payoff) noexcept nogil

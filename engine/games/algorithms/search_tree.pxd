@@ -1,0 +1,59 @@
+cimport cython
+
+from engine.budget cimport Budget
+from engine.memory cimport Block
+
+
+cdef enum:
+    NOWHERE = 0
+    ROOT = 1
+
+
+cdef struct Node:
+    double mean  # The payoff so far of the player who chose `move`; exact once there is a proof.
+    long long visits
+    float spread  # 1 / √visits.
+    int move
+    int family  # Its slot, or NOWHERE.
+    int proof
+
+
+# A node's children follow their family's slot.
+cdef struct Family:
+    int player
+    int legal, listed, tried  # The children are tried in order. A wide family lists more as it runs out.
+    int first  # Which of the legal moves comes first.
+    int solved, best_solved  # How many children have a proof, and the index of the best of those.
+    int slots  # With the children, and what follows them.
+
+
+cdef struct Proof:
+    long long plies
+    double payoffs[8]  # Only as many as there are players are stored.
+
+
+@cython.final
+cdef class SearchTree:
+    cdef Node* nodes
+    cdef bint crowded
+    cdef readonly int prunings
+    cdef int used, room, most_slots, proof_slots, kept, spare_room
+    cdef long long fewest_visits
+    cdef Block block, spare
+    cdef Budget budget
+
+    # Defined here so that other modules inline them.
+    cdef inline Family* family_of(self, int node) noexcept nogil:
+        return <Family*>&self.nodes[self.nodes[node].family]
+
+    cdef inline Proof* proof_of(self, int node) noexcept nogil:
+        return <Proof*>&self.nodes[self.nodes[node].proof]
+
+    cdef inline int first_child(self, int node) noexcept nogil:
+        return self.nodes[node].family + 1
+
+    cdef int allocate(self, int slots) noexcept nogil
+    cdef void prune(self) noexcept nogil
+    cdef bint keep_below(self, Node* node) noexcept nogil
+    cdef int keep(self, int slot, int slots) noexcept nogil
+    cdef int favourite(self, int node) noexcept nogil

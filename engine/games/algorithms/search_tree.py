@@ -1,0 +1,164 @@
+"""The memory of a Monte Carlo tree search: one array of equal slots, which is pruned when it is full."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.game import CHANCE
+    from engine.memory import Block
+    from engine.native import memcpy, memset
+
+    NOWHERE: cython.int
+    ROOT: cython.int
+    Node: Any
+    Family: Any
+    Proof: Any
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.game import CHANCE
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import memcpy, memset
+
+FIRST_ROOM = cython.declare(cython.const[cython.int], 64)
+MOST_SLOTS = cython.declare(cython.const[cython.int], 1 << 29)
+SLOTS_FOR_EACH_SPARE = cython.declare(cython.const[cython.int], 5)
+
+
+@cython.final
+@cython.cclass
+class SearchTree:
+    """Nodes, families and proofs refer to one another by slot, because the array moves as it grows.
+
+    The slot `NOWHERE` stays zero, so it reads as a node never visited and as a family without children.
+    """
+
+    if TYPE_CHECKING:  # Inlined from search_tree.pxd.
+        family_of: Callable[[cython.int], Any]
+        proof_of: Callable[[cython.int], Any]
+        first_child: Callable[[cython.int], cython.int]
+
+    def __init__(self, budget: Budget, size: int, players: int) -> None:
+        """Stay within `size` bytes."""
+        slots = min(size // cython.sizeof(Node), MOST_SLOTS)
+        self.budget = budget
+        self.spare_room = slots // SLOTS_FOR_EACH_SPARE
+        self.most_slots = slots - self.spare_room
+        self.proof_slots = 1 + players * cython.sizeof(cython.double) // cython.sizeof(Node)
+        self.block = Block(budget)
+        self.spare = Block(budget)
+        self.room = FIRST_ROOM
+        self.nodes = cython.cast(cython.pointer[Node], self.block.require(self.room * cython.sizeof(Node)))
+        self.used = ROOT + 1
+        self.fewest_visits = 8
+        self.prunings = self.kept = 0
+        self.crowded = False
+
+    def allocate(self, slots: cython.int) -> cython.int:
+        """Return the first of some zeroed slots, or `NOWHERE`. Pointers into the tree are stale afterwards."""
+        if self.used + slots > self.room:
+            room: cython.int = min(2 * (self.used + slots), self.most_slots)
+            if self.used + slots > room or not self.block.grow(room * cython.sizeof(Node)):
+                self.crowded = self.used > 2 * self.spare_room  # Otherwise pruning would gain too little.
+                return NOWHERE
+            self.room = room
+            self.nodes = cython.cast(cython.pointer[Node], self.block.data)
+        self.used += slots
+        memset(cython.address(self.nodes[self.used - slots]), 0, slots * cython.sizeof(Node))
+        return self.used - slots
+
+    def prune(self) -> cython.void:
+        """Make room by forgetting what lies below rarely visited nodes, which keep their own statistics and proofs.
+
+        What remains is copied out to the spare block and back, so a search that ends meanwhile has its tree whole.
+        """
+        self.crowded = False
+        if not self.spare.grow(max(self.spare_room, ROOT + 1) * cython.sizeof(Node)):
+            return
+        root = cython.address(cython.cast(cython.pointer[Node], self.spare.data)[ROOT])
+        while self.fewest_visits <= self.nodes[ROOT].visits and not self.budget.ended():
+            root[0] = self.nodes[ROOT]
+            self.kept = ROOT + 1
+            if self.keep_below(root):
+                memcpy(self.nodes, self.spare.data, self.kept * cython.sizeof(Node))
+                self.used = self.kept
+                self.prunings += 1
+                return
+            self.fewest_visits *= 2
+
+    def keep_below(self, node: cython.pointer[Node]) -> cython.bint:
+        """Copy what a node in the spare block refers to. Return false if room or time ran out."""
+        if node.proof != NOWHERE:
+            node.proof = self.keep(node.proof, self.proof_slots)
+            if node.proof == NOWHERE:
+                return False
+        if node.family == NOWHERE or node.visits < self.fewest_visits:
+            node.family = NOWHERE
+            return True
+        family = cython.cast(cython.pointer[Family], cython.address(self.nodes[node.family]))
+        node.family = self.keep(node.family, family.slots)
+        if node.family == NOWHERE or not self.budget.alive():
+            return False
+        children = cython.cast(cython.pointer[Node], self.spare.data) + node.family + 1
+        index: cython.int
+        for index in range(family.listed):
+            if not self.keep_below(children + index):
+                return False
+        return True
+
+    def keep(self, slot: cython.int, slots: cython.int) -> cython.int:
+        if self.kept + slots > self.spare_room:
+            return NOWHERE
+        target = cython.cast(cython.pointer[Node], self.spare.data) + self.kept
+        memcpy(target, cython.address(self.nodes[slot]), slots * cython.sizeof(Node))
+        self.kept += slots
+        return self.kept - slots
+
+    # Reading the answer
+
+    def is_solved(self) -> bool:
+        return bool(self.nodes[ROOT].proof != NOWHERE)
+
+    def root_moves(self) -> list[tuple[int, float, int, int | None]]:
+        """List each visited move of the root with its mean, its visits and, if it is proven, the plies to the end."""
+        found = []
+        child: cython.int
+        for child in range(self.first_child(ROOT), self.first_child(ROOT) + self.family_of(ROOT).tried):
+            node = self.nodes[child]
+            if node.visits:
+                plies = None if node.proof == NOWHERE else int(self.proof_of(child).plies + 1)
+                found.append((node.move, node.mean, node.visits, plies))
+        return found
+
+    def line_after(self, move: int) -> list[int]:
+        """Return the expected line after one of the root's moves."""
+        line: list[int] = []
+        node: cython.int = NOWHERE
+        child: cython.int
+        for child in range(self.first_child(ROOT), self.first_child(ROOT) + self.family_of(ROOT).tried):
+            if self.nodes[child].move == move:
+                node = self.favourite(child)
+        while node != NOWHERE:
+            line.append(self.nodes[node].move)
+            node = self.favourite(node)
+        return line
+
+    def favourite(self, node: cython.int) -> cython.int:
+        """Return the most visited child, unless a proven one is known to be as good. `NOWHERE` at a leaf."""
+        family, first = self.family_of(node), self.first_child(node)
+        best: cython.int = NOWHERE
+        child: cython.int
+        for child in range(first, first + family.listed):
+            open_choice: cython.bint = family.player == CHANCE or self.nodes[child].proof == NOWHERE
+            if open_choice and self.nodes[child].visits > self.nodes[best].visits:
+                best = child
+        if family.player == CHANCE or family.solved == 0:
+            return best
+        proven = first + family.best_solved
+        if best == NOWHERE or self.nodes[node].proof != NOWHERE or self.nodes[proven].mean > self.nodes[best].mean:
+            return proven
+        return best

@@ -1,0 +1,268 @@
+"""One thread's Monte Carlo tree search: Kocsis and Szepesvári (2006), "Bandit Based Monte-Carlo Planning"."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_NODES, Budget
+    from engine.games.algorithms.proofs import Prover
+    from engine.games.algorithms.rave import Rave
+    from engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
+    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.placement import PlacementGame
+    from engine.memory import Block
+    from engine.native import INFINITY, log, memcpy, prefetch, sqrt
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_NODES, Budget
+    from cython.cimports.engine.games.algorithms.proofs import Prover
+    from cython.cimports.engine.games.algorithms.rave import Rave
+    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.placement import PlacementGame
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY, log, memcpy, prefetch, sqrt
+    from cython.cimports.engine.rng import Random
+
+DEEPEST = cython.declare(cython.const[cython.int], 1023)
+FIRST_LISTED = cython.declare(cython.const[cython.int], 7)  # Most nodes never try more children than this.
+SCATTER = cython.declare(cython.const[cython.int], 2**31 - 1)  # A prime: stepping by it meets each move once.
+RAVE_LEAF_VISITS = cython.declare(cython.const[cython.int], 4)  # RAVE lists every child, so it expands later.
+
+TABLED = cython.declare(cython.const[cython.int], 2048)
+ROOT_OF_LOG = cython.declare(cython.float[2048])
+for _visits in range(1, TABLED):
+    ROOT_OF_LOG[_visits] = sqrt(log(_visits))
+
+
+@cython.final
+@cython.cclass
+class Uct:
+    """Grows one tree from the position of `game`, which it plays on and restores."""
+
+    game: Game
+    budget: Budget
+    rng: Random
+    tree = cython.declare(SearchTree, visibility="readonly")
+    prover: Prover  # None without the solver.
+    rave: Rave  # None unless the game suits it.
+    exploration: cython.double
+    heavy: cython.bint
+    leaf_visits: cython.int  # A node gets children once it has been visited this often.
+    deepest: cython.int
+    move_block: Block
+    moves: cython.p_int
+    path: cython.int[1024]
+    payoffs: cython.double[8]
+
+    def __init__(
+        self, game: Game, budget: Budget, rng: Random, size: int, exploration: float, heavy: bool, solver: bool
+    ) -> None:
+        self.game, self.budget, self.rng = game, budget, rng
+        self.move_block = Block()
+        self.moves = cython.cast(cython.p_int, self.move_block.require(game.max_moves * cython.sizeof(cython.int)))
+        self.tree = SearchTree(budget, size, game.players)
+        if solver:
+            self.prover = Prover(self.tree, game)
+        if heavy and isinstance(game, PlacementGame):
+            self.rave = Rave(self.tree, game)
+        self.exploration = exploration * game.largest_payoff
+        self.heavy = heavy
+        self.leaf_visits = 1 if self.rave is None else RAVE_LEAF_VISITS
+        self.deepest = min(game.horizon // 2, DEEPEST, budget.max_depth)
+
+    def run(self, simulations: cython.longlong, top: cython.longlong) -> None:
+        """Simulate until the budget ends, or the root is solved and `top` of its moves have been looked at."""
+        with cython.nogil:
+            while self.budget.spend():
+                self.simulate()
+                if self.tree.nodes[ROOT].proof != NOWHERE and self.has_tried(top):
+                    self.budget.end(COMPLETED)
+                elif self.tree.nodes[ROOT].visits >= simulations:
+                    self.budget.end(OUT_OF_NODES)
+                elif self.tree.crowded:
+                    self.tree.prune()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def has_tried(self, top: cython.longlong) -> cython.bint:
+        return top == 1 or self.tree.nodes[ROOT].visits >= min(top, self.tree.family_of(ROOT).legal)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def simulate(self) -> cython.void:
+        if self.rave is not None:
+            self.rave.start_simulation()
+        depth = self.descend()
+        leaf = self.path[depth]
+        over: cython.bint = self.game.player() == OVER
+        player: cython.int
+        if depth > 0 and self.tree.nodes[leaf].proof != NOWHERE:
+            self.take_proven_payoffs(leaf)
+        elif over:
+            for player in range(self.game.players):
+                self.payoffs[player] = self.game.payoff(player)
+        else:
+            self.game.playout(self.rng, self.heavy, self.payoffs)
+        if self.budget.ended():  # Rules that were cut short, or went wrong, report nonsense.
+            for _ in range(depth):
+                self.game.undo()
+            return
+        newly_proven: cython.bint = False
+        if over and self.prover is not None and self.tree.nodes[leaf].proof == NOWHERE:
+            newly_proven = self.prover.prove(leaf, self.payoffs, 0)
+        self.back_up(depth, newly_proven)
+        self.budget.depth = max(self.budget.depth, depth)
+        if depth == self.budget.max_depth and not over and self.tree.nodes[leaf].visits > self.leaf_visits:
+            self.budget.end(OUT_OF_DEPTH)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def descend(self) -> cython.int:
+        """Play down to a leaf, noting the nodes in `path`, and return its depth."""
+        node: cython.int = ROOT
+        depth: cython.int = 0
+        self.path[0] = ROOT
+        while depth < self.deepest:
+            if self.tree.nodes[node].family == NOWHERE:
+                young: cython.bint = depth > 0 and self.tree.nodes[node].visits < self.leaf_visits
+                if young or self.game.player() == OVER or not self.expand(node):
+                    break
+            node = self.select(node)
+            family = self.tree.nodes + self.tree.nodes[node].family
+            prefetch(family)
+            prefetch(family + 2)
+            prefetch(family + 4)
+            prefetch(family + 6)
+            self.game.play(self.tree.nodes[node].move)
+            depth += 1
+            self.path[depth] = node
+            if self.tree.nodes[node].proof != NOWHERE:
+                break
+        return depth
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expand(self, node: cython.int) -> cython.bint:
+        """Give a node its first children, or more of them. Return false if there is no room."""
+        player, legal = self.game.player(), self.game.moves(self.moves)
+        known: cython.int = 0 if self.tree.nodes[node].family == NOWHERE else self.tree.family_of(node).listed
+        listed: cython.int = legal
+        if player != CHANCE and self.rave is None and legal > 4 * known + FIRST_LISTED + 2:
+            listed = 4 * known + FIRST_LISTED
+        slots: cython.int = 1 + listed + (0 if self.rave is None else self.rave.slots_for(listed))
+        slot = self.tree.allocate(slots) if legal > max(known, 0) else NOWHERE
+        if slot == NOWHERE:
+            return False
+        memcpy(self.tree.nodes + slot, self.tree.family_of(node), (1 + known) * cython.sizeof(Node))
+        self.tree.nodes[node].family = slot
+        family = self.tree.family_of(node)
+        family.player, family.legal, family.listed, family.slots = player, legal, listed, slots
+        winner: cython.int = -1
+        if known == 0:
+            if self.prover is not None and player != CHANCE:
+                winner = self.prover.winning_move(self.moves, legal)
+            family.first = winner if winner >= 0 else self.rng.below(legal)
+        step: cython.int = SCATTER % legal
+        source: cython.int = family.first
+        index: cython.int
+        for index in range(listed):
+            self.tree.nodes[slot + 1 + index].move = self.moves[source]
+            source += step - legal if source + step >= legal else step
+        if self.rave is not None and winner < 0:
+            self.rave.start_family(node)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def select(self, node: cython.int) -> cython.int:
+        """Choose a child: one not yet tried, or else the unproven one with the highest upper confidence bound."""
+        if self.tree.family_of(node).player == CHANCE:
+            return self.roll(node)
+        if self.tree.family_of(node).tried == self.tree.family_of(node).listed < self.tree.family_of(node).legal:
+            self.expand(node)
+        family, first = self.tree.family_of(node), self.tree.first_child(node)
+        if family.tried < family.listed:
+            family.tried += 1
+            return first + family.tried - 1
+        visits = self.tree.nodes[node].visits
+        boldness = self.exploration * (ROOT_OF_LOG[visits] if visits < TABLED else sqrt(log(visits)))
+        best: cython.int = NOWHERE
+        if self.rave is not None:
+            best = self.rave.select(node, boldness)
+        else:
+            best_bound: cython.double = -INFINITY
+            child: cython.int
+            for child in range(first, first + family.listed):
+                if self.tree.nodes[child].proof == NOWHERE:
+                    bound = self.tree.nodes[child].mean + boldness * self.tree.nodes[child].spread
+                    best = child if bound > best_bound else best
+                    best_bound = max(bound, best_bound)
+        return first + family.best_solved if best == NOWHERE else best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def roll(self, node: cython.int) -> cython.int:
+        move = self.game.random_move(self.rng)
+        child = self.tree.first_child(node)
+        last = child + self.tree.family_of(node).listed - 1
+        while child < last and self.tree.nodes[child].move != move:
+            child += 1
+        return child
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def back_up(self, depth: cython.int, newly_proven: cython.bint) -> cython.void:
+        """Credit each node of the path with the payoff of the player who chose it, taking the moves back."""
+        while depth > 0:
+            self.game.undo()
+            parent, child = self.path[depth - 1], self.path[depth]
+            family, node = self.tree.family_of(parent), cython.address(self.tree.nodes[child])
+            node.visits += 1
+            if family.player != CHANCE:
+                if self.rave is not None:
+                    self.rave.learn(parent, node.move, self.payoffs[family.player])
+                if node.proof == NOWHERE:
+                    share: cython.double = 1.0 / node.visits
+                    node.mean += (self.payoffs[family.player] - node.mean) * share
+                    node.spread = sqrt(cython.cast(cython.float, share))
+            if newly_proven:
+                self.prover.record(parent, child)
+            if family.solved:
+                newly_proven = self.heed_proofs(parent, child)
+            depth -= 1
+        root = self.tree.nodes + ROOT
+        root.visits += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def heed_proofs(self, parent: cython.int, child: cython.int) -> cython.bint:
+        """Return whether the children's proofs have just proven their parent.
+
+        Simulations go only where something is left to learn. So where a proven move is better than the one that was
+        sampled, its payoffs are passed up instead: the player would choose it.
+        """
+        family = self.tree.family_of(parent)
+        best = self.tree.first_child(parent) + family.best_solved
+        if family.player != CHANCE and self.tree.nodes[best].mean > self.tree.nodes[child].mean:
+            self.take_proven_payoffs(best)
+        if self.tree.nodes[child].proof == NOWHERE or self.tree.nodes[parent].proof != NOWHERE:
+            return False
+        return self.prover.settle(parent)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_proven_payoffs(self, node: cython.int) -> cython.void:
+        memcpy(self.payoffs, self.tree.proof_of(node).payoffs, self.game.players * cython.sizeof(cython.double))
