@@ -123,6 +123,11 @@ class Budget:
             return min(1.0, cython.cast(cython.double, self.nodes) * self.threads / self.max_nodes)
         return min(1.0, self.elapsed_ms() / self.max_ms)
 
+    def resume(self, nodes: int, elapsed_ms: float) -> None:
+        """Count as spent what an earlier attempt at this search had used by its checkpoint."""
+        self.nodes = self.account.nodes_granted = nodes
+        self.account.started_at -= elapsed_ms
+
     # Ending
 
     def end(self, reason: cython.int) -> cython.void:

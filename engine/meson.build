@@ -29,6 +29,11 @@ compiled += [
 
 # Learning
 compiled += [
+  'learning/actors',
+  'learning/guided_tree',
+  'learning/judged_game',
+  'learning/network',
+  'learning/puct',
 ]
 
 # The rules language

@@ -1,5 +1,81 @@
-"""The registry entries of this family."""
+"""The registry entries of the algorithms that learn a game, or search with what was learnt."""
 
-from engine.algorithm import Algorithm
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-ALGORITHMS: tuple[Algorithm, ...] = ()
+from engine.algorithm import Algorithm, Need, Param
+from engine.errors import Invalid
+from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, TOP, player_to_move
+
+READABLE = Need("a game whose positions a network can read", lambda problem: problem.game.cell_count > 0)
+NUMBERED = Need(
+    "a game whose moves can be numbered for a policy (td_learning does not)",
+    lambda problem: problem.game.slot_count > 0,
+)
+
+EARLIER_MODEL = replace(MODEL, summary="The id of a model to go on from. It is left as it is.")
+TRACE_DECAY = Param(
+    "trace_decay", "number", "λ: at 1 a position learns from the result alone, at 0 from the next estimate.", 0.7, 0, 1
+)
+LEARNING_RATE = Param("learning_rate", "number", "Adam's step at first; it falls as the budget is used.", 0.003, 0, 0.1)
+
+
+def game_to_learn(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if problem.game.is_over():
+        raise Invalid("This game is over, so there is nothing to learn. Start from an earlier position.", "problem")
+
+
+ALGORITHMS = (
+    Algorithm(
+        "puct",
+        GAME,
+        summary="AlphaZero's tree search: a learnt policy picks the moves to try, and a learnt value replaces playouts.",
+        guarantee="A legal move; never a proof.",
+        citation="Rosin (2011); Silver et al. (2018)",
+        search="engine.learning.puct:search",
+        params=(
+            replace(MODEL, summary="The id of a model of this game, from either learner.", required=True),
+            Param("exploration", "number", "The weight of the policy against the values found.", 2.0, 0, 1e6),
+            Param("temperature", "number", "0 plays the most visited move; 1 draws one by its visits.", 0, 0, 100),
+            TOP,
+            LEVEL,
+        ),
+        needs=(NOTHING_HIDDEN, READABLE),
+        check=player_to_move,
+    ),
+    Algorithm(
+        "self_play",
+        GAME,
+        summary="Learns a policy and a value network by searching and playing against itself, as AlphaZero does.",
+        guarantee="A model, whenever it is stopped. `nodes` counts games.",
+        citation="Silver et al. (2018)",
+        search="engine.learning.learners:self_play",
+        params=(
+            EARLIER_MODEL,
+            Param("simulations", "integer", "How long each move of self-play is searched.", 64, 2, 100_000),
+            TRACE_DECAY,
+            LEARNING_RATE,
+        ),
+        needs=(NOTHING_HIDDEN, READABLE, NUMBERED),
+        check=game_to_learn,
+        learns=True,
+    ),
+    Algorithm(
+        "td_learning",
+        GAME,
+        summary="Learns a value network by TD(λ) while playing against itself, as TD-Gammon does.",
+        guarantee="A model, whenever it is stopped. `nodes` counts games.",
+        citation="Sutton (1988); Tesauro (1995)",
+        search="engine.learning.learners:td_learning",
+        params=(
+            EARLIER_MODEL,
+            Param("exploration", "number", "The share of random moves. Default 0.1, or 0.01 with chance.", None, 0, 1),
+            TRACE_DECAY,
+            LEARNING_RATE,
+        ),
+        needs=(NOTHING_HIDDEN, READABLE),
+        check=game_to_learn,
+        learns=True,
+    ),
+)

@@ -1,0 +1,237 @@
+"""The players that make training data: each plays a game against itself, and writes down what it learnt."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.learning.model import Model
+from engine.learning.replay import Examples
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.game import CHANCE, OVER, Game
+    from engine.learning.guided_tree import GuidedTree
+    from engine.learning.network import Network, read_cells
+    from engine.memory import Block
+    from engine.native import INFINITY, memcpy
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.learning.guided_tree import GuidedTree
+    from cython.cimports.engine.learning.network import Network, read_cells
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY, memcpy
+    from cython.cimports.engine.rng import Random
+
+NO_SLOT = cython.declare(cython.const[cython.int], -1)
+NOISE_SHARE = cython.declare(cython.const[cython.double], 0.25)
+EXPLORATION = 2.0
+# A move is drawn by its visits with this chance, which falls by COOLING at each ply; otherwise the favourite is played.
+COOLING = cython.declare(cython.const[cython.double], 0.93)
+
+Step: Any = cython.struct(
+    estimate=cython.double[8],  # Each player's expected payoff, after looking ahead from here.
+    trace=cython.double,  # How far the rest of the game counts instead: λ, or 0 after an exploring move.
+)
+
+
+def longest_episode(game: Game) -> int:
+    """A longer game is cut short and judged by the network. The other half of the horizon is for looking ahead."""
+    return int(max(1, min(game.horizon // 2 - 1, 1000)))
+
+
+@cython.cclass
+class Actor:
+    """Plays at random, which is enough to survey what the cells of a game can hold. Subclasses `choose` better.
+
+    The value to learn for a position is its λ-return: the estimates made later in the game, and finally the result,
+    averaged with weights that fall by λ at each step. Sutton (1988), "Learning to predict by the methods of temporal
+    differences".
+    """
+
+    game: Game
+    budget: Budget
+    rng: Random
+    network: Network
+    trace: cython.double
+    cells: cython.int[:, ::1]
+    values: cython.float[:, ::1]
+    slots: cython.int[:, ::1]
+    shares: cython.float[:, ::1]
+    episode: Any
+    step_storage: Block
+    steps: cython.pointer[Step]
+
+    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float = 1) -> None:
+        self.game, self.episode, self.rng, self.trace = game.copy(), episode, rng, trace
+        self.cells, self.values, self.slots, self.shares = episode.columns()
+        self.step_storage = Block()
+        self.steps = cython.cast(cython.pointer[Step], self.step_storage.require(len(episode) * cython.sizeof(Step)))
+
+    def equip(self, model: Model | None, budget: Budget) -> None:
+        """Play the next games with this model, under this thread's budget."""
+        self.budget = budget
+        self.game.attach(budget)
+        if model is not None:
+            self.network = Network(model)
+
+    def play_game(self) -> Any:
+        """Return the game's examples, which last until the next one; or None if the budget ended first."""
+        with cython.nogil:
+            length = self.play_out()
+        return self.episode[:length] if length else None
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def play_out(self) -> cython.int:
+        length: cython.int = 0
+        while self.game.player() != OVER and length < self.cells.shape[0] and self.budget.alive():
+            read_cells(self.game, cython.address(self.cells[length, 0]))
+            for column in range(self.slots.shape[1]):
+                self.slots[length, column], self.shares[length, column] = NO_SLOT, 0
+            self.steps[length].trace = 1
+            move = self.game.random_move(self.rng) if self.game.player() == CHANCE else self.choose(length)
+            if self.budget.ended():
+                break
+            self.game.play(move)
+            length += 1
+
+        returns = cython.declare(cython.double[8])
+        self.appraise(returns)
+        for ply in range(length - 1, -1, -1):
+            self.game.undo()
+            step = cython.address(self.steps[ply])
+            for player in range(self.game.players):
+                returns[player] += (1 - step.trace) * (step.estimate[player] - returns[player])
+            for seat in range(self.values.shape[1]):
+                self.values[ply, seat] = returns[(self.cells[ply, self.game.cell_count] + seat) % self.game.players]
+        return 0 if self.budget.ended() else length
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def appraise(self, payoffs: cython.p_double) -> cython.void:
+        """Write the payoffs of a finished game, or else the network's guess at them."""
+        over: cython.bint = self.game.player() == OVER
+        if over or self.network is None:
+            for player in range(self.game.players):
+                payoffs[player] = self.game.payoff(player) if over else 0
+        else:
+            self.network.judge(self.game, payoffs)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose(self, ply: cython.int) -> cython.int:
+        """Return a player's move, having filled in `steps[ply]`; or anything, if the budget has ended."""
+        return self.game.random_move(self.rng)
+
+
+@cython.final
+@cython.cclass
+class GreedyActor(Actor):
+    """TD-Gammon's player: it takes the move after which the network likes its chances best. Tesauro (1995)."""
+
+    exploration: cython.double
+    move_storage: Block
+    moves: cython.p_int
+
+    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float, exploration: float) -> None:
+        super().__init__(game, episode, rng, trace)
+        self.exploration = exploration
+        self.move_storage = Block()
+        self.moves = cython.cast(cython.p_int, self.move_storage.require(game.max_moves * cython.sizeof(cython.int)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose(self, ply: cython.int) -> cython.int:
+        payoffs = cython.declare(cython.double[8])
+        step = cython.address(self.steps[ply])
+        mover, count = self.game.player(), self.game.moves(self.moves)
+        best = self.moves[0]
+        step.estimate[mover] = -INFINITY
+        for i in range(count):
+            self.game.play(self.moves[i])
+            self.appraise(payoffs)
+            self.game.undo()
+            if payoffs[mover] > step.estimate[mover]:
+                best = self.moves[i]
+                memcpy(step.estimate, payoffs, cython.sizeof(payoffs))
+            if not self.budget.alive():
+                break
+        move = self.moves[self.rng.below(count)] if self.rng.uniform() < self.exploration else best
+        step.trace = self.trace if move == best else 0
+        return move
+
+
+@cython.final
+@cython.cclass
+class SearchingActor(Actor):
+    """AlphaZero's player: a short guided search improves on the policy, and its visit counts are the lesson."""
+
+    simulations: cython.int
+    tree: GuidedTree
+
+    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float, simulations: int) -> None:
+        super().__init__(game, episode, rng, trace)
+        self.simulations = simulations
+
+    def equip(self, model: Model | None, budget: Budget) -> None:
+        super().equip(model, budget)
+        self.tree = GuidedTree(self.game, self.network, self.rng, budget, EXPLORATION, budget.max_depth)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose(self, ply: cython.int) -> cython.int:
+        self.tree.plant()
+        self.tree.add_noise(NOISE_SHARE)
+        for _ in range(self.simulations):
+            if not (self.tree.simulate() and self.budget.alive()):
+                break
+        if self.budget.ended():
+            return 0
+        self.record_visits(ply)
+
+        best = self.tree.favourite(0)
+        chosen = self.draw_by_visits() if self.rng.uniform() < COOLING**ply else best
+        step = cython.address(self.steps[ply])
+        step.trace = self.trace if chosen == best else 0
+        for player in range(self.game.players):
+            step.estimate[player] = self.tree.root_totals[player] / self.tree.nodes[0].visits
+        if self.game.zero_sum:  # The root's mean is dragged down by the moves that were only tried.
+            mover = self.game.player()
+            step.estimate[mover] = self.tree.nodes[best].total / self.tree.nodes[best].visits
+            step.estimate[1 - mover] = -step.estimate[mover]
+        return self.tree.nodes[chosen].move
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def draw_by_visits(self) -> cython.int:
+        index = self.tree.nodes[0].first_child
+        left: cython.longlong = self.rng.below(self.tree.nodes[0].visits - 1) - self.tree.nodes[index].visits
+        while left >= 0:
+            index += 1
+            left -= self.tree.nodes[index].visits
+        return index
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def record_visits(self, ply: cython.int) -> cython.void:
+        """Write the visited moves first, in case the row has no room for all the legal ones."""
+        root = self.tree.nodes[0]
+        column: cython.int = 0
+        for unvisited in range(2):
+            for index in range(root.first_child, root.first_child + root.child_count):
+                child = self.tree.nodes[index]
+                if (child.visits == 0) == unvisited and column < self.slots.shape[1]:
+                    self.slots[ply, column] = self.game.slot(child.move)
+                    self.shares[ply, column] = child.visits / (root.visits - 1.0)
+                    column += 1

@@ -1,0 +1,173 @@
+"""The loop that both learners share: play some games, train on the latest positions, and now and then sit a test."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from engine.budget import Budget
+from engine.games.game import Game
+from engine.games.problem import GameProblem
+from engine.learning.actors import Actor, longest_episode
+from engine.learning.encoding import Encoding
+from engine.learning.examiner import Examiner
+from engine.learning.model import Model, value_count
+from engine.learning.model_file import write_model
+from engine.learning.record import Record
+from engine.learning.replay import Examples, Replay
+from engine.learning.training import Adam, losses_and_gradients
+from engine.result import Outcome, Result
+from engine.rng import Random
+from engine.workshop import Workshop
+
+SURVEY_GAMES = 64
+ROUND_POSITIONS = 1024  # Played between two spells of training.
+BATCH_SIZE = 256
+BATCH_NUMBERS = 1 << 19  # A wide network gets smaller batches, so that a step stays short.
+CHECKPOINT_GAP_MS = 5_000
+FINAL_RATE = 0.05  # Of the learning rate, when the budget ends.
+TRAINING_COPIES = 10  # Of the weights: Adam's three, gradients, temporaries, the playing and the best model, a file.
+
+BLAS = ThreadpoolController()
+
+
+@dataclass(frozen=True)
+class Method:
+    """What sets one learner apart from the other."""
+
+    kind: str
+    make_actor: Callable[[Game, Examples, Random], Actor]
+    examiner: Examiner
+    policy_width: int  # How many legal moves an example can hold.
+    reuse: int  # How often a position is trained on, on average.
+    window: int  # How many of the latest positions are trained on, at most.
+    learning_rate: float
+
+
+class Course:
+    def __init__(self, problem: GameProblem, budget: Budget, rng: Random, workshop: Workshop, method: Method) -> None:
+        self.game, self.budget, self.rng, self.workshop, self.method = problem.game, budget, rng, workshop, method
+        self.checkpoint_due_ms = budget.elapsed_ms() + CHECKPOINT_GAP_MS
+
+    def run(self, start: Model | None) -> Result:
+        """Learn until the budget ends: from the job's checkpoint if there is one, else from `start`, else from nothing."""
+        if checkpoint := self.workshop.load_checkpoint():
+            self.record = Record.restore(checkpoint)
+            self.budget.resume(self.record.games, self.record.elapsed_ms)
+        else:
+            self.record = Record(self._first_model(start))
+        self.budget.watch(lambda: self._result(None))
+        try:
+            self._equip()
+            with BLAS.limit(limits=self.budget.threads, user_api="blas"):
+                while self.budget.alive():
+                    self._round()
+        except MemoryError:
+            self.budget.end_because("memory")
+        return self._result(None if self.budget.error else self.workshop.save_model(write_model(self.record.best())))
+
+    def _first_model(self, start: Model | None) -> Model:
+        encoding = start.encoding if start else self._survey()
+        fresh = Model.untrained(self.method.kind, self.game, encoding, self.rng.draw_seed())
+        if start is None:
+            return fresh
+        # Either learner can go on from the other's model: a policy is dropped, or starts from nothing.
+        weights = dict(start.weights)
+        if start.slot_count != fresh.slot_count:
+            weights["policy"] = np.zeros((fresh.slot_count, len(weights["second_bias"])), np.float32)
+            weights["policy_bias"] = fresh.weights["policy_bias"]
+        return dataclasses.replace(fresh, games=start.games, weights=weights)
+
+    def _survey(self) -> Encoding:
+        """Find what the cells hold in some random games."""
+        surveyor = Actor(self.game, self._examples(longest_episode(self.game)), self.rng.split())
+        surveyor.equip(None, self.budget)
+        extremes = [np.array([*self.game.cell_values(), 0], np.int32)]
+        for _ in range(SURVEY_GAMES):
+            if (episode := surveyor.play_game()) is not None:
+                extremes += [episode.cells.min(axis=0), episode.cells.max(axis=0)]
+        return Encoding.fit(np.array(extremes), self.game.players)
+
+    def _examples(self, rows: int) -> Examples:
+        return Examples.empty(rows, self.game.cell_count + 1, value_count(self.game), self.method.policy_width)
+
+    def _equip(self) -> None:
+        """Make the actors, the optimiser, and as large a replay buffer as the memory budget allows."""
+        model, budget = self.record.model, self.budget
+        width = model.encoding.input_count + model.slot_count + 4 * len(model.encoding.levels)
+        self.batch_size = min(BATCH_SIZE, max(16, BATCH_NUMBERS // width))
+        row_bytes = sum(column.nbytes for column in self._examples(1).columns())
+        episode_rows = longest_episode(self.game)
+        working_bytes = 4 * (TRAINING_COPIES * model.parameter_count + 8 * self.batch_size * width)
+        if not budget.reserve(working_bytes + row_bytes * 2 * (budget.threads * episode_rows + ROUND_POSITIONS)):
+            raise MemoryError
+        rows = min(self.method.window, budget.bytes_left() // 2 // row_bytes)
+        if rows < self.batch_size or not budget.reserve(rows * row_bytes):
+            raise MemoryError
+
+        symmetries = self.game.symmetries()
+        self.replay = Replay(self._examples(rows), model.encoding, symmetries, self.rng.draw_seed())
+        self.optimiser = Adam(model.weights)
+        self.actors = [
+            self.method.make_actor(self.game, self._examples(episode_rows), self.rng.split())
+            for _ in range(budget.threads)
+        ]
+
+    def _round(self) -> None:
+        added_before, games_before = self.replay.added, self.record.games
+        self._play()
+        self._train(self.replay.added - added_before)
+        model = self.record.model
+        self.record.model = dataclasses.replace(
+            model, games=model.games + self.record.games - games_before, weights=self.optimiser.snapshot()
+        )
+        if self.record.games >= self.budget.max_nodes:
+            self.budget.end_because("nodes")
+        if (games := self.record.test_due()) and self.budget.alive():
+            score = self.method.examiner.score(self.record.model, games, self.budget, self.rng)
+            if score is not None:
+                self.record.add_test(score, games, self.budget.elapsed_ms())
+        if self.budget.elapsed_ms() >= self.checkpoint_due_ms and self.budget.alive():
+            self.workshop.save_checkpoint(self.record.checkpoint(self.budget.elapsed_ms()))
+            self.checkpoint_due_ms = self.budget.elapsed_ms() + CHECKPOINT_GAP_MS
+
+    def _play(self) -> None:
+        threads, games_left = self.budget.threads, self.budget.max_nodes - self.record.games
+        played: list[list[Examples]] = [[] for _ in range(threads)]
+
+        def play(budget: Budget, thread: int) -> None:
+            actor, positions = self.actors[thread], 0
+            actor.equip(self.record.model, budget)
+            for _ in range(thread, games_left, threads):
+                if positions >= ROUND_POSITIONS // threads or (episode := actor.play_game()) is None:
+                    break
+                played[thread].append(episode[np.arange(len(episode))])
+                positions += len(episode)
+
+        self.budget.in_threads(play)
+        for episodes in played:
+            for episode in episodes:
+                self.replay.add(episode)
+            self.record.games += len(episodes)
+        self.budget.nodes = self.record.games
+
+    def _train(self, new_positions: int) -> None:
+        counted = self.budget.limits.nodes is not None
+        used = self.record.games / self.budget.max_nodes if counted else self.budget.fraction_used()
+        rate = self.method.learning_rate * (FINAL_RATE + (1 - FINAL_RATE) * (1 + math.cos(math.pi * used)) / 2)
+        window = max(self.replay.added // 3, 4 * ROUND_POSITIONS)  # Early games are soon too poor to learn from.
+        for _ in range(math.ceil(new_positions * self.method.reuse / self.batch_size)):
+            if not self.budget.alive():
+                break
+            batch = self.replay.draw(self.batch_size, window)
+            losses, gradients = losses_and_gradients(self.optimiser.weights, batch)
+            self.optimiser.step(gradients, rate)
+            self.record.add_losses(losses)
+
+    def _result(self, model_id: str | None) -> Result:
+        outcome = Outcome.FEASIBLE if model_id else Outcome.UNKNOWN
+        answer = {"model": model_id, "games": self.record.games, "training": self.record.summary()}
+        return Result(outcome, answer, {"curve": list(self.record.curve), "opponent": self.method.examiner.opponent})

@@ -1,0 +1,74 @@
+"""Tests of a model: short matches against an opponent that does not learn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine import registry
+from engine.algorithm import resolve
+from engine.budget import Budget
+from engine.games.game import Game
+from engine.games.problem import GameProblem
+from engine.learning.actors import longest_episode
+from engine.learning.model import Model
+from engine.limits import Limits
+from engine.rng import Random
+
+RANDOM_OPENING_PLIES = 2  # So that no two games are alike.
+SLOWEST_MOVE_MS = 200  # A search for one move does not see the job's stop flag, so it must be short.
+
+Player = Callable[[GameProblem, Model, Budget, Random], int]
+
+
+def at_random(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
+    return problem.game.sample_move(rng)
+
+
+def searching(name: str, simulations: int, **settings: object) -> Player:
+    """Return a player that asks a registered algorithm, handing it the model if it takes one."""
+    algorithm = next(entry for entry in registry.FAMILIES["games"] if entry.name == name)
+    params = {param.name: param.default for param in algorithm.params} | settings
+
+    def choose(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
+        ms_left = int(budget.max_ms - budget.elapsed_ms())
+        limits = Limits(max(1, min(ms_left, SLOWEST_MOVE_MS)), simulations, memory_mb=max(1, budget.bytes_left() >> 20))
+        allowance = Budget(limits)
+        given = params | {"model": model} if "model" in params else params
+        result = resolve(algorithm.search)(problem, allowance, rng, **given)
+        if allowance.error:
+            raise allowance.error
+        return problem.game.parse(result.answer["move"])
+
+    return choose
+
+
+@dataclass(frozen=True)
+class Examiner:
+    problem: GameProblem
+    opponent: str  # Its description, for the job's statistics.
+    candidate: Player
+    rival: Player
+
+    def score(self, model: Model, games: int, budget: Budget, rng: Random) -> float | None:
+        """Return the model's share of the points, taking each seat in turn; or None if the budget ends first."""
+        points = 0.0
+        for number in range(games):
+            seat = number % self.problem.game.players
+            game = self._play(model, seat, budget, rng)
+            if not budget.alive():
+                return None
+            points += (1 + game.payoffs()[seat]) / 2 if game.is_over() else 0.5
+        return points / games
+
+    def _play(self, model: Model, seat: int, budget: Budget, rng: Random) -> Game:
+        game = self.problem.game.copy()
+        game.attach(budget)
+        now = GameProblem(game, self.problem.rulebook)
+        for ply in range(longest_episode(game)):
+            if game.is_over() or not budget.alive():
+                break
+            if game.is_chance() or ply < RANDOM_OPENING_PLIES:
+                player: Player = at_random
+            else:
+                player = self.candidate if game.to_move() == seat else self.rival
+            game.advance(player(now, model, budget, rng))
+        return game

@@ -1,0 +1,41 @@
+cimport cython
+
+from engine.budget cimport Budget
+from engine.games.game cimport Game
+from engine.learning.network cimport Network
+from engine.memory cimport Block
+from engine.rng cimport Random
+
+
+cdef struct Node:
+    int move
+    float prior  # The policy's probability for the move, or chance's.
+    int first_child  # Children lie side by side. None until the node is expanded.
+    int child_count
+    long long visits
+    double total  # Of payoffs, for the player who chose the move.
+
+
+@cython.final
+cdef class GuidedTree:
+    cdef Game game
+    cdef Network network
+    cdef Random rng
+    cdef Budget budget
+    cdef double exploration
+    cdef int max_depth, size
+    cdef readonly int deepest
+    cdef Block storage, path_storage
+    cdef Node* nodes
+    cdef int* path
+    cdef int* movers
+    cdef int* moves
+    cdef double[8] root_totals
+
+    cdef bint plant(self) noexcept nogil
+    cdef bint simulate(self) noexcept nogil
+    cdef bint expand(self, int index, double* payoffs) noexcept nogil
+    cdef int select(self, Node* parent) noexcept nogil
+    cdef int draw(self, Node* parent) noexcept nogil
+    cdef int favourite(self, int index) noexcept nogil
+    cdef void add_noise(self, double share) noexcept nogil

@@ -1,0 +1,27 @@
+cimport cython
+
+from engine.games.game cimport Game
+from engine.memory cimport Block
+
+
+@cython.final
+cdef class Network:
+    cdef readonly object model
+    cdef int cell_count, first_width, second_width, value_count
+    cdef readonly bint has_policy
+    cdef const long long[::1] low, step, levels, offsets, resting
+    cdef const float[:, ::1] first, second, value, policy
+    cdef const float[::1] first_bias, second_bias, value_bias, policy_bias
+    cdef Block scratch
+    cdef int* cells
+    cdef int* rows
+    cdef float* ones
+    cdef float* scales
+    cdef float* first_units
+    cdef float* second_units
+
+    cdef void judge(self, Game game, double* payoffs) noexcept nogil
+    cdef float logit(self, int slot) noexcept nogil
+
+
+cdef void read_cells(Game game, int* out) noexcept nogil

@@ -1,0 +1,99 @@
+"""A model's forward pass, compiled for use inside a search."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+from engine.learning.model import Model
+
+if TYPE_CHECKING:
+    from engine.games.game import Game
+    from engine.learning.vectors import dot, sum_rows
+    from engine.memory import Block
+    from engine.native import tanh
+else:
+    from cython.cimports.engine.games.game import Game
+    from cython.cimports.engine.learning.vectors import dot, sum_rows
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import tanh
+
+
+def read_cells(game: Game, out: cython.p_int) -> cython.void:
+    """Write what a network sees: the game's cells, then whose view they take."""
+    game.cells(out)
+    out[game.cell_count] = game.viewpoint()
+
+
+@cython.final
+@cython.cclass
+class Network:
+    """One thread's reader of a model. Both hidden layers have sparse inputs, so each is a sum of a few rows."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        encoding, weights = model.encoding, model.weights
+        self.low, self.step, self.levels = encoding.low, encoding.step, encoding.levels
+        self.offsets, self.resting = encoding.offsets, encoding.resting
+        self.first, self.first_bias = model.first_layer_table, weights["first_bias"]
+        self.second, self.second_bias = weights["second"], weights["second_bias"]
+        self.value, self.value_bias = weights["value"], weights["value_bias"]
+        self.policy, self.policy_bias = weights["policy"], weights["policy_bias"]
+        self.cell_count, self.value_count = len(encoding.levels), len(weights["value"])
+        self.first_width, self.second_width = weights["second"].shape
+        self.has_policy = model.slot_count > 0
+
+        longest: cython.int = max(self.cell_count, self.first_width, self.second_width)
+        self.scratch = Block()
+        self.cells = cython.cast(cython.p_int, self.scratch.require(6 * longest * 4))
+        self.rows = self.cells + longest
+        self.ones = cython.cast(cython.p_float, self.rows + longest)
+        self.scales = self.ones + longest
+        self.first_units = self.scales + longest
+        self.second_units = self.first_units + longest
+        for index in range(longest):
+            self.ones[index] = 1
+
+    def judge(self, game: Game, payoffs: cython.p_double) -> cython.void:
+        """Write each player's expected payoff in an unfinished game."""
+        read_cells(game, self.cells)
+        count: cython.int = 0
+        for cell in range(self.cell_count):
+            level = max(0, self.cells[cell] - self.low[cell])
+            if self.step[cell] > 1:
+                level //= self.step[cell]
+            level = min(level, self.levels[cell] - 1)
+            self.rows[count] = self.offsets[cell] + level
+            count += level != self.resting[cell]
+        bias, table = cython.address(self.first_bias[0]), cython.address(self.first[0, 0])
+        sum_rows(self.first_units, bias, table, self.rows, self.ones, count, self.first_width)
+
+        count = 0
+        for unit in range(self.first_width):
+            self.rows[count] = unit
+            self.scales[count] = self.first_units[unit]
+            count += self.first_units[unit] > 0
+        bias, table = cython.address(self.second_bias[0]), cython.address(self.second[0, 0])
+        sum_rows(self.second_units, bias, table, self.rows, self.scales, count, self.second_width)
+        zero: cython.float = 0
+        for unit in range(self.second_width):
+            self.second_units[unit] = max(zero, self.second_units[unit])
+
+        viewpoint = self.cells[self.cell_count - 1]
+        for seat in range(self.value_count):
+            total = dot(self.second_units, cython.address(self.value[seat, 0]), self.second_width)
+            payoffs[(viewpoint + seat) % game.players] = tanh(total + self.value_bias[seat])
+        if self.value_count < game.players:
+            payoffs[1 - viewpoint] = -payoffs[viewpoint]
+
+    def logit(self, slot: cython.int) -> cython.float:
+        """Say how much the policy likes a move in the position that was judged last."""
+        return dot(self.second_units, cython.address(self.policy[slot, 0]), self.second_width) + self.policy_bias[slot]
+
+    def opinion(self, game: Game) -> tuple[list[float], list[float]]:
+        """Return the expected payoffs and every slot's logit, for uncompiled callers."""
+        payoffs = cython.declare(cython.double[8])
+        self.judge(game, payoffs)
+        logits = [self.logit(slot) for slot in range(self.model.slot_count)]
+        return [payoffs[player] for player in range(game.players)], logits

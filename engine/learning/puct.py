@@ -1,0 +1,82 @@
+"""Choosing a move with a learnt model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+from engine.games.answer import Candidate, answer, finished
+from engine.games.levels import handicap, misjudge
+from engine.games.problem import GameProblem
+from engine.learning.model import Model
+from engine.result import Result
+
+if TYPE_CHECKING:
+    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
+    from engine.games.game import Game
+    from engine.learning.guided_tree import GuidedTree
+    from engine.learning.network import Network
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.games.game import Game
+    from cython.cimports.engine.learning.guided_tree import GuidedTree
+    from cython.cimports.engine.learning.network import Network
+    from cython.cimports.engine.rng import Random
+
+# Under a depth limit the tree is finite. It counts as done after this many simulations for each of its nodes.
+SIMULATIONS_TO_SETTLE = cython.declare(cython.const[cython.longlong], 100)
+
+
+def search(
+    problem: GameProblem,
+    budget: Budget,
+    rng: Random,
+    model: Model,
+    exploration: float,
+    temperature: float,
+    top: int,
+    level: int,
+) -> Result:
+    if problem.game.is_over():
+        return finished(problem.game)
+    game: Game = problem.game.copy()
+    game.attach(budget)
+    mover, weakness = game.player(), handicap(level)
+    tree: GuidedTree = GuidedTree(game, Network(model), rng, budget, exploration, budget.max_depth)
+    tree.plant()
+    budget.watch(lambda: answer(problem.game, tree.ranking(top, mover), top))
+    grow(tree, budget, weakness.simulations if weakness else -1)
+
+    ranking = tree.ranking(game.max_moves if weakness or temperature else top, mover)
+    if weakness:
+        ranking = misjudge(ranking, weakness, rng)
+    elif temperature:
+        ranking = by_temperature(ranking, temperature, rng)
+    return answer(problem.game, ranking, top)
+
+
+@cython.cfunc
+def grow(tree: GuidedTree, budget: Budget, simulations: cython.longlong) -> cython.void:
+    depth_is_the_limit: cython.bint = budget.limits.depth is not None and budget.limits.nodes is None
+    with cython.nogil:
+        while budget.nodes != simulations and budget.spend():
+            if not tree.simulate():
+                budget.end(OUT_OF_MEMORY)
+            elif depth_is_the_limit and budget.nodes >= SIMULATIONS_TO_SETTLE * tree.size:
+                budget.end(OUT_OF_DEPTH)
+            budget.depth = tree.deepest
+        budget.end(COMPLETED)
+
+
+def by_temperature(ranking: list[Candidate], temperature: float, rng: Random) -> list[Candidate]:
+    """Put in front a move drawn in proportion to its visits to the power of 1 / `temperature`."""
+    most = ranking[0].visits or 1
+    weights = [((candidate.visits or 0) / most) ** (1 / temperature) for candidate in ranking]
+    left = rng.uniform() * sum(weights)
+    for index, weight in enumerate(weights):
+        left -= weight
+        if left < 0:
+            return [ranking[index], *ranking[:index], *ranking[index + 1 :]]
+    return ranking

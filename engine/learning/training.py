@@ -1,0 +1,94 @@
+"""Fitting a network to examples: backpropagation and Adam, in NumPy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.learning.encoding import Floats
+from engine.learning.model import Weights
+
+NO_SLOT = -1
+WEIGHT_DECAY = 0.01
+
+
+@dataclass(frozen=True)
+class Batch:
+    inputs: Floats
+    values: Floats  # What the value head should have said.
+    slots: NDArray[np.int32]  # Each position's legal moves, padded with NO_SLOT.
+    shares: Floats  # The share of the search's visits that each of them got.
+
+
+@dataclass(frozen=True)
+class Losses:
+    value: float  # Mean squared error.
+    policy: float  # Cross-entropy.
+
+
+def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weights]:
+    """Return the losses, and the gradient of their sum with respect to each array."""
+    size = len(batch.inputs)
+    first = np.maximum(batch.inputs @ weights["first"] + weights["first_bias"], 0)
+    second = np.maximum(first @ weights["second"] + weights["second_bias"], 0)
+
+    values = np.tanh(second @ weights["value"].T + weights["value_bias"])
+    error = values - batch.values
+    to_value = error * (1 - values**2) * (2 / size)
+    policy_loss, to_policy = _policy_loss(weights, second, batch)
+
+    to_second = (to_value @ weights["value"] + to_policy @ weights["policy"]) * (second > 0)
+    to_first = (to_second @ weights["second"].T) * (first > 0)
+    gradients = {
+        "first": batch.inputs.T @ to_first,
+        "first_bias": to_first.sum(axis=0),
+        "second": first.T @ to_second,
+        "second_bias": to_second.sum(axis=0),
+        "value": to_value.T @ second,
+        "value_bias": to_value.sum(axis=0),
+        "policy": to_policy.T @ second,
+        "policy_bias": to_policy.sum(axis=0),
+    }
+    return Losses(float((error**2).sum()) / size, policy_loss), gradients
+
+
+def _policy_loss(weights: Weights, second: Floats, batch: Batch) -> tuple[float, Floats]:
+    """Return the cross-entropy of a softmax over the legal moves, and its gradient with respect to every logit."""
+    logits = second @ weights["policy"].T + weights["policy_bias"]
+    to_logits = np.zeros_like(logits)
+    legal = batch.slots != NO_SLOT
+    if not legal.any():
+        return 0.0, to_logits
+    chosen = np.where(legal, np.take_along_axis(logits, batch.slots, axis=1), -1e9)
+    chosen -= chosen.max(axis=1, keepdims=True)
+    log_policy = chosen - np.log(np.exp(chosen).sum(axis=1, keepdims=True))
+    to_chosen = (np.exp(log_policy) - batch.shares) / len(logits)
+    np.add.at(to_logits, (np.nonzero(legal)[0], batch.slots[legal]), to_chosen[legal])
+    return -float((batch.shares * log_policy).sum()) / len(logits), to_logits
+
+
+class Adam:
+    """Kingma and Ba (2015), with the decoupled weight decay of Loshchilov and Hutter (2019)."""
+
+    MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = {name: array.copy() for name, array in weights.items()}
+        self.means = {name: np.zeros_like(array) for name, array in weights.items()}
+        self.squares = {name: np.zeros_like(array) for name, array in weights.items()}
+        self.steps = 0
+
+    def step(self, gradients: Weights, rate: float) -> None:
+        self.steps += 1
+        unbiased_rate = rate * (1 - self.SQUARE_DECAY**self.steps) ** 0.5 / (1 - self.MEAN_DECAY**self.steps)
+        for name, gradient in gradients.items():
+            weight, mean, square = self.weights[name], self.means[name], self.squares[name]
+            # An unused input's averages would decay into denormal numbers, on which a processor crawls.
+            gradient += 1e-15
+            mean += (1 - self.MEAN_DECAY) * (gradient - mean)
+            square += (1 - self.SQUARE_DECAY) * (gradient * gradient - square)
+            weight *= 1 - rate * WEIGHT_DECAY
+            weight -= unbiased_rate * mean / (np.sqrt(square) + 1e-8)
+
+    def snapshot(self) -> Weights:
+        return {name: array.copy() for name, array in self.weights.items()}

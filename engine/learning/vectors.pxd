@@ -1,0 +1,5 @@
+cdef extern from "learning/vectors.h" nogil:
+    void sum_rows(
+        float* out, const float* bias, const float* table, const int* rows, const float* scales, int count, int width
+    )
+    float dot(const float* a, const float* b, int width)

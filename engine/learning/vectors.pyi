@@ -1,0 +1,6 @@
+"""vectors.pxd as mypy sees it."""
+
+from typing import Any
+
+def sum_rows(out: Any, bias: Any, table: Any, rows: Any, scales: Any, count: int, width: int) -> None: ...
+def dot(a: Any, b: Any, width: int) -> float: ...
