@@ -156,6 +156,10 @@ class Game:
         search asks whether the result reaches `target`, so a costly bound that could not tell may be left out.
         """
 
+    def plies_left(self) -> cython.int:
+        """Guess how many plies remain. Near the end, an exact search is quicker without its table."""
+        return HORIZON
+
     def draw_distance(self) -> cython.int:
         """Return how many plies may pass before a rule that `key` cannot see draws the game.
 

@@ -317,6 +317,12 @@ class ConnectFour(Game):
     def threatened(self) -> cython.bint:
         return (playable_cells(self.filled) & self.threats[self.count + 1]) != 0
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def plies_left(self) -> cython.int:
+        return CELLS - self.count
+
     def solving_cost(self) -> float | None:
         return float(1.55 ** (CELLS - self.count))
 
