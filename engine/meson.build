@@ -11,6 +11,11 @@ compiled += [
 # The Game interface and depth-first game search
 compiled += [
   'games/game',
+  'games/algorithms/transpositions',
+  'games/algorithms/move_stack',
+  'games/algorithms/walker',
+  'games/algorithms/solver',
+  'games/algorithms/lookahead',
   'games/domains/connect_four',
 ]
 

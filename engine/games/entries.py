@@ -5,14 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param
-from engine.errors import Invalid
+from engine.errors import Invalid, quote, suggest
 from engine.games.levels import FULL_STRENGTH
 
 GAME = ("game",)
+LARGEST_WEIGHT = 1_000_000
 
 NOTHING_HIDDEN = Need("a position with nothing hidden", lambda problem: not problem.is_hidden)
 NO_CHANCE = Need("a game without chance", lambda problem: not problem.game.has_chance)
 ZERO_SUM = Need("two players whose payoffs cancel", lambda problem: problem.game.zero_sum)
+OPPOSED = Need(
+    "one player, or two whose payoffs cancel", lambda problem: problem.game.zero_sum or problem.game.players == 1
+)
 
 TOP = Param("top", "integer", "How many of the best moves to list in `moves`.", 1, minimum=1)
 LEVEL = Param("level", "integer", "From 1, a beginner, to 10, full strength.", FULL_STRENGTH, 1, FULL_STRENGTH)
@@ -55,4 +59,42 @@ MCTS = Algorithm(
     check=player_to_move,
 )
 
-ALGORITHMS: tuple[Algorithm, ...] = (MCTS,)
+
+def _check_weights(problem: Any, weights: Mapping[str, Any]) -> None:
+    features = problem.rulebook.features
+    for name, weight in weights.items():
+        if name not in features:
+            hint = suggest(name, features) if features else "It has no linear evaluation."
+            raise Invalid(f"This game has no feature {quote(name)}. {hint}", name)
+        if type(weight) not in (int, float) or not abs(weight) <= LARGEST_WEIGHT:
+            raise Invalid(f"A weight is a number within {LARGEST_WEIGHT:,} of zero, not {quote(weight)}.", name)
+
+
+def _one_evaluation(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    player_to_move(problem, params, limits)
+    if params["weights"] and params["model"]:
+        raise Invalid("A model replaces the evaluation that weights adjust: send one of them.", "params", "weights")
+
+
+PROGRESSIVE_DEEPENING = Algorithm(
+    "progressive_deepening",
+    GAME,
+    summary="Alpha-beta, one ply deeper each time, with a transposition table, quiescence and an exact solver.",
+    guarantee="The best move at the depth reached; `optimal` once the position is solved.",
+    citation="Slate and Atkin (1977); Marsland and Campbell (1982); Plaat, Schaeffer, Pijls and de Bruin (1996)",
+    search="engine.games.algorithms.progressive_deepening:search",
+    params=(
+        Param("quiescence", "boolean", "Search on beyond the depth while moves are forced or noisy.", True),
+        Param("weights", "object", "New weights for features of the game's evaluation.", check=_check_weights),
+        MODEL,
+        TOP,
+        LEVEL,
+    ),
+    needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
+    check=_one_evaluation,
+)
+
+ALGORITHMS: tuple[Algorithm, ...] = (
+    PROGRESSIVE_DEEPENING,
+    MCTS,
+)

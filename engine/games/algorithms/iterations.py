@@ -1,0 +1,90 @@
+"""The root of a search to a given depth: the best few moves, found again one ply deeper each time."""
+
+import bisect
+import math
+from typing import NamedTuple
+
+from engine.budget import Budget
+from engine.games.algorithms.lookahead import Lookahead
+from engine.games.algorithms.team import Team
+from engine.games.algorithms.transpositions import Table
+from engine.games.algorithms.walker import is_decisive
+from engine.games.game import Game
+
+DEPTH_FOR_ASPIRATION = 5
+
+
+class Scored(NamedTuple):
+    move: int
+    score: float
+
+
+class Iterations:
+    """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first."""
+
+    def __init__(self, game: Game, budget: Budget, wanted: float, *, quiescence: bool, alone: bool) -> None:
+        table = Table(budget, budget.max_bytes // 4)
+        self.game = game
+        self.team = Team(budget, lambda: Lookahead(game.copy(), budget, table, quiescence), alone=alone)
+        self.moves = self.team.leader.root_moves()
+        self.wanted = int(min(wanted, len(self.moves)))
+        self.depth = 0
+        self.ranking: list[Scored] = []
+        self.line: list[int] = []
+        self.saw_the_end = False  # Whether the last depth needed no guess.
+        self._unfinished: list[Scored] = []
+
+    def deepen(self) -> bool:
+        """Search one ply deeper, and return whether that was finished."""
+        for walker in self.team.members:
+            walker.guessed = False
+        self._unfinished = []
+        ranking = self.team.run(self._rank)
+        if ranking:
+            self.depth += 1
+            self.saw_the_end = not any(walker.guessed for walker in self.team.members)
+            self._adopt(ranking)
+        elif self._unfinished and self._may_adopt_unfinished():
+            self._adopt(self._unfinished)
+        return ranking is not None
+
+    def _may_adopt_unfinished(self) -> bool:
+        """The last best move was searched first, so one that beat it is better. But a loss says nothing of the rest."""
+        best = self._unfinished[0].score
+        return (self.wanted == 1 or not self.ranking) and not (is_decisive(self.game, best) and best < 0)
+
+    def _adopt(self, ranking: list[Scored]) -> None:
+        self.ranking = ranking
+        self.line = self.team.leader.expected_line(ranking[0].move, 2 * self.depth)
+        leading = [scored.move for scored in ranking]
+        if leading != self.moves[: len(leading)]:
+            self.moves = list(dict.fromkeys(leading + self.moves))
+
+    def _rank(self, walker: Lookahead) -> list[Scored] | None:
+        ranking: list[Scored] = []
+        for move in self.moves:
+            if len(ranking) < self.wanted:
+                floor, score = -math.inf, self._score_exactly(walker, move)
+            else:
+                floor = ranking[-1].score
+                score = walker.score_move(move, self.depth + 1, floor, math.nextafter(floor, math.inf))
+                if score is not None and score > floor:
+                    score = walker.score_move(move, self.depth + 1, floor, math.inf)
+            if score is None:
+                return None
+            if score > floor:
+                bisect.insort(ranking, Scored(move, score), key=lambda scored: -scored.score)
+                del ranking[self.wanted :]
+                if walker is self.team.leader:
+                    self._unfinished = ranking
+        return ranking
+
+    def _score_exactly(self, walker: Lookahead, move: int) -> float | None:
+        """Try a narrow window around the last score first, and widen it on the side where the score falls outside."""
+        alpha, beta, width = -math.inf, math.inf, self.game.margin / 4
+        if width and self.wanted == 1 and self.depth >= DEPTH_FOR_ASPIRATION:
+            alpha, beta = self.ranking[0].score - width, self.ranking[0].score + width
+        while (score := walker.score_move(move, self.depth + 1, alpha, beta)) is not None and not alpha < score < beta:
+            width = 3 * width if width < 4 * self.game.margin else math.inf
+            alpha, beta = (score - width, beta) if score <= alpha else (alpha, score + width)
+        return score

@@ -1,0 +1,41 @@
+cimport cython
+
+from engine.budget cimport Budget
+from engine.games.game cimport Game
+from engine.memory cimport Block
+
+
+cdef enum:
+    DEEPEST_PLY = 1024
+
+
+# The moves of one position, and the one being tried.
+cdef struct Frame:
+    int first, count, tried
+    int move, rank, place
+    int mover, ply
+    unsigned long long shared_key  # The position's key if other threads may be searching it too, else 0.
+    unsigned long long claim
+
+
+@cython.final
+cdef class MoveStack:
+    cdef Game game
+    cdef Block move_block, order_block, rank_block
+    cdef int* moves
+    cdef long long* order
+    cdef int* ranks
+    cdef int top, capacity
+    cdef bint learns
+    cdef unsigned long long* claims
+
+    cdef int[DEEPEST_PLY + 2] line
+    cdef int[DEEPEST_PLY + 2] killers
+    cdef short[4096] history
+    cdef short[16384] replies
+
+    cdef bint open(self, Frame* frame, int purpose, int mover, int ply, int favourite) noexcept nogil
+    cdef bint next(self, Frame* frame) noexcept nogil
+    cdef void close(self, Frame* frame) noexcept nogil
+    cdef void reward(self, Frame* frame, int depth) noexcept nogil
+    cdef bint make_room(self) noexcept nogil

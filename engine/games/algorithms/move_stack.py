@@ -1,0 +1,197 @@
+"""The moves of each position on a depth-first search's path, handed out best first."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.game import HOPELESS, NOISY, Game
+    from engine.memory import Block
+    from engine.native import atomic_read, atomic_write
+
+    Frame: Any
+    DEEPEST_PLY: cython.int
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.game import HOPELESS, NOISY, Game
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import atomic_read, atomic_write
+
+CLAIM_BYTES = 8 << 12  # Of the block in which threads say which moves they are searching.
+
+# An item of `order` is a rank, then the move's place in the game's list, inverted so that ties keep that order.
+PLACE_MASK = cython.declare(cython.const[cython.longlong], 0xFFFFFFF)
+RANK_SHIFT = cython.declare(cython.const[cython.int], 28)
+FAVOURED = cython.declare(cython.const[cython.longlong], 1 << 60)
+DEFERRED = cython.declare(cython.const[cython.longlong], 1 << 62)
+WIDEST_CHOICE = cython.declare(cython.const[cython.int], 512)  # Keeps the cost of a huge list of moves linear.
+
+KILLER_BONUS = cython.declare(cython.const[cython.int], 480)
+LONGEST_HISTORY = cython.declare(cython.const[cython.int], 8192)
+HISTORY_SHIFT = cython.declare(cython.const[cython.int], 5)
+
+
+@cython.final
+@cython.cclass
+class MoveStack:
+    """`open` a frame, take its moves with `next`, and `close` it.
+
+    The order is the favourite first, then by the game's ranks. If it `learns`, moves that have refuted others move up:
+    at the same ply (killers), after the same move (replies) or anywhere (history; Schaeffer, 1989).
+
+    Where threads share `claims`, each puts off the moves that another is busy with: ABDADA (Weill, 1996).
+    """
+
+    def __init__(self, game: Game, budget: Budget, learns: bool) -> None:
+        self.game = game
+        self.learns = learns
+        self.move_block, self.order_block, self.rank_block = Block(budget), Block(budget), Block(budget)
+        self.ranks = cython.cast(cython.p_int, self.rank_block.require(game.max_moves * cython.sizeof(cython.int)))
+        self.top = self.capacity = 0
+        self.claims = cython.NULL
+
+    def open(
+        self,
+        frame: cython.pointer[Frame],
+        purpose: cython.int,
+        mover: cython.int,
+        ply: cython.int,
+        favourite: cython.int,
+    ) -> cython.bint:
+        """List the moves, or return false if memory has run out. `favourite` is a place in the game's list, or -1."""
+        if self.top + self.game.max_moves > self.capacity and not self.make_room():
+            return False
+        moves, order = self.moves + self.top, self.order + self.top
+        count = self.game.ranked_moves(purpose, moves, self.ranks)
+        place: cython.int
+        if self.learns:
+            for place in range(count):
+                if HOPELESS < self.ranks[place] < NOISY:
+                    move = moves[place]
+                    merit: cython.int = (
+                        self.history[history_slot(move, mover)] + self.replies[reply_slot(move, self.line[ply])]
+                    )
+                    rank: cython.int = self.ranks[place] + (merit >> HISTORY_SHIFT)
+                    rank += KILLER_BONUS * (move == self.killers[ply])
+                    self.ranks[place] = max(HOPELESS + 1, min(rank, NOISY - 1))
+        for place in range(count):
+            order[place] = (cython.cast(cython.longlong, self.ranks[place]) << RANK_SHIFT) + PLACE_MASK - place
+        if 0 <= favourite < count:
+            order[0], order[favourite] = order[favourite], order[0]
+            order[0] += FAVOURED
+        frame.first, frame.count, frame.tried = self.top, count, 0
+        frame.mover, frame.ply = mover, ply
+        frame.shared_key = frame.claim = 0
+        self.top += count
+        return True
+
+    def next(self, frame: cython.pointer[Frame]) -> cython.bint:
+        """Set the frame's `move`, with its `rank` and `place`, or return false if all have been tried."""
+        release(self.claims, frame)
+        if frame.tried == frame.count:
+            return False
+        rest = self.order + frame.first + frame.tried
+        while True:
+            bring_best_forward(rest, min(frame.count - frame.tried, WIDEST_CHOICE))
+            frame.place = PLACE_MASK - (rest[0] & PLACE_MASK)
+            frame.move = self.moves[frame.first + frame.place]
+            if not frame.shared_key or not frame.tried or claim(self.claims, frame) or rest[0] < -FAVOURED:
+                break
+            rest[0] -= DEFERRED
+        frame.rank = rest[0] >> RANK_SHIFT  # The marks lie beyond these 32 bits.
+        frame.tried += 1
+        self.line[frame.ply + 1] = frame.move
+        return True
+
+    def close(self, frame: cython.pointer[Frame]) -> cython.void:
+        release(self.claims, frame)
+        self.top = frame.first
+
+    def reward(self, frame: cython.pointer[Frame], depth: cython.int) -> cython.void:
+        """Learn that the frame's move was a refutation, and that those tried before it were not."""
+        if not self.learns or frame.rank >= NOISY:
+            return
+        self.killers[frame.ply] = frame.move
+        bonus: cython.int = min(96 * depth, LONGEST_HISTORY // 8)
+        index: cython.int
+        for index in range(frame.tried):
+            move = self.moves[frame.first + PLACE_MASK - (self.order[frame.first + index] & PLACE_MASK)]
+            change = bonus if move == frame.move else -bonus
+            nudge(cython.address(self.history[history_slot(move, frame.mover)]), change)
+            nudge(cython.address(self.replies[reply_slot(move, self.line[frame.ply])]), change)
+
+    def make_room(self) -> cython.bint:
+        wanted: cython.size_t = self.top + self.game.max_moves
+        roomy: cython.bint = self.move_block.make_room(4 * wanted) and self.order_block.make_room(8 * wanted)
+        self.moves = cython.cast(cython.p_int, self.move_block.data)
+        self.order = cython.cast(cython.p_longlong, self.order_block.data)
+        self.capacity = min(self.move_block.size // 4, self.order_block.size // 8)
+        return roomy
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def bring_best_forward(items: cython.p_longlong, count: cython.int) -> cython.void:
+    """One pass of a bubble sort, which has no branch to mispredict. Most positions need only their first move."""
+    best = items[count - 1]
+    index: cython.int
+    for index in range(count - 2, -1, -1):
+        item = items[index]
+        larger = max(item, best)
+        items[index + 1] = item ^ best ^ larger
+        best = larger
+    items[0] = best
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def history_slot(move: cython.uint, mover: cython.uint) -> cython.uint:
+    return cython.cast(cython.uint, move * 0x61C88647) >> 20 ^ mover
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def reply_slot(move: cython.uint, previous: cython.uint) -> cython.uint:
+    return cython.cast(cython.uint, move * 0x61C88647 + previous * 0x2545F491) >> 18
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def nudge(merit: cython.p_short, change: cython.int) -> cython.void:
+    """Move a merit towards `LONGEST_HISTORY` or its negative, so that old evidence fades."""
+    merit[0] += change - merit[0] * abs(change) // LONGEST_HISTORY
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def claim(claims: cython.p_ulonglong, frame: cython.pointer[Frame]) -> cython.bint:
+    """Claim the frame's move for this thread, or return false if another has. A lost race only repeats some work."""
+    mark: cython.ulonglong = frame.shared_key + frame.place
+    if cython.cast(cython.ulonglong, atomic_read(claims + (mark & 4095))) == mark:
+        return False
+    atomic_write(claims + (mark & 4095), mark)
+    frame.claim = mark
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def release(claims: cython.p_ulonglong, frame: cython.pointer[Frame]) -> cython.void:
+    if frame.claim:
+        atomic_write(claims + (frame.claim & 4095), 0)
+        frame.claim = 0

@@ -1,0 +1,177 @@
+"""Progressive deepening: search one ply deeper each time, so that an answer is always ready (Slate and Atkin, 1977).
+
+Between depths an exact solver takes a turn, whose length depends on how likely it is to finish.
+"""
+
+import dataclasses
+import math
+from typing import Any
+
+from engine.budget import Budget
+from engine.games.algorithms.iterations import Iterations, Scored
+from engine.games.algorithms.lookahead import DEEPEST_LOOK
+from engine.games.algorithms.solution import Solution
+from engine.games.algorithms.walker import candidate, is_decisive, proof
+from engine.games.answer import Candidate, answer, finished
+from engine.games.levels import Level, handicap, misjudge
+from engine.games.problem import GameProblem
+from engine.result import Result
+from engine.rng import Random
+
+# Positions that the solver may visit for each one that deepening has.
+SOLVER_SHARE_WHEN_LIKELY = 24
+SOLVER_SHARE_WHEN_UNKNOWN = 0.25
+LAST_CALL_FOR_SOLVER = 0.8  # Of the budget. The rest goes to deepening, unless that has nothing left to find.
+NOMINAL_NODES_PER_MS = 20_000  # A fixed figure, so that the clock does not steer the search.
+
+
+def search(
+    problem: GameProblem,
+    budget: Budget,
+    rng: Random,
+    *,
+    quiescence: bool,
+    weights: dict[str, float] | None,
+    model: Any,
+    top: int,
+    level: int,
+) -> Result:
+    if problem.game.is_over():
+        return finished(problem.game)
+    judge = problem.game.copy()
+    if weights:
+        judge.set_weights(weights)
+    if model:
+        judge = model.evaluating(judge)
+    limits = handicap(level)
+    iterations = Iterations(judge, budget, math.inf if limits else top, quiescence=quiescence, alone=bool(limits))
+    deepening = Deepening(problem, budget, iterations, top)
+    budget.watch(deepening.result)
+    if limits:
+        return deepening.play_at(limits, rng)
+    deepening.run()
+    return deepening.result()
+
+
+class Deepening:
+    def __init__(self, problem: GameProblem, budget: Budget, iterations: Iterations, top: int) -> None:
+        self.game = problem.game
+        self.budget = budget
+        self.iterations = iterations
+        self.top = top
+        self.solution: Solution | None = None
+        self.log: list[dict[str, Any]] = []
+        self.solver_turn = 0.0
+
+    def run(self) -> None:
+        deepest = min(self.budget.max_depth, self.game.horizon, DEEPEST_LOOK)
+        while self.deepen():
+            last = self.iterations.depth == deepest
+            if self.solve(self.solver_allowance(last)):
+                return
+            if last:
+                self.budget.end_because("depth")
+                return
+
+    def play_at(self, level: Level, rng: Random) -> Result:
+        deepest = min(self.budget.max_depth, self.game.horizon, level.depth)
+        while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
+            pass
+        self.budget.end_because("depth")
+        ranking = self.estimates()
+        if not self.iterations.ranking:
+            return self.result()
+        played = misjudge(ranking, level, rng, self.game.largest_payoff)
+        if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
+            return self.result()  # Among wins, the fastest: otherwise a won game might never end.
+        return answer(self.game, played, self.top, stats={"iterations": self.log})
+
+    def deepen(self) -> bool:
+        if not self.iterations.deepen():
+            return False
+        self.budget.depth = self.iterations.depth
+        best = self.estimate(self.iterations.ranking[0], [])
+        step = {"depth": self.budget.depth, "move": self.game.name(best.move), "value": best.value + 0.0}
+        self.log.append(step | {"nodes": self.budget.nodes})
+        return True
+
+    # Solving
+
+    def advice(self) -> Scored:
+        """Return the move that deepening likes best among those not yet solved."""
+        solved = {scored.move for scored in self.solution.ranking} if self.solution else set()
+        return next(scored for scored in self.iterations.ranking if scored.move not in solved)
+
+    def is_decided(self, scored: Scored) -> bool:
+        return is_decisive(self.game, scored.score)
+
+    def solver_allowance(self, last_turn: bool) -> float:
+        """Return how many positions the solver may visit now."""
+        limits, cost = self.budget.limits, self.game.solving_cost()
+        likely = SOLVER_SHARE_WHEN_LIKELY * self.iterations.team.nodes
+        if self.iterations.saw_the_end or self.is_decided(self.advice()):
+            self.solver_turn = max(likely, 2 * self.solver_turn)
+            return math.inf if last_turn and limits.depth is None else self.solver_turn
+        if limits.depth is not None or (self.solution and self.solution.too_deep) or cost == math.inf:
+            return 0
+        if last_turn:
+            return math.inf
+        if cost is None:
+            return SOLVER_SHARE_WHEN_UNKNOWN * self.iterations.team.nodes
+        affordable = limits.nodes or NOMINAL_NODES_PER_MS * limits.time_ms
+        left = LAST_CALL_FOR_SOLVER - self.budget.fraction_used()
+        return min(likely, left * affordable / 2) if cost <= 3 * affordable else 0
+
+    def solve(self, nodes: float) -> bool:
+        """Give the solver a turn, and return whether all the moves that were asked for are now solved."""
+        if nodes <= 0:
+            return False
+        solution = self.solution = self.solution or Solution(self.game, self.budget, self.iterations.moves)
+        last_node = solution.team.nodes + nodes
+        while len(solution.ranking) < self.iterations.wanted:
+            advice = self.advice()
+            if self.game.solving_cost() == math.inf and not (self.is_decided(advice) or self.iterations.saw_the_end):
+                return False
+            solution.take_advice(advice)
+            if not solution.prove_next(last_node - solution.team.nodes):
+                return False
+        return True
+
+    # The answer
+
+    def estimate(self, scored: Scored, line: list[int]) -> Candidate:
+        return candidate(self.iterations.game, scored.move, scored.score, line, exact=False)
+
+    def estimates(self) -> list[Candidate]:
+        ranking = self.iterations.ranking or [Scored(self.iterations.moves[0], 0.0)]
+        return [self.estimate(ranking[0], self.iterations.line), *(self.estimate(other, []) for other in ranking[1:])]
+
+    def result(self) -> Result:
+        """Put what the solver has proven before what deepening expects."""
+        ranking, certain = self.estimates(), self.certain_moves()
+        if certain:
+            assert self.solution is not None
+            exact = [candidate(self.game, move, score, [], exact=True) for move, score in certain]
+            line = self.solution.line or (ranking[0].continuation if ranking[0].move == exact[0].move else [])
+            exact[0] = dataclasses.replace(exact[0], continuation=line)
+            listed, ceiling = {scored.move for scored in certain}, exact[-1].value
+            rest = [other for other in ranking if other.move not in listed]
+            ranking = exact + [dataclasses.replace(other, value=min(other.value, ceiling)) for other in rest]
+        best = next(iter(certain or self.iterations.ranking), None)
+        solved = best is not None and (self.is_decided(best) or bool(self.solution and self.solution.ranking))
+        proven = proof(self.game, best.score) if best and solved else None
+        return answer(self.game, ranking, self.top, solved=solved, proof=proven, stats={"iterations": list(self.log)})
+
+    def certain_moves(self) -> list[Scored]:
+        """Return the solved moves; failing those, one that is sure to do better than deepening's choice."""
+        solution = self.solution
+        if solution is None or solution.ranking:
+            return solution.ranking if solution else []
+        if solution.lower == -math.inf or (solution.lower < 0 and is_decisive(self.game, solution.lower)):
+            return []
+        sure, hoped = Scored(solution.champion, solution.lower), self.iterations.ranking[0]
+        if self.is_decided(hoped):
+            return [sure] if sure.score > hoped.score else []
+        outclassed = solution.ceilings.get(hoped.move, math.inf) < sure.score
+        guaranteed = candidate(self.game, sure.move, sure.score, [], exact=True).value
+        return [sure] if outclassed or guaranteed > self.estimate(hoped, []).value else []

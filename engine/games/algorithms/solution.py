@@ -1,0 +1,121 @@
+"""The root of an exact search: it proves the best move, then the next best, and can be put down and taken up again."""
+
+import functools
+import math
+
+from engine.budget import Budget
+from engine.games.algorithms.iterations import Scored
+from engine.games.algorithms.solver import Solver, next_target
+from engine.games.algorithms.team import Team
+from engine.games.algorithms.transpositions import Table
+from engine.games.algorithms.walker import is_decisive
+from engine.games.game import Game
+
+FEWEST_NODES_FOR_LINE = 5_000
+SHARE_OF_NODES_FOR_LINE = 0.02
+
+
+class Solution:
+    """`ranking` holds the moves whose exact scores are known, best first.
+
+    The best score of the other moves lies between `lower`, which `champion` reaches, and `upper`.
+    """
+
+    def __init__(self, game: Game, budget: Budget, moves: list[int]) -> None:
+        table = Table(budget, budget.max_bytes // 2)
+
+        def recruit() -> Solver:
+            solver = Solver(game.copy(), budget, table)
+            solver.limit_depth(budget.max_depth)
+            return solver
+
+        self.game = game
+        self.team = Team(budget, recruit)
+        self.ranking: list[Scored] = []
+        self.line: list[int] = []  # What follows the best move.
+        self.open_moves = list(moves)
+        self.ceilings: dict[int, float] = {}  # Upper bounds on single moves.
+        self.champion = moves[0]
+        self.lower, self.upper = -math.inf, math.inf
+        self._guess = self._latest = 0.0
+        self._tests = 0
+
+    @property
+    def too_deep(self) -> bool:
+        return any(solver.too_deep for solver in self.team.members)
+
+    def take_advice(self, advice: Scored) -> None:
+        """Start from what a search to some depth found to be the best of the open moves."""
+        if advice.score > self.lower and is_decisive(self.game, advice.score) and advice.score > 0:
+            self._promote(advice)
+        elif is_decisive(self.game, advice.score) and advice.score < 0:
+            self.upper = min(self.upper, advice.score)
+        if self._tests == 0:
+            self._put_first(advice.move)
+            self._guess = self._latest = advice.score if self.game.won_on_points else float(advice.score > 0)
+
+    def prove_next(self, nodes: float) -> bool:
+        """Add one more move to `ranking`, or return false if `nodes` positions were not enough."""
+        last_node = self.team.nodes + nodes
+        while self.lower < self.upper:
+            tests = self._tests if self.game.won_on_points else 0
+            target = next_target(self.lower, self.upper, self._guess, self._latest, tests)
+            found = self.team.run(functools.partial(self._test, target), last_node - self.team.nodes)
+            if found is None:
+                return False
+            if found.score >= target:
+                self._promote(found)
+            else:
+                self.upper = found.score
+            self._latest = found.score
+            self._tests += 1
+        self.ranking.append(Scored(self.champion, self.lower))
+        self.open_moves.remove(self.champion)
+        self._guess = self._latest = self.upper = self.lower
+        self.lower, self._tests = -math.inf, 0
+        if len(self.ranking) == 1:
+            self._find_line()
+        return True
+
+    def _test(self, target: float, solver: Solver) -> Scored | None:
+        """Return a move that reaches `target`, or else the one with the highest ceiling."""
+        highest = Scored(self.champion, -math.inf)
+        for move in self.open_moves:
+            score = self.ceilings.get(move, math.inf)
+            if score >= target:
+                if (tested := solver.test_move(move, target)) is None:
+                    return None
+                if tested >= target:
+                    return Scored(move, tested)
+                score = self.ceilings[move] = tested
+            if score > highest.score:
+                highest = Scored(move, score)
+        return highest
+
+    def _promote(self, scored: Scored) -> None:
+        self.champion, self.lower = scored
+        self._put_first(scored.move)
+
+    def _put_first(self, move: int) -> None:
+        self.open_moves.remove(move)
+        self.open_moves.insert(0, move)
+
+    def _find_line(self) -> None:
+        """Follow moves that keep the score. The table knows most of them; the line ends where more is too dear."""
+        solver, (move, score) = self.team.leader, self.ranking[0]
+        solver.begin(self.team.budget, max(FEWEST_NODES_FOR_LINE, SHARE_OF_NODES_FOR_LINE * self.team.nodes))
+        game, viewer = solver.game, self.game.to_move()
+        line = [move]
+        game.push(move)
+        while not game.is_over() and len(line) < min(game.horizon, self.team.budget.max_depth) - 1:
+            target = score if game.to_move() == viewer else -score
+            for move in solver.moves_worth_solving():
+                if (tested := solver.test_move(move, target, len(line))) is None or tested >= target:
+                    break
+            if tested is None or tested < target:
+                break
+            line.append(move)
+            game.push(move)
+        for _ in line:
+            game.pop()
+        self.line = line[1:]

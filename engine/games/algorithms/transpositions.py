@@ -1,0 +1,130 @@
+"""The transposition table: what a search has learnt of each position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.memory import Block
+    from engine.native import atomic_read, atomic_write, memcpy
+
+    Entry: Any
+    Bucket: Any
+    NO_BOUND: cython.int
+    AT_LEAST: cython.int
+    AT_MOST: cython.int
+    EXACT: cython.int
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import atomic_read, atomic_write, memcpy
+
+WAYS = cython.declare(cython.const[cython.int], 3)
+FIRST_BUCKETS = cython.declare(cython.const[cython.int], 256)
+# An entry's facts are, from the lowest bit: its bound, its depth, and one more than its best move's place.
+DEPTH_SHIFT = cython.declare(cython.const[cython.int], 2)
+BEST_SHIFT = cython.declare(cython.const[cython.int], 12)
+DEPTH_MASK = cython.declare(cython.const[cython.int], 1023)
+BEST_LIMIT = cython.declare(cython.const[cython.int], 1 << 20)
+
+
+@cython.final
+@cython.cclass
+class Table:
+    """It starts small and doubles as it fills, up to `most_bytes`; after that, shallow entries give way to deep ones.
+
+    Whole keys and whole scores are kept, because proofs rest on them. Threads need no lock (Hyatt and Mann, 2002), but
+    a table cannot grow while it is `shared`.
+    """
+
+    if TYPE_CHECKING:
+        fetch: Callable[[cython.ulonglong], None]  # Starts loading a key's bucket. Inlined from the .pxd.
+
+    def __init__(self, budget: Budget, most_bytes: int) -> None:
+        self.budget = budget
+        self.most_bytes = most_bytes
+        self.block = Block(budget)
+        self.buckets = cython.cast(cython.pointer[Bucket], self.block.require(FIRST_BUCKETS * cython.sizeof(Bucket)))
+        self.mask = FIRST_BUCKETS - 1
+        self.room = FIRST_BUCKETS  # New entries before it doubles.
+        self.shared = False
+
+    def read(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.bint:
+        bucket = cython.address(self.buckets[key & self.mask])
+        way: cython.int
+        for way in range(WAYS):
+            score: cython.ulonglong = atomic_read(cython.address(bucket.scores[way]))
+            facts: cython.uint = atomic_read(cython.address(bucket.facts[way]))
+            if bucket.checks[way] ^ score ^ facts == key:
+                memcpy(cython.address(entry.score), cython.address(score), 8)
+                entry.bound = facts & EXACT
+                entry.depth = facts >> DEPTH_SHIFT & DEPTH_MASK
+                entry.best = cython.cast(cython.int, facts >> BEST_SHIFT) - 1
+                return True
+        entry.score, entry.bound, entry.depth, entry.best = 0, NO_BOUND, 0, -1
+        return False
+
+    def write(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.void:
+        bucket = cython.address(self.buckets[key & self.mask])
+        chosen: cython.int = 0
+        shallowest: cython.int = DEPTH_MASK << DEPTH_SHIFT | EXACT
+        way: cython.int
+        for way in range(WAYS):
+            if key_at(bucket, way) == key:
+                chosen, shallowest = way, -1
+                break
+            worth: cython.int = bucket.facts[way] & (DEPTH_MASK << DEPTH_SHIFT | EXACT)
+            chosen = way if worth < shallowest else chosen
+            shallowest = min(shallowest, worth)
+        score: cython.ulonglong = 0
+        memcpy(cython.address(score), cython.address(entry.score), 8)
+        best: cython.uint = entry.best + 1 if entry.best + 1 < BEST_LIMIT else 0
+        facts: cython.uint = best << BEST_SHIFT | min(entry.depth, DEPTH_MASK) << DEPTH_SHIFT | entry.bound
+        atomic_write(cython.address(bucket.scores[chosen]), score)
+        atomic_write(cython.address(bucket.facts[chosen]), facts)
+        atomic_write(cython.address(bucket.checks[chosen]), key ^ score ^ facts)
+        if shallowest >= 0 and not self.shared:
+            self.room -= 1
+            if self.room == 0:
+                self.double_size()
+
+    def double_size(self) -> cython.bint:
+        count: cython.longlong = self.mask + 1
+        size: cython.longlong = 2 * count * cython.sizeof(Bucket)
+        if size > self.most_bytes or not self.block.grow(size):
+            return False
+        self.buckets = cython.cast(cython.pointer[Bucket], self.block.data)
+        self.mask = 2 * count - 1
+        self.room = count
+        index: cython.longlong
+        way: cython.int
+        for index in range(count):
+            if index & 4095 == 4095 and not self.budget.alive():
+                return False  # The entries that were not moved are merely forgotten.
+            low, high = cython.address(self.buckets[index]), cython.address(self.buckets[index + count])
+            for way in range(WAYS):
+                leaving: cython.ulonglong = -cython.cast(cython.longlong, (key_at(low, way) & count) != 0)
+                high.checks[way] = low.checks[way] & leaving
+                high.scores[way] = low.scores[way] & leaving
+                high.facts[way] = low.facts[way] & leaving
+                low.checks[way] &= ~leaving
+                low.scores[way] &= ~leaving
+                low.facts[way] &= ~leaving
+        return True
+
+    def make_room(self, entries: float) -> None:
+        """Grow ahead of need, before threads share the table."""
+        while WAYS * (self.mask + 1) < entries and self.double_size():
+            pass
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def key_at(bucket: cython.pointer[Bucket], way: cython.int) -> cython.ulonglong:
+    return bucket.checks[way] ^ bucket.scores[way] ^ bucket.facts[way]

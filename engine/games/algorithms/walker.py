@@ -1,0 +1,164 @@
+"""What the depth-first searches share: how they score a position, and one thread's way through the tree.
+
+A score is for one player, and in the game's own unit. Unless the game is won on points, a win that ends n plies from
+the root scores `WIN - n`, so that the best score is the fastest win or the slowest loss.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.games.algorithms.move_stack import CLAIM_BYTES
+from engine.games.answer import Candidate, Proof
+
+if TYPE_CHECKING:
+    from engine.budget import OUT_OF_MEMORY, Budget
+    from engine.games.algorithms.move_stack import DEEPEST_PLY, MoveStack
+    from engine.games.algorithms.transpositions import NO_BOUND, Table
+    from engine.games.game import DECISIVE, TO_SEARCH, WIN, Game
+    from engine.memory import Block
+    from engine.native import INFINITY, atomic_write, fabs
+
+    Entry: Any
+    Frame: Any
+else:
+    from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.games.algorithms.move_stack import DEEPEST_PLY, Frame, MoveStack
+    from cython.cimports.engine.games.algorithms.transpositions import NO_BOUND, Entry, Table
+    from cython.cimports.engine.games.game import DECISIVE, TO_SEARCH, WIN, Game
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY, atomic_write, fabs
+
+NO_LIMIT = 2**62
+
+
+def final_result(game: Game, player: cython.int, ply: cython.int) -> cython.double:
+    """Score a finished game."""
+    if game.won_on_points:
+        return -game.final_score() if player else game.final_score()
+    payoff = game.payoff(player)
+    return WIN - ply if payoff > 0 else ply - WIN if payoff < 0 else 0
+
+
+def guessed_result(game: Game, player: cython.int) -> cython.double:
+    """Score an unfinished game. No choice of weights can make that look like a win."""
+    score = -game.evaluate() if player else game.evaluate()
+    return score if game.won_on_points else max(-DECISIVE / 2.0, min(score, DECISIVE / 2.0))
+
+
+def is_decisive(game: Game, score: float) -> bool:
+    return not game.won_on_points and abs(score) >= DECISIVE
+
+
+def candidate(game: Game, move: int, score: float, line: list[int], *, exact: bool) -> Candidate:
+    """Put a move's score in a caller's terms. `exact` says that it comes from the game's end, not from a guess."""
+    if is_decisive(game, score):
+        return Candidate(move, 1.0 if score > 0 else -1.0, line)
+    value = game.final_payoff(score) if exact else game.expected_payoff(score)
+    shown = int(score) if score == int(score) else round(score, 2)
+    return Candidate(move, value, line, score=shown if game.unit else None)
+
+
+def proof(game: Game, score: float) -> Proof:
+    """Say what a decisive or exact score proves."""
+    if is_decisive(game, score):
+        return Proof("win" if score > 0 else "loss", WIN - int(abs(score)))
+    payoff = game.final_payoff(score)
+    return Proof("win" if payoff > 0 else "loss" if payoff < 0 else "draw")
+
+
+@cython.cclass
+class Walker:
+    """One thread's game, moves and table. Once it has `halted`, the scores that it returns mean nothing."""
+
+    if TYPE_CHECKING:
+        visit: Callable[[], cython.bint]  # Counts a position, or halts and is false. Inlined from walker.pxd.
+
+    def __init__(self, game: Game, budget: Budget, table: Table, learns: bool) -> None:
+        self.game = game
+        self.table = table
+        self.stack = MoveStack(game, budget, learns)
+        self.decisive = INFINITY if game.won_on_points else DECISIVE
+        self.deepest = min(game.horizon, DEEPEST_PLY)
+        self.begin(budget)
+
+    def begin(self, budget: Budget, nodes: float = NO_LIMIT, meeting: Block | None = None) -> None:
+        """Get ready for up to `nodes` positions, alone or with the threads that share a `meeting_place`."""
+        self.budget = budget
+        self.game.attach(budget)
+        self.last_node = budget.nodes + int(min(nodes, NO_LIMIT))
+        self.halted = False
+        self.meeting = meeting or Block()
+        self.called_off = cython.cast(cython.p_int, self.meeting.require(64))
+        self.stack.claims = cython.cast(cython.p_ulonglong, self.called_off + 16) if meeting else cython.NULL
+
+    def call_off(self) -> None:
+        """Halt the other threads."""
+        atomic_write(self.called_off, 1)
+
+    def limits(
+        self, target: cython.double, ply: cython.int, lower: cython.p_double, upper: cython.p_double
+    ) -> cython.void:
+        """Write the bounds that the rules put on the mover's score."""
+        upper[0] = INFINITY if self.game.won_on_points else WIN - 1
+        lower[0] = -upper[0]
+        self.game.bounds(shifted(target, ply, self.decisive), lower, upper)
+        lower[0] = shifted(lower[0], -ply, self.decisive)
+        upper[0] = shifted(upper[0], -ply, self.decisive)
+
+    def recall(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
+        """Read the table. It counts plies from the position itself, which may be met at any ply."""
+        if self.table.read(key, entry) and fabs(entry.score) >= self.decisive:
+            if WIN - fabs(entry.score) > self.game.draw_distance():
+                entry.bound = NO_BOUND  # By this path, the game may be drawn first.
+            entry.score = shifted(entry.score, -ply, self.decisive)
+
+    def remember(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
+        entry.score = shifted(entry.score, ply, self.decisive)
+        self.table.write(key, entry)
+
+    def list_moves(
+        self,
+        frame: cython.pointer[Frame],
+        purpose: cython.int,
+        mover: cython.int,
+        ply: cython.int,
+        favourite: cython.int,
+    ) -> cython.bint:
+        """Open a frame, or halt and return false."""
+        if not self.stack.open(frame, purpose, mover, ply, favourite):
+            self.budget.end(OUT_OF_MEMORY)
+            self.halted = True
+            return False
+        return True
+
+    def root_moves(self) -> list[int]:
+        """List every legal move, the promising ones first."""
+        frame = cython.declare(Frame)
+        if not self.list_moves(cython.address(frame), TO_SEARCH, self.game.player(), 0, -1):
+            raise MemoryError
+        ranked = []
+        while frame.tried < 64 and self.stack.next(cython.address(frame)):
+            ranked.append(frame.move)
+        self.stack.close(cython.address(frame))
+        chosen = set(ranked)
+        return ranked + [move for move in self.game.legal_moves() if move not in chosen]
+
+
+def meeting_place() -> Block:
+    """Return what threads on one task share: a flag that calls the task off, and their claims to moves."""
+    block: Block = Block()
+    block.require(64 + CLAIM_BYTES)
+    return block
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def shifted(score: cython.double, plies: cython.int, decisive: cython.double) -> cython.double:
+    """Bring a win or a loss `plies` nearer."""
+    return score + plies if score >= decisive else score - plies if score <= -decisive else score
