@@ -43,6 +43,7 @@ compiled += [
 
 # The rules language
 compiled += [
+  'rules/machine',
 ]
 
 # Optimisation

@@ -1,0 +1,36 @@
+"""Where compiled code finds the variables that live in memory."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from engine.rules.tree import Variable
+
+
+class Storage(Enum):
+    INT32 = "int32"
+    INT64 = "int64"
+    DOUBLE = "float64"  # May also hold a read-only integer.
+
+    @property
+    def size(self) -> int:
+        return 4 if self is Storage.INT32 else 8
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A variable's cells, row after row, `offset` bytes from the pointer that compiled code is given."""
+
+    offset: int
+    storage: Storage
+
+
+class Layout:
+    def __init__(self, start: int = 0) -> None:
+        self.cells: dict[Variable, Cells] = {}
+        self.size = start  # In bytes.
+
+    def add(self, variable: Variable, storage: Storage) -> None:
+        """Put a variable after the last one."""
+        offset = self.size + -self.size % storage.size
+        self.cells[variable] = Cells(offset, storage)
+        self.size = offset + variable.size * storage.size

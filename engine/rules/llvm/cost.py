@@ -1,0 +1,94 @@
+"""Bounds on the work of a tree, so that only what may be slow pays for counting."""
+
+import math
+from dataclasses import dataclass
+
+from engine.rules import semantics, tree
+
+# A loop or a function that may do more work than this burns fuel for itself. Less is charged to what surrounds it.
+LITTLE_WORK = 2_000
+SLOW_OPERATION = 20
+SLOW_OPERATIONS = {"/", "//", "%", "**", *semantics.TO_REAL}
+
+
+@dataclass(frozen=True)
+class Cost:
+    work: float = 0  # Operations, less those that burn fuel for themselves.
+    turns: float = 0  # Loop turns, all told.
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.work + other.work, self.turns + other.turns)
+
+
+class Costs:
+    """`tolls` holds the fuel to burn in each turn of a loop, or call of a function, that pays for itself."""
+
+    def __init__(self) -> None:
+        self.tolls: dict[tree.Node | tree.Function, int] = {}
+        self._functions: dict[tree.Function, Cost] = {}
+
+    def of(self, *nodes: tree.Node) -> Cost:
+        return sum(map(self._node, nodes), Cost())
+
+    def _node(self, node: tree.Node) -> Cost:
+        match node:
+            case tree.Number():
+                return Cost()
+            case tree.Reduce():
+                default = self.of(node.default) if node.default else Cost()
+                return default + self._clauses(node.clauses, self.of(node.element))
+            case tree.For():
+                return self._clauses(node.clauses, self.of(*node.body))
+            case tree.While():
+                return self._loop(node, math.inf, self.of(node.condition, *node.body))
+            case tree.Call():
+                return self.of(*node.arguments) + self.function(node.function)
+        return self.of(*tree.children(node)) + Cost(_own_work(node))
+
+    def function(self, function: tree.Function) -> Cost:
+        if function not in self._functions:
+            cost = self.of(*function.body) + Cost(2)
+            if cost.work > LITTLE_WORK:
+                self.tolls[function] = int(cost.work)
+                cost = Cost(2, cost.turns)
+            self._functions[function] = cost
+        return self._functions[function]
+
+    def _clauses(self, clauses: tuple[tree.Clause, ...], inner: Cost) -> Cost:
+        for clause in reversed(clauses):
+            if isinstance(clause, tree.Range):
+                inner = self._loop(clause, _most_turns(clause), inner)
+            elif isinstance(clause, tree.Group):
+                cells = math.prod(clause.cell.variable.shape[-2:])
+                inner = self._loop(clause, cells, inner + Cost(4 * len(clause.steps))) + Cost(cells // 32)
+            inner += self.of(*tree.children(clause))
+        return inner
+
+    def _loop(self, loop: tree.Node, turns: float, body: Cost) -> Cost:
+        if turns == 0:
+            return Cost()
+        body += Cost(1, 1)
+        if turns * body.work <= LITTLE_WORK:
+            return Cost(turns * body.work, turns * body.turns)
+        self.tolls[loop] = int(body.work)
+        return Cost(body.work, turns * body.turns)
+
+
+def _most_turns(loop: tree.Range) -> float:
+    match loop:
+        case tree.Range(start=tree.Number(value=start), stop=tree.Number(value=stop), step=tree.Number(value=step)):
+            return float(max(0, -((start - stop) // step))) if step else 0
+    return math.inf
+
+
+def _own_work(node: tree.Node) -> int:
+    match node:
+        case tree.Arithmetic():
+            return sum(SLOW_OPERATION if symbol in SLOW_OPERATIONS else 1 for symbol in node.operators)
+        case tree.Apply():
+            return SLOW_OPERATION if node.function in SLOW_OPERATIONS else len(node.arguments)
+        case tree.Member():
+            return len(node.options)
+        case tree.Line():
+            return 4 * sum(node.cell.variable.shape[-2:])
+    return 1

@@ -1,0 +1,202 @@
+"""Writes one LLVM function: its blocks, its faults and its fuel."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import Any
+
+from llvmlite import ir
+
+from engine.rules import semantics
+from engine.rules.code import Site
+from engine.rules.tree import Position
+
+Value = Any  # llvmlite has no type hints.
+Label = Any
+
+BIT, BYTE, INT, LONG = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+DOUBLE = ir.DoubleType()
+POINTER = ir.PointerType()
+HALTED = -1
+ANY_INTEGER = (semantics.SMALLEST_INTEGER, semantics.LARGEST_INTEGER)
+TOO_SLOW = "The rules take too long to run."
+
+
+class Context(IntEnum):
+    """The fields of `Context` in machine.pxd."""
+
+    FUEL, TURNS, SITE, CULPRIT, REFUEL, WORKSPACE = range(6)
+
+
+def declare_function(module: ir.Module, name: str, *more_arguments: ir.Type) -> ir.Function:
+    """Every function takes the context, the cells and where to put its output. It returns `HALTED`, or 0 or more."""
+    function = ir.Function(module, ir.FunctionType(INT, [POINTER, POINTER, POINTER, *more_arguments]), name)
+    function.attributes.add("nounwind")
+    for pointer in function.args[:3]:
+        pointer.add_attribute("noalias")
+    return function
+
+
+class Writer(ir.IRBuilder):  # type: ignore[misc]
+    """An instruction builder that also knows the span of each integer, so that needless checks are never written."""
+
+    def __init__(self, function: ir.Function, sites: list[Site]) -> None:
+        self._slots = ir.IRBuilder(function.append_basic_block())
+        self._start = function.append_basic_block()
+        super().__init__(self._start)
+        self.context, self.cells, self.out, *self.arguments = function.args
+        self._sites = sites
+        self._spans: dict[int, tuple[int, int]] = {}
+        self._forgiven: Label = None
+        self._faulted, self._halted = self.label(), self.label()
+        with self.goto_block(self._faulted):
+            self._site, self._culprit = self.phi(LONG), self.phi(LONG)
+
+    def finish(self) -> None:
+        self._slots.branch(self._start)
+        if self._site.incomings:
+            self.position_at_end(self._faulted)
+            self.store(self._site, self.field(Context.SITE))
+            self.store(self._culprit, self.field(Context.CULPRIT))
+            self.branch(self._halted)
+        else:
+            self.function.blocks.remove(self._faulted)
+        self.position_at_end(self._halted)
+        self.ret(INT(HALTED))
+
+    # Memory
+
+    def slot(self, kind: ir.Type, initial: Value = None) -> Value:
+        """Return a pointer to a variable on the stack, setting it here if there is an `initial` value."""
+        pointer = self._slots.alloca(kind)
+        pointer.type = POINTER
+        if initial is not None:
+            self.store(initial, pointer)
+        return pointer
+
+    def flag(self) -> Value:
+        """Return a pointer to a bit on the stack that is clear when the function starts."""
+        pointer = self.slot(BIT)
+        self._slots.store(BIT(0), pointer)
+        return pointer
+
+    def element(self, base: Value, kind: ir.Type, index: Value | int) -> Value:
+        return self.gep(base, [LONG(index) if isinstance(index, int) else index], inbounds=True, source_etype=kind)
+
+    def field(self, field: Context) -> Value:
+        return self.element(self.context, LONG, int(field))
+
+    def get(self, pointer: Value, kind: ir.Type = LONG) -> Value:
+        return self.load(pointer, typ=kind)
+
+    def increase(self, pointer: Value, amount: Value) -> Value:
+        """Add to an integer in memory, and return the sum."""
+        total = self.add(self.get(pointer, amount.type), amount)
+        self.store(total, pointer)
+        return total
+
+    def intrinsic(self, name: str, *arguments: Value, returns: ir.Type | None = None) -> Value:
+        kind = arguments[0].type
+        full_name = f"llvm.{name}.{kind.intrinsic_name}"
+        signature = ir.FunctionType(returns or kind, [argument.type for argument in arguments])
+        return self.call(
+            self.module.globals.get(full_name) or ir.Function(self.module, signature, full_name), arguments
+        )
+
+    # What is known of integers
+
+    def span(self, value: Value) -> tuple[int, int]:
+        if isinstance(value, ir.Constant):
+            return value.constant, value.constant
+        return self._spans.get(id(value), ANY_INTEGER)
+
+    def spanning(self, value: Value, least: int, most: int) -> Value:
+        self._spans[id(value)] = least, most
+        return value
+
+    def widen(self, value: Value) -> Value:
+        """Make 64 bits of a truth value or a 32-bit integer."""
+        if value.type == BIT:
+            return self.spanning(self.zext(value, LONG), 0, 1)
+        return self.spanning(self.sext(value, LONG), semantics.SMALLEST_CELL, semantics.LARGEST_CELL)
+
+    # Control
+
+    def label(self) -> Label:
+        return self.function.append_basic_block()
+
+    def enter(self, label: Label) -> None:
+        """Go on writing at `label`, falling into it if the last block is still open."""
+        self.leave(label)
+        self.position_at_end(label)
+
+    def leave(self, label: Label) -> None:
+        if not self.block.is_terminated:
+            self.branch(label)
+
+    def unless(self, condition: Value, otherwise: Label, *, rare: bool = False) -> None:
+        """Go on if `condition` holds, and else jump."""
+        onward = self.label()
+        jump = self.cbranch(condition, onward, otherwise)
+        if rare:
+            jump.set_weights([2_000, 1])
+        self.position_at_end(onward)
+
+    @contextmanager
+    def counting(self, count: int) -> Iterator[tuple[Value, Label]]:
+        """Repeat what is written inside for each index below `count`. Yields the index, and the end of the turn."""
+        counter = self.slot(LONG, LONG(0))
+        top, next_turn, done = self.label(), self.label(), self.label()
+        self.enter(top)
+        index = self.get(counter)
+        self.unless(self.icmp_unsigned("<", index, LONG(count)), done)
+        yield self.spanning(index, 0, max(0, count - 1)), next_turn
+        self.enter(next_turn)
+        self.increase(counter, LONG(1))
+        self.branch(top)
+        self.position_at_end(done)
+
+    def invoke(self, function: ir.Function, out: Value, *arguments: Value) -> Value:
+        """Call another function of the rules, and halt if it does."""
+        answer = self.call(function, [self.context, self.cells, out, *arguments])
+        self.unless(self.icmp_signed("!=", answer, INT(HALTED)), self._forgiven or self._halted, rare=True)
+        return answer
+
+    # Faults and fuel
+
+    def require(self, condition: Value, at: Position, detail: str, culprit: Value = None) -> None:
+        """Fault unless `condition` holds."""
+        if not self._forgiven:
+            self._site.add_incoming(self._new_site(at, detail), self.block)
+            self._culprit.add_incoming(LONG(ir.Undefined) if culprit is None else culprit, self.block)
+        self.unless(condition, self._forgiven or self._faulted, rare=True)
+
+    def require_between(self, value: Value, least: int, most: int, at: Position, detail: str) -> None:
+        low, high = self.span(value)
+        if least > most:
+            self.require(BIT(0), at, detail, value)
+        elif low < least or high > most:
+            offset = self.sub(value, LONG(least)) if least else value
+            self.require(self.icmp_unsigned("<=", offset, LONG(most - least)), at, detail, value)
+
+    @contextmanager
+    def forgiving(self, label: Label) -> Iterator[None]:
+        """Make a fault in what is written inside jump to `label`."""
+        self._forgiven = label
+        yield
+        self._forgiven = None
+
+    def burn(self, fuel: int, at: Position) -> None:
+        """Account for work, and when the tank is empty ask the caller whether to go on."""
+        empty, onward = self.label(), self.label()
+        left = self.increase(self.field(Context.FUEL), LONG(-fuel))
+        self.cbranch(self.icmp_signed(">=", left, LONG(0)), onward, empty).set_weights([2_000, 1])
+        self.position_at_end(empty)
+        self.store(self._new_site(at, TOO_SLOW), self.field(Context.SITE))
+        refuel = self.get(self.field(Context.REFUEL), ir.FunctionType(INT, [POINTER]).as_pointer())
+        self.cbranch(self.icmp_signed("!=", self.call(refuel, [self.context]), INT(0)), onward, self._halted)
+        self.position_at_end(onward)
+
+    def _new_site(self, at: Position, detail: str) -> Value:
+        self._sites.append(Site(at, detail))
+        return LONG(len(self._sites) - 1)

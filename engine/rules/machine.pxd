@@ -1,0 +1,40 @@
+cimport cython
+
+from engine.budget cimport Budget
+
+
+cdef enum:
+    HALTED = -1  # What an entry point returns after a fault, or when the budget ends inside it.
+
+
+# What compiled code knows of its caller. Each field has 8 bytes, in the order of `Context` in llvm/writer.py.
+cdef struct Context:
+    long long fuel
+    long long turns
+    long long site
+    long long culprit
+    bint (*refuel)(Context*) noexcept nogil
+    void* workspace
+    void* machine
+
+
+ctypedef int (*Entry)(Context* context, void* cells, void* out, long long argument) noexcept nogil
+
+
+@cython.final
+cdef class Machine:
+    cdef char[64] padding  # Keeps two threads' fuel off one cache line.
+    cdef Context context
+    cdef int refills
+    cdef long long allowance
+    cdef Budget budget
+    cdef readonly object code
+
+    # Defined here so that other modules inline it.
+    cdef inline int run(self, Entry entry, void* cells, void* out, long long argument) noexcept nogil:
+        self.refills = 0
+        return entry(&self.context, cells, out, argument)
+
+    cdef Entry entry(self, str name) except NULL
+    cdef bint refuel(self) noexcept nogil
+    cdef bint faulted(self) noexcept nogil

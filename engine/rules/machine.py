@@ -1,0 +1,90 @@
+"""Runs compiled rules, and keeps them within the budget however slow they are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.errors import Fault
+from engine.rules.code import Code
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+
+    Context: Any
+    Entry: Any
+    HALTED: cython.int
+else:
+    from cython.cimports.engine.budget import Budget
+
+# Fuel is burnt at about one unit for each operation, so a tank lasts some tens of microseconds.
+TANK = cython.declare(cython.const[cython.longlong], 50_000)
+ALLOWANCE_WITHOUT_BUDGET = cython.declare(cython.const[cython.longlong], 4_000_000_000)
+
+
+@cython.final
+@cython.cclass
+class Machine:
+    """One thread's means of calling some `Code`.
+
+    `run(entry, cells, out, argument)` returns `HALTED` if the rules fault, or if they are slow and the budget ends
+    while they run: `faulted` tells which. Quick rules always finish, so a search can still use them to spell out its
+    answer. Without a budget there is an allowance of a second or two in all, and passing it is a fault.
+    """
+
+    if TYPE_CHECKING:
+        context: Any
+        run: Callable[[Any, Any, Any, cython.longlong], cython.int]  # Inlined from machine.pxd.
+
+    def __init__(self, code: Code, budget: Budget | None = None) -> None:
+        self.code = code
+        self.budget = budget
+        self.refills = 0
+        self.allowance = ALLOWANCE_WITHOUT_BUDGET
+        self.context.fuel = TANK
+        self.context.refuel = refuel_context
+        self.context.machine = cython.cast(cython.p_void, self)
+
+    def attach(self, budget: Budget) -> None:
+        self.budget = budget
+
+    def entry(self, name: str) -> Entry:
+        address: cython.size_t = self.code.addresses[name]
+        return cython.cast(Entry, address)
+
+    def refuel(self) -> cython.bint:
+        self.allowance -= TANK - self.context.fuel
+        self.context.fuel = TANK
+        self.refills += 1
+        if self.budget is None:
+            return self.allowance > 0
+        if self.budget.alive() or self.refills == 1:
+            return True
+        self.context.site = HALTED
+        return False
+
+    def faulted(self) -> cython.bint:
+        """After a halt, say whether the rules are to blame."""
+        return self.context.site != HALTED
+
+    def fault(self, **reproduction: Any) -> Fault:
+        """Describe the fault that caused the last halt."""
+        site = self.code.sites[self.context.site]
+        detail = site.detail.replace("{}", f"{self.context.culprit}")
+        return Fault(site.at.describe(detail), *site.at.place, **reproduction)
+
+    def call(self, name: str, cells: cython.uchar[::1], out: cython.uchar[::1], argument: int = 0) -> int:
+        """`run`, for uncompiled callers, on the bytes of two buffers that are not empty. Raises `Fault`."""
+        answer = self.run(self.entry(name), cython.address(cells[0]), cython.address(out[0]), argument)
+        if answer == HALTED and self.faulted():
+            raise self.fault()
+        return int(answer)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def refuel_context(context: cython.pointer[Context]) -> cython.bint:
+    return cython.cast(Machine, context.machine).refuel()
