@@ -6,6 +6,14 @@ compiled += ['budget', 'memory', 'rng']
 
 # Paths
 compiled += [
+  'paths/space',
+  'paths/tree',
+  'paths/frontier',
+  'paths/route',
+  'paths/search',
+  'paths/algorithms/best_first',
+  'paths/algorithms/distances',
+  'paths/domains/graph_space',
 ]
 
 # The Game interface and depth-first game search

@@ -11,6 +11,7 @@ class Problem:
     """One question for one search. It is made afresh for each job, around parts that may be cached and shared."""
 
     kind: str  # Its `type` in a request.
+    stored = False  # It came by `ref`, so preparing it for many queries is worth while.
 
     def check_searchable(self) -> None:
         """Raise `Invalid` if there is nothing to search for, as in a game where chance is to move."""

@@ -68,7 +68,9 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     for name in schema.query_fields:
         if name not in query and schema.fields[name].required:
             raise Invalid(f"The stored problem has no {name}, so the job must send one.", name)
-    return schema.pose(stored.built, query)
+    problem = schema.pose(stored.built, query)
+    problem.stored = True
+    return problem
 
 
 def _stored(ref: str, library: Library) -> BuiltProblem:

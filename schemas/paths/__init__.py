@@ -1,5 +1,6 @@
 """The problem types of the paths family."""
 
+from schemas.paths.graph import GraphSchema
 from schemas.problem_schema import ProblemSchema
 
-SCHEMAS: tuple[ProblemSchema, ...] = ()
+SCHEMAS: tuple[ProblemSchema, ...] = (GraphSchema(),)

@@ -1,0 +1,17 @@
+from engine.paths.frontier cimport Frontier
+from engine.paths.search cimport Search
+from engine.rng cimport Random
+
+
+cdef class BestFirst(Search):
+    cdef Frontier frontier
+    cdef Random rng
+    cdef double g_weight, h_weight, ceiling
+    cdef bint merges, reopens, trusts_h
+
+    cdef int find_goal(self) noexcept nogil
+    cdef void begin(self) noexcept nogil
+    cdef int select(self) noexcept nogil
+    cdef void expand(self) noexcept nogil
+    cdef bint on_path(self) noexcept nogil
+    cdef void enqueue(self, int index) noexcept nogil

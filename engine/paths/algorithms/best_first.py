@@ -1,0 +1,170 @@
+"""Searches that always extend the most promising path. They differ in what promise is.
+
+Dijkstra (1959); Hart, Nilsson and Raphael (1968); Pohl (1970); Winston, Artificial Intelligence, chapters 4 and 5.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.paths.problem import PathProblem
+from engine.result import Result
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.native import INFINITY
+    from engine.paths.frontier import Frontier
+    from engine.paths.search import Search
+    from engine.paths.space import same_state
+    from engine.paths.tree import NO_NODE
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.paths.frontier import Frontier
+    from cython.cimports.engine.paths.search import Search
+    from cython.cimports.engine.paths.space import same_state
+    from cython.cimports.engine.paths.tree import NO_NODE
+    from cython.cimports.engine.rng import Random
+
+OPEN = cython.declare(cython.const[cython.int], 0)
+CLOSED = cython.declare(cython.const[cython.int], 1)
+# A closed state is worth opening again only for a gain that is more than rounding.
+WORTH_REOPENING = cython.declare(cython.const[cython.double], 1 - 1e-14)
+
+
+@cython.cclass
+class BestFirst(Search):
+    """Expands the node with the lowest `g_weight * g + h_weight * h`, or with `rng` any node at random.
+
+    If it `merges`, it keeps only the cheapest path to each state (dynamic programming); otherwise it drops only loops.
+    Paths that cannot cost less than `ceiling` are dropped too.
+    """
+
+    def __init__(
+        self,
+        problem: PathProblem,
+        budget: Budget,
+        g_weight: float = 1,
+        h_weight: float = 0,
+        merges: bool = True,
+        rng: Random | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(problem, budget, **options)
+        self.g_weight, self.h_weight, self.merges, self.rng = g_weight, h_weight, merges, rng
+        self.ceiling = INFINITY
+        self.frontier = Frontier(budget)
+        self.trusts_h = g_weight > 0 and (h_weight == 0 or self.rely_on_estimates())
+        # Under a consistent estimate, weighted A* keeps its guarantee without reopening, and is much faster.
+        self.reopens = g_weight > 0 and not (h_weight > 1 and self.space.consistent)
+
+    def explore(self) -> None:
+        with cython.nogil:
+            goal = self.find_goal()
+        if goal != NO_NODE:
+            self.route = self.route_to(goal) or self.route
+        elif not self.budget.ended():
+            self.bound = self.ceiling if self.trusts_h or self.ceiling == INFINITY else 0
+
+    def find_goal(self) -> cython.int:
+        self.begin()
+        while self.select() != NO_NODE:
+            if self.space.is_goal(self.here):
+                return self.current
+            self.expand()
+        return NO_NODE
+
+    def begin(self) -> cython.void:
+        i: cython.int
+        for i in range(self.space.start_count):
+            start = self.space.start + i * self.space.words
+            index = self.plant(start)
+            if index != NO_NODE:
+                self.tree.node(index).h = self.space.estimate(start) if self.h_weight else 0
+                self.enqueue(index)
+
+    def select(self) -> cython.int:
+        """Take up the best open node and return it, or `NO_NODE` if there is none or the budget has ended."""
+        while self.frontier.count:
+            key = self.frontier.lowest()
+            index = self.frontier.pop()
+            if self.tree.node(index).mark == CLOSED:
+                continue  # It was queued again when a cheaper path turned up.
+            if not self.take_up(index):
+                break
+            self.tree.node(index).mark = CLOSED
+            if self.trusts_h:  # Some open node is on a cheapest path, and its key is at most h_weight times that cost.
+                self.bound = max(self.bound, key / max(self.h_weight, 1.0))
+            return index
+        return NO_NODE
+
+    def expand(self) -> cython.void:
+        node = self.tree.node(self.current)
+        g_here, depth = node.g, node.depth
+        least_cost = g_here + node.h if self.trusts_h else g_here
+        while self.next_successor():
+            g = g_here + self.step.cost
+            index = self.tree.find(self.step.state)
+            if index != NO_NODE:
+                node = self.tree.node(index)
+                if not self.merges:
+                    if self.on_path():
+                        continue
+                elif g >= node.g or (node.mark == CLOSED and g >= node.g * WORTH_REOPENING) or not self.g_weight:
+                    continue
+                elif node.mark == CLOSED and not self.reopens:
+                    self.cut = min(self.cut, g + node.h)
+                    continue
+            if depth >= self.budget.max_depth and not self.may_deepen(depth, least_cost):
+                return
+
+            if index == NO_NODE:
+                h = self.estimate_successor() if self.h_weight else 0.0
+                index = self.tree.add(self.step.state)
+            else:
+                h = node.h
+                index = index if self.merges else self.tree.add_again(self.step.state)
+            if index == NO_NODE:
+                return
+            self.link(index)
+            self.tree.node(index).h = h
+            self.enqueue(index)
+
+    def on_path(self) -> cython.bint:
+        """Say whether the successor is on the path to the current node."""
+        index = self.current
+        while index != NO_NODE and not same_state(self.tree.node(index).state, self.step.state, self.space.words):
+            index = self.tree.node(index).parent
+        return index != NO_NODE
+
+    def enqueue(self, index: cython.int) -> cython.void:
+        node = self.tree.node(index)
+        node.mark = OPEN
+        if node.g + node.h < self.ceiling:
+            key = self.g_weight * node.g + self.h_weight * node.h if self.rng is None else self.rng.uniform()
+            self.frontier.push(index, key, node.h)
+
+
+def uniform_cost(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
+    return BestFirst(problem, budget, **options).run()
+
+
+def a_star(problem: PathProblem, budget: Budget, rng: Random, weight: float = 1, **options: Any) -> Result:
+    return BestFirst(problem, budget, h_weight=weight, **options).run()
+
+
+def greedy(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
+    return BestFirst(problem, budget, g_weight=0, h_weight=1, **options).run()
+
+
+def nondeterministic(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
+    return BestFirst(problem, budget, g_weight=0, rng=rng, **options).run()
+
+
+def branch_and_bound(
+    problem: PathProblem, budget: Budget, rng: Random, underestimates: bool, dynamic_programming: bool, **options: Any
+) -> Result:
+    return BestFirst(problem, budget, h_weight=float(underestimates), merges=dynamic_programming, **options).run()

@@ -1,0 +1,1 @@
+"""The built-in spaces, and the methods that need their structure."""

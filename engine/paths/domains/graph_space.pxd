@@ -1,0 +1,2 @@
+cdef class Heuristic:
+    cdef double estimate(self, int node) noexcept nogil

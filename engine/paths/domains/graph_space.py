@@ -1,0 +1,205 @@
+"""A graph as a Space: its arcs, and the estimates that callers can ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import cython
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from math import asin
+
+    from engine.native import INFINITY, sqrt
+    from engine.paths.space import Space, Step
+else:
+    from cython.cimports.engine.native import INFINITY, sqrt
+    from cython.cimports.engine.paths.space import Space, Step
+    from cython.cimports.libc.math import asin
+
+
+@cython.final
+@cython.cclass
+class Arcs:
+    """The arcs out of node `n`, in the order given, are those from `first[n]` up to `first[n + 1]`."""
+
+    first: cython.int[::1]
+    target: cython.int[::1]
+    weight: cython.double[::1]
+
+    def __init__(
+        self, size: int, sources: cython.int[::1], targets: cython.int[::1], weights: cython.double[::1], both: bool
+    ) -> None:
+        """With `both`, each edge makes an arc each way."""
+        degrees = np.bincount(sources, minlength=size) + (np.bincount(targets, minlength=size) if both else 0)
+        first = np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)
+        self.first = first
+        self.target = np.empty(first[size], np.int32)
+        self.weight = np.empty(first[size])
+        free: cython.int[::1] = first.copy()
+        sides: cython.int = 2 if both else 1
+        edge: cython.Py_ssize_t
+        for edge in range(len(sources)):
+            tail, head = sources[edge], targets[edge]
+            for _ in range(sides):
+                self.target[free[tail]] = head
+                self.weight[free[tail]] = weights[edge]
+                free[tail] += 1
+                tail, head = head, tail
+
+    @property
+    def nbytes(self) -> int:
+        return int(4 * len(self.first) + 12 * len(self.target))
+
+    def reverse(self) -> Arcs:
+        size = len(self.first) - 1
+        sources = np.repeat(np.arange(size, dtype=np.int32), np.diff(self.first))
+        return Arcs(size, self.target, sources, self.weight, False)
+
+
+@cython.cclass
+class Heuristic:
+    """Guesses the cost from a node to one query's goals. This one always says 0."""
+
+    def estimate(self, node: cython.int) -> cython.double:
+        return 0
+
+
+@cython.final
+@cython.cclass
+class Table(Heuristic):
+    values: cython.double[::1]
+
+    def __init__(self, values: NDArray[np.float64]) -> None:
+        self.values = values
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, node: cython.int) -> cython.double:
+        return self.values[node]
+
+
+@cython.final
+@cython.cclass
+class StraightLine(Heuristic):
+    """`scale` times the distance to the nearest goal. Points have two coordinates, or three on the unit sphere."""
+
+    points: cython.double[:, ::1]
+    goals: cython.int[::1]
+    scale: cython.double
+
+    def __init__(self, points: NDArray[np.float64], goals: NDArray[np.int32], scale: float) -> None:
+        self.points, self.goals, self.scale = points, goals, scale
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, node: cython.int) -> cython.double:
+        nearest: cython.double = INFINITY
+        i: cython.Py_ssize_t
+        for i in range(self.goals.shape[0]):
+            nearest = min(nearest, self.distance(node, self.goals[i]))
+        return self.scale * nearest
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def distance(self, a: cython.int, b: cython.int) -> cython.double:
+        dx, dy = self.points[a, 0] - self.points[b, 0], self.points[a, 1] - self.points[b, 1]
+        if self.points.shape[1] == 2:
+            return sqrt(dx * dx + dy * dy)
+        dz = self.points[a, 2] - self.points[b, 2]
+        return 2 * asin(min(1.0, sqrt(dx * dx + dy * dy + dz * dz) / 2))
+
+    def largest_scale(self, arcs: Arcs) -> float:
+        """Return the largest scale at which no arc is cheaper than the distance that it covers."""
+        scale: cython.double = INFINITY
+        node: cython.int
+        arc: cython.int
+        for node in range(len(arcs.first) - 1):
+            for arc in range(arcs.first[node], arcs.first[node + 1]):
+                distance = self.distance(node, arcs.target[arc])
+                if distance > 0:
+                    scale = min(scale, arcs.weight[arc] / distance)
+        return float(min(scale, 1e150) if scale < INFINITY else 0)
+
+
+@cython.final
+@cython.cclass
+class GraphSpace(Space):
+    """A state is a node's number, and a move is an arc's. `starts` and `goals` are sorted, without repeats."""
+
+    graph: Any
+    arcs: Arcs
+    heuristic: Heuristic
+    goals: cython.int[::1]
+    number_ids: cython.longlong[::1]
+    other_ids: list[Any] | None
+
+    def __init__(
+        self,
+        graph: Any,
+        starts: Sequence[int],
+        goals: Sequence[int],
+        heuristic: Heuristic | None = None,
+        backwards: bool = False,
+    ) -> None:
+        super().__init__(size=len(graph.names), start_count=len(starts), uniform=graph.uniform, consistent=True)
+        self.graph = graph
+        self.arcs = graph.reversed_arcs if backwards else graph.arcs
+        self.heuristic = heuristic or Heuristic()
+        self.goals = np.array(goals, np.int32)
+        if isinstance(graph.names.ids, list):
+            self.other_ids = graph.names.ids
+        else:
+            self.number_ids = graph.names.ids
+        for i, start in enumerate(starts):
+            self.start[i] = start
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
+        arc: cython.int = max(step.move + 1, self.arcs.first[state[0]])
+        if arc >= self.arcs.first[state[0] + 1]:
+            return False
+        step.move = arc
+        step.cost = self.arcs.weight[arc]
+        step.state[0] = self.arcs.target[arc]
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_goal(self, state: cython.p_ulonglong) -> cython.bint:
+        node: cython.int = state[0]
+        low: cython.Py_ssize_t = 0
+        high: cython.Py_ssize_t = self.goals.shape[0]
+        while low < high:
+            middle = (low + high) // 2
+            if self.goals[middle] == node:
+                return True
+            if self.goals[middle] < node:
+                low = middle + 1
+            else:
+                high = middle
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, state: cython.p_ulonglong) -> cython.double:
+        return self.heuristic.estimate(state[0])
+
+    @cython.cfunc
+    def label(self, state: cython.p_ulonglong) -> Any:
+        if self.other_ids is None:
+            return self.number_ids[state[0]]
+        return self.other_ids[state[0]]
+
+    def reverse(self) -> Space:
+        return GraphSpace(self.graph, list(self.goals), [self.start[0]], backwards=True)

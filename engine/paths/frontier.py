@@ -1,0 +1,83 @@
+"""The priority queue of nodes that wait to be expanded."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import OUT_OF_MEMORY, Budget
+    from engine.memory import Block
+    from engine.native import INFINITY
+
+    Entry: Any
+else:
+    from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY
+
+
+@cython.final
+@cython.cclass
+class Frontier:
+    """A binary heap: lowest key first, then lowest tie, then the oldest node. Keys and ties are zero or more."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.count = 0
+        self.heap = Block(budget)
+        self.heap.require(256 * cython.sizeof(Entry))
+
+    def push(self, node: cython.int, key: cython.double, tie: cython.float) -> cython.bint:
+        """Add a node, or end the search if there is no room."""
+        needed: cython.size_t = (self.count + 2) * cython.sizeof(Entry)
+        if needed > self.heap.size and not self.heap.make_room(needed):
+            self.budget.end(OUT_OF_MEMORY)
+            return False
+        entry = cython.declare(Entry)
+        entry.key = key
+        tie_bits: cython.ulonglong = cython.cast(cython.p_uint, cython.address(tie))[0]  # These sort as the number does.
+        entry.order = tie_bits << 32 | node
+        sift_up(cython.cast(cython.pointer[Entry], self.heap.data), self.count, entry)
+        self.count += 1
+        return True
+
+    def pop(self) -> cython.int:
+        """Take the first node. The hole sinks to a leaf, which needs no branch that the processor could mispredict."""
+        heap = cython.cast(cython.pointer[Entry], self.heap.data)
+        node = cython.cast(cython.int, heap[0].order)
+        self.count -= 1
+        count: cython.size_t = self.count
+        hole: cython.size_t = 0
+        child: cython.size_t = 1
+        while child < count:
+            child += precedes(heap[child + 1], heap[child])
+            heap[hole] = heap[child]
+            hole = child
+            child = 2 * hole + 1
+        if hole < count:
+            sift_up(heap, hole, heap[count])
+        return node
+
+    def lowest(self) -> cython.double:
+        return cython.cast(cython.pointer[Entry], self.heap.data)[0].key if self.count else INFINITY
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def precedes(a: Entry, b: Entry) -> cython.int:
+    return (a.key < b.key) | ((a.key == b.key) & (a.order < b.order))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def sift_up(heap: cython.pointer[Entry], hole: cython.size_t, entry: Entry) -> cython.void:
+    while hole and precedes(entry, heap[(hole - 1) // 2]):
+        heap[hole] = heap[(hole - 1) // 2]
+        hole = (hole - 1) // 2
+    heap[hole] = entry

@@ -1,0 +1,54 @@
+"""A path problem, and its preparation for a search."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.limits import Limits
+from engine.paths.space import Space
+from engine.problem import Problem
+from engine.result import Outcome, Result
+
+# A parameter that only one algorithm has tells `auto` which is meant.
+ALGORITHM_OF_PARAM = {
+    "weight": "a_star",
+    "width": "beam",
+    "underestimates": "branch_and_bound",
+    "dynamic_programming": "branch_and_bound",
+    "trials": "lrta_star",
+}
+
+
+class PathProblem(Problem):
+    """Making one must be cheap, since every request is checked so. Slow work belongs in `open_space`."""
+
+    space: Space  # Set by `prepare`.
+    names_moves = False
+    settles_for_closest = False  # The goal is out of reach, and the space leads to the nearest state instead.
+    overestimate_warning = "The heuristic may overestimate, so the path is not proven to be the cheapest."
+
+    def open_space(self, informed: bool) -> Space:
+        """Make the space for one search, before the clock starts. Only an `informed` search asks for estimates."""
+        raise NotImplementedError
+
+    def aim_at_closest(self) -> None:
+        """If the goal cannot be reached, replace it with the nearest states that can."""
+        raise NotImplementedError
+
+    def best_algorithm(self) -> str:
+        return "a_star"
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        return next((ALGORITHM_OF_PARAM[name] for name in params if name in ALGORITHM_OF_PARAM), self.best_algorithm())
+
+    def unanswered(self) -> Result:
+        return Result(Outcome.UNKNOWN, {"path": None, "cost": None} | ({"moves": None} if self.names_moves else {}))
+
+
+def prepare_blind(problem: PathProblem, closest: bool, underestimates: bool = False, **_: Any) -> None:
+    if closest:
+        problem.aim_at_closest()
+    problem.space = problem.open_space(informed=underestimates)
+
+
+def prepare_informed(problem: PathProblem, closest: bool, **_: Any) -> None:
+    prepare_blind(problem, closest, underestimates=True)

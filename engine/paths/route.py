@@ -1,0 +1,45 @@
+"""A path, spelt out as a result shows it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import OUT_OF_MEMORY, Budget
+    from engine.paths.space import NO_MOVE, Space
+else:
+    from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.paths.space import NO_MOVE, Space
+
+# A path that takes no more than this is always reported, even if the search has spent its budget on finding it.
+FREE_BYTES = cython.declare(cython.const[cython.longlong], 1 << 20)
+
+
+@cython.final
+@cython.cclass
+class Route:
+    """Spelling out millions of states takes time and memory too. A route that the budget cuts short is not `whole`."""
+
+    def __init__(self, space: Space, budget: Budget) -> None:
+        self.space = space
+        self.budget = budget
+        self.path: list[Any] = []
+        self.moves: list[str] = []
+        self.cost = 0.0
+        self.whole = True
+
+    def add(self, state: cython.p_ulonglong, move: cython.int, cost: cython.double) -> cython.int:
+        """Go on to `state` by `move`, which is `NO_MOVE` for the start. Return whether the route is still whole."""
+        size: cython.longlong = len(self.path) * self.space.label_bytes
+        if size > FREE_BYTES and len(self.path) % 64 == 0:
+            if size > self.budget.bytes_left():
+                self.budget.end(OUT_OF_MEMORY)
+            self.whole = self.budget.alive()
+        if self.whole:
+            self.path.append(self.space.label(state))
+            self.cost += cost
+            if self.space.names_moves and move != NO_MOVE:
+                self.moves.append(self.space.move_name(move))
+        return self.whole
