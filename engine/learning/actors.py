@@ -198,15 +198,18 @@ class SearchingActor(Actor):
             return 0
         self.record_visits(ply)
 
-        best = self.tree.favourite(0)
+        mover = self.game.player()
+        best = self.tree.favourite(0, mover)
         chosen = self.draw_by_visits() if self.rng.uniform() < COOLING**ply else best
         step = cython.address(self.steps[ply])
         step.trace = self.trace if chosen == best else 0
         for player in range(self.game.players):
             step.estimate[player] = self.tree.root_totals[player] / self.tree.nodes[0].visits
         if self.game.zero_sum:  # The root's mean is dragged down by the moves that were only tried.
-            mover = self.game.player()
-            step.estimate[mover] = self.tree.nodes[best].total / self.tree.nodes[best].visits
+            node = self.tree.nodes[best]
+            step.estimate[mover] = node.total / max(1, node.visits)
+            if node.verdict:
+                step.estimate[mover] = 1 if (node.verdict > 0) == (mover == 0) else -1
             step.estimate[1 - mover] = -step.estimate[mover]
         return self.tree.nodes[chosen].move
 

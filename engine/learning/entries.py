@@ -16,9 +16,9 @@ NUMBERED = Need(
 
 EARLIER_MODEL = replace(MODEL, summary="The id of a model to go on from. It is left as it is.")
 TRACE_DECAY = Param(
-    "trace_decay", "number", "λ: at 1 a position learns from the result alone, at 0 from the next estimate.", 0.7, 0, 1
+    "trace_decay", "number", "λ: at 1 a position learns from the result alone, at 0 from the next estimate.", 0.8, 0, 1
 )
-LEARNING_RATE = Param("learning_rate", "number", "Adam's step at first; it falls as the budget is used.", 0.003, 0, 0.1)
+LEARNING_RATE = Param("learning_rate", "number", "Adam's step at first; it falls as the budget is used.", 0.005, 0, 0.1)
 
 
 def game_to_learn(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
@@ -31,7 +31,7 @@ ALGORITHMS = (
         "puct",
         GAME,
         summary="AlphaZero's tree search: a learnt policy picks the moves to try, and a learnt value replaces playouts.",
-        guarantee="A legal move; never a proof.",
+        guarantee="A legal move; `optimal` once its tree holds a forced win or loss.",
         citation="Rosin (2011); Silver et al. (2018)",
         search="engine.learning.puct:search",
         params=(
@@ -53,7 +53,7 @@ ALGORITHMS = (
         search="engine.learning.learners:self_play",
         params=(
             EARLIER_MODEL,
-            Param("simulations", "integer", "How long each move of self-play is searched.", 64, 2, 100_000),
+            Param("simulations", "integer", "How long each move of self-play is searched.", 32, 2, 100_000),
             TRACE_DECAY,
             LEARNING_RATE,
         ),

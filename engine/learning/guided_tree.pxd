@@ -12,6 +12,7 @@ cdef struct Node:
     float prior  # The policy's probability for the move, or chance's.
     int first_child  # Children lie side by side. None until the node is expanded.
     int child_count
+    int verdict  # 0 while open. If player 0 has a forced win in n plies, WIN - n; if player 1 has, n - WIN.
     long long visits
     double total  # Of payoffs, for the player who chose the move.
 
@@ -35,7 +36,8 @@ cdef class GuidedTree:
     cdef bint plant(self) noexcept nogil
     cdef bint simulate(self) noexcept nogil
     cdef bint expand(self, int index, double* payoffs) noexcept nogil
-    cdef int select(self, Node* parent) noexcept nogil
+    cdef bint prove(self, Node* parent, int mover) noexcept nogil
+    cdef int select(self, Node* parent, int mover) noexcept nogil
     cdef int draw(self, Node* parent) noexcept nogil
-    cdef int favourite(self, int index) noexcept nogil
+    cdef int favourite(self, int index, int mover) noexcept nogil
     cdef void add_noise(self, double share) noexcept nogil

@@ -1,35 +1,38 @@
 """AlphaZero's search tree: a policy says which moves to try, and a value network stands in for playouts.
 
 Silver et al. (2018), "A general reinforcement learning algorithm that masters chess, shogi, and Go through self-play".
+
+A small network is poor at tactics, so in a zero-sum game the tree also notes which moves win on the spot and backs up
+forced wins, as in Winands, Björnsson and Saito (2008), "Monte-Carlo Tree Search Solver".
 """
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.answer import Candidate
+from engine.games.answer import Candidate, Proof, proof_of
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.game import CHANCE, OVER, WIN, Game
     from engine.learning.network import Network
     from engine.memory import Block
-    from engine.native import INFINITY, exp, log, memset, pow, sqrt
+    from engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
     from engine.rng import Random
 
     Node: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, OVER, WIN, Game
     from cython.cimports.engine.learning.network import Network
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, exp, log, memset, pow, sqrt
+    from cython.cimports.engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
     from cython.cimports.engine.rng import Random
 
 MOST_NODES = cython.declare(cython.const[cython.int], 2_000_000_000)
-LONGEST_LINE = 256
 UNTRIED_PENALTY = cython.declare(cython.const[cython.double], 0.2)  # Below the mean of its tried siblings.
 NOISE_CONCENTRATION = cython.declare(cython.const[cython.double], 8)  # Dirichlet's alpha, times the number of moves.
 
@@ -78,21 +81,28 @@ class GuidedTree:
                 for player in range(self.game.players):
                     payoffs[player] = self.game.payoff(player)
                 break
+            if node.verdict and plies:
+                break
             if plies == self.game.horizon // 2 + 1 or (decisions == self.max_depth and mover != CHANCE):
                 self.network.judge(self.game, payoffs)
                 break
             if not node.child_count:
                 had_room = self.expand(index, payoffs)
                 break
-            index = self.draw(node) if mover == CHANCE else self.select(node)
+            index = self.draw(node) if mover == CHANCE else self.select(node, mover)
             self.game.play(self.nodes[index].move)
             self.path[plies], self.movers[plies] = index, mover
             plies += 1
             decisions += mover != CHANCE
 
+        proving: cython.bint = self.nodes[index].verdict != 0
+        if proving:
+            payoffs[0] = 1 if self.nodes[index].verdict > 0 else -1
+            payoffs[1] = -payoffs[0]
         self.deepest = max(self.deepest, decisions)
-        for ply in range(plies):
+        for ply in range(plies - 1, -1, -1):
             self.game.undo()
+            proving = proving and self.prove(self.nodes + (self.path[ply - 1] if ply else 0), self.movers[ply])
             self.nodes[self.path[ply]].visits += 1
             if self.movers[ply] != CHANCE:
                 self.nodes[self.path[ply]].total += payoffs[self.movers[ply]]
@@ -129,16 +139,36 @@ class GuidedTree:
                 total += children[i].prior
             for i in range(count):
                 children[i].prior /= total
+
+        if self.game.zero_sum:
+            for i in range(count):
+                self.game.play(children[i].move)
+                if self.game.player() == OVER and fabs(self.game.payoff(0)) == 1:
+                    children[i].verdict = WIN if self.game.payoff(0) > 0 else -WIN
+                self.game.undo()
+            self.prove(self.nodes + index, self.game.player())
         return True
 
-    def select(self, parent: cython.pointer[Node]) -> cython.int:
+    def prove(self, parent: cython.pointer[Node], mover: cython.int) -> cython.bint:
+        """Give a node its verdict if one move wins or all lose, and say whether it has one."""
+        if mover == CHANCE or self.budget.ended():  # Rules that the budget cut short may have told half the truth.
+            return False
+        best: cython.int = -WIN
+        for index in range(parent.first_child, parent.first_child + parent.child_count):
+            best = max(best, seen_by(mover, self.nodes[index].verdict))
+        if best:
+            parent.verdict = seen_by(mover, best - 1 if best > 0 else best + 1)
+        return best != 0
+
+    def select(self, parent: cython.pointer[Node], mover: cython.int) -> cython.int:
         """Pick the child with the highest mean payoff plus a bonus, which grows with its prior and falls with use."""
         children = self.nodes + parent.first_child
         total: cython.double = 0
         visits: cython.longlong = 0
         for i in range(parent.child_count):
-            total += children[i].total
-            visits += children[i].visits
+            if not children[i].verdict:
+                total += children[i].total
+                visits += children[i].visits
         untried: cython.double = total / visits - UNTRIED_PENALTY if visits else 0
         bonus = self.exploration * sqrt(visits + 1)
         best: cython.int = 0
@@ -146,6 +176,8 @@ class GuidedTree:
         for i in range(parent.child_count):
             mean = children[i].total / children[i].visits if children[i].visits else untried
             promise = mean + bonus * children[i].prior / (1 + children[i].visits)
+            if children[i].verdict:
+                promise = seen_by(mover, children[i].verdict)
             if promise > best_promise:
                 best, best_promise = i, promise
         return parent.first_child + best
@@ -159,11 +191,12 @@ class GuidedTree:
                 return index
         return last
 
-    def favourite(self, index: cython.int) -> cython.int:
-        """Return the most visited child of an expanded node."""
+    def favourite(self, index: cython.int, mover: cython.int) -> cython.int:
+        """Return an expanded node's best child: the quickest win, else the most visited, else the slowest loss."""
         best = self.nodes[index].first_child
         for child in range(best + 1, best + self.nodes[index].child_count):
-            if self.nodes[child].visits > self.nodes[best].visits:
+            verdict, best_verdict = seen_by(mover, self.nodes[child].verdict), seen_by(mover, self.nodes[best].verdict)
+            if verdict > best_verdict or (verdict == best_verdict and self.nodes[child].visits > self.nodes[best].visits):
                 best = child
         return best
 
@@ -179,26 +212,46 @@ class GuidedTree:
             children[i].prior += share * (children[i].total / total - children[i].prior)
             children[i].total = 0
 
-    def ranking(self, top: int, mover: int) -> list[Candidate]:
-        """Return the root's moves, most visited first, and the expected line after the first `top` of them."""
-        first = self.nodes[0].first_child
+    def ranking(self, game: Game, top: int) -> list[Candidate]:
+        """Return the root's moves, best first, and the line after the first `top`. `game` is a copy left at the root."""
+        mover, first = game.player(), self.nodes[0].first_child
         order = []
+        index: cython.int
         for index in range(first, first + self.nodes[0].child_count):
-            order.append((-self.nodes[index].visits, -self.nodes[index].total, -self.nodes[index].prior, index))
-        candidates = []
-        for *_, child in sorted(order):
-            node = self.nodes[cython.cast(cython.int, child)]
+            node = self.nodes[index]
+            order.append((seen_by(mover, node.verdict), node.visits, node.total, node.prior, -index))
+        candidates: list[Candidate] = []
+        for verdict, *_, negated_index in sorted(order, reverse=True):
+            index = -negated_index
+            node = self.nodes[index]
             value = node.total / node.visits if node.visits else self.root_totals[mover] / self.nodes[0].visits
-            line = self._line(child) if len(candidates) < top else []
-            candidates.append(Candidate(node.move, value, line, node.visits))
+            line = self._line(game, index) if len(candidates) < top else []
+            candidates.append(Candidate(node.move, math.copysign(1, verdict) if verdict else value, line, node.visits))
         return candidates
 
-    def _line(self, index: cython.int) -> list[int]:
+    def _line(self, game: Game, index: cython.int) -> list[int]:
         line: list[int] = []
-        while self.nodes[index].visits > 1 and self.nodes[index].child_count and len(line) < LONGEST_LINE:
-            index = self.favourite(index)
+        game.play(self.nodes[index].move)
+        while self.nodes[index].child_count and (self.nodes[index].visits > 1 or self.nodes[index].verdict):
+            index = self.favourite(index, game.player())
+            game.play(self.nodes[index].move)
             line.append(self.nodes[index].move)
+        for _ in range(len(line) + 1):
+            game.undo()
         return line
+
+    def proof(self, game: Game) -> Proof | None:
+        verdict = seen_by(game.player(), self.nodes[0].verdict)
+        return proof_of(game, math.copysign(1, verdict), WIN - abs(verdict)) if verdict else None
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def seen_by(mover: cython.int, verdict: cython.int) -> cython.int:
+    """Turn player 0's verdict into the mover's, or back. Chance has no preference."""
+    return 0 if mover == CHANCE else -verdict if mover else verdict
 
 
 @cython.cfunc

@@ -43,25 +43,26 @@ def search(
         return finished(problem.game)
     game: Game = problem.game.copy()
     game.attach(budget)
-    mover, weakness = game.player(), handicap(level)
+    weakness = handicap(level)
     tree: GuidedTree = GuidedTree(game, Network(model), rng, budget, exploration, budget.max_depth)
     tree.plant()
-    budget.watch(lambda: answer(problem.game, tree.ranking(top, mover), top))
+    budget.watch(lambda: answer(problem.game, tree.ranking(problem.game, top), top))
     grow(tree, budget, weakness.simulations if weakness else -1)
 
-    ranking = tree.ranking(game.max_moves if weakness or temperature else top, mover)
+    ranking = tree.ranking(problem.game, game.max_moves if weakness or temperature else top)
+    proof = None if weakness else tree.proof(problem.game)
     if weakness:
         ranking = misjudge(ranking, weakness, rng)
-    elif temperature:
+    elif temperature and not proof:
         ranking = by_temperature(ranking, temperature, rng)
-    return answer(problem.game, ranking, top)
+    return answer(problem.game, ranking, top, solved=proof is not None, proof=proof)
 
 
 @cython.cfunc
 def grow(tree: GuidedTree, budget: Budget, simulations: cython.longlong) -> cython.void:
     depth_is_the_limit: cython.bint = budget.limits.depth is not None and budget.limits.nodes is None
     with cython.nogil:
-        while budget.nodes != simulations and budget.spend():
+        while budget.nodes != simulations and not tree.nodes[0].verdict and budget.spend():
             if not tree.simulate():
                 budget.end(OUT_OF_MEMORY)
             elif depth_is_the_limit and budget.nodes >= SIMULATIONS_TO_SETTLE * tree.size:
