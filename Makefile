@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install redis run test lint clean
+.PHONY: install redis run test lint openapi release-api clean
 
 install: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
 	@python tools/get_program.py redis
@@ -27,6 +27,12 @@ lint: install  ## Check style, types and the import rule
 	ruff format --check .
 	mypy
 	lint-imports
+
+openapi: install  ## Write openapi.yaml afresh from the routes and schemas
+	python -m tools.openapi
+
+release-api: openapi  ## At a release: record the routes and fields that later releases must keep
+	python -m tools.openapi --release
 
 clean:
 	rm -rf $(VENV) build

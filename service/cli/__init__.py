@@ -7,7 +7,7 @@ import pkgutil
 
 import click
 
-COMMANDS: tuple[str, ...] = ()
+COMMANDS = ("serve", "api", "worker")
 
 
 class Commands(click.Group):

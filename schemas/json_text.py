@@ -1,0 +1,63 @@
+"""Reads and writes JSON text."""
+
+import codecs
+import json
+from typing import Any
+
+import numpy as np
+import orjson
+
+DEEPEST = 256
+NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"')
+CHUNK_BYTES = 1 << 20
+
+
+class NotJson(ValueError):
+    pass
+
+
+def loads(text: bytes) -> Any:
+    """Read a caller's JSON, or raise `NotJson`."""
+    if not text or text.isspace():
+        raise NotJson("The body is empty. Send a JSON object.")
+    if _too_deep(text):
+        raise NotJson(f"The body is nested more than {DEEPEST} deep.")
+    try:
+        return loads_checked(text)
+    except orjson.JSONDecodeError as error:
+        raise NotJson(f"The body is not JSON in UTF-8: {error}.") from None
+
+
+def loads_checked(text: bytes) -> Any:
+    """Read what `loads` has accepted before."""
+    return orjson.loads(memoryview(text)[len(codecs.BOM_UTF8) :] if text.startswith(codecs.BOM_UTF8) else text)
+
+
+def _too_deep(text: bytes) -> bool:
+    if len(text) <= DEEPEST:
+        return False
+    if b"\\" in text:
+        text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    depth = quotes = 0
+    for start in range(0, len(text), CHUNK_BYTES):
+        structure = text[start : start + CHUNK_BYTES].translate(None, NOT_STRUCTURE).replace(b'""', b"")
+        if len(text) <= CHUNK_BYTES and len(structure) <= DEEPEST:
+            return False
+        marks = np.frombuffer(structure, np.uint8)
+        is_quote = marks == ord('"')
+        brackets = marks[~is_quote & ((quotes + is_quote.cumsum()) % 2 == 0)]
+        depths = depth + np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1).cumsum()
+        if depths.size:
+            if depths.max() > DEEPEST:
+                return True
+            depth = int(depths[-1])
+        quotes += int(is_quote.sum())
+    return False
+
+
+def dumps(value: Any) -> bytes:
+    """Write one line."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    except TypeError:  # orjson stops short of our deepest nesting, and at integers of more than 64 bits.
+        return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()

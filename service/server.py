@@ -1,0 +1,99 @@
+"""Serves the application with gunicorn."""
+
+import contextlib
+import logging
+import resource
+import socket
+import threading
+import time
+from types import FrameType
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+from gunicorn.workers.gthread import ThreadWorker
+
+from service.settings import Settings
+
+THREADS = 1_200  # Started only as they are needed. A long poll holds one, and backend.py allows 1,000 of those.
+CONNECTIONS = 4_000
+SILENCE_S = 30
+LINGER_S = 5
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        if hasattr(self, "wsgi"):
+            threading.Thread(target=self.wsgi.extensions["deepen"].end).start()
+
+    def handle(self, conn: Any) -> Any:
+        keep_open = super().handle(conn)
+        if not keep_open:
+            _linger(conn.sock)
+        return keep_open
+
+    def handle_request(self, req: Any, conn: Any) -> Any:
+        conn.sock.settimeout(SILENCE_S)  # A caller who stops sending or reading must not hold a thread for ever.
+        return super().handle_request(req, conn)
+
+
+def _linger(connection: socket.socket) -> None:
+    """Discard what is still being sent, so that a caller whose body was refused gets to read why.
+
+    gunicorn would do this too, but for 64 kB only, and in the one thread that every connection depends on.
+    """
+    deadline = time.monotonic() + LINGER_S
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_WR)
+        while (left := deadline - time.monotonic()) > 0:
+            connection.settimeout(left)
+            if not connection.recv(1 << 18):
+                break
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RD)
+
+
+class JsonLogger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        self.error_log.propagate = True
+        self.error_log.setLevel(logging.WARNING)
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, address: str, redis_url: str, settings: Settings) -> None:
+        self.address, self.redis_url, self.settings = address, redis_url, settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": self.address,
+            "workers": self.settings.api_processes,
+            "worker_class": Worker,
+            "threads": THREADS,
+            "worker_connections": CONNECTIONS,
+            "keepalive": 75,  # Longer than a load balancer's usual 60 s, so that it is the one to close.
+            "timeout": 60,
+            "graceful_timeout": 10,
+            "logger_class": JsonLogger,
+            "control_socket_disable": True,
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        """Runs in each gunicorn worker, so the master stays small."""
+        from service.app import create_app
+        from service.backend import Backend
+
+        shared = Backend(self.redis_url, self.settings)
+        shared.start()
+        return create_app(shared)
+
+
+def serve(address: str, redis_url: str, settings: Settings) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):
+        wanted = 2 * CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * CONNECTIONS, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    Server(address, redis_url, settings).run()

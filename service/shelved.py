@@ -1,0 +1,50 @@
+"""What the routes of stored problems and of models have in common."""
+
+from typing import Any, Literal
+
+import flask
+import orjson
+
+from service.access import owner
+from service.backend import backend
+from service.errors import not_found
+from service.replies import no_content, reply
+from workers import blobs
+from workers.shelves import Shelf
+
+Kind = Literal["problems", "models"]
+
+NOUNS = {"problems": "stored problem", "models": "model"}
+
+
+def _shelf(kind: Kind) -> Shelf:
+    return Shelf(backend().store, kind, owner())
+
+
+def describe(kind: Kind, id: str) -> dict[str, Any]:
+    if (description := _shelf(kind).describe(id)) is None:
+        raise not_found(NOUNS[kind], id)
+    return description
+
+
+def add(kind: Kind) -> flask.Response:
+    id = orjson.loads(backend().check("problem" if kind == "problems" else "model"))
+    return reply(describe(kind, id), 201, location=f"/v1/{kind}/{id}")
+
+
+def listing(kind: Kind) -> flask.Response:
+    return reply({kind: _shelf(kind).describe_all()})
+
+
+def download(kind: Kind, id: str, content_type: str) -> flask.Response:
+    """Pass the content on a chunk at a time. If it is deleted meanwhile, the response falls short of its length."""
+    size = describe(kind, id)["bytes"]
+    return flask.Response(
+        blobs.chunks(backend().store, id), content_type=content_type, headers={"Content-Length": size}
+    )
+
+
+def delete(kind: Kind, id: str) -> flask.Response:
+    if not _shelf(kind).remove(id):
+        raise not_found(NOUNS[kind], id)
+    return no_content()

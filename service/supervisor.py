@@ -1,0 +1,107 @@
+"""Runs the parts of `deepen serve`, starts again any that dies, and stops them all in order."""
+
+import contextlib
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+TICK_S = 0.05
+STOP_WITHIN_S = 12
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.1, 5
+PR_SET_PDEATHSIG = 1
+
+log = logging.getLogger(__name__)
+
+
+class Part:
+    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
+        self.name, self.command, self.environment = name, command, environment
+        self.process: subprocess.Popen[bytes] | None = None
+        self._started_at = self._start_at = self._pause_s = 0.0
+
+    @property
+    def exited(self) -> bool:
+        return self.process is not None and self.process.poll() is not None
+
+    def keep_running(self) -> None:
+        now = time.monotonic()
+        if self.process and self.exited:
+            log.error(
+                "A part died, and is started again", extra={"which": self.name, "status": self.process.returncode}
+            )
+            self.kill()
+            died_young = now - self._started_at < LONGEST_PAUSE_S
+            self._pause_s = min(max(2 * self._pause_s, FIRST_PAUSE_S), LONGEST_PAUSE_S) if died_young else 0
+            self._start_at = now + self._pause_s
+        if not self.process and now >= self._start_at:
+            self._started_at = now
+            # In a group of its own, so that Ctrl-C reaches only the supervisor, which knows the order to stop in.
+            self.process = subprocess.Popen(
+                self.command, env=self.environment, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=_follow_parent
+            )
+
+    def kill(self) -> None:
+        """End it and whatever it has left behind."""
+        if self.process:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None
+
+
+def _follow_parent() -> None:
+    """Have Linux stop a part if the supervisor is killed outright."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+class PartFailed(Exception):
+    """A part exited before the service was first ready, so starting it again is unlikely to help."""
+
+
+class Supervisor:
+    """Parts start in stages, each once the one before is ready, and stop in the opposite order."""
+
+    def __init__(self) -> None:
+        self.stages: list[Sequence[Part]] = []
+        self.stopping = False
+        for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                signal.signal(number, lambda *_: setattr(self, "stopping", True))
+
+    def start(self, parts: Sequence[Part], is_ready: Callable[[], bool]) -> None:
+        self.stages.append(parts)
+        while not self.stopping:
+            self._keep_running()
+            time.sleep(TICK_S)
+            if failed := next((part for part in parts if part.exited), None):
+                raise PartFailed(failed.name)
+            if is_ready():
+                return
+
+    def run(self) -> None:
+        while not self.stopping:
+            self._keep_running()
+            time.sleep(4 * TICK_S)
+
+    def close(self) -> None:
+        for parts in reversed(self.stages):
+            running = [part.process for part in parts if part.process]
+            for process in running:
+                process.terminate()
+            deadline = time.monotonic() + STOP_WITHIN_S
+            for process in running:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(max(0, deadline - time.monotonic()))
+            for part in parts:
+                part.kill()
+
+    def _keep_running(self) -> None:
+        for parts in self.stages:
+            for part in parts:
+                part.keep_running()

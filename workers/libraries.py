@@ -1,0 +1,85 @@
+"""The `Library` and the `Workshop` on Redis."""
+
+import logging
+from typing import Any
+
+import orjson
+import redis
+
+from engine.algorithm import resolve
+from schemas.library import content_id
+from workers import blobs
+from workers.shelves import Shelf, new_entry
+from workers.store import Store, key, patiently
+
+log = logging.getLogger(__name__)
+
+
+def describe_model(file: bytes) -> dict[str, Any]:
+    """Raises `Invalid` if the file is damaged."""
+    return dict(resolve("engine.learning.model_file:read_model")(file).describe())
+
+
+class CallerLibrary:
+    """What a caller has on their shelves now. Notes in `used` what a request names, for its job to hold on to."""
+
+    def __init__(self, store: Store, owner: str) -> None:
+        self.store, self.owner = store, owner
+        self.used: set[str] = set()
+
+    def has_problem(self, ref: str) -> bool:
+        self.used.add(ref)
+        return ref in Shelf(self.store, "problems", self.owner)
+
+    def read_problem(self, ref: str) -> Any:
+        return orjson.loads(blobs.read(self.store, ref) or b"null")
+
+    def has_model(self, model_id: str) -> bool:
+        self.used.add(model_id)
+        return model_id in Shelf(self.store, "models", self.owner)
+
+    def read_model(self, model_id: str) -> bytes | None:
+        return blobs.read(self.store, model_id)
+
+
+class JobLibrary:
+    """What an accepted job holds, whatever its caller has deleted since, and where it keeps what it learns."""
+
+    def __init__(self, store: Store, owner: str, job_id: str, attempt: int, held: list[str]) -> None:
+        self.store, self.owner, self.job_id, self.attempt, self.held = store, owner, job_id, attempt, held
+
+    def read(self, blob: str) -> bytes | None:
+        return patiently(lambda: blobs.read(self.store, blob))
+
+    def has_problem(self, ref: str) -> bool:
+        return ref in self.held
+
+    def read_problem(self, ref: str) -> Any:
+        return orjson.loads(self.read(ref) or b"null")
+
+    def has_model(self, model_id: str) -> bool:
+        return model_id in self.held
+
+    def read_model(self, model_id: str) -> bytes | None:
+        return self.read(model_id)
+
+    def save_model(self, file: bytes) -> str:
+        model_id, entry = content_id(file), new_entry(file, describe_model(file))
+        shelf = Shelf(self.store, "models", self.owner)
+
+        def save() -> None:
+            upload = blobs.upload(self.store, file, even_if_full=True)
+            self.store.run("shelve_for_job", self.job_id, self.attempt, shelf.key, model_id, upload, entry)
+
+        patiently(save)
+        return model_id
+
+    def save_checkpoint(self, state: bytes) -> None:
+        try:
+            self.store.run("checkpoint", self.job_id, self.attempt, blobs.upload(self.store, state))
+        except redis.RedisError as error:  # Learning on is worth more than waiting: the last checkpoint still stands.
+            log.warning("Skipped a checkpoint", extra={"job_id": self.job_id, "cause": str(error)})
+
+    def load_checkpoint(self) -> bytes | None:
+        blob = patiently(lambda: self.store.redis.hget(key("job", self.job_id), "checkpoint"))
+        return self.read(blob.decode()) if blob else None

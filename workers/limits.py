@@ -1,0 +1,37 @@
+"""The limits on reading and preparing a problem, which its budget does not cover."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+
+class BadSetting(Exception):
+    """The operator's to mend. The message never repeats a secret."""
+
+
+def positive(environment: Mapping[str, str], name: str, default: int) -> int:
+    if not (text := environment.get(name, "").strip()):
+        return default
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**31):
+        raise BadSetting(f"{name} must be a whole number from 1 to {2**31 - 1}, not {text!r}.")
+    return int(text)
+
+
+@dataclass(frozen=True)
+class LoadLimits:
+    seconds: int = 600
+    memory_mb: int = 4096
+
+    @classmethod
+    def read(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        return cls(
+            positive(environment, "DEEPEN_MAX_LOAD_S", cls.seconds),
+            positive(environment, "DEEPEN_MAX_LOAD_MB", cls.memory_mb),
+        )
+
+    def exceeded(self, activity: str, limit: str) -> str:
+        amount = f"{self.memory_mb:,} MB" if limit == "memory" else f"{self.seconds:,} s"
+        return (
+            f"This takes more than {amount} to {activity}, the most that this service allows. Send a smaller problem."
+        )

@@ -1,0 +1,176 @@
+"""Runs attempts in the search child, passes on what it finds, and enforces the limits that it might not keep."""
+
+import contextlib
+import logging
+import math
+import mmap
+import signal
+import tempfile
+import threading
+import time
+
+import orjson
+import redis
+
+from schemas import problem_details
+from workers.attempts import Attempt, Report, Standing
+from workers.child import Child, Gone
+from workers.limits import LoadLimits
+from workers.store import Store
+
+TICK_S = 0.05
+OVERTIME_S = 10  # How long a search may run past its time budget before it is killed.
+STOP_GRACE_S = 5
+ABANDON_GRACE_S = 1  # For a search that nobody wants any more. If it ends by itself, the child keeps its caches.
+SPARE_MEMORY_SHARE, SPARE_MEMORY_MB = 0.25, 128  # Above the memory budget: room for the answer and for libraries.
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    """Owns the child, and replaces it when it has died or had to be killed."""
+
+    def __init__(self, store: Store, load_limits: LoadLimits, leaving: threading.Event) -> None:
+        self.store, self.load_limits, self.leaving = store, load_limits, leaving
+        self._flag_file = tempfile.TemporaryFile()
+        self._flag_file.truncate(1)
+        self._stop_flag = mmap.mmap(self._flag_file.fileno(), 1)
+        self._child: Child | None = None
+
+    def get_ready(self, *, thorough: bool = False) -> None:
+        """Return when there is a child that waits for a job, or the worker is leaving."""
+        if self._child and not (self._child.fit if thorough else self._child.alive):
+            self.close()
+        while not self._child and not self.leaving.is_set():
+            child = Child("workers.search", self.store.url, [self._flag_file.fileno()])
+            if child.wait_until_ready(self.leaving.is_set):
+                self._child = child
+                return
+            status = child.kill()
+            if not self.leaving.wait(1):
+                log.error("The search process did not start", extra={"exit_status": status})
+
+    def run(self, attempt: Attempt) -> None:
+        assert self._child
+        self._stop_flag[0] = 0
+        began = time.monotonic()
+        ending = Watch(attempt, self._child, self._stop_flag, self.load_limits, self.leaving).follow()
+        job = attempt.job
+        facts = {"job_id": job.id, "request_id": job.text("request_id"), "owner": job.text("owner")}
+        facts_of_attempt = {
+            "attempt": attempt.number,
+            "ending": ending,
+            "ms": round((time.monotonic() - began) * 1e3, 1),
+        }
+        log.info("Attempt ended", extra=facts | facts_of_attempt)
+
+    def close(self) -> None:
+        if self._child:
+            self._child.kill()
+            self._child = None
+
+
+class Watch:
+    """Follows one attempt from the moment that it is sent to the child."""
+
+    def __init__(
+        self, attempt: Attempt, child: Child, stop_flag: mmap.mmap, load_limits: LoadLimits, leaving: threading.Event
+    ) -> None:
+        self.attempt, self.child, self.stop_flag, self.leaving = attempt, child, stop_flag, leaving
+        self.load_limits = load_limits
+        # Time that the child has had. It leaves out spells when the host slept or Redis was away.
+        self.clock_s = 0.0
+        self.searching_since_s: float | None = None
+        self.deadline_s: float = load_limits.seconds
+        self.stop_deadline_s = math.inf
+        self.most_memory_mb: float = load_limits.memory_mb
+        self.best: Report | None = None
+
+    def follow(self) -> str:
+        """Return how the attempt ended, for the log."""
+        try:
+            self._start()
+            ticked = time.monotonic()
+            while True:
+                if self.child.has_message(TICK_S) and (ending := self._take_message()):
+                    return ending
+                if (now := time.monotonic()) - ticked >= TICK_S:
+                    if ending := self._tick(min(now - ticked, 1)):
+                        return ending
+                    ticked = now
+        except Gone:
+            status = self.child.kill()
+            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            return _ending("crashed", self.attempt.lose(f"its search process died ({cause})"))
+
+    def _start(self) -> None:
+        job = self.attempt.job
+        head = {name: job.text(name) for name in ("owner", "settled", "upload")}
+        facts = {"attempt": self.attempt.number, "queue_ms": self.attempt.queue_ms, "blobs": job.text("blobs").split()}
+        self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
+
+    def _take_message(self) -> str | None:
+        head, payload = self.child.receive()
+        match head["event"]:
+            case "searching":
+                budget = orjson.loads(self.attempt.job.fields["settled"])["budget"]
+                self.searching_since_s = self.clock_s
+                self.deadline_s = self.clock_s + budget["time_ms"] / 1000 + OVERTIME_S
+                allowed_mb = budget["memory_mb"] * (1 + SPARE_MEMORY_SHARE) + SPARE_MEMORY_MB
+                self.most_memory_mb = head["memory_mb"] + allowed_mb
+            case "progress":
+                self.best = Report(*payload.split(b"\n"))
+                with contextlib.suppress(redis.RedisError):
+                    self.attempt.report(self.best)
+            case "succeeded":
+                return _ending("succeeded", self.attempt.succeed(Report(*payload.split(b"\n"))))
+            case "failed":
+                return _ending("failed", self.attempt.fail(payload))
+        return None
+
+    def _tick(self, elapsed_s: float) -> str | None:
+        if self.leaving.is_set():
+            self.child.kill()
+            return _ending("handed back", self.attempt.hand_back())
+        if self.child.memory_mb() > self.most_memory_mb:
+            return self._cut_short("memory")
+        try:
+            standing = self.attempt.standing()
+        except redis.RedisError:
+            return None
+        self.clock_s += elapsed_s
+        if standing is Standing.LOST:
+            return self._abandon()
+        if standing is Standing.STOP_WANTED:
+            self.stop_flag[0] = 1
+            self.stop_deadline_s = min(self.stop_deadline_s, self.clock_s + STOP_GRACE_S)
+        if self.clock_s > self.stop_deadline_s:
+            return self._cut_short("stopped")
+        return self._cut_short("time") if self.clock_s > self.deadline_s else None
+
+    def _abandon(self) -> str:
+        self.stop_flag[0] = 1
+        deadline = time.monotonic() + ABANDON_GRACE_S
+        while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
+            if self.child.receive()[0]["event"] in ("succeeded", "failed"):
+                return "abandoned"
+        self.child.kill()
+        return "abandoned"
+
+    def _cut_short(self, reason: str) -> str:
+        """Kill the child, and end the job with the last that was heard from it."""
+        self.child.kill()
+        if self.searching_since_s is None and reason != "stopped":
+            problem = problem_details.at(self.load_limits.exceeded("load", reason), "/problem")
+            return _ending("too large to load", self.attempt.fail(orjson.dumps(problem)))
+        load_s = self.clock_s if self.searching_since_s is None else self.searching_since_s
+        stats = {"nodes": 0, "depth": 0, "load_ms": round(load_s * 1000), "queue_ms": self.attempt.queue_ms}
+        best = self.best or Report(b'{"outcome":"unknown"}', b"{}", b"[]")
+        stats |= orjson.loads(best.stats) | {"stop_reason": reason, "search_ms": round((self.clock_s - load_s) * 1000)}
+        warnings = [*orjson.loads(best.warnings), "The search had to be ended by force. This is the last it reported."]
+        report = Report(best.result, orjson.dumps(stats), orjson.dumps(warnings))
+        return _ending(f"killed: {reason}", self.attempt.succeed(report))
+
+
+def _ending(ending: str, was_held: bool) -> str:
+    return ending if was_held else "abandoned"

@@ -1,0 +1,87 @@
+"""The connection to Redis, which holds all of the service's state, and the script that changes it."""
+
+import logging
+import time
+from collections.abc import Callable
+from importlib import resources
+from typing import Any, TypeVar
+
+import redis
+
+T = TypeVar("T")
+
+FORMAT = 1  # Of every stored record. Raise it when an older release could misread what this one writes.
+PRIORITIES = ("high", "normal", "low")
+QUEUE_PREFIX = "deepen-"
+LEASE_S = 5
+MOST_LOSSES = 3
+BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
+
+SCRIPT_PARTS = ("common", "blobs", "jobs", "attempts", "sweep", "deliveries")
+MOST_CONNECTIONS = 32
+TIMEOUT_S = 5
+LONGEST_PAUSE_S = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class NewerFormat(Exception):
+    """A record was written by a later release."""
+
+
+def check_format(version: int | bytes) -> None:
+    if int(version) > FORMAT:
+        raise NewerFormat(f"This record has format {int(version)}, and this release of deepen reads up to {FORMAT}.")
+
+
+def key(*parts: str) -> str:
+    return ":".join(("deepen", *parts))
+
+
+class Store:
+    """Connects when first used, and again after a failure. Safe to share between threads.
+
+    Nothing is retried behind the caller's back: any call may raise `redis.RedisError`.
+    """
+
+    def __init__(self, url: str) -> None:
+        pool = redis.BlockingConnectionPool.from_url(
+            url,
+            max_connections=MOST_CONNECTIONS,
+            timeout=TIMEOUT_S,
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+            protocol=2,
+        )
+        self.url = url
+        self.redis: Any = redis.Redis(connection_pool=pool)  # Its own annotations mix in the asyncio client's.
+        self._script = self.redis.register_script(_script())
+
+    def run(self, command: str, *arguments: str | bytes | float) -> Any:
+        """Run one of the commands in the lua folder."""
+        return self._script(args=(command, *arguments))
+
+
+def _script() -> str:
+    constants = f"""
+        local FORMAT, LEASE_S, MOST_LOSSES, QUEUE_PREFIX = {FORMAT}, {LEASE_S}, {MOST_LOSSES}, '{QUEUE_PREFIX}'
+        local PRIORITIES = {{{", ".join(map(repr, PRIORITIES))}}}
+        local BUCKETS_S = {{{", ".join(map(repr, BUCKETS_S))}}}
+    """
+    parts = [(resources.files("workers") / "lua" / f"{part}.lua").read_text("utf-8") for part in SCRIPT_PARTS]
+    return "\n".join([constants, *parts, "return commands[ARGV[1]](unpack(ARGV, 2))"])
+
+
+def patiently(call: Callable[[], T], give_up: Callable[[], bool] = lambda: False) -> T:
+    """Repeat `call` until Redis answers it. Once `give_up` says so, the error is raised."""
+    pause = first_pause = 0.02
+    while True:
+        try:
+            return call()
+        except redis.RedisError as error:
+            if give_up():
+                raise
+            if pause == first_pause:
+                log.warning("Waiting for Redis", extra={"cause": str(error)})
+        time.sleep(pause)
+        pause = min(2 * pause, LONGEST_PAUSE_S)
