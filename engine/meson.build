@@ -34,6 +34,16 @@ compiled += [
   'games/algorithms/proofs',
   'games/algorithms/rave',
   'games/algorithms/uct',
+  'games/domains/mnk_board',
+  'games/domains/mnk',
+  'games/domains/go_board',
+  'games/domains/go_policy',
+  'games/domains/go',
+  'games/domains/checkers_board',
+  'games/domains/checkers',
+  'games/domains/backgammon_board',
+  'games/domains/backgammon_features',
+  'games/domains/backgammon',
 ]
 
 # Hidden information

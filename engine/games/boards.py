@@ -37,20 +37,30 @@ class Board:
 
 def read_board(position: Any, rows: int, columns: int) -> Board:
     """Check the shape of a position. Whether it can arise is for its game to say."""
-    if not isinstance(position, dict):
-        raise Invalid(f'Expected an object such as {{"rows": ["X.O", …], "player": 0}}, not {quote(position)}.')
-    for name in position:
-        if name not in ("rows", "player"):
-            raise Invalid(f"There is no field {quote(name)} here. {suggest(name, ('rows', 'player'))}", name)
-    lines, player = position.get("rows"), position.get("player")
+    check_fields(position, ("rows", "player"))
+    lines = position.get("rows")
     if not isinstance(lines, list) or len(lines) != rows:
         raise Invalid(f"Expected a list of {rows} rows, the top one first, not {quote(lines)}.", "rows")
     for number, line in enumerate(lines):
         if not isinstance(line, str) or len(line) != columns or not OWNERS.keys() >= set(line):
             raise Invalid(f"Expected {columns} characters, each X, O or a dot, not {quote(line)}.", "rows", number)
-    if player is not None and (isinstance(player, bool) or player not in (0, 1)):
-        raise Invalid(f"The player to move is 0 (X) or 1 (O), not {quote(player)}.", "player")
-    return Board([OWNERS[symbol] for line in lines for symbol in line], None if player is None else int(player))
+    return Board([OWNERS[symbol] for line in lines for symbol in line], read_player(position))
+
+
+def check_fields(position: Any, fields: Sequence[str]) -> None:
+    if not isinstance(position, dict):
+        raise Invalid(f"Expected an object with the fields {', '.join(fields)}, not {quote(position)}.")
+    for name in position:
+        if name not in fields:
+            raise Invalid(f"There is no field {quote(name)} here. {suggest(name, fields)}", name)
+
+
+def read_player(position: dict[str, Any]) -> int | None:
+    if (player := position.get("player")) is None:
+        return None
+    if isinstance(player, bool) or player not in (0, 1):
+        raise Invalid(f"The player to move is 0 or 1, not {quote(player)}.", "player")
+    return int(player)
 
 
 def write_board(owners: Sequence[int], columns: int, player: int) -> dict[str, Any]:

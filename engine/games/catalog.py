@@ -40,12 +40,62 @@ ROWS = '{"rows": ["X.O", …], "player": 0}, top row first; X is player 0'
 
 TITLES = (
     Title(
+        "tic_tac_toe",
+        "Three in a row on three by three.",
+        "engine.games.domains.mnk",
+        move_notation="Column letter and row number, such as b2; a1 is top left",
+        position_notation=ROWS,
+        strongest="progressive_deepening",
+        fixed_options={"rows": 3, "columns": 3, "k": 3},
+    ),
+    Title(
+        "mnk",
+        "The first with k or more in a row wins. The defaults are freestyle gomoku.",
+        "engine.games.domains.mnk",
+        move_notation="Column letter and row number, such as h8; a1 is top left",
+        position_notation=ROWS,
+        strongest="progressive_deepening",
+        options=(
+            Param("rows", "integer", "The height of the board.", 15, 1, 19),
+            Param("columns", "integer", "The width of the board.", 15, 1, 19),
+            Param("k", "integer", "How many in a row win.", 5, 1, 19),
+        ),
+    ),
+    Title(
         "connect_four",
         "Four in a row on seven columns of six.",
         "engine.games.domains.connect_four",
         move_notation="A column, 1 to 7",
         position_notation=ROWS,
         strongest="progressive_deepening",
+    ),
+    Title(
+        "go",
+        "Go with area scoring after two passes, no suicide and positional superko.",
+        "engine.games.domains.go",
+        move_notation="GTP, such as D4 or pass; A1 is bottom left, and there is no column I",
+        position_notation=ROWS,
+        strongest="mcts",
+        options=(
+            Param("size", "integer", "The side of the board.", 19, 2, 19),
+            Param("komi", "number", "Points added to White's area.", 7.5, -361, 361),
+        ),
+    ),
+    Title(
+        "checkers",
+        "English draughts. Black, on squares 1 to 12, is player 0.",
+        "engine.games.domains.checkers",
+        move_notation="PDN, such as 11-15, or 22x15x8 with every landing square",
+        position_notation="PDN FEN, such as B:W21,22,K30:B1,2",
+        strongest="progressive_deepening",
+    ),
+    Title(
+        "backgammon",
+        "Backgammon without the cube; any win pays 1.",
+        "engine.games.domains.backgammon",
+        move_notation="Rolls such as 3-1; plays such as 24/18 18/13, bar/22 6/off or pass, from the mover's side",
+        position_notation='{"id": GNU Backgammon position ID, "player": who is on roll, "dice": "3-1" or null}',
+        strongest="expectiminimax",
     ),
 )
 CATALOG = {title.name: title for title in TITLES}

@@ -1,0 +1,50 @@
+cimport cython
+
+from engine.rng cimport Random
+
+
+cdef enum:
+    BLACK, WHITE, VACANT, EDGE
+
+
+cdef enum:
+    PASS = 0  # A point off the board, which also stands for no point at all.
+    POINTS = 421  # The largest board, with its edges.
+
+
+cdef struct Point:
+    unsigned long long liberties  # Of the chain that this point heads: the sum of a token for each contact.
+    short head, next  # Of its chain, which is a ring. `head` is PASS where there is no stone.
+    short stones  # In the chain that this point heads.
+    short vacancy  # Its index among the vacant points.
+
+
+@cython.final
+cdef class GoBoard:
+    cdef int size, stride, extent, ko, vacant_count
+    cdef int steps[8]
+    cdef unsigned char colour[POINTS]
+    cdef short vacant[POINTS]
+    cdef Point points[POINTS]
+
+    # Defined here so that other modules inline them.
+    cdef inline unsigned long long token(self, unsigned long long point) noexcept nogil:
+        return 1 | point << 11 | point * point << 31
+
+    cdef inline bint only_liberty_is(self, int stone, int point) noexcept nogil:
+        cdef unsigned long long liberties = self.points[self.points[stone].head].liberties
+        return liberties == (liberties & 2047) * self.token(point)
+
+    cdef int point_at(self, int index) noexcept nogil
+    cdef void copy_from(self, GoBoard other) noexcept nogil
+    cdef int last_liberty(self, int stone) noexcept nogil
+    cdef int lone_point(self, unsigned long long liberties) noexcept nogil
+    cdef bint allows(self, int point, int colour) noexcept nogil
+    cdef bint is_new_chain(self, int point, int way) noexcept nogil
+    cdef void put(self, int point, int colour) noexcept nogil
+    cdef void join(self, int head, int other) noexcept nogil
+    cdef int lift(self, int stone) noexcept nogil
+    cdef void take_back(self, int point) noexcept nogil
+    cdef void play(self, int point, int colour) noexcept nogil
+    cdef int area_lead(self) noexcept nogil
+    cdef void play_at_random(self, Random rng, int colour, int passes) noexcept nogil
