@@ -66,6 +66,29 @@ compiled += [
 
 # Optimisation
 compiled += [
+  'optimisation/landscape',
+  'optimisation/search',
+  'optimisation/crossover',
+  'optimisation/algorithms/continuous',
+  'optimisation/algorithms/generate_and_test',
+  'optimisation/algorithms/genetic',
+  'optimisation/algorithms/hill_climbing',
+  'optimisation/algorithms/iterated_local_search',
+  'optimisation/algorithms/local_beam',
+  'optimisation/algorithms/population',
+  'optimisation/algorithms/simulated_annealing',
+  'optimisation/algorithms/tabu',
+  'optimisation/domains/facility_location',
+  'optimisation/domains/knapsack/dynamic_programming',
+  'optimisation/domains/knapsack/landscape',
+  'optimisation/domains/quadratic_assignment',
+  'optimisation/domains/tsp/cities',
+  'optimisation/domains/tsp/edge_assembly',
+  'optimisation/domains/tsp/held_karp',
+  'optimisation/domains/tsp/landscape',
+  'optimisation/domains/tsp/lin_kernighan',
+  'optimisation/domains/tsp/nearest',
+  'optimisation/domains/tsp/tour',
 ]
 
 # Constraints

@@ -1,5 +1,124 @@
 """The registry entries of this family."""
 
-from engine.algorithm import Algorithm
+from collections.abc import Mapping
+from typing import Any
 
-ALGORITHMS: tuple[Algorithm, ...] = ()
+from engine.algorithm import Algorithm, Need, Param
+from engine.errors import Invalid
+
+EVERY_TYPE = ("tsp", "knapsack", "quadratic_assignment", "facility_location", "optimize")
+HELD_KARP_MOST_CITIES = 23
+NO_PROOF = "The best solution met, with no proof that it is the best there is."
+
+COMMON_PARAMS = (
+    Param(
+        "initial",
+        "any",
+        "A solution to start from, written as a result's `solution`. The result is never worse.",
+        check=lambda problem, solution: problem.encode(solution),
+    ),
+    Param("target", "number", "Stop at an objective this good."),
+)
+REAL_VARIABLES = Need("all variables to be real", lambda problem: problem.continuous)
+FEW_CITIES = Need(f"at most {HELD_KARP_MOST_CITIES} cities", lambda problem: problem.count <= HELD_KARP_MOST_CITIES)
+
+
+def _entry(name: str, summary: str, citation: str, *params: Param, module: str = "", **options: Any) -> Algorithm:
+    return Algorithm(
+        name=name,
+        summary=summary,
+        citation=citation,
+        search=f"engine.optimisation.{module or f'algorithms.{name}'}:{name}",
+        prepare="engine.optimisation.problem:prepare",
+        params=(*params, *COMMON_PARAMS),
+        **{"problems": EVERY_TYPE, "guarantee": NO_PROOF, **options},
+    )
+
+
+def _check_cooling(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    first, last = params["initial_temperature"], params["final_temperature"]
+    if first is not None and last is not None and last > first:
+        raise Invalid(f"Must be at most the initial temperature, {first:g}.", "params", "final_temperature")
+
+
+ALGORITHMS: tuple[Algorithm, ...] = (
+    _entry(
+        "generate_and_test",
+        "Draws solutions blindly and keeps the best: the baseline that the others must beat.",
+        "Winston (1992), Artificial Intelligence, chapter 3",
+    ),
+    _entry(
+        "hill_climbing",
+        "Takes the first improving move until none is left, then starts afresh.",
+        "Russell and Norvig (2020), Artificial Intelligence: A Modern Approach, section 4.1.1",
+        Param("restarts", "integer", "How often to start afresh. Default: until the budget ends.", minimum=0),
+        Param("sideways", "integer", "Moves in a row that may leave the objective as it is.", 100, 0, 10**9),
+    ),
+    _entry(
+        "simulated_annealing",
+        "Takes random moves, worse ones ever more rarely as the temperature falls.",
+        "Kirkpatrick, Gelatt and Vecchi (1983), Optimization by Simulated Annealing",
+        Param("initial_temperature", "number", "In the objective's unit. Default: fitted to the problem.", minimum=0),
+        Param("final_temperature", "number", "In the objective's unit. Default: fitted to the problem.", minimum=0),
+        check=_check_cooling,
+    ),
+    _entry(
+        "local_beam",
+        "Keeps several solutions, and replaces them with the best of all their neighbours.",
+        "Russell and Norvig (2020), Artificial Intelligence: A Modern Approach, section 4.1.3",
+        Param("width", "integer", "How many solutions to keep.", 8, 1, 10_000),
+        Param("stochastic", "boolean", "Draw the survivors at random, better ones more often.", False),
+    ),
+    _entry(
+        "genetic",
+        "Breeds a population by crossover and mutation; a child replaces its parent if it is no worse.",
+        "Holland (1975), Adaptation in Natural and Artificial Systems; Nagata and Kobayashi (2013) for tours",
+        Param("population", "integer", "How many solutions breed. Default: fitted to the budget.", None, 2, 100_000),
+        Param("mutation_rate", "number", "The share of children that mutate. Default: by problem.", None, 0, 1),
+    ),
+    _entry(
+        "tabu",
+        "Takes the best move even if it is worse, and forbids undoing it for a while.",
+        "Glover (1989), Tabu Search, Part I; Taillard (1991), Robust Taboo Search",
+        Param("tenure", "integer", "For how many moves. Default: varied at random, by problem size.", None, 0, 10**9),
+    ),
+    _entry(
+        "iterated_local_search",
+        "Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.",
+        "Lourenço, Martin and Stützle (2003), Iterated Local Search",
+    ),
+    _entry(
+        "gradient_descent",
+        "Follows the gradient inside the bounds, with a line search, and starts afresh at each minimum.",
+        "Birgin, Martínez and Raydan (2000), Nonmonotone Spectral Projected Gradient Methods on Convex Sets",
+        Param("empirical", "boolean", "Measure the gradient by small steps, rather than derive it.", False),
+        module="algorithms.continuous",
+        problems=("facility_location", "optimize"),
+        needs=(REAL_VARIABLES,),
+    ),
+    _entry(
+        "newton",
+        "Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.",
+        "Bertsekas (1982), Projected Newton Methods for Optimization Problems with Simple Constraints",
+        module="algorithms.continuous",
+        problems=("facility_location", "optimize"),
+        needs=(REAL_VARIABLES,),
+    ),
+    _entry(
+        "held_karp",
+        "Finds the shortest tour of a few cities by dynamic programming over their subsets.",
+        "Held and Karp (1962), A Dynamic Programming Approach to Sequencing Problems",
+        module="domains.tsp.held_karp",
+        problems=("tsp",),
+        needs=(FEW_CITIES,),
+        guarantee="Optimal when it completes.",
+    ),
+    _entry(
+        "dynamic_programming",
+        "Solves a knapsack exactly, working outwards from the item at which the greedy filling stops.",
+        "Pisinger (1997), A Minimal Algorithm for the 0-1 Knapsack Problem",
+        module="domains.knapsack.dynamic_programming",
+        problems=("knapsack",),
+        guarantee="Optimal when it completes; otherwise the best so far, with a proven bound.",
+    ),
+)

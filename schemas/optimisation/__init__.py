@@ -1,5 +1,7 @@
 """The problem types of the optimisation family."""
 
+from schemas.optimisation.classics import AssignmentSchema, FacilitySchema, KnapsackSchema
+from schemas.optimisation.tsp import TourSchema
 from schemas.problem_schema import ProblemSchema
 
-SCHEMAS: tuple[ProblemSchema, ...] = ()
+SCHEMAS: tuple[ProblemSchema, ...] = (TourSchema(), KnapsackSchema(), AssignmentSchema(), FacilitySchema())

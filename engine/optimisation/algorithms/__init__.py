@@ -1,0 +1,1 @@
+"""Local and continuous search, each method written once against `Landscape`."""

@@ -1,0 +1,23 @@
+"""Generate and test: blind sampling."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+from engine.optimisation.runner import local_search
+
+if TYPE_CHECKING:
+    from engine.optimisation.search import Search
+else:
+    from cython.cimports.engine.optimisation.search import Search
+
+
+@local_search
+def generate_and_test(search: Search) -> None:
+    with cython.nogil:
+        while search.step() and search.budget.spend():
+            search.landscape.randomise()
+            if search.landscape.cost < search.best.cost:
+                search.keep()

@@ -1,0 +1,4 @@
+from engine.optimisation.search cimport Search
+
+
+cdef void settle(Search search) noexcept nogil

@@ -1,0 +1,1 @@
+"""The problems, each as a `Landscape`, with the methods that need its own structure."""

@@ -1,0 +1,32 @@
+cimport cython
+
+
+# How a distance is measured, in the order of METRICS.
+cdef enum:
+    MATRIX, EUCLIDEAN, HAVERSINE, ROUNDED, ROUNDED_UP, PSEUDO_EUCLIDEAN, MANHATTAN, MAXIMUM, GEOGRAPHICAL
+
+
+# For each city, a row of the `width` cities that are worth a leg, nearest first, and the lengths of those legs.
+cdef struct Candidates:
+    const int* cities
+    const double* lengths
+
+
+@cython.final
+cdef class Cities:
+    cdef readonly int size, gap, width
+    cdef readonly bint symmetric
+    cdef int metric
+    cdef const double* places
+    cdef const double* table
+    cdef const int* by_place
+    cdef Candidates leaving, arriving
+    cdef readonly list arrays
+
+    cdef double measure(self, int a, int b) noexcept nogil
+    cdef const void* hold(self, object array, object kind) except NULL
+    cdef Candidates list_candidates(self, object nearest, bint arriving) except *
+
+    # Defined here so that other modules inline it.
+    cdef inline double distance(self, int a, int b) noexcept nogil:
+        return self.table[<size_t>a * self.size + b] if self.table != NULL else self.measure(a, b)

@@ -1,0 +1,115 @@
+"""The shortest tour, by dynamic programming over subsets of the cities. Held and Karp (1962)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+from engine.optimisation.runner import exact_search
+
+if TYPE_CHECKING:
+    from engine.memory import Block
+    from engine.native import INFINITY, bit, lowest_bit, popcount
+    from engine.optimisation.domains.tsp.cities import Cities
+    from engine.optimisation.search import Search
+else:
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY, bit, lowest_bit, popcount
+    from cython.cimports.engine.optimisation.domains.tsp.cities import Cities
+    from cython.cimports.engine.optimisation.search import Search
+
+
+@exact_search
+def held_karp(search: Search) -> None:
+    with cython.nogil:
+        search.landscape.descend(True)  # Something to show if the budget ends first.
+        search.keep()
+    table: Table = Table(search)
+    with cython.nogil:
+        if table.fill(search):
+            search.landscape.load(table.trace())
+            search.keep()
+            search.best.bound = search.best.cost
+
+
+@cython.final
+@cython.cclass
+class Table:
+    """For each set of free cities and each city in it, the shortest way from the start through the set to that city."""
+
+    count: cython.int
+    free: cython.int[32]
+    legs: cython.double[32][32]  # To one free city from another.
+    from_start: cython.double[32]
+    to_finish: cython.double[32]
+    tour: cython.int[32]
+    block: Block
+    shortest: cython.p_double
+
+    def __init__(self, search: Search) -> None:
+        problem = search.problem
+        cities: Cities = problem.cities
+        free = [city for city in range(problem.count) if city not in (problem.start, problem.end)]
+        tail = [city for city in (problem.end, cities.gap) if city >= 0]
+        self.count = len(free)
+        for place, city in enumerate([problem.start, *free, *tail]):
+            self.tour[place] = city
+        for i, city in enumerate(free):
+            self.free[i] = city
+            self.from_start[i] = cities.distance(problem.start, city)
+            self.to_finish[i] = cities.distance(city, tail[0] if tail else problem.start)
+            for j, other in enumerate(free):
+                self.legs[i][j] = cities.distance(other, city)
+        self.block = Block(search.budget)
+        self.shortest = cython.cast(
+            cython.p_double, self.block.require(bit(self.count) * self.count * cython.sizeof(cython.double))
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fill(self, search: Search) -> cython.bint:
+        visited: cython.ulonglong
+        previous: cython.int = 0
+        for visited in range(1, bit(self.count)):
+            if not search.budget.spend_many(popcount(visited)):
+                return False
+            lasts = visited
+            while lasts:
+                last = lowest_bit(lasts)
+                lasts &= lasts - 1
+                rest = visited ^ bit(last)
+                way = self.best_way(rest, self.legs[last], cython.address(previous)) if rest else self.from_start[last]
+                self.shortest[visited * self.count + last] = way
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def best_way(self, visited: cython.ulonglong, onward: cython.p_double, last: cython.p_int) -> cython.double:
+        """Return the shortest way through `visited` and along one of the `onward` legs, and write its `last` city."""
+        row = self.shortest + visited * self.count
+        best: cython.double = INFINITY
+        best_city: cython.int = 0
+        while visited:
+            city = lowest_bit(visited)
+            visited &= visited - 1
+            best_city = city if row[city] + onward[city] < best else best_city
+            best = min(best, row[city] + onward[city])
+        last[0] = best_city
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def trace(self) -> cython.p_int:
+        visited = bit(self.count) - 1
+        onward: cython.p_double = self.to_finish
+        last: cython.int = 0
+        for place in range(self.count, 0, -1):
+            self.best_way(visited, onward, cython.address(last))
+            self.tour[place] = self.free[last]
+            visited ^= bit(last)
+            onward = self.legs[last]
+        return self.tour

@@ -1,0 +1,53 @@
+cimport cython
+
+from engine.memory cimport Block
+from engine.optimisation.domains.tsp.cities cimport Cities
+
+
+cdef enum:
+    JOURNAL_SIZE = 2048
+
+
+cdef struct Stretch:
+    int first, length
+
+
+@cython.final
+cdef class Tour:
+    cdef Cities cities
+    cdef int size, gap, start, end, heading
+    cdef Block block
+    cdef int* order
+    cdef int* position
+    cdef Stretch[JOURNAL_SIZE] journal
+    cdef int flips, marked_heading
+
+    cdef void index(self) noexcept nogil
+    cdef void write(self, int* out) noexcept nogil
+    cdef double length(self) noexcept nogil
+    cdef void reverse(self, int first, int last, int way) noexcept nogil
+    cdef void flip(self, Stretch stretch) noexcept nogil
+    cdef void mark(self) noexcept nogil
+    cdef bint revert(self) noexcept nogil
+
+    # Defined here so that other modules inline them. `way` is 1 along the tour and -1 against it.
+
+    cdef inline int wrap(self, int place) noexcept nogil:
+        return place + self.size if place < 0 else place - self.size if place >= self.size else place
+
+    # The city some steps after another, fewer than `size`; before it, if they are negative.
+    cdef inline int after(self, int city, int steps) noexcept nogil:
+        return self.order[self.wrap(self.position[city] + steps * self.heading)]
+
+    cdef inline int steps(self, int first, int last, int way) noexcept nogil:
+        return self.wrap((self.position[last] - self.position[first]) * self.heading * way)
+
+    # The length of the leg from a to b, as one who walks `way` meets them.
+    cdef inline double leg(self, int a, int b, int way) noexcept nogil:
+        return self.cities.distance(a, b) if way > 0 else self.cities.distance(b, a)
+
+    # Whether the leg between two adjacent cities holds an end of an open tour in its place.
+    cdef inline bint is_fixed(self, int a, int b) noexcept nogil:
+        if a == self.gap:
+            return b == self.start or b == self.end
+        return b == self.gap and (a == self.start or a == self.end)

@@ -1,0 +1,116 @@
+"""A tour as an array, changed only by reversing stretches of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.memory import Block
+    from engine.optimisation.domains.tsp.cities import Cities
+
+    JOURNAL_SIZE: cython.int
+    Stretch: Any
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.optimisation.domains.tsp.cities import Cities
+
+
+@cython.final
+@cython.cclass
+class Tour:
+    """A cycle through all the cities. It runs through `order` forwards or backwards, as `heading` is 1 or -1.
+
+    So of the two ways to reverse a stretch, itself or all the rest, the shorter will always do. In an open tour the
+    gap lies between `start` and `end`, which is -1 if any city may be the last.
+    """
+
+    if TYPE_CHECKING:  # Declared or inlined in tour.pxd.
+        journal: Any
+        wrap: Callable[[cython.int], cython.int]
+        after: Callable[[cython.int, cython.int], cython.int]
+        steps: Callable[[cython.int, cython.int, cython.int], cython.int]
+        leg: Callable[[cython.int, cython.int, cython.int], cython.double]
+        is_fixed: Callable[[cython.int, cython.int], cython.bint]
+
+    def __init__(self, cities: Cities, start: int, end: int, budget: Budget) -> None:
+        self.cities = cities
+        self.size = cities.size
+        self.gap = cities.gap
+        self.start = start
+        self.end = end
+        self.block = Block(budget)
+        self.order = cython.cast(cython.p_int, self.block.require(2 * self.size * cython.sizeof(cython.int)))
+        self.position = self.order + self.size
+
+    def index(self) -> cython.void:
+        """Take up a tour that has been written into `order`."""
+        for place in range(self.size):
+            self.position[self.order[place]] = place
+        self.heading = 1
+        self.flips = JOURNAL_SIZE + 1
+
+    def write(self, out: cython.p_int) -> cython.void:
+        """Write the cities from `start` on, with any gap last."""
+        step = self.heading
+        if self.cities.symmetric and self.after(self.start, 1) == self.gap:
+            step = -step
+        place = self.position[self.start]
+        for slot in range(self.size):
+            out[slot] = self.order[place]
+            place = self.wrap(place + step)
+
+    def length(self) -> cython.double:
+        """Add up the legs in the order that `write` gives, as a caller would."""
+        way = -1 if self.cities.symmetric and self.after(self.start, 1) == self.gap else 1
+        total: cython.double = 0
+        place = self.position[self.start]
+        for _ in range(self.size if self.size > 1 else 0):
+            following = self.wrap(place + way * self.heading)
+            total += self.cities.distance(self.order[place], self.order[following])
+            place = following
+        return total
+
+    def reverse(self, first: cython.int, last: cython.int, way: cython.int) -> cython.void:
+        """Reverse the stretch that runs `way` from one city to another."""
+        stretch = cython.declare(Stretch)
+        stretch.first = self.position[first if way == self.heading else last]
+        stretch.length = self.steps(first, last, way) + 1
+        if 2 * stretch.length > self.size:
+            stretch.first = self.wrap(stretch.first + stretch.length)
+            stretch.length = self.size - stretch.length
+            self.heading = -self.heading
+        self.flip(stretch)
+        if self.flips < JOURNAL_SIZE:
+            self.journal[self.flips] = stretch
+        self.flips += self.flips <= JOURNAL_SIZE
+
+    def flip(self, stretch: Stretch) -> cython.void:
+        order, position = self.order, self.position
+        low, high = stretch.first, self.wrap(stretch.first + stretch.length - 1)
+        swaps = stretch.length // 2
+        while swaps:
+            run = min(swaps, self.size - low, high + 1)  # As far as neither end wraps round.
+            for step in range(run):
+                a, b = order[low + step], order[high - step]
+                order[low + step], order[high - step] = b, a
+                position[b], position[a] = low + step, high - step
+            low, high, swaps = self.wrap(low + run), self.wrap(high - run), swaps - run
+
+    def mark(self) -> cython.void:
+        self.flips = 0
+        self.marked_heading = self.heading
+
+    def revert(self) -> cython.bint:
+        """Undo every reversal since `mark`, or return false if they were too many to remember."""
+        if self.flips > JOURNAL_SIZE:
+            return False
+        while self.flips:
+            self.flips -= 1
+            self.flip(self.journal[self.flips])
+        self.heading = self.marked_heading
+        return True

@@ -1,0 +1,91 @@
+"""What the methods and the registry know of an optimisation problem."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import Invalid, quote
+from engine.limits import Limits
+from engine.optimisation.entries import ALGORITHMS
+from engine.problem import Problem
+from engine.result import Outcome, Result
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.optimisation.landscape import Landscape
+    from engine.rng import Random
+
+EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
+
+
+class OptimisationProblem(Problem):
+    """Makes landscapes, and translates between their saved solutions and costs and the caller's."""
+
+    maximises = False
+    continuous = False  # Every variable is real, so its landscape has bounds and a gradient.
+    mutation_rate = 0.5  # What suits its crossover.
+    initial: bytes | None = None  # The caller's warm start, once prepared.
+
+    def landscape(self, budget: "Budget", rng: "Random") -> "Landscape":
+        raise NotImplementedError
+
+    def encode(self, solution: Any) -> bytes:
+        """Turn a caller's solution into a saved one, or raise `Invalid`."""
+        raise NotImplementedError
+
+    def decode(self, saved: bytes) -> Any:
+        raise NotImplementedError
+
+    def best_algorithm(self, limits: Limits) -> str:
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Build what its landscapes share."""
+
+    def cost_of(self, objective: float) -> float:
+        return -objective if self.maximises else objective
+
+    def objective_of(self, cost: float) -> float:
+        objective = -cost if self.maximises else cost
+        return int(objective) if objective.is_integer() and abs(objective) <= EXACT_INTEGERS else objective
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        """Take the best one, unless the caller sent parameters that only another has."""
+        best = self.best_algorithm(limits)
+        takers = [
+            algorithm.name
+            for algorithm in ALGORITHMS
+            if algorithm.fits(self) and params.keys() <= {param.name for param in algorithm.params}
+        ]
+        return best if best in takers or not takers else takers[0]
+
+    def unanswered(self) -> Result:
+        return Result(Outcome.UNKNOWN, {"solution": None, "objective": None, "bound": None}, {"history": []})
+
+
+def prepare(problem: OptimisationProblem, initial: Any, **_: Any) -> None:
+    problem.prepare()
+    problem.initial = None if initial is None else problem.encode(initial)
+
+
+def read_list(value: Any, length: int | None, what: str) -> list[Any]:
+    if not isinstance(value, list) or length not in (None, len(value)):
+        raise Invalid(f"Expected a list of {what if length is None else f'{length:,} {what}'}, not {quote(value)}.")
+    return value
+
+
+def read_number(value: Any, lowest: float, highest: float, *place: str | int, whole: bool = False) -> float:
+    if type(value) not in (int, float) or not lowest <= value <= highest or (whole and value != int(value)):
+        kind = "an integer" if whole else "a number"
+        raise Invalid(f"Expected {kind} from {lowest:,} to {highest:,}, not {quote(value)}.", *place)
+    return int(value) if whole else float(value)
+
+
+def read_indexes(value: Any, count: int, *, every: bool) -> list[int]:
+    """Read distinct indexes below `count`: `every` one of them, or any."""
+    indexes: dict[int, None] = {}
+    for place, item in enumerate(read_list(value, count if every else None, "distinct indexes")):
+        index = int(read_number(item, 0, count - 1, place, whole=True))
+        if index in indexes:
+            raise Invalid(f"{index} appears twice; each index may appear only once.", place)
+        indexes[index] = None
+    return list(indexes)

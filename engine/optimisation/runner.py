@@ -1,0 +1,69 @@
+"""Turns a method, which only moves a `Search` about, into an algorithm with warm starts, targets and threads."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from engine.budget import Budget
+from engine.optimisation.problem import OptimisationProblem
+from engine.optimisation.search import Incumbent, Search
+from engine.result import Outcome, Result
+from engine.rng import Random
+
+Method = Callable[..., None]  # Takes a `Search` and its own parameters.
+
+
+def local_search(method: Method) -> Callable[..., Result]:
+    """Each thread runs the method from a start of its own, and all share the best solution."""
+    return _algorithm(method, threaded=True)
+
+
+def exact_search(method: Method) -> Callable[..., Result]:
+    """The method runs on one thread, and raises the incumbent's `bound` as far as it can prove."""
+    return _algorithm(method, threaded=False)
+
+
+def _algorithm(method: Method, *, threaded: bool) -> Callable[..., Result]:
+    def run(
+        problem: OptimisationProblem, budget: Budget, rng: Random, initial: Any, target: float | None, **params: Any
+    ) -> Result:
+        best = Incumbent(-math.inf if target is None else problem.cost_of(target))
+        generators = [rng.split() for _ in range(budget.threads)]
+        searches: list[Search] = []
+
+        def work(share: Budget, thread: int) -> None:
+            try:
+                search = Search(problem, share, generators[thread], best, problem.initial)
+                searches.append(search)
+                if not share.ended():
+                    method(search, **params)
+                search.keep()
+            except MemoryError:
+                if thread == 0:  # The others only help.
+                    share.end_because("memory")
+
+        def report() -> Result:
+            return _result(problem, best, restarts=sum(search.restarts for search in searches))
+
+        budget.watch(report)
+        if threaded:
+            budget.in_threads(work)
+        else:
+            work(budget, 0)
+        return report()
+
+    return run
+
+
+def _result(problem: OptimisationProblem, best: Incumbent, restarts: int) -> Result:
+    solution, history = best.read()
+    if not history:
+        return problem.unanswered()
+    cost = history[-1][1]
+    answer = {
+        "solution": problem.decode(solution),
+        "objective": problem.objective_of(cost),
+        "bound": problem.objective_of(min(best.bound, cost)) if math.isfinite(best.bound) else None,
+    }
+    stats = {"history": [[round(ms, 3), problem.objective_of(cost)] for ms, cost in history], "restarts": restarts}
+    return Result(Outcome.OPTIMAL if cost <= best.bound else Outcome.FEASIBLE, answer, stats)

@@ -1,0 +1,48 @@
+"""Fields and result shapes that the optimisation problems share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import Invalid
+from schemas import base, values
+from schemas.base import JsonSchema
+
+MOST_POINTS = 2_000_000
+
+NUMBER: JsonSchema = {"type": "number"}
+AMOUNTS = base.array_of({"type": "number", "minimum": 0})
+INDEXES = base.array_of({"type": "integer", "minimum": 0})
+POINTS = base.array_of(base.array_of(NUMBER, 2))
+MATRIX = base.array_of(base.array_of(NUMBER))
+
+
+def result_fields(solution: JsonSchema, description: str) -> dict[str, JsonSchema]:
+    return {
+        "solution": {"anyOf": [solution, {"type": "null"}], "description": f"{description} Null if none was found."},
+        "objective": {"type": ["number", "null"], "description": "The objective, worked out from the solution."},
+        "bound": {"type": ["number", "null"], "description": "Where one is proven: no solution is better than this."},
+    }
+
+
+def read_amounts(value: Any) -> NDArray[np.float64]:
+    return values.numbers(value, minimum=0)
+
+
+def read_points(value: Any) -> NDArray[np.float64]:
+    if not 1 <= len(values.sequence(value)) <= MOST_POINTS:
+        raise Invalid(f"Send from 1 to {MOST_POINTS:,} points, each as [x, y], not {len(value):,}.")
+    return values.table(value, 2)
+
+
+def read_square(value: Any, minimum: float | None = None) -> NDArray[np.float64]:
+    rows = values.sequence(value)
+    if not rows:
+        raise Invalid("A matrix needs at least one row.")
+    for place, row in enumerate(rows):
+        if isinstance(row, list) and len(row) != len(rows):
+            raise Invalid(
+                f"The matrix must be square: it has {len(rows):,} rows, but this one has {len(row):,} numbers.", place
+            )
+    return values.table(rows, len(rows), minimum)
