@@ -179,7 +179,8 @@ class Core:
                 self.change_count += 1
             if state.weight <= self.capacity and state.value > self.lowest:
                 self.best, self.lowest = state, state.value
-            kept -= kept and new[kept - 1].weight == state.weight
+            if kept and new[kept - 1].weight == state.weight:
+                kept -= 1
             new[kept] = state
             kept += 1
             highest = max(highest, ceiling)

@@ -39,10 +39,9 @@ SCAN_WIDTH = cython.declare(
     cython.const[cython.int], 100
 )  # How many unvisited cities on either side are looked at when no candidate is left.
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
-import os
 
-WALK = cython.declare(cython.int, int(os.environ.get("WALK", 20)))
-SEG = cython.declare(cython.int, int(os.environ.get("SEG", 0)))
+WALK = cython.declare(cython.const[cython.int], 20)
+SEG = cython.declare(cython.const[cython.int], 0)
 
 Ends: Any = cython.struct(b=cython.int, d=cython.int, e=cython.int, f=cython.int)
 

@@ -37,13 +37,12 @@ else:
 FLIP = cython.declare(cython.const[cython.int], 0)
 SHIFT = cython.declare(cython.const[cython.int], 1)
 TWIST = cython.declare(cython.const[cython.int], 2)
-import os
 
-B0 = cython.declare(cython.int, int(os.environ.get("B0", 5)))
-B1 = cython.declare(cython.int, int(os.environ.get("B1", 3)))
-B2 = cython.declare(cython.int, int(os.environ.get("B2", 1)))
-SD = cython.declare(cython.int, int(os.environ.get("SD", 1)))
-MD = cython.declare(cython.int, int(os.environ.get("MD", 24)))
+B0 = cython.declare(cython.const[cython.int], 5)
+B1 = cython.declare(cython.const[cython.int], 3)
+B2 = cython.declare(cython.const[cython.int], 1)
+SD = cython.declare(cython.const[cython.int], 1)
+MD = cython.declare(cython.const[cython.int], 24)
 
 
 @cython.final
@@ -166,7 +165,7 @@ class LinKernighan:
     def locate(self, path: cython.pointer[cython.const[Path]], city: cython.int) -> Spot:
         spot = cython.declare(Spot)
         rank = self.tour.steps(self.origin, city, self.way)
-        piece: cython.pointer[cython.const[Piece]] = path.pieces
+        piece = cython.cast(cython.pointer[Piece], path.pieces)
         spot.offset = 0
         inside = (rank - piece.first) * piece.step
         while cython.cast(cython.uint, inside) >= cython.cast(cython.uint, piece.length):
