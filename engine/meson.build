@@ -62,6 +62,8 @@ compiled += [
 # The rules language
 compiled += [
   'rules/machine',
+  'games/domains/described/game',
+  'paths/domains/described/space',
 ]
 
 # Optimisation

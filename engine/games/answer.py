@@ -53,7 +53,7 @@ def answer(
         "value": _plain(chosen.value),
         "score": chosen.score,
         "proven": proof and {"result": proof.result, "plies": proof.plies},
-        "pv": spell_line(game, [chosen.move, *chosen.continuation]),
+        "pv": game.name_line([chosen.move, *chosen.continuation]),
         "moves": [
             {"move": game.name(candidate.move), "value": _plain(candidate.value), "visits": candidate.visits}
             for candidate in ranking[:top]
@@ -70,17 +70,6 @@ def finished(game: Game) -> Result:
 
 def final_payoffs(game: Game) -> list[float]:
     return [_plain(payoff) for payoff in game.payoffs()]
-
-
-def spell_line(game: Game, line: Sequence[int]) -> list[str]:
-    """Name a sequence of legal moves, leaving the game as it was."""
-    names = []
-    for move in line:
-        names.append(game.name(move))
-        game.push(move)
-    for _ in line:
-        game.pop()
-    return names
 
 
 def _plain(value: float) -> float:

@@ -241,6 +241,16 @@ class Game:
         """Spell a move that is legal here."""
         raise NotImplementedError
 
+    def name_line(self, line: list[int]) -> list[str]:
+        """Spell a sequence of legal moves, leaving the game as it was."""
+        names = []
+        for move in line:
+            names.append(self.name(move))
+            self.play(move)
+        for _ in line:
+            self.undo()
+        return names
+
     def parse(self, text: str) -> int:
         """Read a move, or raise `Invalid` saying why it cannot be played here."""
         by_name = {self.name(move): move for move in self.legal_moves()}

@@ -47,7 +47,7 @@ class Machine:
         self.context.refuel = refuel_context
         self.context.machine = cython.cast(cython.p_void, self)
 
-    def attach(self, budget: Budget) -> None:
+    def attach(self, budget: Budget | None) -> None:
         self.budget = budget
 
     def entry(self, name: str) -> Entry:

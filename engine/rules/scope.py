@@ -18,7 +18,7 @@ from typing import Any
 from engine.errors import Invalid, Place, quote, within
 from engine.rules import syntax, tree
 from engine.rules.arrays import read_numbers
-from engine.rules.checker.names import Names, constant_array
+from engine.rules.checker.names import Names
 from engine.rules.checker.statements import StatementChecker
 from engine.rules.interpreter import Interpreter
 from engine.rules.semantics import Value
@@ -55,7 +55,7 @@ class Scope:
         for name, value in constants.items():
             with within(*place, name):
                 values = read_numbers(value)
-            self.declare(constant_array(name, values), (*place, name))
+            self.declare(tree.constant(name, values), (*place, name))
 
     def add_functions(self, written: object, place: Place) -> None:
         """Check a block of `def`s. Declare the variables that they use first."""

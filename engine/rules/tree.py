@@ -66,6 +66,10 @@ class Variable:
         return math.prod(self.shape)
 
 
+def constant(name: str, values: NDArray[Any]) -> Variable:
+    return Variable(name, Kind.INTEGER if values.dtype.kind == "i" else Kind.REAL, Role.CONSTANT, values.shape, values)
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
     at: Position

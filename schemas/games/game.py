@@ -11,6 +11,7 @@ from engine.games.problem import GameProblem, Rulebook
 from schemas import base, values
 from schemas.games.results import RESULT_FIELDS
 from schemas.problem_schema import ProblemSchema
+from schemas.rules.game import GAME_RULES
 
 MOST_MOVES = 100_000
 
@@ -38,7 +39,7 @@ class GameSchema(ProblemSchema):
 
     game = base.choice("A built-in game. GET /v1/games gives each one's options and notation.", CATALOG)
     options = base.mapping("The built-in game's options, such as the size of its board.")
-    rules = base.mapping("A game of your own, in the rules language.")
+    rules = base.Field("A game of your own, in the rules language.", GAME_RULES.json_schema(), values.mapping)
     tree = base.Field(
         'Player 0\'s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree], …]}.',
         {"type": ["number", "array", "object"]},
@@ -80,7 +81,7 @@ class GameSchema(ProblemSchema):
 
 
 # Each makes a `Rulebook` from its field, and is imported only when it is needed.
-READERS = {"tree": "engine.games.domains.tree:read_tree", "rules": "schemas.games.rules:read_rules"}
+READERS = {"tree": "engine.games.domains.tree:read_tree", "rules": "schemas.rules.game:read_rules"}
 
 
 def _built_in(title: Title, sent: dict[str, Any]) -> Rulebook:

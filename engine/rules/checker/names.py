@@ -2,10 +2,6 @@
 
 import ast
 from dataclasses import dataclass, field
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from engine.rules import tree
 from engine.rules.syntax import Source
@@ -51,11 +47,6 @@ class Names:
     functions: dict[tuple[str, tuple[tree.Kind, ...]], tree.Function] = field(default_factory=dict)
     being_checked: list[str] = field(default_factory=list)
     nodes_left: int = MOST_NODES_CHECKED
-
-
-def constant_array(name: str, values: NDArray[Any]) -> tree.Variable:
-    kind = tree.Kind.INTEGER if values.dtype == np.int64 else tree.Kind.REAL
-    return tree.Variable(name, kind, tree.Role.CONSTANT, values.shape, values)
 
 
 def temporary(kind: tree.Kind, name: str = "") -> tree.Variable:

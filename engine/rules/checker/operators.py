@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.errors import quote, suggest
 from engine.rules import semantics, syntax, tree
 from engine.rules.arrays import MOST_DIMENSIONS
-from engine.rules.checker.names import Names, View, constant_array, number, read
+from engine.rules.checker.names import Names, View, number, read
 from engine.rules.semantics import Undefined
 from engine.rules.tree import Expression, Kind, Number, Position, Role
 
@@ -189,7 +189,7 @@ class OperatorChecker:
             self.names.nodes_left -= row.size
             self.descend(at, 0)
             rows.append(row)
-        return View(at, constant_array("the list", np.array(rows, dtype=None if rows else np.int64)))
+        return View(at, tree.constant("the list", np.array(rows, dtype=None if rows else np.int64)))
 
     def _chain(self, node: ast.BinOp, at: Position) -> Expression:
         steps: list[ast.BinOp] = []

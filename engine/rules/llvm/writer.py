@@ -143,9 +143,9 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         self.position_at_end(onward)
 
     @contextmanager
-    def counting(self, count: int) -> Iterator[tuple[Value, Label]]:
-        """Repeat what is written inside for each index below `count`. Yields the index, and the end of the turn."""
-        counter = self.slot(LONG, LONG(0))
+    def counting(self, count: int, first: Value = None) -> Iterator[tuple[Value, Label]]:
+        """Repeat what is written inside for each index up to `count`. Yields the index, and the end of the turn."""
+        counter = self.slot(LONG, LONG(0) if first is None else first)
         top, next_turn, done = self.label(), self.label(), self.label()
         self.enter(top)
         index = self.get(counter)

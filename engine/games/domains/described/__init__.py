@@ -1,0 +1,1 @@
+"""A game that a caller describes in the rules language."""

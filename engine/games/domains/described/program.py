@@ -1,0 +1,146 @@
+"""Compiles a described game into the entry points that `DescribedGame` calls. Their `cells` are a frame."""
+
+from collections.abc import Sequence
+
+from engine.games.domains.described.rules import NEXT_PLAYER_OFFSET, PLAYER_OFFSET, PLIES_OFFSET, Ending, GameRules
+from engine.rules import tree
+from engine.rules.actions import Action
+from engine.rules.code import Code
+from engine.rules.llvm.actions import ActionEmitter
+from engine.rules.llvm.assembly import Assembly
+from engine.rules.llvm.statements import Emitter
+from engine.rules.llvm.writer import BYTE, DOUBLE, INT, LONG, POINTER, Context, Value, Writer
+
+MOST_GUESSES = 48
+ZERO_SUM_TOLERANCE = 1e-9
+# Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
+MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
+
+
+def compile_game(rules: GameRules) -> Code:
+    assembly = Assembly(rules.layout)
+    for name, actions in ("list_moves", rules.actions), ("list_chances", rules.chance):
+        with assembly.entry(name) as emitter:
+            _list(emitter, actions)
+    with assembly.entry("weigh") as emitter:
+        ActionEmitter(emitter, rules.chance).amount("A weight")
+    with assembly.entry("apply", inline=True) as emitter:
+        _apply(emitter, rules)
+    with assembly.entry("judge", inline=True) as emitter:
+        _judge(emitter, rules)
+    with assembly.entry("rush") as emitter:
+        _rush(emitter, rules)
+    assembly.expression("evaluate", rules.evaluate or tree.Number(tree.Position(()), tree.Kind.INTEGER, 0))
+    return assembly.compile()
+
+
+def _list(emitter: Emitter, actions: Sequence[Action]) -> None:
+    """Write the legal moves to `out`, stopping at as many as the argument says, and return how many."""
+    writer = emitter.writer
+    count, full = writer.slot(LONG, LONG(0)), writer.label()
+
+    def keep(move: Value, is_legal: Value) -> None:
+        writer.store(writer.trunc(move, INT), writer.element(writer.out, INT, writer.get(count)))
+        kept = writer.increase(count, writer.widen(is_legal))
+        writer.unless(writer.icmp_signed("<", kept, writer.arguments[0]), full)
+
+    ActionEmitter(emitter, actions).scan(keep)
+    writer.enter(full)
+    writer.ret(writer.trunc(writer.get(count), INT))
+
+
+def _apply(emitter: Emitter, rules: GameRules) -> None:
+    """Make the move in the argument, and hand the turn on."""
+    writer = emitter.writer
+    player, next_player = _header(writer, PLAYER_OFFSET), _header(writer, NEXT_PLAYER_OFFSET)
+    mover = writer.get(player, INT)
+    after = writer.add(mover, INT(1))
+    following = writer.select(writer.icmp_signed("==", after, INT(rules.players)), INT(0), after)
+    for action in ActionEmitter(emitter, [*rules.actions, *rules.chance]).dispatch(writer.arguments[0]):
+        writer.store(following if action.first < rules.player_moves else mover, next_player)
+        emitter.perform(action.do)
+        if action.do:
+            detail = f"The move leaves next_player at {{}}, and the players are 0 to {rules.players - 1}."
+            writer.require_between(
+                writer.widen(writer.get(next_player, INT)), 0, rules.players - 1, action.do[0].at, detail
+            )
+    writer.store(writer.get(next_player, INT), player)
+
+
+def _judge(emitter: Emitter, rules: GameRules) -> None:
+    """Return 1 if an ending holds, having written the payoffs to `out`."""
+    writer = emitter.writer
+    for ending in rules.endings:
+        writer.burn(emitter.begin(ending.when), ending.when.at)
+        emitter.test(ending.when, goes_on := writer.label())
+        payoffs = _by_winner(emitter, ending.winner, rules) if ending.winner else _on_points(emitter, ending, rules)
+        for player, payoff in enumerate(payoffs):
+            writer.store(payoff, writer.element(writer.out, DOUBLE, player))
+        writer.ret(INT(1))
+        writer.position_at_end(goes_on)
+
+
+def _by_winner(emitter: Emitter, expression: tree.Expression, rules: GameRules) -> list[Value]:
+    writer = emitter.writer
+    winner = emitter.evaluate(expression)
+    detail = f"The winner is {{}}, and must be a player from 0 to {rules.players - 1}, or -1 for a draw."
+    writer.require_between(winner, -1, rules.players - 1, expression.at, detail)
+    loser_gets = writer.select(writer.icmp_signed("<", winner, LONG(0)), DOUBLE(0), DOUBLE(-1))
+    return [
+        writer.select(writer.icmp_signed("==", winner, LONG(player)), DOUBLE(1), loser_gets)
+        for player in range(rules.players)
+    ]
+
+
+def _on_points(emitter: Emitter, ending: Ending, rules: GameRules) -> list[Value]:
+    writer = emitter.writer
+
+    def require_within(number: Value, bound: float, at: tree.Position, detail: str) -> None:
+        writer.require(writer.fcmp_ordered("<=", writer.intrinsic("fabs", number), DOUBLE(bound)), at, detail)
+
+    payoffs = []
+    for expression in ending.payoffs:
+        payoffs.append(emitter.reals.double(emitter.evaluate(expression)))
+        require_within(payoffs[-1], 1, expression.at, "A payoff must be from -1 to 1. Divide by the largest score.")
+    if rules.claims_zero_sum:
+        detail = "The rules say zero_sum, but these payoffs do not cancel."
+        require_within(writer.fadd(*payoffs), ZERO_SUM_TOLERANCE, ending.payoffs[1].at, detail)
+    return payoffs
+
+
+def _rush(emitter: Emitter, rules: GameRules) -> None:
+    """Play uniformly random moves, seeded by the argument, and note them in the trail at the context's workspace.
+
+    A move is found by guessing until one is legal, which is far quicker than listing them unless few are. Returns 1
+    with the payoffs in `out` if an ending holds, or 0 where the caller must step in: chance is to move, the plies are
+    used up, or too many guesses were wrong.
+    """
+    writer, entries = emitter.writer, emitter.assembly.entries
+    state, plies = writer.slot(LONG, writer.arguments[0]), _header(writer, PLIES_OFFSET)
+    trail = writer.get(writer.field(Context.WORKSPACE), POINTER)
+    top, guessed, stuck = writer.label(), writer.label(), writer.label()
+
+    writer.enter(top)
+    with writer.if_then(writer.icmp_signed("!=", writer.invoke(entries["judge"], writer.out, LONG(0)), INT(0))):
+        writer.ret(INT(1))
+    writer.unless(writer.icmp_signed("<", writer.get(plies, INT), INT(rules.max_plies)), stuck)
+    if rules.chance:
+        outcomes = writer.invoke(entries["list_chances"], writer.slot(INT), LONG(1))
+        writer.unless(writer.icmp_signed("==", outcomes, INT(0)), stuck)
+    with writer.counting(min(3 * rules.player_moves, MOST_GUESSES)) as (_, guess_again):
+        writer.store(writer.add(writer.mul(writer.get(state), LONG(MULTIPLIER)), LONG(INCREMENT)), state)
+        move = writer.lshr(writer.mul(writer.lshr(writer.get(state), LONG(32)), LONG(rules.player_moves)), LONG(32))
+        ActionEmitter(emitter, rules.actions).require_legal(move, guess_again)
+        writer.branch(guessed)
+    writer.enter(stuck)
+    writer.ret(INT(0))
+
+    writer.position_at_end(guessed)
+    writer.store(writer.trunc(move, INT), writer.element(trail, INT, writer.widen(writer.get(plies, INT))))
+    writer.increase(plies, INT(1))
+    writer.invoke(entries["apply"], writer.out, move)
+    writer.branch(top)
+
+
+def _header(writer: Writer, offset: int) -> Value:
+    return writer.element(writer.cells, BYTE, offset)

@@ -1,0 +1,1 @@
+"""A puzzle that a caller describes in the rules language."""

@@ -1,0 +1,60 @@
+"""Checks and compiles the fields of a described puzzle. Places are counted from the root of the rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.rules import tree
+from engine.rules.actions import Moves
+from engine.rules.code import Code
+from engine.rules.layout import Layout
+from engine.rules.llvm.actions import ActionEmitter
+from engine.rules.llvm.assembly import Assembly
+from engine.rules.llvm.statements import Emitter
+from engine.rules.llvm.writer import INT, Value
+from engine.rules.scope import Scope
+from engine.rules.state import State
+
+
+class PuzzleRules:
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        scope, self.layout = Scope(), Layout()
+        scope.add_constants(fields["constants"], ("constants",))
+        self.state = State(fields["state"], ("state",), scope, self.layout)
+        scope.add_functions(fields["functions"], ("functions",))
+        self.moves = Moves(scope)
+        self.actions = self.moves.add(fields["actions"], ("actions",), amount="cost")
+        self.tests = {name: scope.expression(fields[name], (name,)) for name in ("goal", "invariant")}
+        self.has_heuristic = "heuristic" in fields
+        self.heuristic = scope.expression(fields.get("heuristic", 0), ("heuristic",))
+        self.admissible: bool = fields["admissible"] or not self.has_heuristic
+        costs = {action.amount.value if isinstance(action.amount, tree.Number) else None for action in self.actions}
+        self.uniform = len(costs) <= 1 and None not in costs
+        self.code = self._compile()
+        self.nbytes = self.code.nbytes + scope.nbytes
+
+    def _compile(self) -> Code:
+        assembly = Assembly(self.layout)
+        with assembly.entry("next_move") as emitter:
+            self._next_move(emitter)
+        with assembly.entry("cost") as emitter:
+            ActionEmitter(emitter, self.actions).amount("A cost")
+        with assembly.entry("apply") as emitter:
+            for action in ActionEmitter(emitter, self.actions).dispatch(emitter.writer.arguments[0]):
+                emitter.perform(action.do)
+        for name, condition in self.tests.items():
+            with assembly.entry(name) as emitter:
+                emitter.writer.burn(emitter.begin(condition), condition.at)
+                emitter.writer.ret(emitter.writer.zext(emitter.truth(condition), INT))
+        assembly.expression("heuristic", self.heuristic)
+        return assembly.compile()
+
+    def _next_move(self, emitter: Emitter) -> None:
+        """Write the first legal move from the argument on to `out` and return 1, or return 0."""
+        writer = emitter.writer
+
+        def give(move: Value, is_legal: Value) -> None:
+            with writer.if_then(is_legal):
+                writer.store(writer.trunc(move, INT), writer.out)
+                writer.ret(INT(1))
+
+        ActionEmitter(emitter, self.actions).scan(give, start=writer.arguments[0])

@@ -1,0 +1,163 @@
+"""Actions, and the numbering and spelling of the moves that they stand for."""
+
+import bisect
+import functools
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.errors import Invalid, Place, quote, suggest
+from engine.rules import tree
+from engine.rules.scope import Scope
+
+MOST_MOVES = 65_536
+MOST_PARAMETERS = 16
+NAME = re.compile(r"[^()\s][^()]{0,63}")
+MOVE = re.compile(r"([^()]+)(?:\((|[+-]?[0-9]{1,19}(?:,[+-]?[0-9]{1,19})*)\))?")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    variable: tree.Variable
+    values: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Action:
+    """Stands for the moves numbered from `first`, the last parameter changing fastest."""
+
+    name: str
+    first: int
+    parameters: tuple[Parameter, ...]
+    when: tree.Expression
+    do: tree.Block
+    amount: tree.Expression | None  # The weight of one of chance's moves, or the cost of a puzzle's.
+
+    @functools.cached_property
+    def count(self) -> int:
+        return math.prod(len(parameter.values) for parameter in self.parameters)
+
+    @functools.cached_property
+    def strides(self) -> list[int]:
+        """For each parameter, how far apart the moves are that differ by one step in it alone."""
+        sizes = [len(parameter.values) for parameter in self.parameters]
+        return [math.prod(sizes[index + 1 :]) for index in range(len(sizes))]
+
+    def spell(self, move: int) -> str:
+        values = [
+            str(parameter.values[(move - self.first) // stride % len(parameter.values)])
+            for parameter, stride in zip(self.parameters, self.strides, strict=True)
+        ]
+        return f"{self.name}({','.join(values)})" if values else self.name
+
+    def number(self, values: Sequence[int]) -> int:
+        """Return the move with these values, or raise `Invalid`."""
+        if len(values) != len(self.parameters):
+            names = ",".join(parameter.variable.name for parameter in self.parameters)
+            raise Invalid(f"Write this move as {self.name}{f'({names})' if names else ''}.")
+        move = self.first
+        for parameter, stride, value in zip(self.parameters, self.strides, values, strict=True):
+            if value not in parameter.values:
+                allowed = suggest("", parameter.values)
+                raise Invalid(f"In {self.name}, {parameter.variable.name} cannot be {value}. {allowed}")
+            move += stride * parameter.values.index(value)
+        return move
+
+
+class Moves:
+    """All the moves of one game or puzzle, numbered from 0 in the order in which their actions were added."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.count = 0
+        self._scope = scope
+        self._by_name: dict[str, Action] = {}
+        self._in_order: list[Action] = []
+
+    def add(self, written: Sequence[Mapping[str, Any]], place: Place, amount: str | None = None) -> list[Action]:
+        """Check a list of actions, and return those that have moves. `amount` names their weight or cost."""
+        known = len(self._in_order)
+        for index, fields in enumerate(written):
+            self._add(fields, (*place, index), amount)
+        return self._in_order[known:]
+
+    def _add(self, fields: Mapping[str, Any], place: Place, amount: str | None) -> None:
+        scope, name = self._scope, fields["name"]
+        if not NAME.fullmatch(name) or not name.isprintable():
+            rule = "up to 64 printable characters, without brackets"
+            raise Invalid(f"{quote(name)} cannot name an action: a name has {rule}.", *place, "name")
+        if squeezed(name) in self._by_name:
+            raise Invalid(f"There is already a move called {quote(name)}.", *place, "name")
+        parameters = tuple(self._parameters(fields["params"], (*place, "params")))
+        variables = [parameter.variable for parameter in parameters]
+        action = Action(
+            name,
+            self.count,
+            parameters,
+            scope.expression(fields["when"], (*place, "when"), variables),
+            scope.block(fields["do"], (*place, "do"), variables),
+            scope.expression(fields[amount], (*place, amount), variables) if amount else None,
+        )
+        self._by_name[squeezed(name)] = action
+        self.count += action.count
+        if self.count > MOST_MOVES:
+            raise _too_many_moves(place)
+        if action.count:
+            self._in_order.append(action)
+
+    def _parameters(self, written: Mapping[str, Any], place: Place) -> Iterator[Parameter]:
+        if len(written) > MOST_PARAMETERS:
+            raise Invalid(f"An action may have {MOST_PARAMETERS} parameters, not {len(written):,}.", *place)
+        for name, given in written.items():
+            here = (*place, name)
+            self._scope.check_unused(name, here)
+            if not isinstance(given, str | list):
+                raise Invalid(f'Expected a list of integers or a range, such as "range(7)", not {quote(given)}.', *here)
+            values = self._scope.constant_integers(given, here) if isinstance(given, str) else given
+            if len(values[: MOST_MOVES + 1]) > MOST_MOVES:
+                raise _too_many_moves(here)
+            if isinstance(given, list):
+                values = [self._scope.constant_integer(item, (*here, index)) for index, item in enumerate(given)]
+            if len(set(values)) < len(values):
+                raise Invalid("Each value of a parameter may be listed only once.", *here)
+            yield Parameter(tree.Variable(name, tree.Kind.INTEGER, tree.Role.PARAMETER), _as_range_if_even(values))
+
+    def action_of(self, move: int) -> Action:
+        return self._in_order[bisect.bisect(self._in_order, move, key=lambda action: action.first) - 1]
+
+    def spell(self, move: int) -> str:
+        return self.action_of(move).spell(move)
+
+    def read(self, text: str) -> int:
+        """Return the move that some text spells, legal or not. Spaces never matter, and case only if it must."""
+        found = MOVE.fullmatch(squeezed(text))
+        if not found:
+            raise Invalid(f"{quote(text)} is not a move. A move is written name, or name(1,2) with its parameters.")
+        name, values = found.groups()
+        action = self._by_name.get(name) or next(
+            (action for known, action in self._by_name.items() if known.casefold() == name.casefold()), None
+        )
+        if action is None:
+            raise Invalid(f"There is no action {quote(name)}. {suggest(name, self._by_name)}")
+        return action.number([int(value) for value in values.split(",")] if values else [])
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _too_many_moves(place: Place) -> Invalid:
+    detail = (
+        f"There may be {MOST_MOVES:,} moves in all, counting each combination of parameters, and here there are more."
+    )
+    return Invalid(detail, *place)
+
+
+def _as_range_if_even(values: Sequence[int]) -> Sequence[int]:
+    """A range is computed, where a list has to be looked up."""
+    if not values:
+        return values
+    step = values[1] - values[0] if len(values) > 1 else 1
+    even = range(values[0], values[0] + step * len(values), step)
+    return even if abs(step) < 2**63 and list(even) == list(values) else values

@@ -1,0 +1,170 @@
+"""Emits the search for legal moves, and the choice of an action by a move's number."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.rules import tree
+from engine.rules.actions import Action, Parameter
+from engine.rules.llvm.cost import LITTLE_WORK
+from engine.rules.llvm.statements import Emitter
+from engine.rules.llvm.writer import BIT, DOUBLE, LONG, Label, Value
+from engine.rules.semantics import OVERFLOW
+
+FEWEST_MOVES_WORTH_A_PREVIEW = 32
+LARGEST_AMOUNT = 1e100  # So that sums of them stay finite.
+
+
+@dataclass(frozen=True)
+class Test:
+    """Part of a `when`. A preview is tried ahead of its turn, so it may rule moves out but may not fault."""
+
+    condition: tree.Expression
+    is_preview: bool = False
+
+
+def schedule(action: Action) -> list[list[Test]]:
+    """Split a `when` at each `and`, and give the tests to make once 0, 1, 2, … parameters are known.
+
+    Each is made as early as it can be, so that one test rules out all the combinations of the later parameters.
+    """
+    levels: list[list[Test]] = [[] for _ in range(len(action.parameters) + 1)]
+    level_of = {parameter.variable: level for level, parameter in enumerate(action.parameters, start=1)}
+    reached = 0
+    for condition in _conjuncts(action.when):
+        earliest = max((level_of.get(variable, 0) for variable in tree.variables_in(condition)), default=0)
+        if earliest < reached and action.count >= FEWEST_MOVES_WORTH_A_PREVIEW:
+            levels[earliest].append(Test(condition, is_preview=True))
+        reached = max(reached, earliest)
+        levels[reached].append(Test(condition))
+    return levels
+
+
+def _conjuncts(condition: tree.Expression) -> Iterator[tree.Expression]:
+    if isinstance(condition, tree.Logic) and condition.operator == "and":
+        for operand in condition.operands:
+            yield from _conjuncts(operand)
+    else:
+        yield condition
+
+
+class ActionEmitter:
+    """Writes into one entry point, for actions whose moves are numbered one after another."""
+
+    def __init__(self, emitter: Emitter, actions: Sequence[Action]) -> None:
+        self.emitter, self.writer, self.actions = emitter, emitter.writer, actions
+
+    def scan(self, found: Callable[[Value, Value], None], start: Value = None) -> None:
+        """Go through the moves in order, from `start`. Emit `found(move, is_legal)` for each that may be legal."""
+        plans = [(action, levels := schedule(action), self._tolls(action, levels)) for action in self.actions]
+        if plans:
+            self.writer.burn(sum(tolls[0] for _, _, tolls in plans), self.actions[0].when.at)
+        for action, levels, tolls in plans:
+            self._scan(action, levels, tolls, found, start)
+
+    def _scan(
+        self,
+        action: Action,
+        levels: list[list[Test]],
+        tolls: list[int],
+        found: Callable[[Value, Value], None],
+        start: Value,
+    ) -> None:
+        writer = self.writer
+        done = skip = writer.label()
+        move = LONG(action.first)
+        if start is not None:
+            writer.unless(writer.icmp_signed("<", start, LONG(action.first + action.count)), done)
+        with ExitStack() as loops:
+            for level, (parameter, stride) in enumerate(zip(action.parameters, action.strides, strict=True)):
+                self._tests(levels[level], skip)
+                first = LONG(0)
+                if start is not None:
+                    first = writer.udiv(writer.intrinsic("smax", writer.sub(start, move), LONG(0)), LONG(stride))
+                index, skip = loops.enter_context(writer.counting(len(parameter.values), first))
+                if tolls[level + 1]:
+                    writer.burn(tolls[level + 1], action.when.at)
+                self._bind(parameter, index)
+                move = writer.add(move, writer.mul(index, LONG(stride)))
+            self._tests(levels[-1][:-1], skip)
+            is_legal = BIT(1)
+            for test in levels[-1][-1:]:  # The last test needs no branch, which would often be mispredicted.
+                self.emitter.begin(test.condition)
+                is_legal = self.emitter.truth(test.condition)
+            found(move, is_legal)
+        writer.enter(done)
+
+    def _tolls(self, action: Action, levels: list[list[Test]]) -> list[int]:
+        """Return the fuel to burn at each level. A level with little work in all is paid for by the one around it."""
+        tolls = [self._work(tests) for tests in levels]
+        for level in reversed(range(len(action.parameters))):
+            inner_work = tolls[level + 1] * len(action.parameters[level].values)
+            if inner_work <= LITTLE_WORK:
+                tolls[level : level + 2] = tolls[level] + inner_work, 0
+        return tolls
+
+    def require_legal(self, move: Value, otherwise: Label) -> None:
+        """Go on if a move is legal, and else jump. This makes the very tests that `scan` does, so it faults alike."""
+        for action in self.dispatch(move):
+            tests = [test for level in schedule(action) for test in level]
+            self.writer.burn(self._work(tests), action.when.at)
+            self._tests(tests, otherwise)
+
+    def amount(self, what: str) -> None:
+        """Write the weight or the cost of the move in the argument to `out`."""
+        writer = self.writer
+        for action in self.dispatch(writer.arguments[0]):
+            assert action.amount is not None
+            amount = self.emitter.reals.double(self.emitter.evaluate(action.amount))
+            writer.require(
+                writer.fcmp_ordered(">=", amount, DOUBLE(0)), action.amount.at, f"{what} cannot be negative."
+            )
+            writer.require(writer.fcmp_ordered("<=", amount, DOUBLE(LARGEST_AMOUNT)), action.amount.at, OVERFLOW)
+            writer.store(amount, writer.out)
+
+    def dispatch(self, move: Value) -> Iterator[Action]:
+        """Yield each action in turn, with its parameters bound, for the caller to write what happens in its case."""
+        done = self.writer.label()
+        yield from self._bisect(move, self.actions, done)
+        self.writer.enter(done)
+
+    def _bisect(self, move: Value, actions: Sequence[Action], done: Label) -> Iterator[Action]:
+        writer = self.writer
+        if len(actions) > 1:
+            middle = len(actions) // 2
+            writer.unless(writer.icmp_unsigned("<", move, LONG(actions[middle].first)), later := writer.label())
+            yield from self._bisect(move, actions[:middle], done)
+            writer.position_at_end(later)
+            yield from self._bisect(move, actions[middle:], done)
+        elif actions:
+            action = actions[0]
+            offset = writer.and_(writer.sub(move, LONG(action.first)), LONG(0xFFFF))  # Narrow division is cheaper.
+            for order, (parameter, stride) in enumerate(zip(action.parameters, action.strides, strict=True)):
+                index = writer.udiv(offset, LONG(stride))
+                self._bind(parameter, writer.urem(index, LONG(len(parameter.values))) if order else index)
+            yield action
+            writer.leave(done)
+
+    def _bind(self, parameter: Parameter, index: Value) -> None:
+        writer, values = self.writer, parameter.values
+        if isinstance(values, range):
+            value = writer.add(LONG(values.start), writer.mul(index, LONG(values.step)))
+        else:
+            table = self.emitter.assembly.tables.address(tree.constant("", np.array(values, dtype=np.int64)))
+            value = writer.get(writer.element(table, LONG, index))
+        self.emitter.memory.bound[parameter.variable] = writer.spanning(value, min(values), max(values))
+
+    def _work(self, tests: Sequence[Test]) -> int:
+        return int(self.emitter.assembly.costs.of(*(test.condition for test in tests)).work) + 2
+
+    def _tests(self, tests: Sequence[Test], otherwise: Label) -> None:
+        for test in tests:
+            self.emitter.begin(test.condition)
+            if test.is_preview:
+                with self.writer.forgiving(onward := self.writer.label()):
+                    self.emitter.test(test.condition, otherwise)
+                self.writer.enter(onward)
+            else:
+                self.emitter.test(test.condition, otherwise)

@@ -1,0 +1,72 @@
+"""What the `rules` of games and of puzzles have in common."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from engine.errors import Invalid
+from schemas import base, values
+from schemas.rules import fields
+
+MOST_ITEMS = 4_096
+
+CELLS: base.JsonSchema = {"type": ["integer", "boolean", "array"]}
+FILLED: base.JsonSchema = {
+    "type": "object",
+    "properties": {
+        "shape": base.array_of({"type": ["integer", "string"]}),
+        "fill": {"type": ["integer", "boolean", "string"]},
+    },
+    "required": ["shape"],
+    "additionalProperties": False,
+}
+
+
+def list_of(description: str, item: base.JsonSchema, read: Callable[[Any], Any], **options: Any) -> base.Field:
+    def read_all(value: Any) -> list[Any]:
+        if len(values.sequence(value)) > MOST_ITEMS:
+            raise Invalid(f"There may be {MOST_ITEMS:,} of these, not {len(value):,}. Use parameters or a function.")
+        return values.each(value, read)
+
+    return base.Field(description, base.array_of(item), read_all, **options)
+
+
+def actions(description: str, schema: base.Schema, **options: Any) -> base.Field:
+    return list_of(description, schema.json_schema(), schema.check, **options)
+
+
+class ActionSchema(base.Schema):
+    name = base.text("A move is written `name(1,2)`, or `name` if there are no parameters.", required=True)
+    params = base.Field(
+        "Each parameter's values: a list of integers, or a `range(…)` over constants. The last changes fastest.",
+        {"type": "object", "additionalProperties": {"type": ["string", "array"]}},
+        values.mapping,
+        default=dict,
+    )
+    when = fields.expression("When the move is legal.", default=True)
+    do = fields.block("The statements that make the move.", default="")
+
+
+class RulesSchema(base.Schema):
+    constants = fields.constants()
+    functions = fields.functions()
+    state = base.Field(
+        'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.',
+        {"type": "object", "additionalProperties": {"anyOf": [CELLS, FILLED]}},
+        values.mapping,
+        default=dict,
+    )
+
+
+class PositionSchema(base.Schema):
+    state = base.Field(
+        "Names that are left out keep their opening values.",
+        {"type": "object", "additionalProperties": CELLS},
+        values.mapping,
+        default=dict,
+    )
+
+
+def content_hash(rules: dict[str, Any]) -> str:
+    """Below the top, the order of keys counts: it is that of the cells, and of an action's parameters."""
+    return hashlib.sha256(repr(sorted(rules.items())).encode()).hexdigest()[:32]

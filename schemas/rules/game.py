@@ -1,0 +1,76 @@
+"""The `rules` of a game."""
+
+from typing import Any
+
+from engine.cache import CACHE
+from engine.errors import Invalid, within
+from engine.games.problem import Rulebook
+from schemas import base, values
+from schemas.rules import described, fields
+
+MOST_PLAYERS = 8
+MOST_PLIES = 1_000_000
+
+
+class ChanceSchema(described.ActionSchema):
+    weight = fields.expression("Chance picks among its legal moves in proportion to their weights.", default=1)
+
+
+class EndingSchema(base.Schema):
+    when = fields.expression("When the game is over.", required=True)
+    winner = fields.expression("The player who gets 1 while the others get -1, or -1 for a draw.")
+    payoffs = base.Field("What each player gets, from -1 to 1.", base.array_of(fields.EXPRESSION), values.sequence)
+
+    def read(self, document: Any) -> dict[str, Any]:
+        ending = self.check(document)
+        base.one_of(ending, "winner", "payoffs")
+        return ending
+
+
+ENDING = EndingSchema()
+
+
+class GameRulesSchema(described.RulesSchema):
+    players = base.integer("How many play.", 1, MOST_PLAYERS, default=2)
+    actions = described.actions("The players' moves, in order.", described.ActionSchema(), required=True)
+    chance = described.actions(
+        "Whenever one is legal, chance moves in place of a player.", ChanceSchema(), default=list
+    )
+    end = described.list_of("Tried in order in every position.", ENDING.json_schema(), ENDING.read, default=list)
+    no_moves = base.choice("What befalls a player without a move.", ("draw", "lose", "win", "pass"), default="draw")
+    max_plies = base.integer("The game is a draw after this many moves from `position`.", 1, MOST_PLIES, default=1_000)
+    evaluate = fields.expression("A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.")
+    zero_sum = base.boolean("Promises that two players' `payoffs` cancel, where that is not plain.", default=False)
+
+
+class GamePositionSchema(described.PositionSchema):
+    player = base.integer("Who is to move.", 0, default=0)
+
+
+GAME_RULES = GameRulesSchema()
+POSITION = GamePositionSchema()
+
+
+def read_rules(document: dict[str, Any]) -> Rulebook:
+    identity = described.content_hash(document)
+    return CACHE.get(("game rules", identity), lambda: _compile(GAME_RULES.check(document), identity))
+
+
+def _compile(checked: dict[str, Any], identity: str) -> Rulebook:
+    # Imported here, because LLVM is large and most processes never need it.
+    from engine.games.domains.described.game import DescribedGame
+    from engine.games.domains.described.program import compile_game
+    from engine.games.domains.described.rules import GameRules
+
+    rules = GameRules(checked)
+    code = compile_game(rules)
+
+    def start(document: Any) -> DescribedGame:
+        position = POSITION.check({} if document is None else document)
+        if position["player"] >= rules.players:
+            raise Invalid(f"The players are 0 to {rules.players - 1}, and there is no {position['player']}.", "player")
+        with within("state"):
+            cells = rules.state.read(position["state"])
+        return DescribedGame(rules, code, identity).start(cells.tobytes(), position["player"])
+
+    return Rulebook(start, strongest=None if rules.evaluate else "mcts", nbytes=code.nbytes + rules.scope.nbytes)
