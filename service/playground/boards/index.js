@@ -1,0 +1,19 @@
+// Draws a game's position.
+//
+// Every board is a function of one `scene`: { problem, state, seat, hint, onMove }. `state` is the answer of
+// /v1/positions, `seat` is the player at the bottom, and `onMove` is there only while a move may be made.
+
+import { backgammon } from "./backgammon.js";
+import { checkers } from "./checkers.js";
+import { chess } from "./chess.js";
+import { connectFour } from "./connect-four.js";
+import { described } from "./described.js";
+import { go, mnk, othello } from "./stones.js";
+import { tricks } from "./tricks.js";
+
+const BOARDS = { connect_four: connectFour, tic_tac_toe: mnk, mnk, othello, go, checkers, chess, backgammon, tricks };
+
+export function board(scene) {
+  const lastMove = String(scene.problem.moves?.at(-1) ?? "");
+  return (BOARDS[scene.problem.game] ?? described)({ ...scene, lastMove });
+}

@@ -1,0 +1,70 @@
+import { drawing, h, s } from "../lib/dom.js";
+import { compact } from "../lib/format.js";
+import { arrangeGraph, MOST_ARRANGED } from "./arrange.js";
+import { readNetwork } from "./network.js";
+import { dots, dotsAt, fit, marker, trail } from "./plane.js";
+import { exploration } from "./replay.js";
+
+const PIXELS_PER_LABEL = 15; // Of the picture's width: beyond that many nodes, names would cover one another.
+const WEIGHTS_FROM_WIDTH = 500;
+const NODE_SIZE = 13;
+
+export function graph(problem, result, { job, width }) {
+  const goals = problem.goals ?? [problem.goal];
+  const whole = readNetwork(problem, [problem.start, ...goals]);
+  const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_ARRANGED ? whole : near(whole, result);
+  const labelled = indexes.size <= width / PIXELS_PER_LABEL;
+  const spots = points ?? arrangeGraph(indexes.size, links);
+  const { height, place } = fit(spots, width, labelled ? 34 : 12);
+  const pixels = spots.map(place);
+  const pixelsOf = (names) => names.filter((name) => indexes.has(name)).map((name) => pixels[indexes.get(name)]);
+  const size = labelled ? NODE_SIZE : 3;
+
+  const directed = problem.directed ?? Boolean(problem.adjacency ?? problem.dimacs);
+  const road = ([from, to]) => trail([pixels[from], pixels[to]]) + (directed && labelled ? barb(pixels[from], pixels[to]) : "");
+  const weightLabel = ([from, to, weight]) => {
+    const [x, y] = pixels[from].map((value, axis) => value + (directed ? 0.6 : 0.5) * (pixels[to][axis] - value));
+    return typeof weight === "number" && s("text.weight", { x, y }, compact(weight));
+  };
+  const nameLabel = ([name, index]) => s("text.label", { x: pixels[index][0], y: pixels[index][1] - 16 }, String(name));
+  const route = s("path.route", { d: trail(pixelsOf(result.path ?? [])) });
+  const explored = dots("explored", [], size);
+  const svg = drawing(
+    "svg",
+    width,
+    height,
+    `A graph of ${indexes.size} nodes`,
+    s("path.edges", { d: links.map(road).join("") }),
+    labelled && [route, width > WEIGHTS_FROM_WIDTH && links.map(weightLabel)],
+    dots("node", pixels, size),
+    explored,
+    !labelled && route,
+    pixelsOf([problem.start]).map((at) => marker("start", at)),
+    pixelsOf(goals).map((at) => marker("goal", at)),
+    labelled && [...indexes].map(nameLabel),
+  );
+  const controls = exploration(result, job, (count, withPath) => {
+    explored.setAttribute("d", dotsAt(pixelsOf(result.trace?.slice(0, count) ?? [])));
+    route.classList.toggle("absent", !withPath);
+  });
+  const remark = "Only the path and the nodes explored first are drawn. Give nodes an x and a y to see them all.";
+  return [svg, controls, indexes.size < whole.indexes.size && h("p.muted.small", remark)];
+}
+
+/** The part of a large graph that can be laid out: its path, then what was explored first. */
+function near({ indexes, links }, { path, trace }) {
+  const names = [...new Set([...(path ?? []), ...(trace ?? [])])].slice(0, MOST_ARRANGED);
+  const renumbered = new Map(names.map((name, index) => [indexes.get(name), index]));
+  return {
+    indexes: new Map(names.map((name, index) => [name, index])),
+    links: links
+      .filter(([from, to]) => renumbered.has(from) && renumbered.has(to))
+      .map(([from, to, weight]) => [renumbered.get(from), renumbered.get(to), weight]),
+  };
+}
+
+function barb([x0, y0], [x1, y1]) {
+  const angle = Math.atan2(y1 - y0, x1 - x0);
+  const back = (length, turn) => [x1 - length * Math.cos(angle + turn), y1 - length * Math.sin(angle + turn)];
+  return trail([back(19, 0.25), back(10, 0), back(19, -0.25)]);
+}

@@ -1,0 +1,62 @@
+// Draws a problem and its answer.
+//
+// Every picture is a function (problem, result, context), which may be async. `result` is empty until the search has
+// something to show. `context` has the `job`, the `width` in pixels, and `edit(problem)` to change the problem.
+
+import { h } from "../lib/dom.js";
+import { assignment } from "./assignment.js";
+import { coloring } from "./coloring.js";
+import { cryptarithm } from "./cryptarithm.js";
+import { curve } from "./curve.js";
+import { facilities } from "./facilities.js";
+import { game } from "./game.js";
+import { graph } from "./graph.js";
+import { grid } from "./grid.js";
+import { knapsack } from "./knapsack.js";
+import { motion } from "./motion.js";
+import { puzzle, slidingPuzzle } from "./puzzles.js";
+import { sudoku } from "./sudoku.js";
+import { tour } from "./tour.js";
+import { variables } from "./variables.js";
+
+const CURVE_BESIDE_FROM = 700;
+const CURVE_WIDTH = 240;
+
+export const PICTURES = {
+  grid,
+  graph,
+  motion,
+  sliding_puzzle: slidingPuzzle,
+  puzzle,
+  game,
+  tsp: tour,
+  knapsack,
+  quadratic_assignment: assignment,
+  facility_location: facilities,
+  optimize: values,
+  sudoku,
+  cryptarithm,
+  coloring,
+  constraints: values,
+};
+
+export async function picture(problem, job, { width, edit }) {
+  const history = job.stats?.history ?? [];
+  const beside = history.length > 1 && width >= CURVE_BESIDE_FROM;
+  const context = { job, edit, width: beside ? width - CURVE_WIDTH : width };
+  let main;
+  try {
+    main = await PICTURES[problem.type](problem, job.result ?? {}, context);
+  } catch (error) {
+    console.error(error);
+    main = h("p.muted", "This one cannot be drawn. The answer is in the job below.");
+  }
+  const progress = history.length > 1 && curve(history, job.stats.search_ms, beside ? CURVE_WIDTH : width, beside ? 260 : 150);
+  return h("div", { class: beside && "beside" }, h("div", main), progress);
+}
+
+function values({ constraints }, { solution, conflict }) {
+  if (!conflict) return solution && variables(solution, { plotsPermutations: true });
+  const culprits = conflict.map((index) => h("li", h("code", constraints[index])));
+  return [h("p", "These constraints cannot all hold:"), h("ul", culprits)];
+}

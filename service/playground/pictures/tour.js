@@ -1,0 +1,32 @@
+import { drawing, h, s } from "../lib/dom.js";
+import { arrange } from "./arrange.js";
+import { dots, fit, marker, trail } from "./plane.js";
+
+export function tour(problem, { solution }, { width }) {
+  const given = problem.points ?? (problem.tsplib && tsplibPoints(problem.tsplib));
+  const count = problem.matrix?.length ?? solution?.length ?? 0;
+  const cities = given ?? arrange(count, (a, b) => problem.matrix?.[a][b] ?? 0);
+  if (!cities.length) return null;
+  const { height, place } = fit(cities, width, 14);
+  const pixels = cities.map(place);
+  const route = trail((solution ?? []).map((city) => pixels[city])) + (solution && problem.closed !== false ? "z" : "");
+  const size = cities.length > 1000 ? 2 : cities.length > 100 ? 5 : 8;
+  const svg = drawing(
+    "svg",
+    width,
+    height,
+    `A tour of ${cities.length} cities`,
+    s(`path.route${cities.length > 100 ? ".fine" : ""}`, { d: route }),
+    dots("city", pixels, size),
+    marker("start", pixels[problem.start ?? 0], 7),
+  );
+  return [svg, !given && h("p.muted.small", "The cities have no coordinates, so their places are made up.")];
+}
+
+function tsplibPoints(text) {
+  const section = text.split(/(?:NODE_COORD|DISPLAY_DATA)_SECTION/i)[1]?.split(/^\s*[A-Z]/im)[0];
+  if (!section) return null;
+  const rows = [...section.matchAll(/^\s*(\d+)[ \t]+(\S+)[ \t]+(\S+)/gm)].sort((a, b) => a[1] - b[1]);
+  const latitudeFirst = /EDGE_WEIGHT_TYPE\s*:\s*GEO/i.test(text);
+  return rows.map(([, , x, y]) => (latitudeFirst ? [Number(y), Number(x)] : [Number(x), Number(y)]));
+}
