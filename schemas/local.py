@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.result import Result
-from schemas.jobs import read_job
+from schemas.jobs import JobRequest, read_job
 from schemas.library import MemoryLibrary
 
 
@@ -27,7 +27,17 @@ def solve(
     """Return the fields of a finished job that do not depend on a queue. Raises `Invalid`, or its kind `Fault`."""
     began = time.perf_counter()
     library = library or MemoryLibrary()
-    job = read_job(request, library)
+    return run(read_job(request, library), library, began, stop_flag, publish)
+
+
+def run(
+    job: JobRequest,
+    library: MemoryLibrary,
+    began: float,
+    stop_flag: bytearray | None = None,
+    publish: Callable[[dict[str, Any]], None] | None = None,
+) -> dict[str, Any]:
+    """The same for a request that has been read, which took the time since `began`."""
     job.task.prepare()
     load_ms = (time.perf_counter() - began) * 1000
 

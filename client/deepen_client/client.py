@@ -42,6 +42,7 @@ class Client:
 
     def solve(
         self,
+        /,
         problem: Mapping[str, Any],
         *,
         timeout: float | None = None,
@@ -54,7 +55,7 @@ class Client:
         return read(Job, self._finish("jobs", job, deadline))
 
     def submit(
-        self, problem: Mapping[str, Any], *, idempotency_key: str | None = None, **options: Unpack[JobOptions]
+        self, /, problem: Mapping[str, Any], *, idempotency_key: str | None = None, **options: Unpack[JobOptions]
     ) -> Job:
         """Queue a job and return at once."""
         return read(Job, self._create("jobs", {"problem": problem, **options}, idempotency_key))

@@ -7,7 +7,7 @@ import pkgutil
 
 import click
 
-COMMANDS = ("serve", "api", "worker")
+COMMANDS = ("serve", "solve", "play", "examples", "algorithms", "api", "worker")
 
 
 class Commands(click.Group):

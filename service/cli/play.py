@@ -1,0 +1,119 @@
+"""`deepen play`: a game against the engine, in the terminal."""
+
+import random
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deepen_client import Error
+from deepen_client.documents import Json
+from service.cli.backends import backend_options, choose_backend
+from service.cli.diagrams import diagram
+from service.cli.match import Match, deal
+from service.cli.readers import Hints, load_source
+from service.cli.request_options import override, read_settings
+from service.cli.terminal import Failure, note, printable, refusals_explained
+
+ALIASES = {"gomoku": "mnk", "draughts": "checkers", "reversi": "othello"}
+MOST_MOVES_OFFERED = 12
+
+
+@click.command()
+@click.argument("game")
+@backend_options
+@click.option("-l", "--level", type=click.IntRange(1, 10), default=5, help="From a beginner to full strength.")
+@click.option("--player", type=click.IntRange(0, 7), default=0, help="Your seat; 0 moves first.")
+@click.option("-t", "--time-ms", type=click.IntRange(1, 2**31), default=1000, help="For each of the engine's moves.")
+@click.option("-o", "--option", "options", metavar="NAME=VALUE", multiple=True, callback=read_settings, help="size=9")
+@click.option("--seed", type=int, help="To repeat the dice, the deal and the engine's choices.")
+def play(game: str, url: str | None, local: bool, api_key: str | None, player: int, **settings: Any) -> None:
+    """Play GAME against the engine.
+
+    GAME is a built-in game (tic_tac_toe, gomoku, connect_four, othello, checkers, chess, go, backgammon, tricks) or a
+    JSON file with a game of your own. At the prompt, type a move, or hint, moves, undo or quit.
+    """
+    rng = random.Random(settings["seed"])
+    opening = _opening(game, rng)
+    override(opening, "options", settings["options"])
+    search = {"params": {"level": settings["level"]}, "budget": {"time_ms": settings["time_ms"]}}
+    with refusals_explained("/problem"):
+        _play_out(Match(choose_backend(url, local, api_key), opening, search, rng), player)
+
+
+def _opening(game: str, rng: random.Random) -> Json:
+    if Path(game).suffix or Path(game).is_file():
+        problem = load_source(game, Hints(format="json")).request.get("problem")
+        if not isinstance(problem, dict):
+            raise Failure(f'{game} holds no problem. Expected {{"type": "game", "rules": …}}.')
+        return problem
+    name = game.lower().replace("-", "_")
+    return {"type": "game", "game": ALIASES.get(name, name)} | ({"position": deal(rng)} if name == "tricks" else {})
+
+
+def _play_out(match: Match, person: int) -> None:
+    own_turns: list[int] = []  # How many moves had been played before each of the person's.
+    while (position := match.position())["payoffs"] is None:
+        if position["player"] == "chance":
+            click.echo(f"Chance: {printable(match.roll(position))}")
+        elif position["player"] != person:
+            match.play(move := match.think(position["player"])["move"])
+            click.echo(f"deepen plays {click.style(printable(move), bold=True)}")
+        else:
+            _show(match, position, person)
+            if not _take_turn(match, position, own_turns):
+                return
+    _show(match, position, person)
+    click.secho(_verdict(position["payoffs"], person), bold=True)
+
+
+def _show(match: Match, position: Json, person: int) -> None:
+    game = match.opening.get("game")
+    if game != "tricks":
+        click.echo(f"\n{diagram(game, position['position'])}\n")
+    elif position["payoffs"] is None:
+        click.echo(f"\nYour hand: {' '.join(match.hand(person))}")
+
+
+def _take_turn(match: Match, position: Json, own_turns: list[int]) -> bool:
+    """Prompt until the game has changed, and say whether it goes on."""
+    legal = position["moves"]
+    offer = ", ".join(legal) if len(legal) <= MOST_MOVES_OFFERED else f"such as {legal[len(legal) // 2]}"
+    while True:
+        try:
+            typed = input(printable(f"Your move ({offer}): ")).strip()
+        except EOFError:
+            typed = "quit"
+        command = None if typed in legal else typed.lower()
+        if command in ("quit", "exit"):
+            return False
+        if command in ("moves", "help", "?", ""):
+            click.echo(printable(f"{', '.join(legal)}\nOr type hint, undo or quit."))
+        elif command == "hint":
+            hint = match.think(position["player"], match.search | {"params": {"top": 3}})
+            click.echo(printable(", ".join(f"{move['move']} ({move['value']:+.2f})" for move in hint["moves"])))
+        elif command == "undo" and own_turns:
+            del match.moves[own_turns.pop() :]
+            return True
+        elif command == "undo":
+            note("You have not moved yet.")
+        elif _try_move(match, typed):
+            own_turns.append(len(match.moves) - 1)
+            return True
+
+
+def _try_move(match: Match, move: str) -> bool:
+    try:
+        match.play(move)
+    except Error as error:
+        if error.status != 422:
+            raise
+        note(error.errors[0]["detail"])
+        return False
+    return True
+
+
+def _verdict(payoffs: list[float], person: int) -> str:
+    if person >= len(payoffs):
+        return f"The game is over, with payoffs {payoffs}."
+    return "You win." if payoffs[person] > 0 else "deepen wins." if payoffs[person] < 0 else "A draw."

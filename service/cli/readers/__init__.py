@@ -1,0 +1,107 @@
+"""Reads a file of any supported format into a job request."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from service.cli.readers.edge_list import read_edge_list
+from service.cli.readers.text import Note, Unreadable, decode
+from service.cli.terminal import Failure, note
+
+# The formats that the service reads itself: the problem's type, and the field that carries the text.
+CARRIED = {
+    "tsplib": ("tsp", "tsplib"),
+    "movingai": ("grid", "movingai"),
+    "dimacs": ("graph", "dimacs"),
+    "col": ("coloring", "dimacs"),
+}
+FORMATS = ("json", "csv", *CARRIED)
+EXTENSIONS = {
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".tsp": "tsplib",
+    ".atsp": "tsplib",
+    ".map": "movingai",
+    ".gr": "dimacs",
+    ".col": "col",
+}
+SIGNATURES = {
+    "json": r"\A\s*[{\[]",
+    "tsplib": r"^[ \t]*(dimension\s*:|node_coord_section|edge_weight_section)",
+    "movingai": r"^[ \t]*type\s+octile",
+    "dimacs": r"^[ \t]*p\s+sp\s|\A(\s*(c\s.*|a\s+\d+\s+\d+\s+[\d.]+)\n){3}",
+    "col": r"^[ \t]*p\s+(edges?|col)\s",
+}
+SNIFFED_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user said about a file. Each is worked out from the file when it is None."""
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: Sequence[str] | None = None
+    decimal: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    request: dict[str, Any]
+    pointer_prefix: str  # The start of a pointer into the request that has no counterpart in the file.
+
+
+def load_source(file: str, hints: Hints) -> Source:
+    """Read a file, or standard input for "-"."""
+    if file == "-" and sys.stdin.isatty():
+        raise Failure("Name a file, or pipe one in: deepen examples connect_four | deepen solve")
+    name = "Standard input" if file == "-" else file
+    try:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        return read_source(name, content, hints, note)
+    except OSError as error:
+        raise Failure(f"{name}: {error.strerror}.") from None
+    except Unreadable as error:
+        raise Failure(f"{name}: {error.message}") from None
+
+
+def read_source(name: str, content: bytes, hints: Hints, note: Note) -> Source:
+    text = decode(content, hints.encoding, note)
+    if not text.strip():
+        raise Unreadable("The file is empty.")
+    kind = hints.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff(text)
+    if kind == "json":
+        return _read_json(text)
+    if kind == "csv":
+        return Source({"problem": read_edge_list(text, hints.columns, hints.decimal, note)}, "/problem")
+    problem_type, field = CARRIED[kind]
+    return Source({"problem": {"type": problem_type, field: text}}, "/problem")
+
+
+def _sniff(text: str) -> str:
+    head = text[:SNIFFED_CHARACTERS]
+    return next(
+        (kind for kind, mark in SIGNATURES.items() if re.search(mark, head, re.IGNORECASE | re.MULTILINE)), "csv"
+    )
+
+
+def _read_json(text: str) -> Source:
+    try:
+        document = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise Unreadable(f"Line {error.lineno}, column {error.colno} is not JSON: {error.msg}.") from None
+    if not isinstance(document, dict):
+        raise Unreadable('Expected an object: a request, {"problem": …}, or a problem, {"type": …}.')
+    if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
+        return Source(document["request"], "")
+    if "problem" in document:
+        return Source(document, "")
+    if "type" not in document and "nodes" in document and ("links" in document or "edges" in document):
+        document = {"type": "graph"} | document  # NetworkX's node-link data.
+    return Source({"problem": document}, "/problem")
