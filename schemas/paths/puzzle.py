@@ -19,7 +19,7 @@ class StepSchema(described.ActionSchema):
 
 
 class PuzzleRulesSchema(described.RulesSchema):
-    actions = described.actions("The moves, in order.", StepSchema(), required=True)
+    actions = described.list_of("The moves, in order.", StepSchema(), required=True)
     goal = fields.expression("When the puzzle is solved.", required=True)
     invariant = fields.expression("A state in which this is false is never entered.", default=True)
     heuristic = fields.expression("A guess at the cost left.")

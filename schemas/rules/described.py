@@ -1,7 +1,6 @@
 """What the `rules` of games and of puzzles have in common."""
 
 import hashlib
-from collections.abc import Callable
 from typing import Any
 
 from engine.errors import Invalid
@@ -22,17 +21,13 @@ FILLED: base.JsonSchema = {
 }
 
 
-def list_of(description: str, item: base.JsonSchema, read: Callable[[Any], Any], **options: Any) -> base.Field:
+def list_of(description: str, item: base.Schema, **options: Any) -> base.Field:
     def read_all(value: Any) -> list[Any]:
         if len(values.sequence(value)) > MOST_ITEMS:
             raise Invalid(f"There may be {MOST_ITEMS:,} of these, not {len(value):,}. Use parameters or a function.")
-        return values.each(value, read)
+        return values.each(value, item.check)
 
-    return base.Field(description, base.array_of(item), read_all, **options)
-
-
-def actions(description: str, schema: base.Schema, **options: Any) -> base.Field:
-    return list_of(description, schema.json_schema(), schema.check, **options)
+    return base.Field(description, base.array_of(item.json_schema()), read_all, **options)
 
 
 class ActionSchema(base.Schema):

@@ -1,5 +1,6 @@
 """The `rules` of a game."""
 
+from collections.abc import Collection
 from typing import Any
 
 from engine.cache import CACHE
@@ -16,28 +17,29 @@ class ChanceSchema(described.ActionSchema):
     weight = fields.expression("Chance picks among its legal moves in proportion to their weights.", default=1)
 
 
-class EndingSchema(base.Schema):
-    when = fields.expression("When the game is over.", required=True)
+class VerdictSchema(base.Schema):
     winner = fields.expression("The player who gets 1 while the others get -1, or -1 for a draw.")
     payoffs = base.Field("What each player gets, from -1 to 1.", base.array_of(fields.EXPRESSION), values.sequence)
 
-    def read(self, document: Any) -> dict[str, Any]:
-        ending = self.check(document)
-        base.one_of(ending, "winner", "payoffs")
-        return ending
+    def check(self, document: Any, partial: Collection[str] = ()) -> dict[str, Any]:
+        verdict = super().check(document, partial)
+        base.one_of(verdict, "winner", "payoffs")
+        return verdict
 
 
-ENDING = EndingSchema()
+class EndingSchema(VerdictSchema):
+    when = fields.expression("When the game is over.", required=True)
 
 
 class GameRulesSchema(described.RulesSchema):
     players = base.integer("How many play.", 1, MOST_PLAYERS, default=2)
-    actions = described.actions("The players' moves, in order.", described.ActionSchema(), required=True)
-    chance = described.actions(
+    actions = described.list_of("The players' moves, in order.", described.ActionSchema(), required=True)
+    chance = described.list_of(
         "Whenever one is legal, chance moves in place of a player.", ChanceSchema(), default=list
     )
-    end = described.list_of("Tried in order in every position.", ENDING.json_schema(), ENDING.read, default=list)
+    end = described.list_of("Tried in order in every position.", EndingSchema(), default=list)
     no_moves = base.choice("What befalls a player without a move.", ("draw", "lose", "win", "pass"), default="draw")
+    stalemate = base.nested("The result when play stops for want of a move, in place of `no_moves`' own.", VerdictSchema())
     max_plies = base.integer("The game is a draw after this many moves from `position`.", 1, MOST_PLIES, default=1_000)
     evaluate = fields.expression("A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.")
     zero_sum = base.boolean("Promises that two players' `payoffs` cancel, where that is not plain.", default=False)

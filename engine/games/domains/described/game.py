@@ -59,13 +59,13 @@ class DescribedGame(Game):
     weigh: Entry
     apply: Entry
     judge: Entry
+    stalemate: Entry
     rush: Entry
     guess_payoff: Entry
     player_moves: cython.int
     pass_move: cython.int
     max_plies: cython.int
     may_pass: cython.bint
-    stuck_payoff: cython.double  # For a player without a move. The others get its opposite.
 
     blocks: list[Block]
     frame_size: cython.int
@@ -94,13 +94,12 @@ class DescribedGame(Game):
         self.rules, self.content_hash = rules, content_hash
         self.player_moves, self.pass_move, self.max_plies = rules.player_moves, rules.pass_move, rules.max_plies
         self.may_pass = may_pass
-        self.stuck_payoff = {"lose": -1, "win": 1}.get(rules.no_moves, 0)
 
         self.machine = Machine(code)
         self.list_moves, self.list_chances = self.machine.entry("list_moves"), self.machine.entry("list_chances")
         self.weigh, self.apply = self.machine.entry("weigh"), self.machine.entry("apply")
         self.judge, self.rush = self.machine.entry("judge"), self.machine.entry("rush")
-        self.guess_payoff = self.machine.entry("evaluate")
+        self.stalemate, self.guess_payoff = self.machine.entry("stalemate"), self.machine.entry("evaluate")
 
         self.blocks = []
         self.frame_size = (rules.layout.size + 15) // 16 * 16
@@ -234,7 +233,7 @@ class DescribedGame(Game):
             if self.frame.mover == OVER:
                 break
             if self.budget is not None and self.budget.ended():
-                self.finish(0)
+                self.call_it_a_draw()
                 break
             if self.frame.mover == CHANCE:
                 going = self.step(self.draw_outcome(rng, count))
@@ -294,7 +293,8 @@ class DescribedGame(Game):
         if self.run(self.judge, self.final_payoffs, 0):
             return 0
         if frame.plies >= self.max_plies:
-            return self.finish(0)
+            self.call_it_a_draw()
+            return 0
         count: cython.int = self.outcomes(self.found) if self.has_chance else 0
         mover: cython.int = CHANCE if count else frame.player
         if count == 0:
@@ -303,8 +303,8 @@ class DescribedGame(Game):
             count = self.another_can_move()
             self.found[0] = self.pass_move
         if count == 0:
-            return self.finish(self.stuck_payoff)
-        if count != HALTED:
+            self.run(self.stalemate, self.final_payoffs, 0)
+        if count > 0:
             frame.mover, frame.first_move = mover, self.found[0]
         return max(0, count)
 
@@ -318,12 +318,8 @@ class DescribedGame(Game):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def finish(self, payoff: cython.double) -> cython.int:
-        """Give the player to move a payoff and the others its opposite. There are then no moves."""
-        player: cython.int
-        for player in range(self.players):
-            self.final_payoffs[player] = payoff if player == self.frame.player else 0 - payoff
-        return 0
+    def call_it_a_draw(self) -> cython.void:
+        memset(self.final_payoffs, 0, cython.sizeof(self.final_payoffs))
 
     @cython.cfunc
     @cython.nogil
@@ -357,7 +353,7 @@ class DescribedGame(Game):
                 out[count] = out[index]
                 count += 1
         if listed > 0 and count == 0:
-            self.finish(0)
+            self.call_it_a_draw()
             with cython.gil:
                 self.report(Fault("Chance is to move, but all its moves weigh 0.", "chance"))
             return HALTED
@@ -392,7 +388,7 @@ class DescribedGame(Game):
     @cython.nogil
     @cython.exceptval(check=False)
     def halt(self) -> cython.void:
-        memset(self.final_payoffs, 0, cython.sizeof(self.final_payoffs))
+        self.call_it_a_draw()
         if self.machine.faulted():
             with cython.gil:
                 self.report(self.machine.fault())

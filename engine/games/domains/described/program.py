@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.games.domains.described.rules import NEXT_PLAYER_OFFSET, PLAYER_OFFSET, PLIES_OFFSET, Ending, GameRules
+from engine.games.domains.described.rules import NEXT_PLAYER_OFFSET, PLAYER_OFFSET, PLIES_OFFSET, GameRules, Verdict
 from engine.rules import tree
 from engine.rules.actions import Action
 from engine.rules.code import Code
@@ -28,6 +28,8 @@ def compile_game(rules: GameRules) -> Code:
         _apply(emitter, rules)
     with assembly.entry("judge", inline=True) as emitter:
         _judge(emitter, rules)
+    with assembly.entry("stalemate") as emitter:
+        _stalemate(emitter, rules)
     with assembly.entry("rush") as emitter:
         _rush(emitter, rules)
     assembly.expression("evaluate", rules.evaluate or tree.Number(tree.Position(()), tree.Kind.INTEGER, 0))
@@ -70,42 +72,58 @@ def _apply(emitter: Emitter, rules: GameRules) -> None:
 def _judge(emitter: Emitter, rules: GameRules) -> None:
     """Return 1 if an ending holds, having written the payoffs to `out`."""
     writer = emitter.writer
-    for ending in rules.endings:
-        writer.burn(emitter.begin(ending.when), ending.when.at)
-        emitter.test(ending.when, goes_on := writer.label())
-        payoffs = _by_winner(emitter, ending.winner, rules) if ending.winner else _on_points(emitter, ending, rules)
-        for player, payoff in enumerate(payoffs):
-            writer.store(payoff, writer.element(writer.out, DOUBLE, player))
+    for condition, verdict in rules.endings:
+        writer.burn(emitter.begin(condition), condition.at)
+        emitter.test(condition, goes_on := writer.label())
+        _pay(emitter, verdict, rules)
         writer.ret(INT(1))
         writer.position_at_end(goes_on)
 
 
-def _by_winner(emitter: Emitter, expression: tree.Expression, rules: GameRules) -> list[Value]:
+def _stalemate(emitter: Emitter, rules: GameRules) -> None:
+    """Write the payoffs of a game that cannot go on for want of a move to `out`."""
     writer = emitter.writer
-    winner = emitter.evaluate(expression)
+    if rules.stalemate:
+        _pay(emitter, rules.stalemate, rules)
+    else:
+        payoff = {"lose": -1, "win": 1}.get(rules.no_moves, 0)
+        stuck = writer.widen(writer.get(_header(writer, PLAYER_OFFSET), INT))
+        _single_out(writer, stuck, DOUBLE(payoff), DOUBLE(-payoff), rules)
+
+
+def _pay(emitter: Emitter, verdict: Verdict, rules: GameRules) -> None:
+    writer = emitter.writer
+    if isinstance(verdict, tuple):
+        _pay_points(emitter, verdict, rules)
+        return
+    winner = emitter.evaluate(verdict)
     detail = f"The winner is {{}}, and must be a player from 0 to {rules.players - 1}, or -1 for a draw."
-    writer.require_between(winner, -1, rules.players - 1, expression.at, detail)
-    loser_gets = writer.select(writer.icmp_signed("<", winner, LONG(0)), DOUBLE(0), DOUBLE(-1))
-    return [
-        writer.select(writer.icmp_signed("==", winner, LONG(player)), DOUBLE(1), loser_gets)
-        for player in range(rules.players)
-    ]
+    writer.require_between(winner, -1, rules.players - 1, verdict.at, detail)
+    others_get = writer.select(writer.icmp_signed("<", winner, LONG(0)), DOUBLE(0), DOUBLE(-1))
+    _single_out(writer, winner, DOUBLE(1), others_get, rules)
 
 
-def _on_points(emitter: Emitter, ending: Ending, rules: GameRules) -> list[Value]:
+def _single_out(writer: Writer, one: Value, gets: Value, others_get: Value, rules: GameRules) -> None:
+    for player in range(rules.players):
+        payoff = writer.select(writer.icmp_signed("==", one, LONG(player)), gets, others_get)
+        writer.store(payoff, writer.element(writer.out, DOUBLE, player))
+
+
+def _pay_points(emitter: Emitter, expressions: Sequence[tree.Expression], rules: GameRules) -> None:
     writer = emitter.writer
 
     def require_within(number: Value, bound: float, at: tree.Position, detail: str) -> None:
         writer.require(writer.fcmp_ordered("<=", writer.intrinsic("fabs", number), DOUBLE(bound)), at, detail)
 
-    payoffs = []
-    for expression in ending.payoffs:
-        payoffs.append(emitter.reals.double(emitter.evaluate(expression)))
-        require_within(payoffs[-1], 1, expression.at, "A payoff must be from -1 to 1. Divide by the largest score.")
+    total = DOUBLE(0)
+    for player, expression in enumerate(expressions):
+        payoff = emitter.reals.double(emitter.evaluate(expression))
+        require_within(payoff, 1, expression.at, "A payoff must be from -1 to 1. Divide by the largest score.")
+        writer.store(payoff, writer.element(writer.out, DOUBLE, player))
+        total = writer.fadd(total, payoff)
     if rules.claims_zero_sum:
         detail = "The rules say zero_sum, but these payoffs do not cancel."
-        require_within(writer.fadd(*payoffs), ZERO_SUM_TOLERANCE, ending.payoffs[1].at, detail)
-    return payoffs
+        require_within(total, ZERO_SUM_TOLERANCE, expressions[-1].at, detail)
 
 
 def _rush(emitter: Emitter, rules: GameRules) -> None:

@@ -1,7 +1,6 @@
 """Checks the fields of a described game. Places are counted from the root of the rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import Invalid, Place
@@ -16,12 +15,7 @@ from engine.rules.tree import Kind, Role, Variable
 # Where things lie in `Frame` of game.py, in bytes.
 PLAYER_OFFSET, NEXT_PLAYER_OFFSET, PLIES_OFFSET, STATE_OFFSET = 0, 4, 8, 32
 
-
-@dataclass(frozen=True)
-class Ending:
-    when: tree.Expression
-    winner: tree.Expression | None
-    payoffs: tuple[tree.Expression, ...]
+Verdict = tree.Expression | tuple[tree.Expression, ...]  # The winner, or each player's payoff.
 
 
 class GameRules:
@@ -48,16 +42,17 @@ class GameRules:
         self._reserve_pass(fields)
 
         self.endings = [self._ending(ending, ("end", index)) for index, ending in enumerate(fields["end"])]
-        self.won_on_points = any(ending.payoffs for ending in self.endings)
+        self.stalemate = self._verdict(fields["stalemate"], ("stalemate",)) if "stalemate" in fields else None
+        verdicts = [self.stalemate, *(verdict for _, verdict in self.endings)]
+        payoffs = [verdict for verdict in verdicts if isinstance(verdict, tuple)]
+        self.won_on_points = bool(payoffs)
         self.evaluate = scope.expression(fields["evaluate"], ("evaluate",)) if "evaluate" in fields else None
         if self.evaluate and self.players > 2:
             raise Invalid("evaluate is for games of one or two players. With more, search is by sampling.", "evaluate")
         self.claims_zero_sum: bool = fields["zero_sum"]
         if self.claims_zero_sum and self.players != 2:
             raise Invalid("zero_sum is for games of two players.", "zero_sum")
-        self.zero_sum = self.claims_zero_sum or (
-            self.players == 2 and all(cancel(*ending.payoffs) for ending in self.endings if ending.payoffs)
-        )
+        self.zero_sum = self.claims_zero_sum or (self.players == 2 and all(cancel(*pair) for pair in payoffs))
 
     def spell(self, move: int) -> str:
         return "pass" if move == self.pass_move else self.moves.spell(move)
@@ -74,20 +69,19 @@ class GameRules:
                 if _is_pass(action["name"]):
                     raise Invalid('With "no_moves": "pass", that name is the forced move\'s.', field, index, "name")
 
-    def _ending(self, fields: Mapping[str, Any], place: Place) -> Ending:
-        when = self.scope.expression(fields["when"], (*place, "when"))
+    def _ending(self, fields: Mapping[str, Any], place: Place) -> tuple[tree.Expression, Verdict]:
+        return self.scope.expression(fields["when"], (*place, "when")), self._verdict(fields, place)
+
+    def _verdict(self, fields: Mapping[str, Any], place: Place) -> Verdict:
         if "winner" in fields:
             winner = self.scope.expression(fields["winner"], (*place, "winner"))
             if winner.kind is Kind.REAL:
                 raise winner.at.error("The winner is a player, or -1 for a draw, and this is a float.")
-            return Ending(when, winner, ())
-        written = fields["payoffs"]
+            return winner
+        written, place = fields["payoffs"], (*place, "payoffs")
         if len(written) != self.players:
-            raise Invalid(
-                f"Expected a payoff for each of {self.players} players, not {len(written)}.", *place, "payoffs"
-            )
-        payoffs = (self.scope.expression(text, (*place, "payoffs", index)) for index, text in enumerate(written))
-        return Ending(when, None, tuple(payoffs))
+            raise Invalid(f"Expected a payoff for each of {self.players} players, not {len(written)}.", *place)
+        return tuple(self.scope.expression(text, (*place, index)) for index, text in enumerate(written))
 
 
 def _is_pass(text: str) -> bool:
