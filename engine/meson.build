@@ -13,7 +13,20 @@ compiled += [
   'paths/search',
   'paths/algorithms/best_first',
   'paths/algorithms/distances',
+  'paths/stack',
+  'paths/algorithms/breadth_first',
+  'paths/algorithms/depth_first',
+  'paths/algorithms/anytime',
+  'paths/algorithms/bidirectional',
   'paths/domains/graph_space',
+  'paths/domains/landmarks',
+  'paths/domains/grid_space',
+  'paths/domains/jump_point',
+  'paths/domains/sliding_space',
+  'paths/domains/pattern_search',
+  'paths/domains/obstacles',
+  'paths/domains/visibility',
+  'paths/algorithms/walk',
 ]
 
 # The Game interface and depth-first game search

@@ -9,6 +9,7 @@ EVERY_TYPE = ("graph", "grid", "sliding_puzzle", "motion", "puzzle")
 BLIND, INFORMED = "engine.paths.problem:prepare_blind", "engine.paths.problem:prepare_informed"
 
 WINSTON = "Winston (1992), Artificial Intelligence, chapters 4 and 5"
+KORF = "Korf (1985), Depth-First Iterative-Deepening: An Optimal Admissible Tree Search"
 RUSSELL_NORVIG = "Russell and Norvig, Artificial Intelligence: A Modern Approach, section 4.5"
 
 CHEAPEST = "The cheapest path."
@@ -24,7 +25,11 @@ def _check_closest(problem: Any, closest: bool) -> None:
 
 TRACE = Param("trace", "boolean", "Also return the first 10,000 states in the order expanded.", False)
 CLOSEST = Param(
-    "closest", "boolean", "On a grid, go as near as possible to a goal that is out of reach.", False, check=_check_closest
+    "closest",
+    "boolean",
+    "On a grid, go as near as possible to a goal that is out of reach.",
+    False,
+    check=_check_closest,
 )
 
 
@@ -45,21 +50,69 @@ def _entry(
 
 ALGORITHMS: tuple[Algorithm, ...] = (
     _entry(
-        "uniform_cost",
-        "algorithms.best_first:uniform_cost",
+        "depth_first",
+        "algorithms.depth_first:depth_first",
         BLIND,
-        "Extends the cheapest path so far, keeping one path to each state.",
-        CHEAPEST,
-        "Dijkstra (1959), A Note on Two Problems in Connexion with Graphs",
+        "Follows the first successor as far as it leads, and backs up at a dead end.",
+        SOME_PATH,
+        WINSTON,
     ),
     _entry(
-        "a_star",
-        "algorithms.best_first:a_star",
+        "breadth_first",
+        "algorithms.breadth_first:breadth_first",
+        BLIND,
+        "Tries every path of one length before any longer one.",
+        FEWEST_STEPS,
+        WINSTON,
+    ),
+    _entry(
+        "iterative_deepening",
+        "algorithms.depth_first:iterative_deepening",
+        BLIND,
+        "Depth-first search to a limit that rises one step at a time.",
+        FEWEST_STEPS,
+        KORF,
+    ),
+    _entry(
+        "nondeterministic",
+        "algorithms.best_first:nondeterministic",
+        BLIND,
+        "Puts each new path at a random place in the queue.",
+        SOME_PATH,
+        WINSTON,
+    ),
+    _entry(
+        "hill_climbing",
+        "algorithms.depth_first:hill_climbing",
         INFORMED,
-        "Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper way to it.",
-        "At most `weight` times the cheapest cost, if the heuristic never overestimates.",
-        "Hart, Nilsson and Raphael (1968), A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
-        Param("weight", "number", "Multiplies the estimate. Above 1, trades cost for speed.", 1.0, 0, 1_000_000),
+        "Depth-first search that tries first the successor that seems nearest the goal.",
+        SOME_PATH,
+        WINSTON,
+    ),
+    _entry(
+        "best_first",
+        "algorithms.best_first:greedy",
+        INFORMED,
+        "Extends the path that seems nearest the goal, whatever it has cost.",
+        SOME_PATH,
+        WINSTON,
+    ),
+    _entry(
+        "beam",
+        "algorithms.breadth_first:beam",
+        INFORMED,
+        "Breadth-first search that keeps only the states of each level that seem nearest the goal.",
+        "None: it may drop the only way to the goal.",
+        WINSTON,
+        Param("width", "integer", "How many states of each level to keep.", 100, 1, 100_000_000),
+    ),
+    _entry(
+        "british_museum",
+        "algorithms.depth_first:british_museum",
+        BLIND,
+        "Walks every path without a loop, and counts those that reach a goal.",
+        CHEAPEST,
+        WINSTON,
     ),
     _entry(
         "branch_and_bound",
@@ -72,19 +125,81 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         Param("dynamic_programming", "boolean", "Keep only the cheapest path to each state.", False),
     ),
     _entry(
-        "best_first",
-        "algorithms.best_first:greedy",
-        INFORMED,
-        "Extends the path that seems nearest the goal, whatever it has cost.",
-        SOME_PATH,
-        WINSTON,
+        "uniform_cost",
+        "algorithms.best_first:uniform_cost",
+        BLIND,
+        "Extends the cheapest path so far, keeping one path to each state.",
+        CHEAPEST,
+        "Dijkstra (1959), A Note on Two Problems in Connexion with Graphs",
     ),
     _entry(
-        "nondeterministic",
-        "algorithms.best_first:nondeterministic",
+        "a_star",
+        "algorithms.best_first:a_star",
+        INFORMED,
+        "Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper way to it.",
+        "The cheapest path, or with `weight` at most that many times its cost, if the heuristic never overestimates.",
+        "Hart, Nilsson and Raphael (1968), A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
+        Param("weight", "number", "Multiplies the estimate. Above 1, trades cost for speed.", 1.0, 0, 1_000_000),
+    ),
+    _entry(
+        "ida_star",
+        "algorithms.depth_first:ida_star",
+        INFORMED,
+        "Depth-first search to a rising limit on cost plus estimate. It needs little memory.",
+        CHEAPEST_IF_ADMISSIBLE,
+        KORF,
+    ),
+    _entry(
+        "anytime_a_star",
+        "algorithms.anytime:anytime_a_star",
+        INFORMED,
+        "Finds a first path fast, then cheaper ones, by weighted A* with falling weights.",
+        "A proven lower bound at any time, and in the end the cheapest path, if the heuristic never overestimates.",
+        "Richter, Thayer and Ruml (2010), The Joy of Forgetting: Faster Anytime Search via Restarting",
+    ),
+    _entry(
+        "bidirectional",
+        "algorithms.bidirectional:bidirectional",
         BLIND,
-        "Puts each new path at a random place in the queue.",
-        SOME_PATH,
-        WINSTON,
+        "Uniform-cost search from both ends until they meet.",
+        CHEAPEST,
+        "Pohl (1971), Bi-directional Search",
+        problems=("graph",),
+    ),
+    _entry(
+        "landmarks",
+        "algorithms.best_first:a_star",
+        "engine.paths.domains.landmarks:prepare",
+        "A* with estimates from the distances to a few landmarks, which a stored graph measures only once.",
+        CHEAPEST,
+        "Goldberg and Harrelson (2005), Computing the Shortest Path: A* Search Meets Graph Theory",
+        problems=("graph",),
+    ),
+    _entry(
+        "jump_point",
+        "domains.jump_point:jump_point",
+        "engine.paths.domains.jump_point:prepare",
+        "A* that crosses open ground in one jump, stopping only where a path may turn.",
+        CHEAPEST,
+        "Harabor and Grastien (2014), Improving Jump Point Search",
+        problems=("grid",),
+        needs=(Need("a grid without costs", lambda problem: problem.grid.costs is None),),
+    ),
+    _entry(
+        "online_dfs",
+        "algorithms.walk:online_dfs",
+        BLIND,
+        "An agent that sees only where it stands: it tries every action there, and then walks back.",
+        "Where every action can be undone, it arrives, having walked each edge at most twice each way.",
+        RUSSELL_NORVIG,
+    ),
+    _entry(
+        "lrta_star",
+        "algorithms.walk:lrta_star",
+        INFORMED,
+        "An agent that sees only where it stands: it follows its estimates, and corrects them as it goes.",
+        "It arrives unless it walks into a trap. Trials converge on the cheapest path, if no estimate is too high.",
+        "Korf (1990), Real-Time Heuristic Search",
+        Param("trials", "integer", "How many times to walk from the start, keeping what was learnt.", 1, 1, 100_000),
     ),
 )

@@ -37,7 +37,9 @@ class Frontier:
             return False
         entry = cython.declare(Entry)
         entry.key = key
-        tie_bits: cython.ulonglong = cython.cast(cython.p_uint, cython.address(tie))[0]  # These sort as the number does.
+        tie_bits: cython.ulonglong = cython.cast(cython.p_uint, cython.address(tie))[
+            0
+        ]  # These sort as the number does.
         entry.order = tie_bits << 32 | node
         sift_up(cython.cast(cython.pointer[Entry], self.heap.data), self.count, entry)
         self.count += 1

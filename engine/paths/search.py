@@ -55,7 +55,9 @@ class Search:
         self.warnings: list[str] = []
         self.stats: dict[str, Any] = {}
         self.buffers = Block()
-        self.here = cython.cast(cython.p_ulonglong, self.buffers.require(2 * self.space.words * cython.sizeof(cython.ulonglong)))
+        self.here = cython.cast(
+            cython.p_ulonglong, self.buffers.require(2 * self.space.words * cython.sizeof(cython.ulonglong))
+        )
         self.step.state = self.here + self.space.words
         self.current = NO_NODE
         self.judged_move = NO_MOVE

@@ -1,0 +1,103 @@
+"""Uniform-cost search from both ends at once. Pohl (1971), "Bi-directional Search"."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.paths.problem import PathProblem
+from engine.result import Result
+from engine.rng import Random
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.native import INFINITY
+    from engine.paths.algorithms.best_first import BestFirst
+    from engine.paths.route import Route
+    from engine.paths.space import NO_MOVE
+    from engine.paths.tree import NO_NODE, Tree
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.paths.algorithms.best_first import BestFirst
+    from cython.cimports.engine.paths.route import Route
+    from cython.cimports.engine.paths.space import NO_MOVE
+    from cython.cimports.engine.paths.tree import NO_NODE, Tree
+
+
+@cython.cclass
+class Half(BestFirst):
+    """One direction. It notes the cheapest path through a state that the other has reached too."""
+
+    opposite: Tree
+    cheapest: cython.double
+    meeting: cython.int
+
+    def face(self, other: BestFirst) -> None:
+        self.opposite, self.cheapest, self.meeting = other.tree, INFINITY, NO_NODE
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def enqueue(self, index: cython.int) -> cython.void:
+        BestFirst.enqueue(self, index)
+        node = self.tree.node(index)
+        twin = self.opposite.find(node.state)
+        if twin != NO_NODE:
+            cost = node.g + self.opposite.node(twin).g
+            if cost < self.cheapest and self.may_deepen(node.depth + self.opposite.node(twin).depth - 1, cost):
+                self.cheapest, self.meeting = cost, index
+
+
+@cython.final
+@cython.cclass
+class Bidirectional(Half):
+    """The forward half, which drives the backward one."""
+
+    backward: Half
+
+    def explore(self) -> None:
+        self.backward = Half(self.problem, self.budget, space=self.space.reverse())
+        self.backward.tracing, self.backward.trace = self.tracing, self.trace
+        self.face(self.backward)
+        self.backward.face(self)
+        with cython.nogil:
+            self.meet()
+        cheapest = min(self.cheapest, self.backward.cheapest)
+        self.bound = 0 if self.budget.ended() else cheapest
+        self.cut, self.too_deep = min(self.cut, self.backward.cut), self.too_deep or self.backward.too_deep
+        self.stats["states"] = self.tree.states + self.backward.tree.states
+        if cheapest < INFINITY:
+            self.route = self.join()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def meet(self) -> cython.void:
+        """Go on until no path through both frontiers could be cheaper, always widening the smaller one."""
+        self.begin()
+        self.backward.begin()
+        while self.frontier.lowest() + self.backward.frontier.lowest() < min(self.cheapest, self.backward.cheapest):
+            if self.frontier.count <= self.backward.frontier.count:
+                if self.select() != NO_NODE:
+                    self.expand()
+            elif self.backward.select() != NO_NODE:
+                self.backward.expand()
+            if self.budget.account.reason:
+                return
+
+    def join(self) -> Route | None:
+        side: Half = self if self.cheapest <= self.backward.cheapest else self.backward
+        state = side.tree.node(side.meeting).state
+        route: Route | None = self.route_to(self.tree.find(state))
+        node = self.opposite.node(self.opposite.find(state))
+        while route is not None and node.parent != NO_NODE:
+            if not route.add(self.opposite.node(node.parent).state, NO_MOVE, node.cost):
+                return None
+            node = self.opposite.node(node.parent)
+        return route
+
+
+def bidirectional(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
+    return Bidirectional(problem, budget, **options).run()

@@ -1,0 +1,247 @@
+"""Agents that learn their world only by acting in it. Russell and Norvig, section 4.5.
+
+An agent keeps everything in a `Memory`, as plain values. So the same code walks a job's problem from a dictionary, and
+a caller's world from a store, one request at a time. A step reads the state where the agent stands and the one it came
+from, and for LRTA* their neighbours. Only an agent that is lost consults its whole map.
+"""
+
+import heapq
+import math
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+State = Any  # Anything hashable but None.
+Action = Any
+
+Status = Literal["exploring", "arrived", "exhausted"]
+
+
+class Percept(NamedTuple):
+    state: State
+    actions: Sequence[Action]
+    goal: bool
+    cost: float  # Of the last action.
+    estimate: float
+
+
+@dataclass(slots=True)
+class Place:
+    """What is known of one state. Its actions are tried in order, so the first `len(results)` are the tried ones."""
+
+    actions: list[Action]
+    estimate: float
+    goal: bool
+    value: float  # LRTA*: the learnt cost to a goal.
+    hops: int = 0  # LRTA*: the steps that `value` counts on. Fewer wins a tie, which leads across free moves.
+    results: list[State] = field(default_factory=list)
+    costs: list[float] = field(default_factory=list)
+
+    @property
+    def untried(self) -> int:
+        return len(self.actions) - len(self.results)
+
+
+@dataclass(slots=True)
+class Progress:
+    state: State = None  # Where the last action was taken.
+    choice: int = 0  # Its place in that state's list.
+    places: int = 0
+    untried: int = 0  # Actions, in all the known states.
+    idle_steps: int = 0  # Since the agent last tried something new.
+    trail: int = 0  # The heights of the two stacks that online DFS keeps.
+    plan: int = 0
+    retreating: bool = False
+
+
+class Memory(Protocol):
+    """A `Place` may be changed where it is: a memory that is stored saves what was handed out when the step ends."""
+
+    progress: Progress
+
+    def place(self, state: State) -> Place | None: ...
+
+    def places(self, states: Sequence[State]) -> list[Place]:
+        """Return the places of states that have been visited."""
+
+    def add_place(self, state: State, place: Place) -> None: ...
+
+    def note(self, stack: str, height: int) -> Any: ...
+
+    def set_note(self, stack: str, height: int, value: Any) -> None: ...
+
+
+class Agent:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.progress = memory.progress
+
+    def act(self, percept: Percept) -> tuple[Status, Action]:
+        """Take in where the last action led, and return the next."""
+        here = self._recognise(percept)
+        progress = self.progress
+        if progress.state is not None:
+            (previous,) = self.memory.places([progress.state])
+            self._record(previous, percept)
+            self.learn(previous, percept.state)
+        choice = None if percept.goal else self.choose(percept.state, here)
+        if choice is None:
+            progress.state, progress.idle_steps = None, 0
+            return "arrived" if percept.goal else "exhausted", None
+        progress.state, progress.choice = percept.state, choice
+        return "exploring", here.actions[choice]
+
+    def learn(self, previous: Place, state: State) -> None:
+        raise NotImplementedError
+
+    def choose(self, state: State, here: Place) -> int | None:
+        """Return the place of an action in `here.actions`, or None if nothing is left to try."""
+        raise NotImplementedError
+
+    def _recognise(self, percept: Percept) -> Place:
+        here = self.memory.place(percept.state)
+        if here is None:
+            estimate = 0.0 if percept.goal else percept.estimate
+            here = Place([], estimate, percept.goal, estimate)
+            self.memory.add_place(percept.state, here)
+            self.progress.places += 1
+        here.goal = percept.goal
+        if here.actions != percept.actions and not percept.goal:
+            self._update_actions(here, percept)
+        return here
+
+    def _update_actions(self, here: Place, percept: Percept) -> None:
+        """A world may change its offer. What was learnt of the actions that remain is kept."""
+        offered = dict.fromkeys(percept.actions)
+        kept = [i for i in range(len(here.results)) if here.actions[i] in offered]
+        tried = dict.fromkeys(here.actions[i] for i in kept)
+        actions = list(tried | offered)
+        if actions != here.actions:
+            self.progress.untried += len(actions) - len(kept) - here.untried
+            here.actions, here.results, here.costs = (
+                actions,
+                [here.results[i] for i in kept],
+                [here.costs[i] for i in kept],
+            )
+            if self.progress.state == percept.state:
+                self.progress.state = None  # Its `choice` is of the old list.
+
+    def _record(self, previous: Place, percept: Percept) -> None:
+        progress = self.progress
+        if progress.choice < len(previous.results):
+            previous.results[progress.choice], previous.costs[progress.choice] = percept.state, percept.cost
+            progress.idle_steps += 1
+        else:
+            previous.results.append(percept.state)
+            previous.costs.append(percept.cost)
+            progress.untried -= 1
+            progress.idle_steps = 0
+
+    def survey(self, start: State) -> Iterator[tuple[State, Place, tuple[State, int] | None]]:
+        """Yield the known states within reach, nearest first, each with the state and choice that lead to it."""
+        seen: set[Hashable] = {start}
+        queue: deque[tuple[State, tuple[State, int] | None]] = deque([(start, None)])
+        while queue:
+            state, way_in = queue.popleft()
+            (place,) = self.memory.places([state])
+            yield state, place, way_in
+            for choice, result in enumerate(place.results):
+                if result not in seen:
+                    seen.add(result)
+                    queue.append((result, (state, choice)))
+
+
+class OnlineDepthFirst(Agent):
+    """Tries every action where it stands, and then walks back along its trail."""
+
+    def learn(self, previous: Place, state: State) -> None:
+        progress = self.progress
+        if not progress.retreating and state != progress.state:
+            self.memory.set_note("trail", progress.trail, progress.state)
+            progress.trail += 1
+
+    def choose(self, state: State, here: Place) -> int | None:
+        progress = self.progress
+        progress.retreating = not here.untried
+        if here.untried:
+            progress.plan = 0
+            return len(here.results)
+        if not progress.untried:
+            return None
+        if progress.trail and not progress.plan:
+            progress.trail -= 1
+            behind = self.memory.note("trail", progress.trail)
+            if behind in here.results:
+                return here.results.index(behind)
+        # The last action cannot be undone, but there may be a way round.
+        return self._follow_plan(state, here) if progress.plan or self._make_plan(state) else None
+
+    def _make_plan(self, start: State) -> bool:
+        """Stack up the way to the nearest state with an untried action, if one can be reached."""
+        ways_in = {}
+        for state, place, way_in in self.survey(start):
+            ways_in[state] = way_in
+            if place.untried:
+                while way_in:
+                    self.memory.set_note("plan", self.progress.plan, way_in)
+                    self.progress.plan += 1
+                    way_in = ways_in[way_in[0]]
+                return True
+        return False
+
+    def _follow_plan(self, state: State, here: Place) -> int | None:
+        self.progress.plan -= 1
+        expected, choice = self.memory.note("plan", self.progress.plan)
+        if expected == state and choice < len(here.results):
+            return int(choice)
+        self.progress.plan = 0  # The world has not done what it did before.
+        return self._follow_plan(state, here) if self._make_plan(state) else None
+
+
+class LearningRealTime(Agent):
+    """LRTA*: moves to the neighbour that seems best, and raises the value of the state it leaves to match.
+
+    An untried action is hoped to lead to the goal at the state's own estimate. Korf (1990), "Real-Time Heuristic Search".
+    """
+
+    def learn(self, previous: Place, state: State) -> None:
+        value, previous.hops, _ = self._best(self.progress.state, previous)
+        previous.value = max(previous.value, value)
+
+    def choose(self, state: State, here: Place) -> int | None:
+        # Left alone, LRTA* circles for ever in a trap or on free moves. Waiting this long keeps the cure's cost to
+        # a constant for each step.
+        if self.progress.idle_steps > 4 * self.progress.places + 16:
+            self.progress.idle_steps = 0
+            self._revalue(state)
+        value, _, choice = self._best(state, here)
+        return choice if value < math.inf else None
+
+    def _best(self, state: State, place: Place) -> tuple[float, int, int]:
+        """Return the value, hops and choice of the action that seems best."""
+        best = (place.estimate if place.untried else math.inf, 0, len(place.results))
+        for choice, after in enumerate(self.memory.places(place.results)):
+            if place.results[choice] != state:
+                best = min(best, (place.costs[choice] + after.value, after.hops + 1, choice))
+        return best
+
+    def _revalue(self, start: State) -> None:
+        """Give every state within reach the value that more circling would end in, by Dijkstra's algorithm."""
+        states, places, _ = zip(*self.survey(start), strict=True)
+        ways_in: dict[State, list[tuple[int, float]]] = defaultdict(list)
+        for number, place in enumerate(places):
+            for result, cost in zip(place.results, place.costs, strict=True):
+                ways_in[result].append((number, cost))
+            place.value = math.inf
+        heap = sorted((place.estimate, 0, number) for number, place in enumerate(places) if place.untried or place.goal)
+        while heap:
+            value, hops, number = heapq.heappop(heap)
+            (place,) = self.memory.places([states[number]])
+            if place.value == math.inf:
+                place.value, place.hops = value, hops
+                for earlier, cost in ways_in[states[number]]:
+                    heapq.heappush(heap, (value + cost, hops + 1, earlier))
+
+
+AGENTS: dict[str, type[Agent]] = {"online_dfs": OnlineDepthFirst, "lrta_star": LearningRealTime}

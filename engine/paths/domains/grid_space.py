@@ -1,0 +1,107 @@
+"""A grid as a Space. A state is the cell `y * width + x`, and a move is a direction."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import cython
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from engine.native import INFINITY, lowest_bit
+    from engine.paths.space import Space
+
+    Step: Any
+    DIRECTIONS: cython.int
+    STRAIGHT_DIRECTIONS: cython.int
+else:
+    from cython.cimports.engine.native import INFINITY, lowest_bit
+    from cython.cimports.engine.paths.space import Space
+
+# North, east, south, west; then the diagonals, number 4 + d lying between d and the next.
+COMPASS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
+
+DIAGONAL_EXTRA = cython.declare(cython.double, math.sqrt(2) - 1)
+# Open ground has a great many equal paths. Rounding would break their ties at random, and all would be explored; this
+# breaks them towards the goal. It is far less than the difference between any two unequal paths.
+TIE_BREAK = 1 + 5e-13
+
+
+@cython.cclass
+class GridSpace(Space):
+    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]]) -> None:
+        uniform = grid.uniform and not grid.diagonal
+        super().__init__(size=grid.width * grid.height, label_bytes=150, uniform=uniform, consistent=True)
+        self.width, self.diagonal, self.exits = grid.width, grid.diagonal, grid.exits.ravel()
+        self.has_costs = grid.costs is not None
+        if self.has_costs:
+            self.costs = grid.costs.ravel()
+        self.unit = grid.cheapest * (TIE_BREAK if grid.uniform and grid.diagonal else 1)
+        self.goals = np.array([(x, y, y * grid.width + x) for x, y in goals], np.int32)
+        self.goal_count = len(goals)
+        self.start[0] = start[1] * grid.width + start[0]
+        for direction, (dx, dy) in enumerate(COMPASS):
+            self.dx[direction], self.dy[direction] = dx, dy
+            self.offset[direction] = dy * grid.width + dx
+            self.length[direction] = math.hypot(dx, dy)
+
+    def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
+        untried: cython.int = self.exits[state[0]] >> (step.move + 1)
+        if not untried:
+            return False
+        step.move += 1 + lowest_bit(untried)
+        step.state[0] = state[0] + self.offset[step.move]
+        step.cost = self.length[step.move] * self.costs[step.state[0]] if self.has_costs else self.length[step.move]
+        return True
+
+    def is_goal(self, state: cython.p_ulonglong) -> cython.bint:
+        i: cython.int
+        for i in range(self.goal_count):
+            if self.goals[i, 2] == cython.cast(cython.int, state[0]):
+                return True
+        return False
+
+    def estimate(self, state: cython.p_ulonglong) -> cython.double:
+        """Return the cost of the way to the nearest goal if there were no walls and every cell were the cheapest."""
+        cell: cython.int = state[0]
+        x, y = cell % self.width, cell // self.width
+        nearest: cython.double = INFINITY
+        i: cython.int
+        for i in range(self.goal_count):
+            across: cython.int = max(x - self.goals[i, 0], self.goals[i, 0] - x)
+            down: cython.int = max(y - self.goals[i, 1], self.goals[i, 1] - y)
+            nearest = min(nearest, max(across, down) + min(across, down) * (DIAGONAL_EXTRA if self.diagonal else 1))
+        return self.unit * nearest
+
+    def label(self, state: cython.p_ulonglong) -> Any:
+        return [state[0] % self.width, state[0] // self.width]
+
+
+def number_regions(exits: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """Give the same number to cells that can reach one another. Diagonal steps join nothing that straight ones don't."""
+    regions = np.arange(exits.size, dtype=np.int32)
+    leader: cython.int[::1] = regions
+    ways: cython.uchar[::1] = exits.ravel()
+    width: cython.int = exits.shape[1]
+    cell: cython.int
+    for cell in range(len(ways)):  # Union-find, in which a cell always points to an earlier one.
+        if ways[cell] & 8:  # West
+            leader[cell] = leader[cell - 1]
+        if ways[cell] & 1:  # North
+            here, above = find_root(leader, cell), find_root(leader, cell - width)
+            leader[max(here, above)] = min(here, above)
+    for cell in range(len(ways)):
+        leader[cell] = leader[leader[cell]]
+    return regions.reshape(exits.shape)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def find_root(leader: cython.int[::1], cell: cython.int) -> cython.int:
+    while leader[cell] != cell:
+        leader[cell] = leader[leader[cell]]
+        cell = leader[cell]
+    return cell

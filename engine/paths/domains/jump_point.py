@@ -1,0 +1,171 @@
+"""Jump point search: A* that crosses open ground in one move, with the jumps worked out beforehand.
+
+Harabor and Grastien (2011), "Online Graph Pruning for Pathfinding on Grid Maps", and (2014), "Improving Jump Point
+Search". Of all the equal paths, it follows only the one that sweeps first and runs later. A sweep is a diagonal move,
+or on a grid without diagonals a horizontal one, and at any cell it may branch into either of two runs. A run goes
+straight on, and turns only round the corner of a wall.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING, Any
+
+import cython
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.budget import Budget
+from engine.paths.algorithms.best_first import a_star
+from engine.paths.domains.grid import GridProblem
+from engine.result import Result
+from engine.rng import Random
+
+if TYPE_CHECKING:
+    from engine.native import lowest_bit
+    from engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from engine.paths.space import NO_MOVE, Step
+else:
+    from cython.cimports.engine.native import lowest_bit
+    from cython.cimports.engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from cython.cimports.engine.paths.space import NO_MOVE, Step
+
+LONGEST_JUMP = cython.declare(cython.const[cython.int], 32_000)
+
+
+@cython.final
+@cython.cclass
+class JumpSpace(GridSpace):
+    """`jumps[cell, direction]` is the number of steps to the next jump point, or minus the number that are possible."""
+
+    jumps: cython.short[:, ::1]
+
+    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]]) -> None:
+        super().__init__(grid, start, goals)
+        if grid.jumps is None:
+            grid.jumps = self.measure_jumps()
+        self.jumps = grid.jumps
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_sweep(self, direction: cython.int) -> cython.bint:
+        return direction >= STRAIGHT_DIRECTIONS if self.diagonal else direction & 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def branch(self, sweep: cython.int, side: cython.int) -> cython.int:
+        """Return the first or second of the runs that leave a sweep."""
+        return (sweep + side) & 3 if self.diagonal else 2 * side
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def turns(self, cell: cython.int, run: cython.int) -> cython.int:
+        """Return, as bits, the directions that open up to a run because it has just passed a wall."""
+        opened: cython.int = self.exits[cell] & ~self.exits[cell - self.offset[run]]
+        left, right = (run + 3) & 3, (run + 1) & 3
+        return (opened >> left & 1) * (1 << left | 16 << left) | (opened >> right & 1) * (1 << right | 16 << run)
+
+    def measure_jumps(self) -> NDArray[np.int16]:
+        table = np.zeros((self.size, DIRECTIONS if self.diagonal else STRAIGHT_DIRECTIONS), np.int16)
+        self.jumps = table
+        sweeps: cython.int
+        direction: cython.int
+        i: cython.int
+        for sweeps in range(2):  # Runs first: a sweep stops where a run from it finds something.
+            for direction in range(table.shape[1]):
+                if self.is_sweep(direction) == sweeps:
+                    for i in range(self.size):  # In such an order that the cell ahead is always done.
+                        self.measure_jump(i if self.offset[direction] < 0 else self.size - 1 - i, direction)
+        return table
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def measure_jump(self, cell: cython.int, direction: cython.int) -> cython.void:
+        if not self.exits[cell] >> direction & 1:
+            return
+        ahead = cell + self.offset[direction]
+        stops: cython.bint
+        if self.is_sweep(direction):
+            stops = self.jumps[ahead, self.branch(direction, 0)] > 0 or self.jumps[ahead, self.branch(direction, 1)] > 0
+        else:
+            stops = self.turns(ahead, direction) != 0
+        onward: cython.int = self.jumps[ahead, direction]
+        if stops or max(onward, -onward) == LONGEST_JUMP:
+            self.jumps[cell, direction] = 1
+        else:
+            self.jumps[cell, direction] = onward + 1 if onward > 0 else onward - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
+        cell: cython.int = state[0]
+        arrival = step.arrival
+        untried: cython.int = self.exits[cell] & (255 << (step.move + 1))
+        if arrival != NO_MOVE and self.is_sweep(arrival):
+            untried &= 1 << arrival | 1 << self.branch(arrival, 0) | 1 << self.branch(arrival, 1)
+        elif arrival != NO_MOVE:
+            untried &= 1 << arrival | self.turns(cell, arrival)
+
+        while untried:
+            direction = lowest_bit(untried)
+            steps = self.jump(cell, direction)
+            if steps > 0:
+                step.move = direction
+                step.cost = steps * self.length[direction]
+                step.state[0] = cell + steps * self.offset[direction]
+                return True
+            untried &= untried - 1
+        return False
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def jump(self, cell: cython.int, direction: cython.int) -> cython.int:
+        """Return how far to go: to the next jump point, or to come level with a goal. Zero or less is nowhere."""
+        steps: cython.int = self.jumps[cell, direction]
+        dx, dy = self.dx[direction], self.dy[direction]
+        i: cython.int
+        for i in range(self.goal_count):
+            across: cython.int = self.goals[i, 0] - cell % self.width
+            down: cython.int = self.goals[i, 1] - cell // self.width
+            level: cython.int = min(across * dx, down * dy) if dx and dy else across * dx + down * dy
+            if 0 < level <= max(steps, -steps) and (self.is_sweep(direction) or across * dy == down * dx):
+                steps = level
+        return steps
+
+
+def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
+    if closest:
+        problem.aim_at_closest()
+    problem.space = JumpSpace(problem.grid, problem.start, problem.goals)
+    problem.space.hopeless = not problem.grid.connects(problem.start, problem.goals[0])
+
+
+def jump_point(problem: GridProblem, budget: Budget, rng: Random, **options: Any) -> Result:
+    result = a_star(problem, budget, rng, **options)
+    if result.answer["path"]:
+        result.answer["path"] = every_cell(result.answer["path"])
+    return result
+
+
+def every_cell(jump_points: list[list[int]]) -> list[list[int]]:
+    path = jump_points[:1]
+    x: cython.int
+    y: cython.int
+    to_x: cython.int
+    to_y: cython.int
+    for (x, y), (to_x, to_y) in itertools.pairwise(jump_points):
+        while x != to_x or y != to_y:
+            x += (x < to_x) - (x > to_x)
+            y += (y < to_y) - (y > to_y)
+            path.append([x, y])
+    return path

@@ -1,0 +1,136 @@
+"""The visibility graph as a Space, whose edges are found only when a search asks for them.
+
+Lozano-Pérez and Wesley (1979), "An Algorithm for Planning Collision-Free Paths Among Polyhedral Obstacles".
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from engine.native import fabs, sqrt
+    from engine.paths.domains.obstacles import Obstacles
+    from engine.paths.space import Space, Step
+else:
+    from cython.cimports.engine.native import fabs, sqrt
+    from cython.cimports.engine.paths.domains.obstacles import Obstacles
+    from cython.cimports.engine.paths.space import Space, Step
+
+GOAL = cython.declare(cython.const[cython.int], 0)
+START = cython.declare(cython.const[cython.int], 1)
+FIRST_CORNER = cython.declare(cython.const[cython.int], 2)
+NEARLY_PARALLEL = cython.declare(cython.const[cython.double], 1e-6)
+
+
+@cython.final
+@cython.cclass
+class Corners:
+    """The free points where pieces have corners. Point `c` has the `wedges` from `first[c]` up to `first[c + 1]`: for
+    each piece there, the directions of the edge that arrives and the edge that leaves.
+    """
+
+    points: cython.double[:, ::1]
+    wedges: cython.double[:, ::1]
+    first: cython.int[::1]
+
+    def __init__(self, obstacles: Obstacles) -> None:
+        edges, first = np.asarray(obstacles.edges), np.asarray(obstacles.first)
+        previous = np.arange(-1, len(edges) - 1)
+        previous[first[: len(first) - 1]] = first[1:] - 1
+        points, point_of = np.unique(edges[:, :2], axis=0, return_inverse=True)
+        is_free = np.array([not obstacles.collides(x, y) for x, y in points.tolist()], bool)
+        order = np.argsort(point_of, kind="stable")
+        order = order[is_free[point_of[order]]]
+        self.points = points[is_free]
+        self.wedges = np.hstack([edges[previous[order], 2:4], edges[order, 2:4]])
+        self.first = np.concatenate([[0], np.cumsum(np.bincount(point_of)[is_free])]).astype(np.int32)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def grazed(self, corner: cython.int, dx: cython.double, dy: cython.double) -> cython.bint:
+        """Say whether a line through the corner leaves some piece there wholly to one side."""
+        slack = NEARLY_PARALLEL * (fabs(dx) + fabs(dy))
+        wedge: cython.int
+        for wedge in range(self.first[corner], self.first[corner + 1]):
+            arriving = dx * self.wedges[wedge, 1] - dy * self.wedges[wedge, 0]
+            leaving = dx * self.wedges[wedge, 3] - dy * self.wedges[wedge, 2]
+            if min(arriving, leaving) <= slack and max(arriving, leaving) >= -slack:
+                return True
+        return False
+
+
+@cython.final
+@cython.cclass
+class VisibilitySpace(Space):
+    """The states are the goal, the start and the corners, and a move is the state that it leads to.
+
+    A shortest path is a taut string, which only grazes the corners that it bends round. Other edges are left out.
+    """
+
+    obstacles: Obstacles
+    corners: Corners
+    ends: cython.double[2][2]
+
+    def __init__(self, obstacles: Obstacles, corners: Corners, start: NDArray[Any], goal: NDArray[Any]) -> None:
+        super().__init__(size=FIRST_CORNER + len(corners.points), label_bytes=150, consistent=True)
+        self.obstacles, self.corners = obstacles, corners
+        self.ends[START][0], self.ends[START][1] = start
+        self.ends[GOAL][0], self.ends[GOAL][1] = goal
+        self.start[0] = START
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def point(self, state: cython.int) -> cython.p_double:
+        if state < FIRST_CORNER:
+            return self.ends[state]
+        return cython.address(self.corners.points[state - FIRST_CORNER, 0])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
+        source: cython.int = state[0]
+        here = self.point(source)
+        target: cython.int
+        for target in range(step.move + 1, self.size):
+            if target % 256 == 255 and not self.budget.alive():
+                break
+            there = self.point(target)
+            dx, dy = there[0] - here[0], there[1] - here[1]
+            if (
+                (target < FIRST_CORNER or self.corners.grazed(target - FIRST_CORNER, dx, dy))
+                and (source < FIRST_CORNER or self.corners.grazed(source - FIRST_CORNER, dx, dy))
+                and dx * dx + dy * dy > 0
+                and not self.obstacles.blocks(here[0], here[1], there[0], there[1])
+            ):
+                step.move = target
+                step.cost = sqrt(dx * dx + dy * dy)
+                step.state[0] = target
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_goal(self, state: cython.p_ulonglong) -> cython.bint:
+        return self.estimate(state) == 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, state: cython.p_ulonglong) -> cython.double:
+        here = self.point(state[0])
+        dx, dy = self.ends[GOAL][0] - here[0], self.ends[GOAL][1] - here[1]
+        return sqrt(dx * dx + dy * dy)
+
+    @cython.cfunc
+    def label(self, state: cython.p_ulonglong) -> Any:
+        return [self.point(state[0])[0], self.point(state[0])[1]]

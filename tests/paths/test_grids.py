@@ -1,0 +1,86 @@
+"""Grids against NetworkX."""
+
+import itertools
+import math
+
+import networkx as nx
+import pytest
+
+from tests.support import refusal, result, solve
+
+WALLED = {"type": "grid", "rows": ["..#..", "..#.."], "start": [0, 0], "goal": [4, 1]}
+
+
+def peer_of(costs, diagonal):
+    peer = nx.DiGraph()
+    peer.add_nodes_from((x, y) for y, row in enumerate(costs) for x, cost in enumerate(row) if cost)
+    for (x, y), dx, dy in itertools.product(list(peer), (-1, 0, 1), (-1, 0, 1)):
+        if (dx or dy) and (diagonal or not (dx and dy)) and {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= peer.nodes:
+            peer.add_edge((x, y), (x + dx, y + dy), weight=math.hypot(dx, dy) * costs[y + dy][x + dx])
+    return peer
+
+
+@pytest.mark.parametrize("diagonal", [True, False])
+@pytest.mark.parametrize(("algorithm", "terrain"), [("jump_point", [1]), ("a_star", [1]), ("a_star", [0.25, 1, 9])])
+def test_random_grids_and_the_closest_cell(rng, algorithm, terrain, diagonal):
+    for _ in range(60):
+        width, height, walls = rng.randint(1, 14), rng.randint(1, 14), rng.choice([0.05, 0.2, 0.35])
+        costs = [[0 if rng.random() < walls else rng.choice(terrain) for _ in range(width)] for _ in range(height)]
+        form = {"rows": ["".join("#."[cost] for cost in row) for row in costs]} if terrain == [1] else {"costs": costs}
+        peer = peer_of(costs, diagonal)
+        for start in rng.sample(list(peer), min(4, len(peer))):
+            goal = rng.randrange(width), rng.randrange(height)
+            problem = {"type": "grid", **form, "diagonal": diagonal, "start": start, "goal": goal}
+            reach = nx.single_source_dijkstra_path_length(peer, start)
+            gap, best = min(((x - goal[0]) ** 2 + (y - goal[1]) ** 2, cost) for (x, y), cost in reach.items())
+
+            found = result(problem, algorithm, {"closest": True})
+            path = list(map(tuple, found["path"]))
+            assert found["outcome"] == ("infeasible" if gap else "optimal"), problem
+            assert path[0] == start and math.dist(path[-1], goal) ** 2 == pytest.approx(gap), problem
+            assert nx.path_weight(peer, path, "weight") == pytest.approx(best) == found["cost"], problem
+            if gap:
+                assert result(problem, algorithm) == {"outcome": "infeasible", "path": None, "cost": None}
+
+
+@pytest.mark.parametrize("diagonal", [True, False])
+def test_open_ground_is_crossed_without_exploring_its_ties(diagonal):
+    field = {"type": "grid", "rows": ["." * 300] * 200, "start": [0, 0], "goal": [299, 150], "diagonal": diagonal}
+    assert solve(field, "a_star", nodes=10**6)["stats"]["nodes"] < 1000
+    assert solve(field, "jump_point")["stats"]["nodes"] == 3
+
+
+def test_a_corridor_longer_than_any_jump():
+    corridor = {"type": "grid", "rows": ["." * 70_000], "start": [0, 0], "goal": [69_999, 0]}
+    assert result(corridor, "jump_point", nodes=100)["cost"] == 69_999
+
+
+def test_a_moving_ai_map_in_any_dress():
+    text = "\ufeffTYPE octile\r\nHeight\t2\r\nwidth 3\r\n\r\nMAP\r\n.T.\r\n.G.\r\n\r\n"
+    assert result({"type": "grid", "movingai": text, "start": [0, 0], "goal": [2, 0]})["cost"] == 4
+
+
+@pytest.mark.parametrize(
+    ("change", "pointer", "hint"),
+    [
+        ({"start": [2, 0]}, "/start", "wall"),
+        ({"goal": [1, 4]}, "/goal", "y from 0 to 1"),
+        ({"goal": [1]}, "/goal", "list of 2"),
+        ({"rows": ["..#..", "..#."]}, "/rows/1", "4 cells"),
+        ({"rows": ["..#..", "..é.."]}, "/rows/1", "x = 2"),
+        ({"rows": []}, "/rows", "from 1 to"),
+        ({"costs": [[1]]}, "/costs", "not both"),
+        ({"rows": None, "costs": [[1, None], [1, -2]]}, "/costs/1/1", "at least 0"),
+        ({"rows": None, "costs": [[1, 1], [1]]}, "/costs/1", "list of 2"),
+        ({"rows": None, "movingai": "type octile\nheight 2\nwidth 1\nmap\n.\n"}, "/movingai", "height"),
+        ({"rows": None, "movingai": "type octile\nheight 2\nwidth 1\nmap\n.\n?\n"}, "/movingai", "Line 6"),
+    ],
+)
+def test_refusals(change, pointer, hint):
+    place, detail = refusal(WALLED | change)
+    assert place == "/problem" + pointer and hint in detail
+
+
+def test_jump_point_refuses_terrain():
+    place, detail = refusal(WALLED | {"rows": None, "costs": [[1] * 5] * 2}, "jump_point")
+    assert place == "/algorithm" and "without costs" in detail
