@@ -37,7 +37,11 @@ compiled += [
   'games/algorithms/walker',
   'games/algorithms/solver',
   'games/algorithms/lookahead',
+  'games/algorithms/averaging',
+  'games/algorithms/minimax',
+  'games/algorithms/perft',
   'games/domains/connect_four',
+  'games/domains/tree',
 ]
 
 # Game search by sampling

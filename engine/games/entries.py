@@ -94,7 +94,64 @@ PROGRESSIVE_DEEPENING = Algorithm(
     check=_one_evaluation,
 )
 
+MINIMAX = Algorithm(
+    "minimax",
+    GAME,
+    summary="Scores every line, to the budget's depth or the end of the game.",
+    guarantee="The best move at that depth; `optimal` if every line was followed to its end.",
+    citation="Shannon (1950)",
+    search="engine.games.algorithms.minimax:minimax",
+    params=(TOP,),
+    needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
+    check=player_to_move,
+)
+
+ALPHA_BETA = Algorithm(
+    "alpha_beta",
+    GAME,
+    summary="Minimax that skips the lines which cannot change the choice. Moves are tried in their given order.",
+    guarantee="The same move and value as minimax.",
+    citation="Knuth and Moore (1975)",
+    search="engine.games.algorithms.minimax:alpha_beta",
+    params=(TOP,),
+    needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
+    check=player_to_move,
+)
+
+EXPECTIMINIMAX = Algorithm(
+    "expectiminimax",
+    GAME,
+    summary="Minimax that averages over chance, one move deeper each time. `depth` counts the players' moves.",
+    guarantee="The best expected payoff at the depth reached; `optimal` if every line was followed to its end.",
+    citation="Michie (1966); Ballard (1983)",
+    search="engine.games.algorithms.expectiminimax:search",
+    params=(MODEL, TOP, LEVEL),
+    needs=(NOTHING_HIDDEN, OPPOSED),
+    check=player_to_move,
+)
+
+
+def _depth_is_given(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if limits.depth is None:
+        raise Invalid("perft counts the sequences of moves of one length: send it as depth.", "budget", "depth")
+
+
+PERFT = Algorithm(
+    "perft",
+    GAME,
+    summary="Counts the sequences of exactly `budget.depth` moves, to check a game's rules.",
+    guarantee="The exact `count`, or null if the budget ends first.",
+    citation="The custom of chess programmers",
+    search="engine.games.algorithms.perft:search",
+    needs=(NOTHING_HIDDEN,),
+    check=_depth_is_given,
+)
+
 ALGORITHMS: tuple[Algorithm, ...] = (
+    MINIMAX,
+    ALPHA_BETA,
+    EXPECTIMINIMAX,
+    PERFT,
     PROGRESSIVE_DEEPENING,
     MCTS,
 )

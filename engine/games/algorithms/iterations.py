@@ -2,10 +2,10 @@
 
 import bisect
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from engine.budget import Budget
-from engine.games.algorithms.lookahead import Lookahead
 from engine.games.algorithms.team import Team
 from engine.games.algorithms.transpositions import Table
 from engine.games.algorithms.walker import is_decisive
@@ -20,12 +20,17 @@ class Scored(NamedTuple):
 
 
 class Iterations:
-    """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first."""
+    """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first.
 
-    def __init__(self, game: Game, budget: Budget, wanted: float, *, quiescence: bool, alone: bool) -> None:
+    `make_walker(game, budget, table)` returns a `Walker` that has `score_move`.
+    """
+
+    def __init__(
+        self, game: Game, budget: Budget, make_walker: Callable[[Game, Budget, Table], Any], wanted: float, alone: bool
+    ) -> None:
         table = Table(budget, budget.max_bytes // 4)
         self.game = game
-        self.team = Team(budget, lambda: Lookahead(game.copy(), budget, table, quiescence), alone=alone)
+        self.team = Team(budget, lambda: make_walker(game.copy(), budget, table), alone=alone)
         self.moves = self.team.leader.root_moves()
         self.wanted = int(min(wanted, len(self.moves)))
         self.depth = 0
@@ -37,12 +42,12 @@ class Iterations:
     def deepen(self) -> bool:
         """Search one ply deeper, and return whether that was finished."""
         for walker in self.team.members:
-            walker.guessed = False
+            walker.guesses = 0
         self._unfinished = []
         ranking = self.team.run(self._rank)
         if ranking:
             self.depth += 1
-            self.saw_the_end = not any(walker.guessed for walker in self.team.members)
+            self.saw_the_end = not any(walker.guesses for walker in self.team.members)
             self._adopt(ranking)
         elif self._unfinished and self._may_adopt_unfinished():
             self._adopt(self._unfinished)
@@ -55,12 +60,12 @@ class Iterations:
 
     def _adopt(self, ranking: list[Scored]) -> None:
         self.ranking = ranking
-        self.line = self.team.leader.expected_line(ranking[0].move, 2 * self.depth)
+        self.line = self.team.leader.expected_line(ranking[0].move, 2 * self.depth + 1)
         leading = [scored.move for scored in ranking]
         if leading != self.moves[: len(leading)]:
             self.moves = list(dict.fromkeys(leading + self.moves))
 
-    def _rank(self, walker: Lookahead) -> list[Scored] | None:
+    def _rank(self, walker: Any) -> list[Scored] | None:
         ranking: list[Scored] = []
         for move in self.moves:
             if len(ranking) < self.wanted:
@@ -79,12 +84,12 @@ class Iterations:
                     self._unfinished = ranking
         return ranking
 
-    def _score_exactly(self, walker: Lookahead, move: int) -> float | None:
+    def _score_exactly(self, walker: Any, move: int) -> float | None:
         """Try a narrow window around the last score first, and widen it on the side where the score falls outside."""
-        alpha, beta, width = -math.inf, math.inf, self.game.margin / 4
+        alpha, beta, width = -math.inf, math.inf, walker.margin / 4
         if width and self.wanted == 1 and self.depth >= DEPTH_FOR_ASPIRATION:
             alpha, beta = self.ranking[0].score - width, self.ranking[0].score + width
         while (score := walker.score_move(move, self.depth + 1, alpha, beta)) is not None and not alpha < score < beta:
-            width = 3 * width if width < 4 * self.game.margin else math.inf
+            width = 3 * width if width < 4 * walker.margin else math.inf
             alpha, beta = (score - width, beta) if score <= alpha else (alpha, score + width)
         return score

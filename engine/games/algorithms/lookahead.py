@@ -27,7 +27,7 @@ else:
     from cython.cimports.engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, Game
     from cython.cimports.engine.native import INFINITY, fabs, highest_bit, nextafter
 
-DEEPEST_LOOK = 250
+DEEPEST_LOOK = cython.declare(cython.const[cython.int], 256)
 QUIESCENCE_PLIES = cython.declare(cython.const[cython.int], 12)
 DEPTH_FOR_SHARING = cython.declare(cython.const[cython.int], 3)
 SHALLOW = cython.declare(cython.const[cython.int], 5)  # The greatest depth at which the evaluation alone may prune.
@@ -40,14 +40,12 @@ class Lookahead(Walker):
     """A window with no score inside it asks only "better or not?"; any other lies on the principal variation."""
 
     quiescence: cython.bint
-    margin: cython.double
-    guessed = cython.declare(cython.bint, visibility="public")  # Whether the evaluation has been consulted.
 
-    def __init__(self, game: Game, budget: Budget, table: Table, quiescence: bool) -> None:
+    def __init__(self, game: Game, budget: Budget, table: Table, quiescence: bool, selective: bool) -> None:
         super().__init__(game, budget, table, learns=True)
         self.deepest = min(self.deepest, DEEPEST_LOOK)
         self.quiescence = quiescence
-        self.margin = game.margin
+        self.margin = game.margin if selective else 0
 
     def score_move(
         self, move: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double
@@ -261,28 +259,8 @@ class Lookahead(Walker):
     @cython.nogil
     @cython.exceptval(check=False)
     def guess(self, mover: cython.int) -> cython.double:
-        self.guessed = True
+        self.guesses += 1
         return guessed_result(self.game, mover)
-
-    def expected_line(self, move: int, plies: int) -> list[int]:
-        """Return what follows a root move, by the best moves in the table."""
-        known = cython.declare(Entry)
-        frame = cython.declare(Frame)
-        line: list[int] = []
-        self.game.play(move)
-        while len(line) < min(plies, self.deepest - 1) and self.game.player() != OVER and self.game.draw_distance():
-            self.table.read(self.game.key(), cython.address(known))
-            if not self.list_moves(cython.address(frame), TO_SEARCH, self.game.player(), 0, known.best):
-                break
-            found = self.stack.next(cython.address(frame)) and (known.best >= 0 or frame.count == 1)
-            self.stack.close(cython.address(frame))
-            if not found:
-                break
-            line.append(frame.move)
-            self.game.play(frame.move)
-        for _ in range(len(line) + 1):
-            self.game.undo()
-        return line
 
 
 @cython.cfunc

@@ -7,6 +7,7 @@ from engine.memory cimport Block
 
 cdef enum:
     DEEPEST_PLY = 1024
+    AS_GIVEN = -1  # A purpose beside those of `ranked_moves`: every move, in the order of the rules.
 
 
 # The moves of one position, and the one being tried.

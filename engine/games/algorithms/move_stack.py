@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     Frame: Any
     DEEPEST_PLY: cython.int
+    AS_GIVEN: cython.int
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.games.game import HOPELESS, NOISY, Game
@@ -37,7 +38,7 @@ HISTORY_SHIFT = cython.declare(cython.const[cython.int], 5)
 @cython.final
 @cython.cclass
 class MoveStack:
-    """`open` a frame, take its moves with `next`, and `close` it.
+    """`open` a frame, take its moves with `next`, and `close` it. Moves listed `AS_GIVEN` are read from `moves`.
 
     The order is the favourite first, then by the game's ranks. If it `learns`, moves that have refuted others move up:
     at the same ply (killers), after the same move (replies) or anywhere (history; Schaeffer, 1989).
@@ -65,7 +66,13 @@ class MoveStack:
         if self.top + self.game.max_moves > self.capacity and not self.make_room():
             return False
         moves, order = self.moves + self.top, self.order + self.top
-        count = self.game.ranked_moves(purpose, moves, self.ranks)
+        count = self.game.moves(moves) if purpose == AS_GIVEN else self.game.ranked_moves(purpose, moves, self.ranks)
+        frame.first, frame.count, frame.tried = self.top, count, 0
+        frame.mover, frame.ply = mover, ply
+        frame.shared_key = frame.claim = 0
+        self.top += count
+        if purpose == AS_GIVEN:
+            return True
         place: cython.int
         if self.learns:
             for place in range(count):
@@ -82,10 +89,6 @@ class MoveStack:
         if 0 <= favourite < count:
             order[0], order[favourite] = order[favourite], order[0]
             order[0] += FAVOURED
-        frame.first, frame.count, frame.tried = self.top, count, 0
-        frame.mover, frame.ply = mover, ply
-        frame.shared_key = frame.claim = 0
-        self.top += count
         return True
 
     def next(self, frame: cython.pointer[Frame]) -> cython.bint:

@@ -4,16 +4,17 @@ Between depths an exact solver takes a turn, whose length depends on how likely 
 """
 
 import dataclasses
+import functools
 import math
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.algorithms.iterations import Iterations, Scored
-from engine.games.algorithms.lookahead import DEEPEST_LOOK
+from engine.games.algorithms.deepening import Deepening
+from engine.games.algorithms.iterations import Scored
+from engine.games.algorithms.lookahead import Lookahead
 from engine.games.algorithms.solution import Solution
 from engine.games.algorithms.walker import candidate, is_decisive, proof
 from engine.games.answer import Candidate, answer, finished
-from engine.games.levels import Level, handicap, misjudge
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
@@ -35,6 +36,7 @@ def search(
     model: Any,
     top: int,
     level: int,
+    selective: bool = True,
 ) -> Result:
     if problem.game.is_over():
         return finished(problem.game)
@@ -43,67 +45,27 @@ def search(
         judge.set_weights(weights)
     if model:
         judge = model.evaluating(judge)
-    limits = handicap(level)
-    iterations = Iterations(judge, budget, math.inf if limits else top, quiescence=quiescence, alone=bool(limits))
-    deepening = Deepening(problem, budget, iterations, top)
-    budget.watch(deepening.result)
-    if limits:
-        return deepening.play_at(limits, rng)
-    deepening.run()
-    return deepening.result()
+    make_walker = functools.partial(Lookahead, quiescence=quiescence, selective=selective)
+    return DeepeningWithSolver(problem.game, judge, budget, make_walker, top, level).run(rng)
 
 
-class Deepening:
-    def __init__(self, problem: GameProblem, budget: Budget, iterations: Iterations, top: int) -> None:
-        self.game = problem.game
-        self.budget = budget
-        self.iterations = iterations
-        self.top = top
-        self.solution: Solution | None = None
-        self.log: list[dict[str, Any]] = []
-        self.solver_turn = 0.0
+class DeepeningWithSolver(Deepening):
+    solution: Solution | None = None
+    solver_turn = 0.0
 
-    def run(self) -> None:
-        deepest = min(self.budget.max_depth, self.game.horizon, DEEPEST_LOOK)
-        while self.deepen():
-            last = self.iterations.depth == deepest
-            if self.solve(self.solver_allowance(last)):
-                return
-            if last:
-                self.budget.end_because("depth")
-                return
+    def estimate(self, scored: Scored, line: list[int]) -> Candidate:
+        return candidate(self.iterations.game, scored.move, scored.score, line, exact=False)
 
-    def play_at(self, level: Level, rng: Random) -> Result:
-        deepest = min(self.budget.max_depth, self.game.horizon, level.depth)
-        while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
-            pass
-        self.budget.end_because("depth")
-        ranking = self.estimates()
-        if not self.iterations.ranking:
-            return self.result()
-        played = misjudge(ranking, level, rng, self.game.largest_payoff)
-        if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
-            return self.result()  # Among wins, the fastest: otherwise a won game might never end.
-        return answer(self.game, played, self.top, stats={"iterations": self.log})
+    def is_decided(self, scored: Scored) -> bool:
+        return is_decisive(self.game, scored.score)
 
-    def deepen(self) -> bool:
-        if not self.iterations.deepen():
-            return False
-        self.budget.depth = self.iterations.depth
-        best = self.estimate(self.iterations.ranking[0], [])
-        step = {"depth": self.budget.depth, "move": self.game.name(best.move), "value": best.value + 0.0}
-        self.log.append(step | {"nodes": self.budget.nodes})
-        return True
-
-    # Solving
+    def settle(self, last_turn: bool) -> bool:
+        return self.solve(self.solver_allowance(last_turn))
 
     def advice(self) -> Scored:
         """Return the move that deepening likes best among those not yet solved."""
         solved = {scored.move for scored in self.solution.ranking} if self.solution else set()
         return next(scored for scored in self.iterations.ranking if scored.move not in solved)
-
-    def is_decided(self, scored: Scored) -> bool:
-        return is_decisive(self.game, scored.score)
 
     def solver_allowance(self, last_turn: bool) -> float:
         """Return how many positions the solver may visit now."""
@@ -136,15 +98,6 @@ class Deepening:
             if not solution.prove_next(last_node - solution.team.nodes):
                 return False
         return True
-
-    # The answer
-
-    def estimate(self, scored: Scored, line: list[int]) -> Candidate:
-        return candidate(self.iterations.game, scored.move, scored.score, line, exact=False)
-
-    def estimates(self) -> list[Candidate]:
-        ranking = self.iterations.ranking or [Scored(self.iterations.moves[0], 0.0)]
-        return [self.estimate(ranking[0], self.iterations.line), *(self.estimate(other, []) for other in ranking[1:])]
 
     def result(self) -> Result:
         """Put what the solver has proven before what deepening expects."""

@@ -13,7 +13,8 @@ cdef class Walker:
     cdef readonly Game game
     cdef readonly Budget budget
     cdef readonly Table table
-    cdef readonly double decisive
+    cdef readonly double decisive, margin
+    cdef public long long guesses
     cdef readonly bint halted
     cdef MoveStack stack
     cdef Block meeting

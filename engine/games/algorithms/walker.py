@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
     from engine.games.algorithms.move_stack import DEEPEST_PLY, MoveStack
     from engine.games.algorithms.transpositions import NO_BOUND, Table
-    from engine.games.game import DECISIVE, TO_SEARCH, WIN, Game
+    from engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
     from engine.memory import Block
     from engine.native import INFINITY, atomic_write, fabs
 
@@ -28,7 +28,7 @@ else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.games.algorithms.move_stack import DEEPEST_PLY, Frame, MoveStack
     from cython.cimports.engine.games.algorithms.transpositions import NO_BOUND, Entry, Table
-    from cython.cimports.engine.games.game import DECISIVE, TO_SEARCH, WIN, Game
+    from cython.cimports.engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, atomic_write, fabs
 
@@ -82,6 +82,8 @@ class Walker:
         self.table = table
         self.stack = MoveStack(game, budget, learns)
         self.decisive = INFINITY if game.won_on_points else DECISIVE
+        self.margin = 0  # The game's, if this search passes over unlikely moves.
+        self.guesses = 0  # How often a score has rested on the evaluation.
         self.deepest = min(game.horizon, DEEPEST_PLY)
         self.begin(budget)
 
@@ -146,6 +148,31 @@ class Walker:
         self.stack.close(cython.address(frame))
         chosen = set(ranked)
         return ranked + [move for move in self.game.legal_moves() if move not in chosen]
+
+    def expected_line(self, move: int, plies: int) -> list[int]:
+        """Return what follows a root move: the players' best moves from the table, and the likeliest of chance's."""
+        line: list[int] = []
+        self.game.play(move)
+        while len(line) < min(plies, self.deepest - 1) and self.game.player() != OVER and self.game.draw_distance():
+            if (expected := self._expected_move()) is None:
+                break
+            line.append(expected)
+            self.game.play(expected)
+        for _ in range(len(line) + 1):
+            self.game.undo()
+        return line
+
+    def _expected_move(self) -> int | None:
+        if self.game.player() == CHANCE:
+            return max(self.game.legal_moves(), key=self.game.probability_of, default=None)
+        known = cython.declare(Entry)
+        frame = cython.declare(Frame)
+        self.table.read(self.game.key(), cython.address(known))
+        if not self.stack.open(cython.address(frame), TO_SEARCH, self.game.player(), 0, known.best):
+            return None
+        found = self.stack.next(cython.address(frame)) and (known.best >= 0 or frame.count == 1)
+        self.stack.close(cython.address(frame))
+        return frame.move if found else None
 
 
 def meeting_place() -> Block:

@@ -1,0 +1,157 @@
+"""Alpha-beta through chance nodes, pruned by the limits of the payoffs: Star1 (Ballard, 1983).
+
+Averages make sense only of payoffs, so those are its scores. A guess stays strictly inside the limits, and so does any
+average of unequal scores; a score at a limit is therefore certain.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.algorithms.move_stack import AS_GIVEN
+    from engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Table
+    from engine.games.algorithms.walker import Walker
+    from engine.games.game import CHANCE, OVER, TO_SEARCH, Game
+    from engine.native import INFINITY, nextafter
+
+    Entry: Any
+    Frame: Any
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.algorithms.move_stack import AS_GIVEN, Frame
+    from cython.cimports.engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
+    from cython.cimports.engine.games.algorithms.walker import Walker
+    from cython.cimports.engine.games.game import CHANCE, OVER, TO_SEARCH, Game
+    from cython.cimports.engine.native import INFINITY, nextafter
+
+ROUNDING = cython.declare(cython.const[cython.double], 1e-12)  # Of the payoffs' limit: more than a sum can be out by.
+DEPTH_FOR_SHARING = cython.declare(cython.const[cython.int], 1)
+
+
+@cython.final
+@cython.cclass
+class Averaging(Walker):
+    """`depth` counts the players' moves. Chance moves after the last of them too."""
+
+    limit: cython.double
+    surest_guess: cython.double
+
+    def __init__(self, game: Game, budget: Budget, table: Table) -> None:
+        super().__init__(game, budget, table, learns=True)
+        self.limit = game.largest_payoff
+        self.surest_guess = nextafter(self.limit, 0)
+
+    def score_move(
+        self, move: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double
+    ) -> float | None:
+        """Return a root move's score, or a bound on it outside the window. Return None if halted."""
+        with cython.nogil:
+            score = self.after(move, self.game.player(), depth - 1, alpha, beta, 1)
+        return None if self.halted or self.budget.ended() else score
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def after(
+        self,
+        move: cython.int,
+        viewer: cython.int,
+        depth: cython.int,
+        alpha: cython.double,
+        beta: cython.double,
+        ply: cython.int,
+    ) -> cython.double:
+        """Score for `viewer` a move that leads to `ply`."""
+        if not self.visit():
+            return 0
+        self.game.play(move)
+        player = self.game.player()
+        if player == OVER:
+            score = self.game.payoff(viewer)
+        elif ply >= self.deepest or (depth == 0 and player != CHANCE):
+            self.guesses += 1
+            score = max(-self.surest_guess, min(self.game.expected_payoff(self.game.evaluate()), self.surest_guess))
+            score = -score if viewer else score
+        elif player == CHANCE:
+            score = self.average(viewer, depth, alpha, beta, ply)
+        elif player == viewer:
+            score = self.choose(player, depth, alpha, beta, ply)
+        else:
+            score = -self.choose(player, depth, -beta, -alpha, ply)
+        self.game.undo()
+        return score
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose(
+        self, mover: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
+    ) -> cython.double:
+        """Return the score of the mover's best move.
+
+        The table keeps twice the depth, plus one if the score needed no guess and so holds at any greater depth too.
+        """
+        key = self.game.key()
+        known = cython.declare(Entry)
+        self.table.read(key, cython.address(known))
+        holds: cython.bint = known.depth // 2 <= depth if known.depth & 1 else known.depth // 2 == depth
+        needed: cython.int = AT_LEAST if known.score >= beta else AT_MOST if known.score <= alpha else EXACT
+        if holds and known.bound & needed == needed:
+            self.guesses += not known.depth & 1
+            return known.score
+
+        frame = cython.declare(Frame)
+        if not self.list_moves(cython.address(frame), TO_SEARCH, mover, ply, known.best):
+            return 0
+        if depth >= DEPTH_FOR_SHARING and self.stack.claims != cython.NULL:
+            frame.shared_key = key
+        guesses_before = self.guesses
+        best: cython.double = -INFINITY
+        while best < min(beta, self.limit) and not self.halted and self.stack.next(cython.address(frame)):
+            score = self.after(frame.move, mover, depth - 1, max(alpha, best), beta, ply + 1)
+            if score > best:
+                best, known.best = score, frame.place
+        if best >= beta:
+            self.stack.reward(cython.address(frame), depth)
+        self.stack.close(cython.address(frame))
+
+        if not self.halted:
+            known.bound = AT_LEAST if best >= beta else EXACT if best > alpha else AT_MOST
+            known.score, known.depth = best, 2 * depth + (self.guesses == guesses_before)
+            self.table.write(key, cython.address(known))
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def average(
+        self, viewer: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
+    ) -> cython.double:
+        """Return the mean score of chance's moves, stopping when no luck in the rest could bring it into the window."""
+        frame = cython.declare(Frame)
+        if not self.list_moves(cython.address(frame), AS_GIVEN, viewer, ply, -1):
+            return 0
+        total: cython.double = 0
+        unseen: cython.double = 1
+        lowest: cython.double = INFINITY
+        highest: cython.double = -INFINITY
+        place: cython.int
+        for place in range(frame.count):
+            move = self.stack.moves[frame.first + place]
+            share = self.game.probability(move)
+            unseen -= share
+            swing = (unseen + ROUNDING) * self.limit
+            too_low, too_high = (alpha - total - swing) / share, (beta - total + swing) / share
+            self.stack.line[ply + 1] = move
+            score = self.after(move, viewer, depth, too_low, too_high, ply + 1)
+            if self.halted or score <= too_low or score >= too_high:
+                self.stack.close(cython.address(frame))
+                return alpha if score <= too_low else beta
+            total += share * score
+            lowest, highest = min(lowest, score), max(highest, score)
+        self.stack.close(cython.address(frame))
+        return lowest if lowest == highest else max(-self.surest_guess, min(total, self.surest_guess))

@@ -1,0 +1,88 @@
+"""The loop of the searches that deepen: their budget, their log, and their play below full strength."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from engine.budget import Budget
+from engine.games.algorithms.iterations import Iterations, Scored
+from engine.games.algorithms.transpositions import Table
+from engine.games.answer import Candidate, answer
+from engine.games.game import Game
+from engine.games.levels import Level, handicap, misjudge
+from engine.result import Result
+from engine.rng import Random
+
+GREATEST_DEPTH = 250
+
+
+class Deepening:
+    """`game` stays at the root. `judge` is the same position with the evaluation that the search is to use."""
+
+    def __init__(
+        self,
+        game: Game,
+        judge: Game,
+        budget: Budget,
+        make_walker: Callable[[Game, Budget, Table], Any],
+        top: int,
+        level: int,
+    ) -> None:
+        self.game = game
+        self.budget = budget
+        self.top = top
+        self.level = handicap(level)
+        self.iterations = Iterations(judge, budget, make_walker, math.inf if self.level else top, bool(self.level))
+        self.deepest = min(budget.max_depth, game.horizon, GREATEST_DEPTH)
+        self.log: list[dict[str, Any]] = []
+
+    def estimate(self, scored: Scored, line: list[int]) -> Candidate:
+        """Put a move's score in a caller's terms."""
+        raise NotImplementedError
+
+    def is_decided(self, scored: Scored) -> bool:
+        """Say whether a score is a certain win or loss."""
+        raise NotImplementedError
+
+    def settle(self, last_turn: bool) -> bool:
+        """After each depth, return whether the position is solved."""
+        raise NotImplementedError
+
+    def result(self) -> Result:
+        raise NotImplementedError
+
+    def run(self, rng: Random) -> Result:
+        self.budget.watch(self.result)
+        if self.level:
+            return self.play_at(self.level, rng)
+        while self.deepen() and not self.settle(last_turn := self.iterations.depth == self.deepest):
+            if last_turn:
+                self.budget.end_because("depth")
+                break
+        return self.result()
+
+    def play_at(self, level: Level, rng: Random) -> Result:
+        deepest = min(self.deepest, level.depth)
+        while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
+            pass
+        self.budget.end_because("depth")
+        if not self.iterations.ranking:
+            return self.result()
+        ranking = self.estimates()
+        played = misjudge(ranking, level, rng, self.game.largest_payoff)
+        if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
+            return self.result()  # Among wins, the fastest: otherwise a won game might never end.
+        return answer(self.game, played, self.top, stats={"iterations": self.log})
+
+    def deepen(self) -> bool:
+        if not self.iterations.deepen():
+            return False
+        self.budget.depth = self.iterations.depth
+        best = self.estimate(self.iterations.ranking[0], [])
+        step = {"depth": self.budget.depth, "move": self.game.name(best.move), "value": best.value + 0.0}
+        self.log.append(step | {"nodes": self.budget.nodes})
+        return True
+
+    def estimates(self) -> list[Candidate]:
+        ranking = self.iterations.ranking or [Scored(self.iterations.moves[0], 0.0)]
+        return [self.estimate(ranking[0], self.iterations.line), *(self.estimate(other, []) for other in ranking[1:])]

@@ -1,0 +1,43 @@
+"""Expectiminimax (Michie, 1966), one move deeper each time."""
+
+from typing import Any
+
+from engine.budget import Budget
+from engine.games.algorithms import progressive_deepening
+from engine.games.algorithms.averaging import Averaging
+from engine.games.algorithms.deepening import Deepening
+from engine.games.algorithms.iterations import Scored
+from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.problem import GameProblem
+from engine.result import Result
+from engine.rng import Random
+
+
+def search(problem: GameProblem, budget: Budget, rng: Random, *, model: Any, top: int, level: int) -> Result:
+    game = problem.game
+    if game.is_over():
+        return finished(game)
+    if not game.has_chance:  # It is then minimax, whose wins have a distance.
+        return progressive_deepening.search(
+            problem, budget, rng, quiescence=False, weights=None, model=model, top=top, level=level, selective=False
+        )
+    judge = model.evaluating(game.copy()) if model else game
+    return DeepeningWithChance(game, judge, budget, Averaging, top, level).run(rng)
+
+
+class DeepeningWithChance(Deepening):
+    def estimate(self, scored: Scored, line: list[int]) -> Candidate:
+        return Candidate(scored.move, scored.score, line)
+
+    def is_decided(self, scored: Scored) -> bool:
+        return abs(scored.score) >= self.game.largest_payoff
+
+    def settle(self, last_turn: bool) -> bool:
+        return self.iterations.saw_the_end or all(self.is_decided(scored) for scored in self.iterations.ranking)
+
+    def result(self) -> Result:
+        ranking = self.iterations.ranking
+        solved = self.iterations.depth > 0 and (self.iterations.saw_the_end or self.is_decided(ranking[0]))
+        proof = proof_of(self.game, ranking[0].score, None) if solved else None
+        stats = {"iterations": list(self.log)}
+        return answer(self.game, self.estimates(), self.top, solved=solved, proof=proof, stats=stats)
