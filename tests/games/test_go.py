@@ -1,0 +1,73 @@
+import random
+
+import pyspiel
+import pytest
+
+from tests.games.positions import describe, engine_game, game, legal_names, objection
+from tests.support import result
+
+
+def go(rows, moves=(), player=0, komi=0.5):
+    return game("go", moves, options={"size": len(rows), "komi": komi}, position={"rows": rows, "player": player})
+
+
+@pytest.mark.parametrize(("size", "games"), [(2, 20), (3, 30), (5, 10), (9, 1)])
+def test_random_games_agree_with_open_spiel(size, games):
+    """OpenSpiel ends a game at a repetition, so the moves that superko forbids are taken out of its list."""
+    rng = random.Random(size)
+    for _ in range(games):
+        peer = pyspiel.load_game(f"go(board_size={size},komi=0.5,max_game_length=999)").new_initial_state()
+        state, boards = engine_game(game("go", options={"size": size, "komi": 0.5})), []
+        while not peer.is_terminal():
+            boards.append(str(peer).partition("\n")[2])
+            actions = {"pass": size * size}
+            for action in peer.legal_actions()[:-1]:
+                if str(peer.child(action)).partition("\n")[2] not in boards:
+                    actions[peer.action_to_string(action)[2:].upper()] = action
+            assert set(legal_names(state)) == set(actions)
+            name = rng.choice(sorted(actions)) if len(boards) < 2 * size * size + 20 else "pass"
+            peer.apply_action(actions[name])
+            state.advance(state.parse(name))
+        assert state.is_over() and state.payoffs() == peer.returns()
+
+
+KO = [".XO.", "XO.O", ".XO.", "...."]
+
+
+def test_a_ko_may_be_retaken_only_after_a_move_elsewhere():
+    assert objection(go(KO, ["C3", "B3"])) == (
+        "/problem/moves/1",
+        "B3 would repeat an earlier position, which the ko rule forbids.",
+    )
+    assert describe(go(KO, ["C3", "A1", "D1", "B3"]))["position"]["rows"] == [".XO.", "XO.O", ".XO.", "O..X"]
+
+
+def test_refusals_say_why():
+    assert "suicide" in objection(go([".X", "X."], ["A2"], player=1))[1]
+    assert "no I" in objection(game("go", ["I5"]))[1]
+    assert objection(go(["XO", "OO"])) == ("/problem/position/rows/0", "The stone on A2 has no liberty.")
+    assert objection(game("go", options={"size": 2}, position={"rows": ["OO", ".."]}))[0] == "/problem/position/player"
+
+
+@pytest.mark.parametrize(("komi", "black"), [(4.5, 1), (5, 0), (5.5, -1)])
+def test_area_is_stones_and_the_points_that_only_they_reach(komi, black):
+    assert describe(go(["..XO."] * 5, ["pass", "pass"], komi=komi))["payoffs"] == [black, -black]
+
+
+def test_a_game_longer_than_the_horizon_is_replayed_and_searched():
+    rng, state, moves = random.Random(3), engine_game(game("go")), []
+    while len(moves) < 1200:
+        move = rng.choice(state.legal_moves()[:-1] or state.legal_moves())
+        moves.append(state.name(move))
+        state.advance(move)
+    assert result(game("go", moves), nodes=50)["move"] in legal_names(state)
+
+
+def test_the_winner_accepts_a_pass():
+    found = result(go(["..XO."] * 5, ["pass"], player=1), nodes=1000)
+    assert (found["move"], found["proven"]) == ("pass", {"result": "win", "plies": 1})
+
+
+def test_the_vital_point_of_three_in_a_row_is_found():
+    rows = ["...OX.X", "OOOOXX.", "OOOOX.X", "XXXXXXX", "OOOOOOO", "O.O.O.O", "OOOOOOO"]
+    assert result(go(rows), nodes=3000)["move"] == result(go(rows, player=1), nodes=3000)["move"] == "B7"
