@@ -1,4 +1,7 @@
-"""The linear evaluation of backgammon. Its unit is the log-odds of winning."""
+"""The linear evaluation of backgammon. Its unit is the log-odds of winning.
+
+The weights are fitted to self-play by tools/fit_backgammon.py. They work as a whole: one alone may have an odd sign.
+"""
 
 from __future__ import annotations
 
@@ -17,23 +20,23 @@ else:
 
 FEATURES = {
     # Once the armies have passed each other.
-    "race": 1.5,  # The lead in pips and wasted pips, with half a roll for the mover, over the root of those left.
+    "race": 1.45,  # The lead in pips and wasted pips, with half a roll for the mover, over the root of those left.
     # While they can still meet.
-    "pips": 0.5,  # The same lead.
-    "on_roll": 0.0,
-    "exposed": -1.0,  # The pips that the waiting player may lose to a hit, by its chance, in tens.
-    "loose": -0.3,  # The same for the mover, who can still tidy up.
-    "best_home_point": 0.35,  # A point made on the 4, 5 or 6.
-    "low_home_point": 0.1,
-    "outer_point": 0.15,  # One on the 7, 8 or 9.
-    "anchor": 0.15,  # Holding any point in the other's home.
-    "high_anchor": 0.1,  # Holding the other's 4, 5 or 7.
-    "trapped": -0.1,  # How thick the wall before the rearmost checker is: its points among the next six, squared.
-    "on_bar": -0.1,  # A checker there, by the square of the points closed to it.
-    "straggler": -0.1,  # A checker in the other's home, or on the bar.
-    "buried": -0.1,  # A checker on the 1 or 2, where it has no more use.
-    "stacked": -0.03,  # A checker beyond the third on a point.
-    "borne_off": 0.05,
+    "pips": 0.265,  # The same lead.
+    "on_roll": 0.01,
+    "exposed": -0.185,  # The pips that the waiting player may lose to a hit, by its chance, in tens.
+    "loose": -0.05,  # The same for the mover, who can still tidy up.
+    "best_home_point": 0.08,  # A point made on the 4, 5 or 6.
+    "low_home_point": -0.005,
+    "outer_point": 0.04,  # One on the 7, 8 or 9.
+    "anchor": -0.095,  # Holding any point in the other's home.
+    "high_anchor": 0.06,  # Holding the other's 4, 5 or 7.
+    "trapped": -0.07,  # How thick the wall before the rearmost checker is: its points among the next six, squared.
+    "on_bar": -0.06,  # A checker there, by the square of the points closed to it.
+    "straggler": -0.045,  # A checker in the other's home, or on the bar.
+    "buried": -0.06,  # A checker on the 1 or 2, where it has no more use.
+    "stacked": -0.04,  # A checker beyond the third on a point.
+    "borne_off": 0.125,
 }
 
 HOME = cython.declare(cython.const[cython.uint], 0x7E)

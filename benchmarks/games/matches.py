@@ -1,0 +1,52 @@
+"""Matches between two ways of asking deepen for a move."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from benchmarks.report import solve
+from engine.games.catalog import CATALOG
+from engine.games.game import Game
+from engine.rng import Random
+
+Problem = dict[str, Any]
+Player = Callable[[Problem, int], str]  # From a problem and a seed to a move.
+
+
+def game(name: str, **options: Any) -> Problem:
+    return {"type": "game", "game": name, "options": options}
+
+
+def start(problem: Problem) -> Game:
+    return CATALOG[problem["game"]].create(**problem["options"])
+
+
+def player(algorithm: str = "auto", params: dict[str, Any] | None = None, **budget: int) -> Player:
+    return lambda problem, seed: solve(problem, algorithm, params, seed, None, **budget)["result"]["move"]
+
+
+def match(problem: Problem, first: Player, second: Player, games: int, random_plies: int = 0) -> float:
+    """Return the share of the points that `first` takes. Each pair of games swaps sides and repeats the luck."""
+    points, seeds = 0.0, Random(0)
+    for number in range(games):
+        state, luck = start(problem), Random(number // 2)
+        moves: list[str] = []
+        while not state.is_over():
+            if state.is_chance() or len(moves) < random_plies:
+                moves.append(state.name(state.sample_move(luck)))
+            else:
+                mover = first if state.to_move() == number % 2 else second
+                moves.append(mover(problem | {"moves": moves}, seeds.draw_seed()))
+            state.advance(state.parse(moves[-1]))
+        points += points_for(state.payoffs()[number % 2])
+    return points / games
+
+
+def points_for(payoff: float) -> float:
+    return 1 if payoff > 0 else 0 if payoff < 0 else 0.5
+
+
+def elo_gap(share: float, games: int) -> float:
+    """Return the difference in rating that predicts this share. A clean sweep counts as half a point short of one."""
+    share = min(max(share, 0.5 / games), 1 - 0.5 / games)
+    return 400 * math.log10(share / (1 - share))
