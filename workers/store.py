@@ -17,7 +17,7 @@ LEASE_S = 5
 MOST_LOSSES = 3
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
 
-SCRIPT_PARTS = ("common", "blobs", "jobs", "attempts", "sweep", "deliveries")
+SCRIPT_PARTS = ("common", "blobs", "jobs", "attempts", "sweep", "deliveries", "agents")
 MOST_CONNECTIONS = 32
 TIMEOUT_S = 5
 LONGEST_PAUSE_S = 0.5

@@ -122,6 +122,22 @@ MODEL = record(
     **KEPT,
 )
 
+AGENT_ANSWER = record(
+    action={"type": ["string", "integer", "null"], "description": "One of those offered; null unless `exploring`."},
+    status=value("string", enum=["exploring", "arrived", "exhausted"]),
+)
+
+AGENT = record(
+    id=TEXT,
+    algorithm=TEXT,
+    **AGENT_ANSWER["properties"],
+    next_step=value("integer", "The `step` that it waits for."),
+    states=value("integer", "How many it has been in."),
+    untried=value("integer", "Their actions whose results it has not seen."),
+    created_at=moment("When it was made.", nullable=False),
+    expires_at=moment("When it will be forgotten, unless it takes a step.", nullable=False),
+)
+
 
 def answer_schemas() -> dict[str, JsonSchema]:
     results = {
@@ -140,6 +156,8 @@ def answer_schemas() -> dict[str, JsonSchema]:
         "Position": POSITION_ANSWER,
         "StoredProblem": record(id=TEXT, type=value("string", enum=list(SCHEMAS)), **KEPT),
         "StoredProblems": record(problems=array_of(ref("StoredProblem"))),
+        "Agent": AGENT,
+        "AgentAnswer": AGENT_ANSWER,
         "Model": MODEL,
         "Models": record(models=array_of(ref("Model"))),
         "Algorithms": record(algorithms=array_of(ALGORITHM)),

@@ -17,6 +17,8 @@ ROADS = {"type": "graph", "edges": [["Bern", "Zurich", 1.5], ["Zurich", "Chur", 
 BODY_EXAMPLES = {
     "submit_batch": {"jobs": [{"problem": CONNECT_FOUR}, {"problem": ROADS | {"start": "Bern", "goal": "Chur"}}]},
     "store_problem": ROADS,
+    "create_agent": {"algorithm": "lrta_star"},
+    "step_agent": {"step": 0, "state": "a", "actions": ["N", "E"], "estimate": 7},
     "describe_position": {"problem": CONNECT_FOUR},
 }
 

@@ -9,6 +9,7 @@ from schemas.base import JsonSchema
 from schemas.batches import BATCH_REQUEST
 from schemas.games.positions import POSITION_REQUEST
 from schemas.jobs import JOB_REQUEST, BudgetSchema
+from schemas.paths.agents import AGENT_REQUEST, STEP_REQUEST
 from schemas.problem_schema import ProblemSchema
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
@@ -37,6 +38,8 @@ def request_schemas() -> dict[str, JsonSchema]:
         "JobRequest": job,
         "BatchRequest": BATCH_REQUEST.json_schema(),
         "PositionRequest": _refined(POSITION_REQUEST, problem={"oneOf": [ref("GameProblem"), ref("ProblemReference")]}),
+        "AgentRequest": AGENT_REQUEST.json_schema(),
+        "AgentStep": STEP_REQUEST.json_schema(),
         "Budget": BudgetSchema().json_schema(),
         **_problem_schemas(),
         "ProblemReference": _reference(),

@@ -1,5 +1,7 @@
 """The routes, one blueprint for each kind of thing. Those listed here appear in the OpenAPI document."""
 
-from service.routes import batches, catalogue, health, jobs, models, positions, problems
+from service.routes import agents, batches, catalogue, health, jobs, models, positions, problems
 
-BLUEPRINTS = tuple(module.blueprint for module in (jobs, batches, problems, positions, models, catalogue, health))
+BLUEPRINTS = tuple(
+    module.blueprint for module in (jobs, batches, problems, positions, agents, models, catalogue, health)
+)

@@ -79,12 +79,14 @@ class Agent:
 
     def act(self, percept: Percept) -> tuple[Status, Action]:
         """Take in where the last action led, and return the next."""
-        here = self._recognise(percept)
         progress = self.progress
+        here = self.memory.place(percept.state) or self._discover(percept)
         if progress.state is not None:
             (previous,) = self.memory.places([progress.state])
             self._record(previous, percept)
             self.learn(previous, percept.state)
+        if here.goal != percept.goal or (here.actions != percept.actions and not percept.goal):
+            self._update(here, percept)
         choice = None if percept.goal else self.choose(percept.state, here)
         if choice is None:
             progress.state, progress.idle_steps = None, 0
@@ -99,33 +101,24 @@ class Agent:
         """Return the place of an action in `here.actions`, or None if nothing is left to try."""
         raise NotImplementedError
 
-    def _recognise(self, percept: Percept) -> Place:
-        here = self.memory.place(percept.state)
-        if here is None:
-            estimate = 0.0 if percept.goal else percept.estimate
-            here = Place([], estimate, percept.goal, estimate)
-            self.memory.add_place(percept.state, here)
-            self.progress.places += 1
-        here.goal = percept.goal
-        if here.actions != percept.actions and not percept.goal:
-            self._update_actions(here, percept)
+    def _discover(self, percept: Percept) -> Place:
+        actions, estimate = ([], 0.0) if percept.goal else (list(percept.actions), percept.estimate)
+        here = Place(actions, estimate, percept.goal, estimate)
+        self.memory.add_place(percept.state, here)
+        self.progress.places += 1
+        self.progress.untried += here.untried
         return here
 
-    def _update_actions(self, here: Place, percept: Percept) -> None:
-        """A world may change its offer. What was learnt of the actions that remain is kept."""
-        offered = dict.fromkeys(percept.actions)
+    def _update(self, here: Place, percept: Percept) -> None:
+        """A world may change. What was learnt of the actions that are still offered is kept."""
+        offered = dict.fromkeys(() if percept.goal else percept.actions)
         kept = [i for i in range(len(here.results)) if here.actions[i] in offered]
-        tried = dict.fromkeys(here.actions[i] for i in kept)
-        actions = list(tried | offered)
-        if actions != here.actions:
+        actions = list(dict.fromkeys(here.actions[i] for i in kept) | offered)
+        if offered.keys() != set(here.actions) or here.goal != percept.goal:
             self.progress.untried += len(actions) - len(kept) - here.untried
-            here.actions, here.results, here.costs = (
-                actions,
-                [here.results[i] for i in kept],
-                [here.costs[i] for i in kept],
-            )
-            if self.progress.state == percept.state:
-                self.progress.state = None  # Its `choice` is of the old list.
+            here.results, here.costs = [here.results[i] for i in kept], [here.costs[i] for i in kept]
+            here.actions, here.goal = actions, percept.goal
+            here.value = here.estimate = 0.0 if percept.goal else percept.estimate
 
     def _record(self, previous: Place, percept: Percept) -> None:
         progress = self.progress
