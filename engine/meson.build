@@ -112,6 +112,17 @@ compiled += [
 
 # Constraints
 compiled += [
+  'constraints/arithmetic',
+  'constraints/model',
+  'constraints/evaluator',
+  'constraints/store',
+  'constraints/intervals',
+  'constraints/propagator',
+  'constraints/tally',
+  'constraints/search',
+  'constraints/algorithms/backtracking',
+  'constraints/algorithms/generate_and_test',
+  'constraints/algorithms/min_conflicts',
 ]
 
 shared_source = custom_target(

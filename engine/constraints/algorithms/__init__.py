@@ -1,0 +1,1 @@
+"""The algorithms, each written against the Model."""

@@ -1,0 +1,287 @@
+"""Backtracking: depth-first search over partial assignments, with branch and bound when there is a cost.
+
+Russell and Norvig, "Artificial Intelligence: A Modern Approach", on constraint satisfaction. The `weighted` ordering
+is that of Boussemart, Hemery, Lecoutre and Sais (2004), "Boosting Systematic Search by Weighting Constraints".
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.constraints.search import Question
+
+if TYPE_CHECKING:
+    from engine.budget import OUT_OF_MEMORY, Budget
+    from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
+    from engine.memory import Block
+    from engine.native import INFINITY
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
+    from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.rng import Random
+
+NOBODY = cython.declare(cython.const[cython.int], -1)
+FIRST_RESTART = cython.declare(cython.const[cython.int], 200)  # Dead ends; each run is half as long again.
+MOST_TRIED_SINGLY = cython.declare(cython.const[cython.int], 32)  # A variable with more values may be halved.
+
+# A decision holds a variable to the values from `low` to `high`. If it is the `last`, the others need no trying.
+Decision: Any = cython.struct(
+    variable=cython.int, last=cython.bint, low=cython.longlong, high=cython.longlong, mark=cython.longlong
+)
+
+
+@cython.final
+@cython.cclass
+class Backtracking(Search):
+    """Each decision is tried, and then its opposite. With `varied`, ties and values are picked at random."""
+
+    maintains_arcs: cython.bint
+    looks_ahead: cython.bint
+    in_given_order: cython.bint
+    weighted: cython.bint
+    varied: cython.bint
+    restarting: cython.bint
+    started: cython.bint
+    consistent: cython.bint
+    cut_short: cython.bint
+    depth: cython.int
+    highest_used: cython.longlong
+    dead_ends: cython.longlong
+    restart_at: cython.longlong
+    stack: Block
+    decisions: cython.pointer[Decision]
+
+    def __init__(
+        self,
+        question: Question,
+        budget: Budget,
+        rng: Random,
+        varied: bool = False,
+        propagation: str = "arc_consistency",
+        ordering: str = "weighted",
+    ) -> None:
+        super().__init__(question, budget, rng)
+        self.maintains_arcs = propagation == "arc_consistency"
+        self.looks_ahead = propagation == "forward_checking"
+        self.in_given_order = ordering == "given"
+        self.weighted = self.restarting = ordering == "weighted"
+        self.varied = varied
+        self.restart_at = FIRST_RESTART
+        self.stack = Block(budget)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def advance(self, until: cython.longlong) -> cython.int:
+        if not self.started:
+            self.started = True
+            self.consistent = self.infer_at_root()
+        while self.store.work(1) and self.store.effort < until:
+            if not self.consistent:
+                if self.depth == 0:
+                    return TOO_DEEP if self.cut_short else EXHAUSTED
+                self.consistent = self.back_up()
+            elif self.restarting and self.dead_ends >= self.restart_at:
+                self.consistent = self.restart()
+            else:
+                variable = self.choose_variable()
+                if variable == NOBODY:
+                    self.accept()
+                    return FOUND
+                if self.depth == self.budget.max_depth:
+                    self.cut_short, self.consistent = True, False
+                elif self.make_room() and self.budget.spend():
+                    self.consistent = self.decide(variable)
+                else:
+                    break
+        return PAUSED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def infer_at_root(self) -> cython.bint:
+        if self.maintains_arcs:
+            return self.propagator.propagate()
+        index: cython.int
+        for index in range(self.model.variable_count):
+            self.propagator.assigned[index] = self.store.domains[index].size == 1
+        for index in range(self.model.variable_count):
+            if self.propagator.assigned[index] and not self.propagator.separate(index, not self.looks_ahead):
+                return False
+        for index in range(self.model.condition_count):
+            if not self.propagator.check_condition(index, self.looks_ahead):
+                return False
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def make_room(self) -> cython.bint:
+        if not self.stack.make_room((self.depth + 1) * cython.sizeof(Decision)):
+            self.budget.end(OUT_OF_MEMORY)
+            return False
+        self.decisions = cython.cast(cython.pointer[Decision], self.stack.data)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def decide(self, variable: cython.int) -> cython.bint:
+        decision = self.decisions + self.depth
+        self.depth += 1
+        self.budget.depth = max(self.budget.depth, self.depth)
+        decision.variable = variable
+        self.choose_values(decision)
+        # Where values are interchangeable, one that is not in use yet is as good as any other such.
+        decision.last = self.symmetric and decision.low > self.highest_used
+        decision.mark = self.store.mark()
+        self.store.narrow(variable, decision.low, decision.high)
+        if self.maintains_arcs:
+            return self.propagator.propagate()
+        self.propagator.assigned[variable] = True
+        return self.propagator.check(variable, self.looks_ahead)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def back_up(self) -> cython.bint:
+        """Take back the latest decision, and rule out what it tried."""
+        self.dead_ends += 1
+        self.take_back(self.depth - 1)
+        decision = self.decisions + self.depth
+        variable: cython.int = decision.variable
+        domain = cython.address(self.store.domains[variable])
+        possible: cython.bint
+        if decision.last:
+            return False
+        if decision.low == decision.high:
+            possible = self.store.remove(variable, decision.low)
+        elif decision.low == domain.low:
+            possible = self.store.narrow(variable, decision.high + 1, domain.high)
+        else:
+            possible = self.store.narrow(variable, domain.low, decision.low - 1)
+        return possible and (not self.maintains_arcs or self.propagator.propagate())
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_back(self, depth: cython.int) -> cython.void:
+        while self.depth > depth:
+            self.depth -= 1
+            self.propagator.assigned[self.decisions[self.depth].variable] = False
+            self.store.undo(self.decisions[self.depth].mark)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def restart(self) -> cython.bint:
+        """Begin again, so that the variables now known to be hard come first. The runs grow, so one will finish."""
+        self.dead_ends = 0
+        self.restart_at += self.restart_at // 2
+        self.varied = True
+        self.take_back(0)
+        return not self.maintains_arcs or self.propagator.propagate()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def accept(self) -> cython.void:
+        variable: cython.int
+        for variable in range(self.model.variable_count):
+            self.evaluator.values[variable] = self.store.domains[variable].low
+        self.consistent = False
+        if self.model.objective < 0:
+            self.restarting = False  # The rest of this run lists each other solution once.
+
+    # Choosing
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose_variable(self) -> cython.int:
+        best: cython.int = NOBODY
+        best_score: cython.double = INFINITY
+        ties: cython.int = 0
+        first: cython.int = 0
+        if self.in_given_order and self.depth and not self.symmetric:
+            first = self.decisions[self.depth - 1].variable
+        self.highest_used = -1
+        self.store.effort += 1 if first else self.model.variable_count // 2
+        variable: cython.int
+        for variable in range(first, self.model.variable_count):
+            domain = cython.address(self.store.domains[variable])
+            if domain.size == 1:
+                self.highest_used = max(self.highest_used, domain.low)
+                if self.maintains_arcs or self.propagator.assigned[variable]:
+                    continue
+            if self.in_given_order and not self.symmetric:
+                return variable
+            score: cython.double = variable if self.in_given_order else domain.size
+            if self.weighted:
+                score /= self.propagator.blame[variable]
+            if score < best_score:
+                best, best_score, ties = variable, score, 1
+            elif score == best_score and self.varied:
+                ties += 1
+                best = variable if self.rng.below(ties) == 0 else best
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose_values(self, decision: cython.pointer[Decision]) -> cython.void:
+        variable: cython.int = decision.variable
+        domain = cython.address(self.store.domains[variable])
+        decision.low = decision.high = domain.low
+        if self.symmetric:
+            return
+        singly: cython.bint = domain.bits != cython.NULL
+        if self.hinted and singly and self.store.contains(variable, self.hints[variable]):
+            decision.low = decision.high = self.hints[variable]
+        elif self.maintains_arcs and self.affects_cost(variable):
+            self.choose_cheaper_half(decision)
+        elif self.maintains_arcs and domain.size > MOST_TRIED_SINGLY and self.is_watched(variable):
+            decision.high = domain.low + (domain.high - domain.low) // 2
+        elif self.varied and singly:
+            drawn = domain.low + self.rng.below(domain.high - domain.low + 1)
+            decision.low = decision.high = self.store.first_from(variable, drawn)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_watched(self, variable: cython.int) -> cython.bint:
+        return self.model.watchers.starts[variable] < self.model.watchers.starts[variable + 1]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def affects_cost(self, variable: cython.int) -> cython.bint:
+        last: cython.int = self.model.watchers.starts[variable + 1] - 1  # The cost is the last condition.
+        return self.is_watched(variable) and self.model.watchers.links[last].other == self.model.objective
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose_cheaper_half(self, decision: cython.pointer[Decision]) -> cython.void:
+        """Choose the half of the variable's values in which the cost can be lower."""
+        domain = cython.address(self.store.domains[decision.variable])
+        cost = cython.address(self.model.conditions[self.model.objective])
+        low, high = domain.low, domain.high
+        middle = low + (high - low) // 2
+        lower_end = self.store.last_up_to(decision.variable, middle)
+        upper_start = self.store.first_from(decision.variable, middle + 1)
+        domain.high = lower_end
+        lower = self.propagator.intervals.enclose(cost.node)
+        domain.low, domain.high = upper_start, high
+        upper = self.propagator.intervals.enclose(cost.node)
+        domain.low = low
+        self.store.effort += 2 * cost.weight
+        if upper.low < lower.low or (upper.low == lower.low and upper.high < lower.high):
+            decision.low, decision.high = upper_start, high
+        else:
+            decision.low, decision.high = low, lower_end

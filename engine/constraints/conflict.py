@@ -1,0 +1,71 @@
+"""Says which of a caller's constraints cannot hold together."""
+
+from collections.abc import Callable
+
+from engine.budget import Budget
+from engine.constraints.algorithms.backtracking import Backtracking
+from engine.constraints.findings import Findings
+from engine.constraints.search import Question, Turn
+from engine.result import Outcome, Result
+from engine.rng import Random
+
+Oracle = Callable[[Question], bool | None]  # Whether there is a solution; None if the budget ended first.
+
+ENDLESS = 2**60
+
+
+def backtracking_oracle(budget: Budget, rng: Random, effort: int = ENDLESS) -> Oracle:
+    def has_solution(question: Question) -> bool | None:
+        ending = Backtracking(question, budget, rng).take_turn(effort)
+        if ending == Turn.TOO_DEEP and effort == ENDLESS:
+            budget.end_because("depth")
+        return {Turn.FOUND: True, Turn.EXHAUSTED: False}.get(Turn(ending))
+
+    return has_solution
+
+
+def explained(findings: Findings, has_solution: Oracle) -> Result:
+    """Return the result of the findings, with the reason if there is no solution."""
+    result, problem = findings.result(), findings.problem
+    if result.outcome is not Outcome.INFEASIBLE:
+        return result
+    conflict: list[int] = []
+    if problem.explains:
+        findings.budget.watch(lambda: Result(result.outcome, result.answer | {"conflict": None}, result.stats))
+        origins, minimal = smallest_conflict(problem.question(listing=False), has_solution, findings.budget)
+        result.answer["conflict"] = conflict = [origin - 1 for origin in origins]
+        if not minimal:
+            result.warnings.append(
+                "The budget ended while the conflict was being narrowed down: "
+                "its constraints cannot hold together, but some may have no part in that."
+            )
+    result.warnings += problem.remarks(conflict)
+    return result
+
+
+def smallest_conflict(question: Question, has_solution: Oracle, budget: Budget) -> tuple[list[int], bool]:
+    """Drop constraints for as long as the rest have no solution. Return those left, and whether each is needed.
+
+    The deletion filter of Chinneck and Dravnieks (1991), trying several at a time so that a few among many are found
+    in a logarithmic number of searches.
+    """
+    untested = list(range(1, question.model.origin_count))
+    needed: list[int] = []
+    dropped: list[int] = []
+    count = max(1, len(untested) // 2)
+    while untested:
+        trial = untested[-count:]
+        try:
+            solvable = has_solution(Question(question.model, muted=dropped + trial)) if budget.alive() else None
+        except MemoryError:
+            budget.end_because("memory")
+            solvable = None
+        if solvable is None:
+            return sorted(needed + untested), False
+        if solvable and len(trial) > 1:
+            count = len(trial) // 2
+            continue
+        (needed if solvable else dropped).extend(trial)
+        del untested[-count:]
+        count = 1 if solvable else 2 * count
+    return sorted(needed), True

@@ -1,0 +1,1 @@
+"""The problem types, each turned into a Model."""

@@ -1,0 +1,119 @@
+"""Colouring a graph so that neighbours differ, with a given number of colours or the fewest."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.constraints.draft import Draft
+from engine.constraints.model import Model
+from engine.constraints.operations import Op
+from engine.constraints.problem import ConstraintProblem, read_value
+from engine.constraints.search import Question
+from engine.errors import Invalid, quote, within
+from engine.limits import Limits
+
+Name = str | int
+
+CLIQUE_NODES = 2_000  # A clique is sought among this many nodes, those of the highest degrees.
+CLIQUE_WORK = 60_000
+
+
+class Coloring(ConstraintProblem):
+    """The variables are the nodes by falling degree, which is the order in which a greedy colouring does best."""
+
+    kind = "coloring"
+
+    def __init__(self, names: Sequence[Name], edges: NDArray[np.int64], colors: int | None) -> None:
+        """`edges` are rows of two different indexes into `names`."""
+        count = len(names)
+        codes = np.unique(edges.min(axis=1) * count + edges.max(axis=1))
+        edges = np.column_stack(np.divmod(codes, max(1, count)))
+        degrees = np.bincount(edges.ravel(), minlength=count)
+        order = np.argsort(-degrees, kind="stable")
+        places = np.argsort(order)
+        self.names, self.places = names, places.tolist()
+        self.colors = colors
+        self.clique = large_clique(places[edges], min(count, CLIQUE_NODES))
+
+        # Welsh and Powell (1967): in this order, the greedy colouring needs no more than these.
+        enough = int(np.minimum(degrees[order] + 1, np.arange(1, count + 1)).max(initial=1))
+        draft = Draft()
+        draft.interchangeable = True
+        palette = range(colors or enough)
+        nodes = [draft.variable(palette) for _ in names]
+        draft.differ(places[edges])
+        if colors is None:
+            draft.minimise(draft.terms.total([(1, draft.terms.extreme(Op.MAX, nodes)), (1, 1)]) if nodes else 0)
+        elif len(self.clique) > colors:
+            draft.require(0)
+        self.model = Model(draft)
+
+    def question(self, listing: bool) -> Question:
+        """The nodes of a clique all differ, so unless colourings are being listed they may as well count from 0."""
+        pins = [] if listing else [(node, color) for color, node in enumerate(self.clique)]
+        return Question(self.model, pins, listing=listing)
+
+    def least_cost(self) -> int:
+        return len(self.clique)
+
+    def tidied(self, values: tuple[int, ...]) -> tuple[int, ...]:
+        if self.colors or len(used := set(values)) > max(values, default=-1):
+            return values
+        renamed = {color: rank for rank, color in enumerate(sorted(used))}
+        return tuple(renamed[color] for color in values)
+
+    def describe(self, values: Sequence[int]) -> list[list[Name]]:
+        return [[name, values[place]] for name, place in zip(self.names, self.places, strict=True)]
+
+    def read(self, solution: Any) -> list[int]:
+        if not isinstance(solution, list) or len(solution) != len(self.names):
+            raise Invalid(f"Expected a [node, color] for each of the {len(self.names):,} nodes, not {quote(solution)}.")
+        waiting = dict(zip(self.names, self.places, strict=True))
+        values = [0] * len(waiting)
+        for index, pair in enumerate(solution):
+            if not isinstance(pair, list) or len(pair) != 2:
+                raise Invalid(f"Expected [node, color], not {quote(pair)}.", index)
+            if type(pair[0]) not in (str, int, float) or pair[0] not in waiting:
+                raise Invalid(f"{quote(pair[0])} is not a node, or comes twice.", index, 0)
+            with within(index, 1):
+                [values[waiting.pop(pair[0])]] = read_value(pair[1], range(self.colors or len(values)))
+        if self.colors or not values:
+            return values
+        # A colouring with more colours than the model has is worse than the greedy one, and serves only as a hint.
+        most = self.model.draft.domains[0][-1]
+        return [min(color, most) for color in self.tidied(tuple(values))]
+
+    def remarks(self, conflict: Sequence[int]) -> list[str]:
+        if self.colors is None or len(self.clique) <= self.colors:
+            return []
+        clique = set(self.clique[: self.colors + 1])
+        names = [quote(name) for name, place in zip(self.names, self.places, strict=True) if place in clique]
+        return [f"These {len(names)} nodes are all neighbours of one another: {', '.join(names)}."]
+
+    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
+        return "portfolio"
+
+
+def large_clique(edges: NDArray[np.int64], count: int) -> list[int]:
+    """Grow a clique from each of the first `count` nodes in turn, adding the node that keeps the most candidates."""
+    among = edges[(edges < count).all(axis=1)]
+    matrix = np.zeros((count, count), dtype=bool)
+    matrix[among[:, 0], among[:, 1]] = matrix[among[:, 1], among[:, 0]] = True
+    neighbours = [int.from_bytes(row, "little") for row in np.packbits(matrix, axis=1, bitorder="little")]
+    best: list[int] = []
+    work = 0
+    for first in range(count):
+        clique, allowed = [first], neighbours[first]
+        candidates: list[int] = np.flatnonzero(matrix[first]).tolist()
+        while candidates and len(clique) + len(candidates) > len(best):
+            work += len(candidates)
+            kept = [(neighbours[node] & allowed).bit_count() for node in candidates]
+            clique.append(candidates[kept.index(max(kept))])
+            allowed &= neighbours[clique[-1]]
+            candidates = [node for node in candidates if allowed >> node & 1]
+        best = max(best, clique, key=len)
+        if work > CLIQUE_WORK:
+            break
+    return best

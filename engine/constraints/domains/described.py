@@ -1,0 +1,98 @@
+"""A caller's own variables and constraints, in the rules language."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.constraints.domains.unroll import Unroller
+from engine.constraints.draft import Draft
+from engine.constraints.model import Model
+from engine.constraints.problem import ConstraintProblem, read_value
+from engine.constraints.sat.plan import plan
+from engine.errors import Invalid, quote, suggest, within
+from engine.limits import Limits
+from engine.rules import tree
+
+FEW_BITS = 24  # Backtracking is sure to be quick on this few assignments,
+FEW_BITS_TO_LIST = 100  # and lists solutions so much faster than CP-SAT that it is worth a greater risk.
+CP_SAT_START_MS = 50
+CP_SAT_TERMS_PER_MS = 50  # What it can load and presolve.
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A variable as the caller declared it, which may be an array."""
+
+    variable: tree.Variable
+    values: Sequence[int]
+
+
+class Described(ConstraintProblem):
+    kind = "constraints"
+    explains = True
+
+    def __init__(
+        self,
+        unknowns: Sequence[Unknown],
+        constraints: Sequence[tree.Expression],
+        objective: tree.Expression | None,
+        maximises: bool,
+    ) -> None:
+        self.unknowns, self.maximises = unknowns, maximises
+        self.faults: dict[int, str] = {}
+        draft = Draft()
+        cells = {u.variable: [draft.variable(u.values) for _ in range(u.variable.size)] for u in unknowns}
+        unroller = Unroller(draft.terms, cells)
+        for index, constraint in enumerate(constraints):
+            draft.origin, unroller.fault = index + 1, None
+            truth = unroller.truth(constraint)
+            with within(*constraint.at.place):
+                draft.require(truth)
+            if unroller.fault:
+                self.faults[index] = f"Constraint {index} has a part that always faults. {unroller.fault}"
+        if objective is not None:
+            unroller.fault = None
+            value = unroller.value(objective)
+            with within(*objective.at.place):
+                draft.minimise(draft.terms.total([(-1, value)]) if maximises else value)
+            if unroller.fault:
+                self.faults[-1] = f"The objective has a part that always faults. {unroller.fault}"
+        self.model = Model(draft)
+
+    def describe(self, values: Sequence[int]) -> dict[str, Any]:
+        cells = iter(values)
+        return {unknown.variable.name: _nested(cells, unknown.variable.shape) for unknown in self.unknowns}
+
+    def read(self, solution: Any) -> list[int]:
+        if not isinstance(solution, dict):
+            raise Invalid(f"Expected an object with a value for each variable, not {quote(solution)}.")
+        by_name = {unknown.variable.name: unknown for unknown in self.unknowns}
+        for name in solution:
+            if name not in by_name:
+                raise Invalid(f"There is no variable {quote(name)}. {suggest(name, by_name)}", name)
+        values: list[int] = []
+        for name, unknown in by_name.items():
+            if name not in solution:
+                raise Invalid(f"The variable {quote(name)} needs a value.")
+            with within(name):
+                values += read_value(solution[name], unknown.values, unknown.variable.shape)
+        return values
+
+    def remarks(self, conflict: Sequence[int]) -> list[str]:
+        return [self.faults[index] for index in (*conflict, -1) if index in self.faults]
+
+    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
+        enumerating = params.get("solutions") is not None and not self.has_objective
+        if self.bits() <= (FEW_BITS_TO_LIST if enumerating else FEW_BITS):
+            return "backtracking"
+        if not self.model.condition_count:  # Differences alone, which CP-SAT expands into a Boolean for each value.
+            return "portfolio"
+        has_time = limits.time_ms >= CP_SAT_START_MS + self.model.node_count / CP_SAT_TERMS_PER_MS
+        return "cp_sat" if has_time and plan(self.model) else "portfolio"
+
+
+def _nested(cells: Iterator[int], shape: tuple[int, ...]) -> Any:
+    if len(shape) > 1:
+        return [_nested(cells, shape[1:]) for _ in range(shape[0])]
+    return list(itertools.islice(cells, shape[0])) if shape else next(cells)

@@ -1,0 +1,86 @@
+"""One job's constraint problem: a model, and how its assignments read to the caller."""
+
+import bisect
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.constraints.model import Model
+from engine.constraints.search import Question
+from engine.errors import Invalid, quote, within
+from engine.limits import Limits
+from engine.problem import Problem
+from engine.result import Outcome, Result
+
+
+class ConstraintProblem(Problem):
+    """A type of problem subclasses this. Problems never change, so a stored one serves every job."""
+
+    model: Model
+    maximises = False  # The objective is then minus the model's cost.
+    explains = False  # Its constraints have numbers, with which to say which of them conflict.
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.model.nbytes)
+
+    @property
+    def has_objective(self) -> bool:
+        return self.model.draft.cost is not None
+
+    def question(self, listing: bool) -> Question:
+        return Question(self.model, listing=listing)
+
+    def describe(self, values: Sequence[int]) -> Any:
+        """Turn the variables' values into a `solution`."""
+        raise NotImplementedError
+
+    def read(self, solution: Any) -> list[int]:
+        """Turn a caller's `solution`, which may break constraints, into values within the variables' domains."""
+        raise NotImplementedError
+
+    def admits(self, values: Sequence[int]) -> bool:
+        """Say whether values meet what the problem asks beyond its model."""
+        return True
+
+    def tidied(self, values: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the form of a solution in which its cost is the objective."""
+        return values
+
+    def least_cost(self) -> float | None:
+        """Return a proven lower bound on the cost that is known without a search."""
+        return None
+
+    def remarks(self, conflict: Sequence[int]) -> list[str]:
+        """Return warnings that help to see why there is no solution."""
+        return []
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        return "backtracking" if "propagation" in params or "ordering" in params else self.strongest(params, limits)
+
+    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
+        return "backtracking"
+
+    def bits(self) -> float:
+        """Return the logarithm, to base 2, of the number of assignments."""
+        return sum(math.log2(len(values)) for values in self.model.draft.domains)
+
+    def unanswered(self) -> Result:
+        return Result(Outcome.UNKNOWN, {"solution": None} | ({"objective": None} if self.has_objective else {}))
+
+
+def read_value(value: Any, allowed: Sequence[int], shape: tuple[int, ...] = ()) -> list[int]:
+    """Read part of a caller's solution: one of the `allowed` integers, or nested lists of them, row after row."""
+    if shape:
+        if not isinstance(value, list) or len(value) != shape[0]:
+            raise Invalid(f"Expected a list of {shape[0]}, not {quote(value)}.")
+        cells: list[int] = []
+        for index, item in enumerate(value):
+            with within(index):
+                cells += read_value(item, allowed, shape[1:])
+        return cells
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        if allowed[0] <= value <= allowed[-1] and allowed[bisect.bisect_left(allowed, value)] == value:
+            return [int(value)]
+    what = "an integer" if isinstance(allowed, range) else "one of the variable's values"
+    raise Invalid(f"Expected {what} from {allowed[0]} to {allowed[-1]}, not {quote(value)}.")

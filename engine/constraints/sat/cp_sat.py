@@ -1,0 +1,170 @@
+"""Runs CP-SAT under our budget: it stops when told to, and reports each solution as it is found."""
+
+import math
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from ortools.sat.python import cp_model
+
+from engine.budget import Budget
+from engine.constraints.conflict import backtracking_oracle, explained
+from engine.constraints.findings import Findings
+from engine.constraints.model import Model
+from engine.constraints.problem import ConstraintProblem
+from engine.constraints.sat.translation import Interrupted, Translation
+from engine.constraints.search import Question
+from engine.result import Result
+from engine.rng import Random
+
+WATCH_GAP_S = 0.002
+WINDING_DOWN = 0.02  # The share of the time that is kept back, because CP-SAT is slow to stop.
+QUICK_EFFORT = 300_000  # For backtracking, which settles most questions about a conflict before CP-SAT could start.
+BYTES_PER_VARIABLE = 1_000
+
+
+def prepare(problem: ConstraintProblem, **_: Any) -> None:
+    translated(problem.model)
+
+
+def translated(model: Model) -> Translation:
+    """Return the translation of a model, which is kept with it."""
+    if "translation" not in model.derived:
+        model.derived["translation"] = translation = Translation(model)
+        model.nbytes += BYTES_PER_VARIABLE * len(translation.sat.proto.variables)
+    kept: Translation = model.derived["translation"]
+    return kept
+
+
+def search(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
+    findings = Findings(problem, budget, **wishes)
+    question = problem.question(findings.listing)
+    translation = translated(problem.model)
+    variables = translation.variables
+    sat = translation.sat.clone()
+    for variable, value in question.pins:
+        sat.add(variables[variable] == value)
+    for variable, value in zip(variables, findings.hint or (), strict=False):
+        sat.add_hint(variable, value)
+    solver = Solver(budget, rng, findings.stats)
+
+    def offer(values: tuple[int, ...]) -> bool:
+        findings.offer(values[: len(variables)])
+        return findings.finished
+
+    if translation.cost is not None:
+        sat.minimize(translation.cost)
+        minimise(sat, translation, solver, findings, offer)
+    elif not findings.finished:
+        findings.exhausted = solver.run(sat, offer, every=findings.listing)
+
+    quickly = backtracking_oracle(budget, rng, QUICK_EFFORT)
+
+    def has_solution(part: Question) -> bool | None:
+        if (answer := quickly(part)) is not None:
+            return answer
+        found: list[tuple[int, ...]] = []
+        try:
+            settled = solver.run(Translation(part.model, part.muted, budget.alive).sat, found.append)
+        except Interrupted:
+            return None
+        return bool(found) if found or settled else None
+
+    result = explained(findings, has_solution)
+    result.warnings += solver.warnings
+    return result
+
+
+def minimise(
+    sat: Any, translation: Translation, solver: "Solver", findings: Findings, offer: Callable[[tuple[int, ...]], bool]
+) -> None:
+    """Find the best solution; for a list, then the best of the rest, and so on until one is left over."""
+    variables = translation.variables
+    for rank in range(findings.wanted + findings.listing):
+        settled = solver.run(sat, offer)
+        if rank == 0 and solver.bound is not None and not findings.problem.model.draft.cost.real:
+            findings.least_cost = max(solver.bound, findings.least_cost or -math.inf)
+        if not settled:
+            return
+        if solver.last is None:
+            break
+        if findings.listing:
+            sat.clear_hints()
+            sat.add_forbidden_assignments(variables, [solver.last[: len(variables)]])
+            if findings.has_more and rank + 1 == findings.wanted:
+                break
+    findings.exhausted = True
+
+
+class Solver:
+    """CP-SAT solves on a thread of its own while this one watches the budget. A node is one of its conflicts."""
+
+    def __init__(self, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
+        self.budget, self.rng, self.stats = budget, rng, stats
+        self.process = psutil.Process()
+        self.most_resident = self.process.memory_info().rss + budget.bytes_left()
+        self.warnings: list[str] = []
+        self.last: tuple[int, ...] | None = None  # The latest run's final solution, and its bound on the cost.
+        self.bound: int | None = None
+
+    def run(self, sat: Any, offer: Callable[[tuple[int, ...]], bool | None], every: bool = False) -> bool:
+        """Offer solutions until told that they are enough. Return whether the search ran to its end."""
+        self.last = self.bound = None
+        if not self.budget.alive():
+            return False
+        solver = self._configured(every)
+        listener = Listener(self.budget, offer)
+        statuses: list[Any] = []
+        thread = threading.Thread(target=lambda: statuses.append(solver.solve(sat, listener)))
+        thread.start()
+        while thread.join(WATCH_GAP_S) or thread.is_alive():
+            if self.process.memory_info().rss > self.most_resident:
+                self.budget.end_because("memory")
+            if not self.budget.alive():
+                solver.stop_search()
+
+        self.last = listener.last
+        self.stats["branches"] = self.stats.get("branches", 0) + solver.num_branches
+        within_nodes = self.budget.spend_many(solver.num_conflicts)
+        if statuses[0] == cp_model.MODEL_INVALID:
+            self.warnings.append(f"CP-SAT cannot take this model; try portfolio. It says: {sat.validate()[:200]}")
+            return False
+        if sat.has_objective() and statuses[0] in (cp_model.FEASIBLE, cp_model.OPTIMAL):
+            self.bound = math.ceil(solver.best_objective_bound) if abs(solver.best_objective_bound) < 2**52 else None
+        if listener.stopped:
+            return False
+        if statuses[0] in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            return True
+        self.budget.end_because("time" if within_nodes and self.budget.spend_many(1) else "nodes")
+        return False
+
+    def _configured(self, every: bool) -> Any:
+        solver = cp_model.CpSolver()
+        settings = solver.parameters
+        left_ms = self.budget.max_ms * (1 - WINDING_DOWN) - self.budget.elapsed_ms()
+        settings.max_time_in_seconds = max(0, left_ms / 1000)
+        settings.max_number_of_conflicts = self.budget.max_nodes - self.budget.nodes
+        settings.random_seed = self.rng.draw_seed() % 2**31
+        settings.enumerate_all_solutions = every
+        settings.num_workers = 1 if every else self.budget.threads
+        settings.absolute_gap_limit = 0
+        settings.catch_sigint_signal = False
+        return solver
+
+
+class Listener(cp_model.CpSolverSolutionCallback):
+    def __init__(self, budget: Budget, offer: Callable[[tuple[int, ...]], bool | None]) -> None:
+        super().__init__()
+        self.budget, self.offer = budget, offer
+        self.last: tuple[int, ...] | None = None
+        self.stopped = False
+
+    def on_solution_callback(self) -> None:
+        self.last = tuple(self.response_proto.solution)
+        try:
+            self.stopped |= bool(self.offer(self.last)) or self.budget.ended()
+        except BaseException as error:
+            self.budget.fail(error)
+        if self.stopped:
+            self.stop_search()

@@ -1,0 +1,58 @@
+cimport cython
+
+from engine.constraints.evaluator cimport Evaluator
+from engine.constraints.model cimport Model
+from engine.constraints.propagator cimport Propagator
+from engine.constraints.store cimport Store
+
+
+# The members of a group that have one value: how many, and the exclusive or of their numbers.
+cdef struct Occupants:
+    int count, mixed
+
+
+@cython.final
+cdef class Tally:
+    cdef Model model
+    cdef Store store
+    cdef Evaluator evaluator
+    cdef Propagator propagator
+    cdef int count
+    cdef int* variables
+    cdef int* positions
+    cdef int* troubles
+    cdef unsigned char* has_value
+    cdef int** rivals_at
+    cdef Occupants** occupants_at
+    cdef double* violations
+    cdef double* weights
+    cdef double clash_weight
+
+    # Defined here so that other modules inline it.
+    cdef inline int clashes(self, int variable, long long value) noexcept nogil:
+        cdef int at, total = 0
+        if self.rivals_at[variable] != NULL:
+            total = self.rivals_at[variable][value - self.model.variables[variable].low]
+        for at in range(self.model.memberships.starts[variable], self.model.memberships.starts[variable + 1]):
+            total += self.occupants(at, value).count
+        return total
+
+    cdef inline Occupants* occupants(self, int membership, long long value) noexcept nogil:
+        cdef int group = self.model.memberships.links[membership].other
+        value += self.model.memberships.links[membership].offset
+        return self.occupants_at[group] + (value - self.model.groups[group].low)
+
+    cdef void place(self, int variable, long long value) noexcept nogil
+    cdef void lift(self, int variable) noexcept nogil
+    cdef void change(self, int variable, long long value) noexcept nogil
+    cdef void count_differences(self, int variable, int sign) noexcept nogil
+    cdef void trouble(self, int variable, int amount) noexcept nogil
+    cdef void judge_conditions(self) noexcept nogil
+    cdef void forget_conditions(self) noexcept nogil
+    cdef double violation(self, int condition) noexcept nogil
+    cdef void record(self, int condition, double violation) noexcept nogil
+    cdef bint has_conditions(self, int variable) noexcept nogil
+    cdef int present_clashes(self, int variable) noexcept nogil
+    cdef double present_penalty(self, int variable) noexcept nogil
+    cdef double condition_penalty(self, int variable, long long value) noexcept nogil
+    cdef void add_weight(self, int variable) noexcept nogil
