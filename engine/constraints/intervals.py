@@ -14,15 +14,14 @@ import cython
 
 if TYPE_CHECKING:
     from engine.constraints.arithmetic import on_integers, on_reals
-    from engine.constraints.model import Node
     from engine.constraints.operations import Op
     from engine.constraints.store import Store
     from engine.native import INFINITY, ceil, fabs, floor, sqrt
 
-    Interval = Any
+    Interval: Any
+    Node: Any
 else:
     from cython.cimports.engine.constraints.arithmetic import on_integers, on_reals
-    from cython.cimports.engine.constraints.model import Node
     from cython.cimports.engine.constraints.operations import Op
     from cython.cimports.engine.constraints.store import Store
     from cython.cimports.engine.native import INFINITY, ceil, fabs, floor, sqrt

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from engine.constraints.operations import Op
     from engine.memory import Block
 
-    Variable = Node = Condition = Group = Link = Lists = Any
+    Variable: Any
+    Node: Any
+    Condition: Any
+    Group: Any
+    Link: Any
+    Lists: Any
 else:
     from cython.cimports.engine.constraints.operations import Op
     from cython.cimports.engine.memory import Block

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import bit, highest_bit, lowest_bit, memset, popcount
 
-    Domain = Change = Queue = Any
+    Domain: Any
+    Change: Any
+    Queue: Any
     enqueue: Callable[[Queue, cython.int], None]  # Inlined from store.pxd.
     dequeue: Callable[[Queue], cython.int]
 else:

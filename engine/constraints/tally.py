@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from engine.constraints.propagator import Propagator
     from engine.native import sqrt
 
-    Occupants = Any
+    Occupants: Any
 else:
     from cython.cimports.engine.constraints.propagator import Propagator
     from cython.cimports.engine.native import sqrt

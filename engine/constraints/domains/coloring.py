@@ -26,7 +26,10 @@ class Coloring(ConstraintProblem):
     kind = "coloring"
 
     def __init__(self, names: Sequence[Name], edges: NDArray[np.int64], colors: int | None) -> None:
-        """`edges` are rows of two different indexes into `names`."""
+        """`edges` are rows of two indexes into `names`."""
+        loops = edges[:, 0] == edges[:, 1]
+        self.looped = names[edges[loops][0, 0]] if loops.any() else None
+        edges = edges[~loops]
         count = len(names)
         codes = np.unique(edges.min(axis=1) * count + edges.max(axis=1))
         edges = np.column_stack(np.divmod(codes, max(1, count)))
@@ -46,7 +49,7 @@ class Coloring(ConstraintProblem):
         draft.differ(places[edges])
         if colors is None:
             draft.minimise(draft.terms.total([(1, draft.terms.extreme(Op.MAX, nodes)), (1, 1)]) if nodes else 0)
-        elif len(self.clique) > colors:
+        if self.looped is not None or len(self.clique) > (colors or count):
             draft.require(0)
         self.model = Model(draft)
 
@@ -86,6 +89,8 @@ class Coloring(ConstraintProblem):
         return [min(color, most) for color in self.tidied(tuple(values))]
 
     def remarks(self, conflict: Sequence[int]) -> list[str]:
+        if self.looped is not None:
+            return [f"An edge joins {quote(self.looped)} to itself."]
         if self.colors is None or len(self.clique) <= self.colors:
             return []
         clique = set(self.clique[: self.colors + 1])

@@ -53,7 +53,9 @@ class Sudoku(ConstraintProblem):
             seen: dict[int, int] = {}
             for cell, _ in group.members:
                 if cell in clues and seen.setdefault(clues[cell], cell) != cell:
-                    places = (f"row {at // self.side + 1}, column {at % self.side + 1}" for at in (seen[clues[cell]], cell))
+                    places = (
+                        f"row {at // self.side + 1}, column {at % self.side + 1}" for at in (seen[clues[cell]], cell)
+                    )
                     return [f"The clue {clues[cell]} is both in {' and in '.join(places)}."]
         return []
 

@@ -111,7 +111,9 @@ class Unroller:
         parts = []
         for index, length in zip(indexes, shape, strict=True):
             size //= length
-            inside = terms.logic(Op.ALL, [terms.compare(Op.AT_MOST, 0, index), terms.compare(Op.AT_MOST, index, length - 1)])
+            inside = terms.logic(
+                Op.ALL, [terms.compare(Op.AT_MOST, 0, index), terms.compare(Op.AT_MOST, index, length - 1)]
+            )
             parts.append((size, terms.choice(inside, index, terms.fault) if parts else index))
         return terms.element(self.arrays[key], terms.term(terms.total(parts)))
 

@@ -1,0 +1,191 @@
+"""Random models, each solved by every complete method and by Python's own `eval` over every assignment."""
+
+import itertools
+import math
+import random
+
+import pytest
+
+from engine.errors import Invalid
+from tests.support import result
+
+CONSTANTS = {"T": [5, -2, 2, 0], "M": [[1, 0, 3], [2, 2, -1]], "R": [0.5, 1.25, -2.0]}
+SETTINGS = [
+    ("backtracking", {}),
+    ("backtracking", {"propagation": "none", "ordering": "given"}),
+    ("backtracking", {"propagation": "forward_checking", "ordering": "fewest_values"}),
+    ("generate_and_test", {}),
+    ("portfolio", {}),
+    ("cp_sat", {}),
+]
+
+
+class Strict(list):
+    """An array of the rules language: a negative index is a fault."""
+
+    def __getitem__(self, index):
+        if index < 0:
+            raise IndexError
+        item = super().__getitem__(index)
+        return Strict(item) if isinstance(item, list) else item
+
+
+def all_different(*given):
+    items = list(given[0]) if len(given) == 1 else given
+    return len(set(items)) == len(items)
+
+
+NAMES = {name: Strict(value) for name, value in CONSTANTS.items()}
+NAMES |= {"all_different": all_different, "sqrt": math.sqrt, "floor": math.floor, "ceil": math.ceil}
+NUMBERS = [
+    *["({n} + {n})", "({n} - {n})", "({n} + {n} - {n})", "(3 * {n})", "({n} * {n})", "(-{n})", "abs({n})"] * 2,
+    *[
+        "({n} // {n})",
+        "({n} % {n})",
+        "({n} // 3)",
+        "({n} % -3)",
+        "({n} ** 2)",
+        "({n} & {n})",
+        "({n} ^ {n})",
+        "({n} >> 1)",
+    ],
+    *["min({n}, {n})", "max({n}, {n}, {n})", "({n} if {t} else {n})", "({n} or {n})", "({n} and {n})", "{t}"],
+    *["T[{n}]", "M[{n}][{n}]", "M[1][{n}]", "a[{n}]", "sum(a)", "sum(v * {n} for v in a if {t})", "sum(M[{n}])"],
+    *[
+        "max(v for v in a if v != {n})",
+        "min((v for v in a if {t}), default={n})",
+        "round({r})",
+        "floor({r})",
+        "int({r})",
+    ],
+]
+REALS = ["({n} / {n})", "({n} * 0.5)", "R[{n}]", "sqrt({n})", "({r} + {n})", "({r} * {r})", "abs({r})", "({r} % 1.5)"]
+TRUTHS = [
+    *["({n} < {n})", "({n} <= {n})", "({n} == {n})", "({n} != {n})", "({n} >= {n})"] * 2,
+    *["({n} < {n} <= {n})", "({t} and {t})", "({t} or {t})", "(not {t})", "({n} in (1, {n}))", "({r} <= {r})"],
+    *["all_different({n}, {n}, {n})", "all_different(a)", "all_different(a[i] + i for i in range(2))", "({r} > {n})"],
+    *["all_different(v for v in a if v != {n})", "any(v > {n} for v in a)", "all({t} for v in a if v != {n})"],
+    *["(x != y + 1)", "(abs(x - a[0]) != 2)", "all_different(x, y, a[1] - 1)"],
+]
+
+
+def expression(rng, kind, depth):
+    if depth <= 0 or (kind == "n" and rng.random() < 0.25):
+        leaf = rng.choice(["x", "y", "a[0]", "a[1]", "x", "y", str(rng.randint(0, 4))])
+        return {"n": leaf, "r": f"({leaf} / 4)", "t": f"({leaf} > {rng.randint(-1, 2)})"}[kind]
+    first, *rest = rng.choice({"n": NUMBERS, "r": REALS, "t": TRUTHS}[kind]).split("{")
+    return first + "".join(expression(rng, part[0], depth - 1) + part[2:] for part in rest)
+
+
+def random_model(rng):
+    low = rng.randint(-5, 1)
+    variables = {
+        "x": {"min": low, "max": low + rng.randint(0, 7)},
+        "y": {"values": rng.sample([-3, -1, 0, 1, 2, 5, 70], 4)},
+        "a": {"min": rng.randint(-1, 0), "max": rng.randint(1, 3), "size": 2},
+    }
+    constraints = [expression(rng, "t", rng.randint(1, 3)) for _ in range(rng.randint(1, 3))]
+    return {"type": "constraints", "constants": CONSTANTS, "variables": variables, "constraints": constraints}
+
+
+def assignments(model):
+    def allowed(name):
+        variable = model["variables"][name]
+        return variable.get("values") or range(variable["min"], variable["max"] + 1)
+
+    for x, y, a, b in itertools.product(allowed("x"), allowed("y"), allowed("a"), allowed("a")):
+        yield {"x": x, "y": y, "a": [a, b]}
+
+
+def value(code, solution):
+    try:
+        return eval(code, NAMES | solution | {"a": Strict(solution["a"])})
+    except (ArithmeticError, IndexError, ValueError):
+        return None
+
+
+def brute_force(model, indexes=None):
+    texts = model["constraints"] if indexes is None else [model["constraints"][index] for index in indexes]
+    codes = [compile(text, "", "eval") for text in texts]
+    return [solution for solution in assignments(model) if all(value(code, solution) for code in codes)]
+
+
+def results(model, params):
+    for algorithm, settings in SETTINGS:
+        try:
+            yield algorithm, result(model, algorithm, params | settings, time_ms=3_000)
+        except Invalid as error:
+            assert algorithm == "cp_sat" and "needs" in str(error), model
+
+
+def key(solution):
+    return solution["x"], solution["y"], *solution["a"]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_solution_and_no_other(seed):
+    model = random_model(random.Random(seed))
+    expected = brute_force(model)
+    for algorithm, found in results(model, {"solutions": 1000}):
+        assert sorted(map(key, found["solutions"])) == sorted(map(key, expected)), (algorithm, model)
+        assert found["complete"] and found["outcome"] == ("feasible" if expected else "infeasible")
+        if not expected:
+            conflict = found["conflict"]
+            assert not brute_force(model, conflict), (algorithm, model)
+            assert all(brute_force(model, set(conflict) - {index}) for index in conflict), (algorithm, model)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_best_solutions(seed):
+    rng = random.Random(-seed)
+    aim, text = rng.choice(["minimize", "maximize"]), expression(rng, rng.choice("nnr"), rng.randint(1, 3))
+    model = random_model(rng) | {aim: text}
+    del model["constraints"][1:]
+    code = compile(text, "", "eval")
+    scores = [score + 0 for solution in brute_force(model) if (score := value(code, solution)) is not None]
+    scores.sort(reverse=aim == "maximize")
+    wanted = rng.choice([None, 3])
+    for algorithm, found in results(model, {"solutions": wanted}):
+        assert found["outcome"] == ("optimal" if scores else "infeasible"), (algorithm, model)
+        if scores:
+            assert found["objective"] == value(code, found["solution"]) == pytest.approx(scores[0]), (algorithm, model)
+        if wanted:
+            assert found["objectives"] == pytest.approx(scores[:wanted]), (algorithm, model)
+            assert found["complete"] == (len(scores) <= wanted), (algorithm, model)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_reasoning_on_bounds_loses_no_solution(seed):
+    """Two more variables, which can only both be 0, put each condition beyond being tried value by value."""
+    model = random_model(random.Random(1000 + seed))
+    expected = brute_force(model)
+    model["variables"]["z"] = {"min": 0, "max": 10**6}
+    model["constraints"] = [f"{text} + 2 * z == 2 * w + 1" for text in model["constraints"]]
+    model["variables"]["w"] = {"min": 0, "max": 10**6}
+    model["constraints"].append("z + w + a[0] <= a[0] + 1 + 10**6 * (x + y + a[0] + a[1] == 1000)")
+    found = result(model, "backtracking", {"solutions": 5000}, time_ms=3_000)
+    assert sorted(map(key, found["solutions"])) == sorted(map(key, expected)), model
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x * 2**62 > 0", [1]),
+        ("x * 2**62 < 0", [-2, -1]),
+        ("2**62 + x + 2**62 < 0", []),
+        ("(2**62 + x) + (2**62 - 2) > 0", [-3, -2, -1, 0, 1]),
+        ("x << 62 != 5", [-2, -1, 0, 1]),
+        ("2 ** x >= 1", [0, 1, 2, 3]),
+        ("2**60 + x == 2**60 + 1", [1]),
+        ("(2**60 + x) % 7 == 3", [2]),
+        ("0 * (1 // x) == 0", [-3, -2, -1, 1, 2, 3]),
+        ("x == 0 or 6 // x == -3", [-2, 0]),
+        ("log(x) < 1", [1, 2]),
+        ("exp(400 * x) > 0.5", [0, 1]),
+        ("0.1 * x <= 0.3", [-3, -2, -1, 0, 1, 2]),
+    ],
+)
+@pytest.mark.parametrize("algorithm", ["backtracking", "generate_and_test", "cp_sat"])
+def test_overflow_and_other_faults_are_no_solution(algorithm, text, expected):
+    model = {"type": "constraints", "variables": {"x": {"min": -3, "max": 3}}, "constraints": [text]}
+    assert sorted(solution["x"] for solution in result(model, algorithm, {"solutions": 9})["solutions"]) == expected
