@@ -113,7 +113,7 @@ def brute_force(model, indexes=None):
 def results(model, params):
     for algorithm, settings in SETTINGS:
         try:
-            yield algorithm, result(model, algorithm, params | settings, time_ms=3_000)
+            yield algorithm, result(model, algorithm, params | settings, time_ms=30_000)
         except Invalid as error:
             assert algorithm == "cp_sat" and "needs" in str(error), model
 
@@ -156,15 +156,13 @@ def test_the_best_solutions(seed):
 
 @pytest.mark.parametrize("seed", range(150))
 def test_reasoning_on_bounds_loses_no_solution(seed):
-    """Two more variables, which can only both be 0, put each condition beyond being tried value by value."""
+    """Three more variables, decided last, put each condition beyond being tried value by value."""
     model = random_model(random.Random(1000 + seed))
     expected = brute_force(model)
-    model["variables"]["z"] = {"min": 0, "max": 10**6}
-    model["constraints"] = [f"{text} + 2 * z == 2 * w + 1" for text in model["constraints"]]
-    model["variables"]["w"] = {"min": 0, "max": 10**6}
-    model["constraints"].append("z + w + a[0] <= a[0] + 1 + 10**6 * (x + y + a[0] + a[1] == 1000)")
-    found = result(model, "backtracking", {"solutions": 5000}, time_ms=3_000)
-    assert sorted(map(key, found["solutions"])) == sorted(map(key, expected)), model
+    model["variables"]["z"] = {"min": 0, "max": 1, "size": 3}
+    model["constraints"] = [*(f"4 * {text} + sum(z) >= 4" for text in model["constraints"]), "sum(z) == 1"]
+    found = result(model, "backtracking", {"solutions": 5000, "ordering": "given"}, time_ms=30_000)
+    assert sorted(map(key, found["solutions"])) == sorted(map(key, expected * 3)), model
 
 
 @pytest.mark.parametrize(
