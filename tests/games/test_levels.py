@@ -1,0 +1,47 @@
+import collections
+import math
+
+import pytest
+
+from benchmarks.games import matches
+from engine.games.answer import Candidate
+from engine.games.levels import LEVELS, misjudge
+from engine.rng import Random
+from tests.games.positions import game
+from tests.support import result, solve
+
+ALGORITHMS = ["mcts", "progressive_deepening"]
+
+
+def test_a_slip_is_as_likely_as_it_is_small():
+    ranking, level, rng = [Candidate(0, 0.2), Candidate(1, 0.1), Candidate(2, -1)], LEVELS[3], Random(1)
+    played = collections.Counter(misjudge(ranking, level, rng)[0].move for _ in range(4000))
+    assert played[1] / played[0] == pytest.approx(math.exp(-0.1 / level.blur), rel=0.1) and played[2] < 10
+
+
+def test_a_move_that_was_hardly_sampled_is_not_chosen_for_its_luck():
+    ranking = [Candidate(0, 0.0, visits=100), Candidate(1, 1.0, visits=1)]
+    assert misjudge(ranking, LEVELS[1], Random(1)) == ranking
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("level", [4, 6])
+def test_a_level_beats_the_third_below(algorithm, level):
+    strong, weak = (matches.player(algorithm, {"level": own}, time_ms=60_000) for own in (level, level - 3))
+    assert matches.match(matches.game("connect_four"), strong, weak, games=30) >= 0.75
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_level_varies_with_the_seed_and_not_with_the_machine(algorithm):
+    def played(seed, **budget):
+        return result(game("connect_four"), algorithm, {"level": 3}, seed=seed, **budget)
+
+    assert len({played(seed, time_ms=60_000)["move"] for seed in range(20)}) > 1
+    assert played(1, time_ms=10_000) == played(1, time_ms=60_000, threads=2)
+
+
+def test_a_slip_is_not_called_optimal():
+    problem = game("tic_tac_toe", position={"rows": ["XO.", "XO.", "OX."]})
+    jobs = [solve(problem, "mcts", {"level": 1, "top": 3}, seed=seed)["result"] for seed in range(300)]
+    slips = [found for found in jobs if found["move"] != "c1"]
+    assert slips and all(found["outcome"] == "feasible" and found["proven"] is None for found in slips)
