@@ -71,7 +71,7 @@ def simulations_a_second(shared: SharedGame, at_least_s: float) -> float:
 
 
 def turns(state: Any) -> Iterator[tuple[list[str], Any]]:
-    """Yield the names of the actions of each whole turn, and the state after it. A capture or a double takes several."""
+    """Yield each whole turn as its actions' names and the state after them. A capture or a double takes several."""
     for action in state.legal_actions():
         name, after = state.action_to_string(action), state.child(action)
         if after.current_player() == state.current_player():

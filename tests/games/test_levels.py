@@ -42,6 +42,6 @@ def test_a_level_varies_with_the_seed_and_not_with_the_machine(algorithm):
 
 def test_a_slip_is_not_called_optimal():
     problem = game("tic_tac_toe", position={"rows": ["XO.", "XO.", "OX."]})
-    jobs = [solve(problem, "mcts", {"level": 1, "top": 3}, seed=seed)["result"] for seed in range(300)]
+    jobs = [solve(problem, "mcts", {"level": 1, "playout": "random"}, seed=seed)["result"] for seed in range(300)]
     slips = [found for found in jobs if found["move"] != "c1"]
     assert slips and all(found["outcome"] == "feasible" and found["proven"] is None for found in slips)

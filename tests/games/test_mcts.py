@@ -88,6 +88,11 @@ def test_visits_add_up_to_the_simulations(threads):
     assert 5000 - 300 * (threads - 1) <= sum(visits) <= job["stats"]["nodes"] <= 5000
 
 
+def test_the_top_moves_are_all_looked_at_even_when_one_is_obvious():
+    found = result(game("mnk", ["g8", "a1", "h8", "o1", "i8"]), "mcts", {"top": 30}, nodes=100)
+    assert len(found["moves"]) == 30
+
+
 def test_a_seed_repeats_the_result():
     problem = game("go", options={"size": 7})
     first, other, again = (result(problem, "mcts", {"top": 5}, seed=seed, nodes=500) for seed in (1, 2, 1))

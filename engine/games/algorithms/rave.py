@@ -54,7 +54,7 @@ class Rave:
         for index in range(family.listed):
             shared[index].mean = priors[index]
             shared[index].weight = PRIOR_WEIGHT
-            self.tree.nodes[first + index].spread = 1
+            self.tree.nodes[first + index].spread = 2  # More than after any visit.
         family.tried = family.listed
 
     def start_simulation(self) -> cython.void:

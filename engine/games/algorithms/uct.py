@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.games.game import CHANCE, OVER, Game
     from engine.games.placement import PlacementGame
     from engine.memory import Block
-    from engine.native import INFINITY, log, memcpy, prefetch, sqrt
+    from engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_NODES, Budget
@@ -24,18 +24,28 @@ else:
     from cython.cimports.engine.games.game import CHANCE, OVER, Game
     from cython.cimports.engine.games.placement import PlacementGame
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, log, memcpy, prefetch, sqrt
+    from cython.cimports.engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from cython.cimports.engine.rng import Random
 
 DEEPEST = cython.declare(cython.const[cython.int], 1023)
 FIRST_LISTED = cython.declare(cython.const[cython.int], 7)  # Most nodes never try more children than this.
 SCATTER = cython.declare(cython.const[cython.int], 2**31 - 1)  # A prime: stepping by it meets each move once.
 RAVE_LEAF_VISITS = cython.declare(cython.const[cython.int], 4)  # RAVE lists every child, so it expands later.
+COMPELLING = cython.declare(cython.const[cython.double], 1e6)  # A boldness that puts any unvisited child first.
 
-TABLED = cython.declare(cython.const[cython.int], 2048)
-ROOT_OF_LOG = cython.declare(cython.float[2048])
-for _visits in range(1, TABLED):
-    ROOT_OF_LOG[_visits] = sqrt(log(_visits))
+LOGARITHMS = cython.declare(cython.float[1024])
+for _count in range(1, 1024):
+    LOGARITHMS[_count] = log(_count)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def rough_log(count: cython.longlong) -> cython.float:
+    """Look up the leading ten bits. The library's logarithm would cost a fifth of a fast game's time."""
+    dropped: cython.int = highest_bit(count | 512) - 9
+    return LOGARITHMS[count >> dropped] + dropped * LOGARITHMS[2]
 
 
 @cython.final
@@ -53,6 +63,7 @@ class Uct:
     heavy: cython.bint
     leaf_visits: cython.int  # A node gets children once it has been visited this often.
     deepest: cython.int
+    top: cython.longlong
     move_block: Block
     moves: cython.p_int
     path: cython.int[1024]
@@ -76,10 +87,11 @@ class Uct:
 
     def run(self, simulations: cython.longlong, top: cython.longlong) -> None:
         """Simulate until the budget ends, or the root is solved and `top` of its moves have been looked at."""
+        self.top = top
         with cython.nogil:
             while self.budget.spend():
                 self.simulate()
-                if self.tree.nodes[ROOT].proof != NOWHERE and self.has_tried(top):
+                if self.tree.nodes[ROOT].proof != NOWHERE and self.has_tried_enough():
                     self.budget.end(COMPLETED)
                 elif self.tree.nodes[ROOT].visits >= simulations:
                     self.budget.end(OUT_OF_NODES)
@@ -89,8 +101,8 @@ class Uct:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def has_tried(self, top: cython.longlong) -> cython.bint:
-        return top == 1 or self.tree.nodes[ROOT].visits >= min(top, self.tree.family_of(ROOT).legal)
+    def has_tried_enough(self) -> cython.bint:
+        return self.tree.nodes[ROOT].visits >= min(self.top, self.tree.family_of(ROOT).legal)
 
     @cython.cfunc
     @cython.nogil
@@ -181,6 +193,7 @@ class Uct:
         return True
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def select(self, node: cython.int) -> cython.int:
@@ -194,10 +207,10 @@ class Uct:
             family.tried += 1
             return first + family.tried - 1
         visits = self.tree.nodes[node].visits
-        boldness = self.exploration * (ROOT_OF_LOG[visits] if visits < TABLED else sqrt(log(visits)))
+        boldness = self.exploration * sqrt(rough_log(visits))
         best: cython.int = NOWHERE
         if self.rave is not None:
-            best = self.rave.select(node, boldness)
+            best = self.rave.select(node, COMPELLING if node == ROOT and not self.has_tried_enough() else boldness)
         else:
             best_bound: cython.double = -INFINITY
             child: cython.int

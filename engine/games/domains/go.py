@@ -1,4 +1,4 @@
-"""Go with area scoring, no suicide and positional superko. Every stone on the board after two passes counts as alive."""
+"""Go with area scoring, no suicide and positional superko. After two passes every stone counts as alive."""
 
 from __future__ import annotations
 

@@ -336,6 +336,6 @@ def create(position: Any, rows: int, columns: int, k: int) -> Game:
             game.board.put(point, side)
     if game.board.has_line(player):
         raise Invalid(f"{'XO'[player]} has {k} in a row, so {'OX'[player]} cannot have moved last.", "rows")
-    if game.board.has_line(1 - player) and not any([game.board.is_in_every_line(point) for point in last_moves]):
+    if game.board.has_line(1 - player) and not any(map(game.board.is_in_every_line, last_moves)):
         raise Invalid(f"{'OX'[player]} had {k} in a row before the last move, and the game would have ended.", "rows")
     return game
