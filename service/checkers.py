@@ -67,17 +67,24 @@ class Pool:
     def _take(self) -> Child:
         deadline = time.monotonic() + LONGEST_WAIT_S
         with self._change:
-            while not self._change.wait_for(lambda: self._idle, GROW_AFTER_S):
+            while not self._change.wait_for(self._has_idle, GROW_AFTER_S):
                 if time.monotonic() > deadline:
                     raise Refusal(503, "The service is busy checking other requests. Try again shortly.")
                 self._grow()
             self._busy += 1
             return self._idle.pop()[0]
 
+    def _has_idle(self) -> bool:
+        while self._idle and not self._idle[-1][0].alive:
+            self._idle.pop()[0].kill()
+        return bool(self._idle)
+
     def _offer(self, checker: Child) -> None:
         if checker.alive:
             self._idle.append((checker, time.monotonic()))
             self._change.notify()
+        else:
+            checker.kill()
 
     def _grow(self) -> None:
         if not self._starting and len(self._idle) + self._busy < self.size:

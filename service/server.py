@@ -9,10 +9,13 @@ import time
 from types import FrameType
 from typing import Any
 
+import orjson
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.workers.gthread import ThreadWorker
 
+from schemas import problem_details
 from service.settings import Settings
 
 THREADS = 1_200  # Started only as they are needed. A long poll holds one, and backend.py allows 1,000 of those.
@@ -36,6 +39,18 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def handle_request(self, req: Any, conn: Any) -> Any:
         conn.sock.settimeout(SILENCE_S)  # A caller who stops sending or reading must not hold a thread for ever.
         return super().handle_request(req, conn)
+
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
+        """Answer what is not even HTTP. gunicorn would send HTML, and log a malformed header with any key in it."""
+        if not isinstance(exc, ParseException):
+            super().handle_error(req, client, addr, exc)
+            return
+        status = {LimitRequestLine: 414, LimitRequestHeaders: 431}.get(type(exc), 400)
+        problem = problem_details.document(status, f"The request is not valid HTTP ({type(exc).__name__}).")
+        body = orjson.dumps(problem)
+        head = f"HTTP/1.1 {status} {problem['title']}\r\nConnection: close\r\nContent-Length: {len(body)}\r\n"
+        with contextlib.suppress(OSError):
+            client.sendall(f"{head}Content-Type: application/problem+json\r\n\r\n".encode() + body)
 
 
 def _linger(connection: socket.socket) -> None:
@@ -68,6 +83,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": self.address,
+            "chdir": ".",  # The default is the folder's name, which gunicorn strips of spaces.
             "workers": self.settings.api_processes,
             "worker_class": Worker,
             "threads": THREADS,

@@ -76,13 +76,14 @@ class Supervisor:
 
     def start(self, parts: Sequence[Part], is_ready: Callable[[], bool]) -> None:
         self.stages.append(parts)
-        while not self.stopping:
+        if not self.stopping:
             self._keep_running()
+        while not self.stopping:
             time.sleep(TICK_S)
-            if failed := next((part for part in parts if part.exited), None):
-                raise PartFailed(failed.name)
             if is_ready():
                 return
+            if failed := next((part for stage in self.stages for part in stage if part.exited), None):
+                raise PartFailed(failed.name)
 
     def run(self) -> None:
         while not self.stopping:

@@ -206,8 +206,8 @@ class Parts:
         caller.wait_for("/healthz")
         return caller
 
-    def worker(self, **settings):
-        return self._start("worker", **settings)
+    def worker(self, *options, **settings):
+        return self._start("worker", *options, **settings)
 
     def _start(self, *words, **settings):
         self.started.append(Process(self.folder, *DEEPEN, *words, "--redis-url", self.redis.url, **settings))

@@ -20,8 +20,11 @@ from schemas.json_text import dumps, loads_checked
 from schemas.local import describe
 from schemas.refusals import details_of
 from workers import child, logs
+from workers.attempts import Report
 from workers.libraries import JobLibrary
 from workers.store import Store
+
+LARGEST_REPORT_MB = 256  # Redis takes no value of more than 512 MB.
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +63,10 @@ class Searcher:
         def send(event: str, result: Result) -> None:
             parts = describe(result, load_ms)
             parts["stats"]["queue_ms"] = job["queue_ms"]
-            self.parent.send(
-                {"event": event}, b"\n".join(dumps(parts[name]) for name in ("result", "stats", "warnings"))
-            )
+            report = b"\n".join(dumps(parts[name]) for name in Report._fields)
+            if len(report) > LARGEST_REPORT_MB << 20:
+                raise Invalid(f"The result takes more than {LARGEST_REPORT_MB} MB as JSON. Ask for a smaller one.")
+            self.parent.send({"event": event}, report)
 
         self.parent.send({"event": "searching", "memory_mb": self.process.memory_info().rss / 2**20})
         send("succeeded", task.run(self.stop_flag, lambda best: send("progress", best), library))

@@ -5,6 +5,7 @@ import logging
 import signal
 import threading
 import time
+from pathlib import Path
 from typing import Any
 
 import redis
@@ -83,16 +84,18 @@ class Worker(rq.SimpleWorker):
         finally:
             self.attempt = None
 
-    def beat(self, ended: threading.Event) -> None:
+    def beat(self, ended: threading.Event, heartbeat_file: Path | None) -> None:
         """Renew the worker's lease and its job's, and now and then the entry that rq's own tools show."""
         next_rq_beat = time.monotonic() + RQ_HEARTBEAT_S
         while True:
-            with contextlib.suppress(redis.RedisError):
+            with contextlib.suppress(redis.RedisError, OSError):
                 attempt = self.attempt
                 self.store.run("heartbeat", self.name, *((attempt.job.id, attempt.number) if attempt else ()))
                 if time.monotonic() > next_rq_beat:
                     next_rq_beat = time.monotonic() + RQ_HEARTBEAT_S
                     super().heartbeat()
+                if heartbeat_file:
+                    heartbeat_file.touch()
             if ended.wait(HEARTBEAT_S):
                 break
         with contextlib.suppress(redis.RedisError):
@@ -101,6 +104,7 @@ class Worker(rq.SimpleWorker):
     def bootstrap(self, *args: Any, **options: Any) -> None:
         with contextlib.suppress(redis.RedisError):  # A full Redis needs its workers all the more.
             self.register_birth()
+            self.store.redis.sadd(rq.Queue.redis_queues_keys, *self.queue_keys())
 
     def teardown(self) -> None:
         with contextlib.suppress(redis.RedisError):
@@ -133,7 +137,7 @@ def run_job(job_id: str) -> None:
     raise RuntimeError(f"Job {job_id} needs `deepen worker`.")
 
 
-def work(redis_url: str, load_limits: LoadLimits) -> None:
+def work(redis_url: str, load_limits: LoadLimits, heartbeat_file: Path | None) -> None:
     """Run jobs until SIGTERM or SIGINT."""
     leaving, ended = threading.Event(), threading.Event()
     for number in signal.SIGTERM, signal.SIGINT:
@@ -146,7 +150,7 @@ def work(redis_url: str, load_limits: LoadLimits) -> None:
             worker = patiently(lambda: Worker(store, runner, leaving), leaving.is_set)
         except redis.RedisError:
             return
-        heart = threading.Thread(target=worker.beat, args=(ended,), daemon=True)
+        heart = threading.Thread(target=worker.beat, args=(ended, heartbeat_file), daemon=True)
         heart.start()
         threading.Thread(target=Reconciler(store).run, args=(ended,), daemon=True).start()
         log.info("Ready for jobs", extra={"worker": worker.name})

@@ -1,5 +1,7 @@
 """`deepen worker`"""
 
+from pathlib import Path
+
 import click
 
 from service.cli.starting import explaining_settings, redis_option
@@ -7,7 +9,12 @@ from service.cli.starting import explaining_settings, redis_option
 
 @click.command()
 @redis_option("The Redis that the API uses.", required=True)
-def worker(redis_url: str) -> None:
+@click.option(
+    "--heartbeat-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file to touch every second while Redis answers, for a container's health check.",
+)
+def worker(redis_url: str, heartbeat_file: Path | None) -> None:
     """Run one worker alone."""
     from workers import logs
     from workers.limits import LoadLimits
@@ -16,4 +23,4 @@ def worker(redis_url: str) -> None:
     with explaining_settings():
         load_limits = LoadLimits.read()
     logs.configure("worker")
-    work(redis_url, load_limits)
+    work(redis_url, load_limits, heartbeat_file)

@@ -1,0 +1,60 @@
+"""The limits that the worker holds a search to, whatever the search does. It is played here by unruly.py."""
+
+import threading
+from pathlib import Path
+
+import orjson
+import pytest
+
+from workers import runner
+from workers.attempts import Attempt
+from workers.child import Child
+from workers.jobs import Jobs, Terms, new_id
+from workers.limits import LoadLimits
+
+
+@pytest.fixture
+def run(store, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("unruly", *arguments))
+    monkeypatch.setattr(runner, "STOP_GRACE_S", 0.3)
+
+    def run(*steps, time_ms=600_000, load_s=600, meanwhile=None):
+        jobs, job_id = Jobs(store, "shop"), new_id()
+        settled = orjson.dumps({"budget": {"time_ms": time_ms, "memory_mb": 1}}).decode()
+        admission = {"settled": settled, "metadata": "null", "priority": "low", "blobs": [], "request": " ".join(steps)}
+        jobs.submit(job_id, admission, Terms(1, 60, "test"))
+        attempt = Attempt.claim(store, job_id, lambda: True)
+        if meanwhile:
+            meanwhile(jobs, job_id)
+        subject = runner.Runner(store, LoadLimits(load_s, memory_mb=200), threading.Event())
+        try:
+            subject.get_ready()
+            subject.run(attempt)
+        finally:
+            subject.close()
+        return (job := jobs.get(job_id)) and orjson.loads(job.json())
+
+    return run
+
+
+def test_a_search_that_ignores_its_memory_budget_ends_with_its_best_so_far(run):
+    job = run("search", "report", "swell")
+    assert (job["status"], job["stats"]["stop_reason"], job["attempts"]) == ("succeeded", "memory", 1)
+    assert job["result"]["cost"] == 7 and "by force" in job["warnings"][0]
+
+
+def test_a_search_that_ignores_its_time_budget_claims_nothing(run, monkeypatch):
+    monkeypatch.setattr(runner, "OVERTIME_S", 0.1)
+    job = run("search", time_ms=1)
+    assert (job["status"], job["stats"]["stop_reason"], job["result"]) == ("succeeded", "time", {"outcome": "unknown"})
+
+
+def test_a_job_can_be_stopped_or_deleted_even_while_it_loads(run):
+    assert run(meanwhile=Jobs.stop)["stats"]["stop_reason"] == "stopped"
+    assert run(meanwhile=Jobs.forget) is None
+
+
+def test_a_problem_that_takes_too_much_to_load_fails(run):
+    for job, limit in (run("swell"), "200 MB"), (run(load_s=1), "1 s"):
+        assert job["status"] == "failed" and limit in job["error"]["errors"][0]["detail"]

@@ -1,0 +1,84 @@
+"""The OpenAPI document is valid, current, true, and keeps what has been released."""
+
+import re
+
+import jsonschema
+import pytest
+import yaml
+from openapi_spec_validator import validate
+
+from schemas.problems import SCHEMAS
+from service import openapi
+from service.catalogue import list_examples
+from tests.running import TINY, busy
+from tools.openapi import DOCUMENT, described_app, promises, read_released
+
+EXAMPLES = list_examples()["examples"]
+
+
+@pytest.fixture(scope="module")
+def document():
+    return openapi.document(described_app())
+
+
+def check(document, schema, value):
+    jsonschema.Draft202012Validator(schema | {"components": document["components"]}).validate(value)
+
+
+def check_reply(document, route, reply):
+    method, path = route.split()
+    described = document["paths"][path][method.lower()]["responses"][str(reply.status_code)]
+    if "$ref" in described:
+        described = document["components"]["responses"][described["$ref"].split("/")[-1]]
+    check(document, described["content"][reply.headers["Content-Type"]]["schema"], reply.json())
+    return reply.json()
+
+
+def test_the_document_is_valid(document):
+    validate(document)
+
+
+def test_the_committed_document_is_the_one_that_is_served(service):
+    is_current = yaml.safe_load(service.get("/openapi.yaml").text) == yaml.safe_load(DOCUMENT.read_text("utf-8"))
+    assert is_current, "Run `make openapi`."
+
+
+def test_nothing_released_has_been_removed(document):
+    present = promises(document)
+    removed = {name: items - present.get(name, set()) for name, items in read_released().items()}
+    assert len(removed) > 50 and not {name: items for name, items in removed.items() if items}
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
+def test_an_example_and_its_job_are_as_described(document, service, example):
+    check(document, {"$ref": "#/components/schemas/JobRequest"}, example["request"])
+    job = service.run(example["request"])
+    assert job["status"] == "succeeded", job["error"]
+    check(document, {"$ref": "#/components/schemas/Job"}, job)
+    # `Result` is any of the types' results, so it would pass almost anything.
+    fields = SCHEMAS[example["request"]["problem"]["type"]].result_fields
+    check(document, {"properties": {"outcome": {}, **fields}, "additionalProperties": False}, job["result"])
+
+
+def test_every_problem_type_has_an_example():
+    assert {example["request"]["problem"]["type"] for example in EXAMPLES} == set(SCHEMAS)
+
+
+def test_the_other_routes_answer_as_described(document, service):
+    for path, operations in document["paths"].items():
+        for body in operations.get("post", {}).get("requestBody", {}).get("content", {}).values():
+            if "example" in body:
+                check(document, body["schema"], body["example"])
+                assert "detail" not in check_reply(document, f"POST {path}", service.post(path, body["example"]))
+        if "get" in operations and path != "/metrics":
+            check_reply(document, f"GET {path}", service.get(path))
+    check_reply(document, "POST /v1/jobs", service.post("/v1/jobs", {"problem": TINY}))
+    check_reply(document, "POST /v1/jobs", service.post("/v1/jobs", busy(0)))
+
+
+def test_the_viewer_loads_only_its_own_files(service):
+    page = service.get("/docs")
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    addresses = re.findall(r'(?:src|href)="(?!data:)([^"]+)"', page.text)
+    assert len(addresses) == 3 and all(service.get(f"/{address}").ok for address in addresses)
+    assert service.get("/docs", headers={"If-None-Match": page.headers["ETag"]}).status_code == 304

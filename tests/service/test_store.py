@@ -1,0 +1,213 @@
+"""The job store against a real Redis, with no API or worker in the way."""
+
+import time
+
+import orjson
+import pytest
+import redis
+import rq
+from rq.serializers import JSONSerializer
+
+from tests.running import until
+from workers import blobs
+from workers.attempts import Attempt, Report, Standing, given_up
+from workers.deliveries import Deliveries
+from workers.jobs import Idempotency, Jobs, KeyReused, QueueFull, Repeated, Terms, Withdrawn, new_id
+from workers.libraries import JobLibrary
+from workers.reconciler import Reconciler
+from workers.shelves import Shelf
+from workers.store import PRIORITIES
+from workers.worker import Turns
+
+TERMS = Terms(max_queued=100, ttl_s=600, request_id="test")
+BEST = Report(b'{"outcome":"feasible","cost":5}', b'{"stop_reason":null,"nodes":9}', b"[]")
+FINAL = Report(b'{"outcome":"optimal","cost":3}', b'{"stop_reason":"completed"}', b"[]")
+QUEUE = "rq:queue:deepen-normal"
+
+
+def admission(**fields):
+    return {"settled": '{"seed":1}', "metadata": "null", "priority": "normal", "blobs": [], "request": "{}", **fields}
+
+
+@pytest.fixture
+def jobs(store):
+    return Jobs(store, "shop")
+
+
+def submit(jobs, terms=TERMS, **fields):
+    return jobs.submit(new_id(), admission(**fields), terms).id
+
+
+def take(store):
+    return Attempt.claim(store, store.redis.lpop(QUEUE).decode(), lambda: True)
+
+
+def shown(jobs, job_id):
+    return orjson.loads(jobs.get(job_id).json())
+
+
+def lapse_leases(store):
+    store.run("sweep", 2**52, given_up("it was a test"))
+
+
+def test_rq_reads_the_jobs_that_the_script_writes(store, jobs):
+    job_id = submit(jobs)
+    [job] = rq.Queue("deepen-normal", connection=store.redis, serializer=JSONSerializer).jobs
+    assert (job.id, list(job.args), job.func.__name__, job.timeout) == (job_id, [job_id], "run_job", -1)
+
+
+def test_what_submit_returns_is_what_is_stored(jobs):
+    for record in jobs.submit(new_id(), admission(), TERMS), *jobs.submit_batch("b", [admission()] * 3, TERMS):
+        assert record.json() == jobs.get(record.id).json()
+
+
+def test_an_attempt_that_lost_its_lease_can_change_nothing(store, jobs):
+    job_id = submit(jobs)
+    paused = take(store)
+    lapse_leases(store)
+    current = take(store)
+    before = shown(jobs, job_id)
+
+    paused.report(BEST)
+    JobLibrary(store, "shop", job_id, paused.number, []).save_checkpoint(b"stale")
+    assert not any([paused.succeed(FINAL), paused.fail(b"{}"), paused.hand_back(), paused.lose("late")])
+    assert (paused.standing(), current.standing()) == (Standing.LOST, Standing.HELD)
+    assert shown(jobs, job_id) == before and (before["status"], before["attempts"]) == ("running", 2)
+    assert JobLibrary(store, "shop", job_id, current.number, []).load_checkpoint() is None
+    assert current.succeed(FINAL) and not current.succeed(BEST)
+    assert shown(jobs, job_id)["result"]["cost"] == 3
+
+
+def test_the_third_loss_fails_a_job_and_handing_back_is_no_loss(store, jobs):
+    job_id = submit(jobs)
+    for _ in range(5):
+        take(store).hand_back()
+    for status in "queued", "queued", "failed":
+        take(store).report(BEST)
+        lapse_leases(store)
+        assert (shown(jobs, job_id)["status"], shown(jobs, job_id)["result"]) == (status, None)
+    job = shown(jobs, job_id)
+    assert job["attempts"] == 8 and "it was a test" in job["error"]["detail"]
+
+
+def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store, jobs):
+    ids = [submit(jobs) for _ in range(5)]
+    for _ in range(2):
+        store.redis.lpop(QUEUE)
+    for _ in range(2):
+        Reconciler(store).sweep()
+    assert [id.decode() for id in store.redis.lrange(QUEUE, 0, -1)] == ids
+
+
+def test_a_job_is_claimed_once_but_its_claim_may_be_repeated(store, jobs):
+    job_id = submit(jobs)
+    assert store.run("claim", job_id, "first") == store.run("claim", job_id, "first")
+    assert store.run("claim", job_id, "second") is None
+    assert shown(jobs, job_id)["attempts"] == 1
+
+
+def test_leases_that_ran_out_while_redis_was_away_may_still_be_renewed(store, jobs):
+    job_id = submit(jobs)
+    take(store)
+    store.redis.zadd("deepen:leases", {job_id: 1})
+    reconciler = Reconciler(store)
+    for _ in range(3):
+        reconciler.sweep()
+    assert shown(jobs, job_id)["status"] == "running"
+    until(lambda: reconciler.sweep() or shown(jobs, job_id)["status"] == "queued")
+
+
+def test_a_stopped_job_whose_worker_dies_keeps_its_best_so_far(store, jobs):
+    job_id = submit(jobs)
+    take(store).report(BEST)
+    jobs.stop(job_id)
+    lapse_leases(store)
+    job = shown(jobs, job_id)
+    assert (job["status"], job["result"]["cost"], job["stats"]["stop_reason"]) == ("succeeded", 5, "stopped")
+
+
+def test_the_queue_limit_is_each_owners_own_and_a_batch_is_all_or_none(store, jobs):
+    tight = Terms(3, 600, "test")
+    submit(jobs, tight)
+    with pytest.raises(QueueFull):
+        jobs.submit_batch("b", [admission()] * 3, tight)
+    assert jobs.count_queued() == 1 and jobs.get_batch("b") is None
+    assert len(Jobs(store, "app").submit_batch("b", [admission()] * 3, tight)) == 3
+
+
+def test_an_idempotency_key_lasts_as_long_as_its_job(store, jobs):
+    terms = Terms(100, 600, "test", Idempotency("order", "digest"))
+    first = submit(jobs, terms)
+    with pytest.raises(Repeated) as repeat:
+        submit(jobs, terms)
+    assert repeat.value.id == first
+    with pytest.raises(KeyReused):
+        submit(jobs, Terms(100, 600, "test", Idempotency("order", "another")))
+    submit(Jobs(store, "app"), terms)
+    jobs.forget(first)
+    assert submit(jobs, terms) != first
+
+
+def test_a_blob_lives_while_a_shelf_or_a_job_holds_it(store, jobs):
+    content = bytes(range(256)) * 10_000
+    shelves = [Shelf(store, "problems", owner) for owner in ("shop", "app")]
+    for shelf in shelves * 2:
+        shelf.add("ref", content, {})
+    submit(jobs, blobs=["ref"])
+    assert all(shelf.remove("ref") for shelf in shelves) and blobs.read(store, "ref") == content
+    take(store).succeed(FINAL)
+    assert blobs.read(store, "ref") is None
+    with pytest.raises(Withdrawn):
+        submit(jobs, blobs=["ref"])
+
+
+def test_a_checkpoint_outlives_its_attempt(store, jobs):
+    job_id = submit(jobs)
+    first = take(store)
+    for state in b"early", b"late":
+        JobLibrary(store, "shop", job_id, first.number, []).save_checkpoint(state)
+    lapse_leases(store)
+    assert JobLibrary(store, "shop", job_id, take(store).number, []).load_checkpoint() == b"late"
+
+
+def test_jobs_leave_nothing_behind_however_they_end(store, jobs):
+    def terms(key):
+        return Terms(100, 1, "test", Idempotency(key, "digest"))
+
+    job_id = submit(jobs, terms("large"), upload=blobs.upload(store, b"{}"), webhook="https://receiver.invalid/")
+    attempt = take(store)
+    JobLibrary(store, "shop", job_id, attempt.number, []).save_checkpoint(b"state")
+    attempt.succeed(FINAL)
+    Deliveries(store).end(job_id, "delivered")
+    failed, deleted_running, cancelled, deleted = jobs.submit_batch("b", [admission()] * 4, terms("batch"))
+    take(store).fail(b"{}")
+    take(store)
+    jobs.stop(cancelled.id)
+    assert jobs.forget(deleted.id) and not jobs.get_batch("b").done
+    assert jobs.forget(deleted_running.id) and jobs.get_batch("b").done
+
+    time.sleep(1.01)
+    Reconciler(store).sweep()
+    assert jobs.get(failed.id) is None and store.redis.keys() == [b"deepen:metrics"]
+
+
+def test_a_full_redis_takes_no_job_but_lets_accepted_ones_finish(store, jobs):
+    job_id = submit(jobs)
+    store.redis.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(redis.OutOfMemoryError):
+            submit(jobs)
+        store.run("heartbeat", "worker")
+        assert take(store).succeed(FINAL) and shown(jobs, job_id)["status"] == "succeeded"
+        assert jobs.forget(job_id) and jobs.page(None, 10, None) == ([], None)
+    finally:
+        store.redis.config_set("maxmemory", 0)
+
+
+def test_every_priority_gets_a_turn_and_higher_ones_get_more():
+    turns, served = Turns(), []
+    for _ in range(200):
+        served.append(turns.order()[0])
+        turns.note(served[-1], dict.fromkeys(PRIORITIES, 1))
+    assert served[:8] == ["high"] * 8
+    assert served.count("high") > 150 and served.count("normal") > served.count("low") >= 10
