@@ -5,6 +5,7 @@ from engine.budget cimport Budget
 
 cdef enum:
     HALTED = -1  # What an entry point returns after a fault, or when the budget ends inside it.
+    TOLL = 64  # The fuel for a call, and for the little work that it may do without burning any.
 
 
 # What compiled code knows of its caller. Each field has 8 bytes, in the order of `Context` in llvm/writer.py.
@@ -33,8 +34,15 @@ cdef class Machine:
     # Defined here so that other modules inline it.
     cdef inline int run(self, Entry entry, void* cells, void* out, long long argument) noexcept nogil:
         self.refills = 0
+        return self.run_on(entry, cells, out, argument)
+
+    cdef inline int run_on(self, Entry entry, void* cells, void* out, long long argument) noexcept nogil:
+        self.context.fuel -= TOLL
+        if self.context.fuel < 0 and not self.refuel_between_calls():
+            return HALTED
         return entry(&self.context, cells, out, argument)
 
     cdef Entry entry(self, str name) except NULL
     cdef bint refuel(self) noexcept nogil
+    cdef bint refuel_between_calls(self) noexcept nogil
     cdef bint faulted(self) noexcept nogil

@@ -37,6 +37,7 @@ class Machine:
     if TYPE_CHECKING:
         context: Any
         run: Callable[[Any, Any, Any, cython.longlong], cython.int]  # Inlined from machine.pxd.
+        run_on: Callable[[Any, Any, Any, cython.longlong], cython.int]  # `run`, as part of the call before.
 
     def __init__(self, code: Code, budget: Budget | None = None) -> None:
         self.code = code
@@ -64,6 +65,10 @@ class Machine:
             return True
         self.context.site = HALTED
         return False
+
+    def refuel_between_calls(self) -> cython.bint:
+        self.context.site = 0  # The one that blames the rules as a whole for being slow.
+        return self.refuel()
 
     def faulted(self) -> cython.bint:
         """After a halt, say whether the rules are to blame."""

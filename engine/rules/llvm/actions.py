@@ -60,7 +60,7 @@ class ActionEmitter:
         """Go through the moves in order, from `start`. Emit `found(move, is_legal)` for each that may be legal."""
         plans = [(action, levels := schedule(action), self._tolls(action, levels)) for action in self.actions]
         if plans:
-            self.writer.burn(sum(tolls[0] for _, _, tolls in plans), self.actions[0].when.at)
+            self.writer.pay(sum(tolls[0] for _, _, tolls in plans), self.actions[0].when.at)
         for action, levels, tolls in plans:
             self._scan(action, levels, tolls, found, start)
 
@@ -109,7 +109,7 @@ class ActionEmitter:
         """Go on if a move is legal, and else jump. This makes the very tests that `scan` does, so it faults alike."""
         for action in self.dispatch(move):
             tests = [test for level in schedule(action) for test in level]
-            self.writer.burn(self._work(tests), action.when.at)
+            self.writer.pay(self._work(tests), action.when.at)
             self._tests(tests, otherwise)
 
     def amount(self, what: str) -> None:

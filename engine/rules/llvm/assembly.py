@@ -21,11 +21,11 @@ from engine.rules.llvm.cost import Costs
 from engine.rules.llvm.memory import Tables
 from engine.rules.llvm.reals import Reals
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import INT, LONG, Writer, declare_function
+from engine.rules.llvm.writer import INT, LONG, TOO_SLOW, Writer, declare_function
 
 PLAIN = Reals()
 MOST_INSTRUCTIONS = 300_000
-LARGEST_INLINED = 400  # Instructions.
+LARGEST_INLINED = 250  # Instructions.
 ENGINE_BYTES = 512 << 10
 BYTES_PER_INSTRUCTION = 200
 
@@ -41,7 +41,7 @@ class Assembly:
         self.tables = Tables(self.module)
         self.costs = Costs()
         self.entries: dict[str, ir.Function] = {}
-        self._sites: list[Site] = []
+        self._sites = [Site(tree.Position(place), TOO_SLOW)]
         self._functions: dict[Variant, ir.Function] = {}
         self._unwritten: list[Variant] = []
         self._instructions = 0

@@ -26,16 +26,21 @@ class ExpressionEmitter:
         self.counts_turns = False
 
     def begin(self, *nodes: tree.Node) -> int:
-        """Start one evaluation of these nodes. Return its work, for which the caller must burn fuel."""
+        """Start one evaluation of these nodes. Return its work, for which the caller must pay."""
         cost = self.assembly.costs.of(*nodes)
         self.counts_turns = cost.turns > semantics.MOST_TURNS
         if self.counts_turns:
             self.writer.store(LONG(semantics.MOST_TURNS), self.writer.field(Context.TURNS))
         return int(cost.work) + 1
 
+    def require_true(self, condition: Expression, otherwise: Label) -> None:
+        """Like `evaluate`, for a condition: go on if it holds, and else jump."""
+        self.writer.pay(self.begin(condition), condition.at)
+        self.test(condition, otherwise)
+
     def evaluate(self, expression: Expression) -> Value:
         """Emit a whole evaluation, fuel and all."""
-        self.writer.burn(self.begin(expression), expression.at)
+        self.writer.pay(self.begin(expression), expression.at)
         return self.value(expression)
 
     # Numbers
@@ -215,7 +220,7 @@ class ExpressionEmitter:
         return writer.get(result, kind)
 
     def _running_total(self, slot: Value, term: Value) -> Value:
-        """A sum has at most `MOST_TURNS` terms, so one of small integers needs no checks, and can use vectors."""
+        """A sum has at most `MOST_TURNS` terms, so one of small integers needs no check for overflow."""
         total = self.writer.get(slot, term.type)
         if term.type != LONG:
             return total

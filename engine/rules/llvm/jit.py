@@ -1,6 +1,7 @@
 """Turns an LLVM module into machine code for this processor."""
 
 import functools
+import weakref
 from typing import Any
 
 from llvmlite import binding, ir
@@ -14,14 +15,16 @@ class Engine:
     """Owns some machine code. It has an LLVM context of its own, so that freeing it gives everything back."""
 
     def __init__(self, context: Any, engine: Any) -> None:
-        self._context, self._engine = context, engine
+        self._engine = engine
+        weakref.finalize(self, _close, engine, context).atexit = False  # A thread may still be running the code.
 
     def address(self, function: str) -> int:
         return int(self._engine.get_function_address(function))
 
-    def __del__(self) -> None:
-        self._engine.close()
-        self._context.close()
+
+def _close(engine: Any, context: Any) -> None:
+    engine.close()
+    context.close()
 
 
 @functools.cache
@@ -49,7 +52,8 @@ def compile_module(source: ir.Module, instructions: int) -> Engine:
 
 def _optimise(module: Any, machine: Any, *, fully: bool) -> None:
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_interleaving = tuning.loop_vectorization = tuning.slp_vectorization = False
+    # These multiply the time to compile, and gain little on loops as short and as full of checks as those of rules.
+    tuning.loop_unrolling = tuning.loop_interleaving = tuning.loop_vectorization = tuning.slp_vectorization = False
     builder = binding.create_pass_builder(machine, tuning)
     if fully:
         passes = builder.getModulePassManager()

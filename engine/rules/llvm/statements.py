@@ -13,7 +13,7 @@ class Emitter(ExpressionEmitter):
     def perform(self, block: tree.Block) -> None:
         """Emit a whole `do`, fuel and all."""
         if block:
-            self.writer.burn(self.begin(*block), block[0].at)
+            self.writer.pay(self.begin(*block), block[0].at)
             self._block(block)
 
     def define(self, function: tree.Function, counts_turns: bool) -> None:

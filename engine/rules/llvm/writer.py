@@ -19,6 +19,7 @@ DOUBLE = ir.DoubleType()
 POINTER = ir.PointerType()
 HALTED = -1
 ANY_INTEGER = (semantics.SMALLEST_INTEGER, semantics.LARGEST_INTEGER)
+CREDIT = 256  # The work that an entry point may do without burning fuel.
 TOO_SLOW = "The rules take too long to run."
 
 
@@ -48,6 +49,7 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         self._sites = sites
         self._spans: dict[int, tuple[int, int]] = {}
         self._forgiven: Label = None
+        self._credit = CREDIT
         self._faulted, self._halted = self.label(), self.label()
         with self.goto_block(self._faulted):
             self._site, self._culprit = self.phi(LONG), self.phi(LONG)
@@ -185,6 +187,13 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         self._forgiven = label
         yield
         self._forgiven = None
+
+    def pay(self, fuel: int, at: Position) -> None:
+        """Like `burn`, for work that is done once in a call. The first little of it is paid for by the caller."""
+        if fuel <= self._credit:
+            self._credit -= fuel
+        else:
+            self.burn(fuel, at)
 
     def burn(self, fuel: int, at: Position) -> None:
         """Account for work, and when the tank is empty ask the caller whether to go on."""

@@ -346,7 +346,8 @@ class DescribedGame(Game):
         total: cython.double = 0
         index: cython.int
         for index in range(listed):
-            if self.run(self.weigh, self.weights + count, out[index]) == HALTED:
+            if self.machine.run_on(self.weigh, self.frame, self.weights + count, out[index]) == HALTED:
+                self.halt()
                 return HALTED
             if self.weights[count] > 0:
                 total += self.weights[count]

@@ -9,8 +9,9 @@ from engine.rules.code import Code
 from engine.rules.llvm.actions import ActionEmitter
 from engine.rules.llvm.assembly import Assembly
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import BYTE, DOUBLE, INT, LONG, POINTER, Context, Value, Writer
+from engine.rules.llvm.writer import BYTE, CREDIT, DOUBLE, INT, LONG, POINTER, Context, Value, Writer
 
+NOWHERE = tree.Position(())
 MOST_GUESSES = 48
 ZERO_SUM_TOLERANCE = 1e-9
 # Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
@@ -32,7 +33,7 @@ def compile_game(rules: GameRules) -> Code:
         _stalemate(emitter, rules)
     with assembly.entry("rush") as emitter:
         _rush(emitter, rules)
-    assembly.expression("evaluate", rules.evaluate or tree.Number(tree.Position(()), tree.Kind.INTEGER, 0))
+    assembly.expression("evaluate", rules.evaluate or tree.Number(NOWHERE, tree.Kind.INTEGER, 0))
     return assembly.compile()
 
 
@@ -73,8 +74,7 @@ def _judge(emitter: Emitter, rules: GameRules) -> None:
     """Return 1 if an ending holds, having written the payoffs to `out`."""
     writer = emitter.writer
     for condition, verdict in rules.endings:
-        writer.burn(emitter.begin(condition), condition.at)
-        emitter.test(condition, goes_on := writer.label())
+        emitter.require_true(condition, goes_on := writer.label())
         _pay(emitter, verdict, rules)
         writer.ret(INT(1))
         writer.position_at_end(goes_on)
@@ -139,6 +139,7 @@ def _rush(emitter: Emitter, rules: GameRules) -> None:
     top, guessed, stuck = writer.label(), writer.label(), writer.label()
 
     writer.enter(top)
+    writer.burn(4 * CREDIT, NOWHERE)  # Each of the steps below takes its first little work on credit.
     with writer.if_then(writer.icmp_signed("!=", writer.invoke(entries["judge"], writer.out, LONG(0)), INT(0))):
         writer.ret(INT(1))
     writer.unless(writer.icmp_signed("<", writer.get(plies, INT), INT(rules.max_plies)), stuck)

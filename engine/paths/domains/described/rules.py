@@ -43,8 +43,9 @@ class PuzzleRules:
                 emitter.perform(action.do)
         for name, condition in self.tests.items():
             with assembly.entry(name) as emitter:
-                emitter.writer.burn(emitter.begin(condition), condition.at)
-                emitter.writer.ret(emitter.writer.zext(emitter.truth(condition), INT))
+                emitter.require_true(condition, fails := emitter.writer.label())
+                emitter.writer.ret(INT(1))
+                emitter.writer.position_at_end(fails)
         assembly.expression("heuristic", self.heuristic)
         return assembly.compile()
 
