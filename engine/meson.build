@@ -42,6 +42,13 @@ compiled += [
   'games/algorithms/perft',
   'games/domains/connect_four',
   'games/domains/tree',
+  'games/domains/othello',
+  'games/domains/othello_board',
+  'games/domains/chess/attacks',
+  'games/domains/chess/board',
+  'games/domains/chess/moves',
+  'games/domains/chess/evaluation',
+  'games/domains/chess/game',
 ]
 
 # Game search by sampling

@@ -97,5 +97,21 @@ TITLES = (
         position_notation='{"id": GNU Backgammon position ID, "player": who is on roll, "dice": "3-1" or null}',
         strongest="expectiminimax",
     ),
+    Title(
+        "othello",
+        "Outflank discs to flip them; whoever has more at the end wins. X is black and starts.",
+        "engine.games.domains.othello",
+        move_notation="A square such as d3, with a1 at the top left; pass only when forced",
+        position_notation=ROWS,
+        strongest="progressive_deepening",
+    ),
+    Title(
+        "chess",
+        "Chess, drawn at once by stalemate, insufficient material, threefold repetition or fifty moves.",
+        "engine.games.domains.chess",
+        move_notation="UCI, such as e2e4 or e7e8q; SAN is read too",
+        position_notation="FEN, the two counters optional",
+        strongest="progressive_deepening",
+    ),
 )
 CATALOG = {title.name: title for title in TITLES}

@@ -36,6 +36,7 @@ class Iterations:
         self.depth = 0
         self.ranking: list[Scored] = []
         self.line: list[int] = []
+        self.last_nodes = 0
         self.saw_the_end = False  # Whether the last depth needed no guess.
         self._unfinished: list[Scored] = []
 
@@ -44,7 +45,9 @@ class Iterations:
         for walker in self.team.members:
             walker.guesses = 0
         self._unfinished = []
+        nodes_before = self.team.nodes
         ranking = self.team.run(self._rank)
+        self.last_nodes = self.team.nodes - nodes_before
         if ranking:
             self.depth += 1
             self.saw_the_end = not any(walker.guesses for walker in self.team.members)

@@ -238,8 +238,13 @@ class Lookahead(Walker):
         if depth < 2 or standing < beta or self.stack.line[ply] == SKIPPED_TURN or not self.game.skip_turn():
             return False
         self.stack.line[ply + 1] = SKIPPED_TURN
-        score = self.score_for(mover, max(0, depth - 4 - depth // 4), alpha, beta, ply + 1, False)
+        reduced: cython.int = max(0, depth - 4 - depth // 4)
+        score = self.score_for(mover, reduced, alpha, beta, ply + 1, False)
         self.game.undo()
+        if score >= beta and reduced >= 2:  # A real move must do as well, in case moving is a burden here.
+            previous, self.stack.line[ply] = self.stack.line[ply], SKIPPED_TURN
+            score = self.search(reduced, alpha, beta, mover, ply, False)
+            self.stack.line[ply] = previous
         return score >= beta
 
     @cython.cfunc

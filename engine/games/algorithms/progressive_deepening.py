@@ -21,7 +21,8 @@ from engine.rng import Random
 
 # Positions that the solver may visit for each one that deepening has.
 SOLVER_SHARE_WHEN_LIKELY = 24
-SOLVER_SHARE_WHEN_UNKNOWN = 0.25
+SOLVER_SHARE_WHEN_UNKNOWN = 0.5
+SOLVER_SHARE_WHEN_HOPELESS = 0.08
 LAST_CALL_FOR_SOLVER = 0.8  # Of the budget. The rest goes to deepening, unless that has nothing left to find.
 NOMINAL_NODES_PER_MS = 20_000  # A fixed figure, so that the clock does not steer the search.
 
@@ -74,12 +75,14 @@ class DeepeningWithSolver(Deepening):
         if self.iterations.saw_the_end or self.is_decided(self.advice()):
             self.solver_turn = max(likely, 2 * self.solver_turn)
             return math.inf if last_turn and limits.depth is None else self.solver_turn
-        if limits.depth is not None or (self.solution and self.solution.too_deep) or cost == math.inf:
+        if limits.depth is not None or (self.solution and self.solution.too_deep):
             return 0
+        if cost == math.inf:  # A selective search can overlook a quick win, such as a mate by zugzwang.
+            return 0 if self.game.won_on_points else SOLVER_SHARE_WHEN_HOPELESS * self.iterations.last_nodes
         if last_turn:
             return math.inf
         if cost is None:
-            return SOLVER_SHARE_WHEN_UNKNOWN * self.iterations.team.nodes
+            return SOLVER_SHARE_WHEN_UNKNOWN * self.iterations.last_nodes
         affordable = limits.nodes or NOMINAL_NODES_PER_MS * limits.time_ms
         left = LAST_CALL_FOR_SOLVER - self.budget.fraction_used()
         return min(likely, left * affordable / 2) if cost <= 3 * affordable else 0
@@ -92,10 +95,9 @@ class DeepeningWithSolver(Deepening):
         last_node = solution.team.nodes + nodes
         while len(solution.ranking) < self.iterations.wanted:
             advice = self.advice()
-            if self.game.solving_cost() == math.inf and not (self.is_decided(advice) or self.iterations.saw_the_end):
-                return False
+            in_sight = self.game.solving_cost() != math.inf or self.is_decided(advice) or self.iterations.saw_the_end
             solution.take_advice(advice)
-            if not solution.prove_next(last_node - solution.team.nodes):
+            if not solution.prove_next(last_node - solution.team.nodes, quick_wins_only=not in_sight):
                 return False
         return True
 

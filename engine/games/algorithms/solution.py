@@ -8,7 +8,7 @@ from engine.games.algorithms.iterations import Scored
 from engine.games.algorithms.solver import Solver, next_target
 from engine.games.algorithms.team import Team
 from engine.games.algorithms.transpositions import Table
-from engine.games.algorithms.walker import is_decisive
+from engine.games.algorithms.walker import FASTEST_WIN, is_decisive
 from engine.games.game import Game
 
 FEWEST_NODES_FOR_LINE = 5_000
@@ -54,12 +54,16 @@ class Solution:
             self._put_first(advice.move)
             self._guess = self._latest = advice.score if self.game.won_on_points else float(advice.score > 0)
 
-    def prove_next(self, nodes: float) -> bool:
-        """Add one more move to `ranking`, or return false if `nodes` positions were not enough."""
+    def prove_next(self, nodes: float, *, quick_wins_only: bool = False) -> bool:
+        """Add one more move to `ranking`, or return false if `nodes` positions were not enough.
+
+        Where the end of the game is out of reach, `quick_wins_only` looks for a win in one ply, then two, and so on.
+        """
         last_node = self.team.nodes + nodes
         while self.lower < self.upper:
             tests = self._tests if self.game.won_on_points else 0
-            target = next_target(self.lower, self.upper, self._guess, self._latest, tests)
+            latest = FASTEST_WIN if quick_wins_only else self._latest
+            target = next_target(self.lower, self.upper, self._guess, latest, tests)
             found = self.team.run(functools.partial(self._test, target), last_node - self.team.nodes)
             if found is None:
                 return False

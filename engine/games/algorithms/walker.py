@@ -33,6 +33,7 @@ else:
     from cython.cimports.engine.native import INFINITY, atomic_write, fabs
 
 NO_LIMIT = 2**62
+FASTEST_WIN = WIN - 1
 
 
 def final_result(game: Game, player: cython.int, ply: cython.int) -> cython.double:

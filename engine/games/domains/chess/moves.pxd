@@ -1,0 +1,18 @@
+from engine.games.domains.chess.board cimport Board
+
+
+# Moves that differ only in their target: the move to square t is `base + t * stride`.
+cdef struct Bundle:
+    unsigned long long targets
+    int base, stride
+
+
+cdef struct Moves:
+    Bundle bundles[52]  # Enough for sixteen pieces of any kinds.
+    int bundle_count, count
+
+
+cdef void find_moves(Board* board, bint noisy_only, Moves* moves) noexcept nogil
+cdef int list_moves(Board* board, bint noisy_only, int* out) noexcept nogil
+cdef int nth_move(Moves* moves, int number) noexcept nogil
+cdef bint has_move(Board* board) noexcept nogil
