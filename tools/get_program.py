@@ -80,7 +80,11 @@ def main() -> None:
     if sys.argv[1:] == ["redis"]:
         ensure(
             ["redis-server", "valkey-server"],
-            [lambda: from_apt("redis-server"), lambda: from_homebrew("redis"), lambda: from_conda_forge("redis-server")],
+            [
+                lambda: from_apt("redis-server"),
+                lambda: from_homebrew("redis"),
+                lambda: from_conda_forge("redis-server"),
+            ],
         )
     elif sys.argv[1:] == ["browser"]:
         ensure(

@@ -53,7 +53,7 @@ class Course:
         self.checkpoint_due_ms = budget.elapsed_ms() + CHECKPOINT_GAP_MS
 
     def run(self, start: Model | None) -> Result:
-        """Learn until the budget ends: from the job's checkpoint if there is one, else from `start`, else from nothing."""
+        """Learn until the budget ends: from the checkpoint if there is one, else from `start`, else from nothing."""
         if checkpoint := self.workshop.load_checkpoint():
             self.record = Record.restore(checkpoint)
             self.budget.resume(self.record.games, self.record.elapsed_ms)

@@ -40,7 +40,7 @@ NOISE_CONCENTRATION = cython.declare(cython.const[cython.double], 8)  # Dirichle
 @cython.final
 @cython.cclass
 class GuidedTree:
-    """Searches from wherever `game` stands when `plant` is called, for any number of players, with or without chance."""
+    """Searches from wherever `game` stands when `plant` is called, for any number of players, with chance or none."""
 
     if TYPE_CHECKING:
         root_totals: Any  # Each player's payoffs, summed over the simulations.
@@ -52,9 +52,7 @@ class GuidedTree:
         self.exploration, self.max_depth = exploration, max_depth
         self.size = self.deepest = 0
         self.storage, self.path_storage = Block(budget), Block()
-        self.nodes = cython.cast(
-            cython.pointer[Node], self.storage.require((1 + game.max_moves) * cython.sizeof(Node))
-        )
+        self.nodes = cython.cast(cython.pointer[Node], self.storage.require((1 + game.max_moves) * cython.sizeof(Node)))
         room: cython.int = game.horizon + 1
         self.path = cython.cast(cython.p_int, self.path_storage.require((2 * room + game.max_moves) * 4))
         self.movers = self.path + room
@@ -196,12 +194,14 @@ class GuidedTree:
         best = self.nodes[index].first_child
         for child in range(best + 1, best + self.nodes[index].child_count):
             verdict, best_verdict = seen_by(mover, self.nodes[child].verdict), seen_by(mover, self.nodes[best].verdict)
-            if verdict > best_verdict or (verdict == best_verdict and self.nodes[child].visits > self.nodes[best].visits):
+            if verdict > best_verdict or (
+                verdict == best_verdict and self.nodes[child].visits > self.nodes[best].visits
+            ):
                 best = child
         return best
 
     def add_noise(self, share: cython.double) -> cython.void:
-        """Mix Dirichlet noise into the root's priors, so that self-play now and then tries what the policy would not."""
+        """Mix Dirichlet noise into the root's priors, so that self-play sometimes tries what the policy would not."""
         count = self.nodes[0].child_count
         children = self.nodes + self.nodes[0].first_child
         total: cython.double = 0
@@ -213,7 +213,7 @@ class GuidedTree:
             children[i].total = 0
 
     def ranking(self, game: Game, top: int) -> list[Candidate]:
-        """Return the root's moves, best first, and the line after the first `top`. `game` is a copy left at the root."""
+        """Return the root's moves, best first, and the line after the first `top`. `game` is a copy at the root."""
         mover, first = game.player(), self.nodes[0].first_child
         order = []
         index: cython.int

@@ -52,7 +52,9 @@ def model_from(arrays: Arrays) -> Model:
         raise _damaged("the ranges of its cells make no sense")
     encoding = Encoding(low, step, levels)
 
-    first, second, values, slots = (_length(arrays, f"{layer}_bias") for layer in ("first", "second", "value", "policy"))
+    first, second, values, slots = (
+        _length(arrays, f"{layer}_bias") for layer in ("first", "second", "value", "policy")
+    )
     if any(width % WIDTH_UNIT or not 0 < width <= WIDEST_LAYER for width in (first, second)):
         raise _damaged(f"a hidden layer's width must be a multiple of {WIDTH_UNIT}, up to {WIDEST_LAYER:,}")
     shapes = weight_shapes(encoding.input_count, first, second, values, slots)

@@ -84,4 +84,6 @@ class Record:
             for row in arrays["curve"].astype(float).tolist()
         ]
         last_passed = read_model(arrays["last_passed"].tobytes())
-        return cls(model_from(arrays), int(games), elapsed_ms, None, curve, last_passed if failing else None, last_passed)
+        return cls(
+            model_from(arrays), int(games), elapsed_ms, None, curve, last_passed if failing else None, last_passed
+        )

@@ -1,0 +1,60 @@
+import random
+from collections import Counter
+
+import pytest
+
+from schemas.library import MemoryLibrary
+from tests.support import result, solve
+
+LIBRARY = MemoryLibrary()
+
+
+def game(name, moves=()):
+    return {"type": "game", "game": name, "moves": list(moves)}
+
+
+@pytest.fixture(scope="module")
+def puct():
+    names = "tic_tac_toe", "connect_four"
+    models = {name: result(game(name), "self_play", library=LIBRARY, nodes=1)["model"] for name in names}
+
+    def run(problem, params=None, **options):
+        return solve(problem, "puct", {"model": models[problem["game"]], **(params or {})}, library=LIBRARY, **options)
+
+    return run
+
+
+def test_proofs_agree_with_alpha_beta(puct):
+    rng, proofs = random.Random(2), 0
+    for _ in range(60):
+        problem = game(
+            "tic_tac_toe", rng.sample([column + row for column in "abc" for row in "123"], rng.randint(2, 4))
+        )
+        found, truth = puct(problem, nodes=20_000)["result"], result(problem, "alpha_beta")
+        if truth["value"] == 0:
+            assert (found["outcome"], found["proven"]) == ("feasible", None)
+            continue
+        proofs += 1
+        assert (found["outcome"], found["value"]) == ("optimal", truth["value"])
+        assert len(found["pv"]) == found["proven"]["plies"] >= truth["proven"]["plies"]
+        ending = result(problem | {"moves": problem["moves"] + found["pv"]}, "alpha_beta")
+        assert ending["payoffs"][found["player"]] == truth["value"]
+    assert proofs > 20
+
+
+def test_budgets(puct):
+    job = puct(game("connect_four"), {"top": 7}, nodes=300)
+    assert sum(move["visits"] for move in job["result"]["moves"]) == job["stats"]["nodes"] == 300
+    stats = puct(game("connect_four"), depth=2)["stats"]
+    assert (stats["stop_reason"], stats["depth"]) == ("depth", 2)
+    assert puct(game("connect_four"), memory_mb=1, time_ms=30_000)["stats"]["stop_reason"] == "memory"
+    assert puct(game("connect_four", "1212121"))["result"]["payoffs"] == [1, -1]
+
+
+def test_temperature_draws_by_visits_and_levels_vary(puct):
+    ranking = puct(game("connect_four"), {"top": 7}, nodes=70)["result"]["moves"]
+    drawn = Counter(
+        puct(game("connect_four"), {"temperature": 1}, seed=s, nodes=70)["result"]["move"] for s in range(700)
+    )
+    assert all(drawn[move["move"]] == pytest.approx(10 * move["visits"], abs=45) for move in ranking)
+    assert len({puct(game("connect_four"), {"level": 2}, seed=seed)["result"]["move"] for seed in range(20)}) > 2
