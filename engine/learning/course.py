@@ -28,6 +28,7 @@ ROUND_POSITIONS = 1024  # Played between two spells of training.
 BATCH_SIZE = 256
 BATCH_NUMBERS = 1 << 19  # A wide network gets smaller batches, so that a step stays short.
 CHECKPOINT_GAP_MS = 5_000
+WARM_UP_STEPS = 30  # Adam's first steps are all of full size, however little the gradient says.
 FINAL_RATE = 0.05  # Of the learning rate, when the budget ends.
 TRAINING_COPIES = 10  # Of the weights: Adam's three, gradients, temporaries, the playing and the best model, a file.
 
@@ -164,7 +165,7 @@ class Course:
                 break
             batch = self.replay.draw(self.batch_size, window)
             losses, gradients = losses_and_gradients(self.optimiser.weights, batch)
-            self.optimiser.step(gradients, rate)
+            self.optimiser.step(gradients, rate * min(1, (1 + self.optimiser.steps) / WARM_UP_STEPS))
             self.record.add_losses(losses)
 
     def _result(self, model_id: str | None) -> Result:

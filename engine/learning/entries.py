@@ -70,7 +70,7 @@ ALGORITHMS = (
         search="engine.learning.learners:td_learning",
         params=(
             EARLIER_MODEL,
-            Param("exploration", "number", "The share of random moves. Default 0.1, or 0.01 with chance.", None, 0, 1),
+            Param("exploration", "number", "The share of random moves. Default 0.2, or 0.01 with chance.", None, 0, 1),
             TRACE_DECAY,
             LEARNING_RATE,
         ),

@@ -57,7 +57,7 @@ def td_learning(
 ) -> Result:
     """TD(λ): the network learns to predict its own later opinions, and in the end the result."""
     if exploration is None:
-        exploration = 0.01 if problem.game.has_chance else 0.1  # Dice do most of the exploring.
+        exploration = 0.01 if problem.game.has_chance else 0.2  # Dice do most of the exploring.
     examiner = Examiner(
         problem,
         f"random moves, against {TEST_SIMULATIONS} simulations a move",
@@ -69,7 +69,7 @@ def td_learning(
         functools.partial(GreedyActor, trace=trace_decay, exploration=exploration),
         examiner,
         policy_width=0,
-        reuse=1,
+        reuse=2,
         window=50_000,
         learning_rate=learning_rate,
     )

@@ -22,8 +22,10 @@ class Batch:
 
 @dataclass(frozen=True)
 class Losses:
-    value: float  # Mean squared error.
-    policy: float  # Cross-entropy.
+    """Both are cross-entropies: a payoff from -1 to 1 is read as a probability of winning."""
+
+    value: float
+    policy: float
 
 
 def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weights]:
@@ -32,9 +34,10 @@ def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weight
     first = np.maximum(batch.inputs @ weights["first"] + weights["first_bias"], 0)
     second = np.maximum(first @ weights["second"] + weights["second_bias"], 0)
 
-    values = np.tanh(second @ weights["value"].T + weights["value_bias"])
-    error = values - batch.values
-    to_value = error * (1 - values**2) * (2 / size)
+    # Under squared error, a tanh that is sure and wrong has no gradient left to mend it with.
+    sums = second @ weights["value"].T + weights["value_bias"]
+    value_loss = float((np.logaddexp(sums, -sums) - batch.values * sums).sum()) / size
+    to_value = (np.tanh(sums) - batch.values) / size
     policy_loss, to_policy = _policy_loss(weights, second, batch)
 
     to_second = (to_value @ weights["value"] + to_policy @ weights["policy"]) * (second > 0)
@@ -49,7 +52,7 @@ def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weight
         "policy": to_policy.T @ second,
         "policy_bias": to_policy.sum(axis=0),
     }
-    return Losses(float((error**2).sum()) / size, policy_loss), gradients
+    return Losses(value_loss, policy_loss), gradients
 
 
 def _policy_loss(weights: Weights, second: Floats, batch: Batch) -> tuple[float, Floats]:

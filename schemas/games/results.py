@@ -28,4 +28,9 @@ RESULT_FIELDS: dict[str, JsonSchema] = {
     "count": {"type": ["integer", "null"], "description": "From `perft`: move sequences `budget.depth` long."},
     "model": {"type": ["string", "null"], "description": "From learning: the id of the new model."},
     "games": {"type": "integer", "description": "From learning: the games played."},
+    "training": {
+        "type": "object",
+        "description": "From learning: the latest losses, and the share of the points in the latest test.",
+        "properties": {name: {"type": ["number", "null"]} for name in ("value_loss", "policy_loss", "score")},
+    },
 }

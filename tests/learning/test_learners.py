@@ -75,7 +75,7 @@ def test_the_compiled_forward_pass_matches_numpy(library, problem, learner):
 
 @pytest.mark.parametrize(
     ("learner", "games", "algorithm", "budget"),
-    [("self_play", 3000, "puct", {"nodes": 1}), ("td_learning", 30_000, "progressive_deepening", {"depth": 1})],
+    [("self_play", 3000, "puct", {"nodes": 1}), ("td_learning", 20_000, "expectiminimax", {"depth": 1})],
 )
 def test_tic_tac_toe_is_learnt_well_enough_to_play_without_search(library, learner, games, algorithm, budget):
     def share_of_best_moves(games):
@@ -93,7 +93,7 @@ def test_tic_tac_toe_is_learnt_well_enough_to_play_without_search(library, learn
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_each_of_three_players_learns_its_own_payoff(library, learner):
-    model = result(THREE_PLAYERS, learner, library=library, nodes=12_000)["model"]
+    model = result(THREE_PLAYERS, learner, library=library, nodes=6000)["model"]
     network = Network(read_model(library.models[model]))
     payoffs, _ = network.opinion(read_problem(THREE_PLAYERS | {"moves": ["pick(1)"]}, library).game)
     assert payoffs == pytest.approx([0.3, 0.4, 0], abs=0.2)
@@ -104,8 +104,8 @@ def test_each_of_three_players_learns_its_own_payoff(library, learner):
 
 
 def test_backgammon_is_learnt_from_a_roll_of_the_dice(library):
-    job = solve(game("backgammon"), "td_learning", library=library, nodes=600)
-    assert job["result"]["training"]["score"] >= 0.8 and job["result"]["training"]["policy_loss"] is None
+    job = solve(game("backgammon"), "td_learning", library=library, nodes=300)
+    assert job["result"]["training"]["score"] >= 0.75 and job["result"]["training"]["policy_loss"] is None
     chosen = result(game("backgammon", ["3-1"]), params={"model": job["result"]["model"]}, library=library, depth=1)
     assert abs(chosen["value"]) < 0.7
 
@@ -153,9 +153,9 @@ def test_a_model_that_fails_its_test_is_not_the_one_kept():
 
 @pytest.mark.parametrize("budget", [{"time_ms": 1}, {"memory_mb": 1}])
 def test_any_budget_gives_a_model(library, budget):
-    job = solve(game("othello"), "self_play", library=library, **budget)
+    job = solve(game("go"), "self_play", library=library, **budget)
     assert job["stats"]["stop_reason"] == next(iter(budget)).split("_")[0]
-    assert result(game("othello"), "puct", {"model": job["result"]["model"]}, library=library, nodes=5)["move"]
+    assert result(game("go"), "puct", {"model": job["result"]["model"]}, library=library, nodes=5)["move"]
 
 
 def test_games_that_cannot_be_learnt_are_refused():

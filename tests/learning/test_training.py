@@ -40,12 +40,14 @@ def test_gradients_match_finite_differences(values, slots):
 
 def test_adam_fits_a_small_batch():
     weights, batch = random_problem(1, 5)
-    optimiser = Adam(weights)
-    for _ in range(600):
+    optimiser = Adam({name: np.abs(array) / 4 for name, array in weights.items()})  # No unit starts dead.
+    for _ in range(2000):
         losses, gradients = losses_and_gradients(optimiser.weights, batch)
         optimiser.step(gradients, 0.01)
     entropy = -(batch.shares * np.log(batch.shares + 1e-30)).sum() / 7
-    assert losses.value < 0.01 and losses.policy == pytest.approx(entropy, abs=0.03)
+    wins = (1 + batch.values) / 2
+    assert losses.value == pytest.approx(-(wins * np.log(wins) + (1 - wins) * np.log(1 - wins)).mean(), abs=0.01)
+    assert losses.policy == pytest.approx(entropy, abs=0.03)
 
 
 def test_wide_counts_share_levels_and_unseen_values_are_clipped():
