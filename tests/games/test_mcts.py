@@ -44,6 +44,13 @@ def test_a_wide_node_has_each_move_tried_once_before_any_twice():
     assert sorted(int(entry["move"]) for entry in found["moves"]) == list(range(1000))
 
 
+@pytest.mark.parametrize("solver", [False, True])
+def test_the_best_of_very_many_moves_are_ranked(solver):
+    leaves = random.Random(1).sample(range(5000), 5000)
+    found = result(tree([*leaves, -10**4]), "mcts", {"top": 3, "solver": solver}, nodes=5001)
+    assert [entry["value"] for entry in found["moves"]] == [4999, 4998, 4997]
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("name", ["tic_tac_toe", "connect_four"])
 def test_proofs_agree_with_depth_first_search(name, threads):

@@ -81,7 +81,7 @@ def conclude(
     problem: GameProblem, trees: list[SearchTree], top: int, handicap: levels.Level | None, rng: Random
 ) -> Result:
     game = problem.game
-    tallies = tally(trees)
+    tallies = tally(trees, top)
     if not tallies:
         return problem.unanswered()
     best = rank(tallies.values(), game.largest_payoff, max(top, MOVES_A_LEVEL_WEIGHS) if handicap else top)
@@ -96,10 +96,10 @@ def conclude(
     return answer(game, ranking, top, solved=solved, proof=proof, stats=stats)
 
 
-def tally(trees: list[SearchTree]) -> dict[int, Tally]:
+def tally(trees: list[SearchTree], top: int) -> dict[int, Tally]:
     tallies: dict[int, Tally] = {}
     for tree in trees:
-        for move, value, visits, plies in tree.root_moves():
+        for move, value, visits, plies in tree.root_moves(top):
             entry = Tally(move, value, visits, plies, tree)
             if tallies.setdefault(move, entry) is not entry:
                 tallies[move].add(entry)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import cython
+import numpy as np
 
 if TYPE_CHECKING:
     from engine.budget import Budget
@@ -27,6 +28,7 @@ else:
 FIRST_ROOM = cython.declare(cython.const[cython.int], 64)
 MOST_SLOTS = cython.declare(cython.const[cython.int], 1 << 29)
 SLOTS_FOR_EACH_SPARE = cython.declare(cython.const[cython.int], 5)
+ALWAYS_LISTED = 400  # Of the root's moves: all those of any board.
 
 
 @cython.final
@@ -123,16 +125,34 @@ class SearchTree:
     def is_solved(self) -> bool:
         return bool(self.nodes[ROOT].proof != NOWHERE)
 
-    def root_moves(self) -> list[tuple[int, float, int, int | None]]:
-        """List each visited move of the root with its mean, its visits and, if it is proven, the plies to the end."""
+    def root_moves(self, wanted: int) -> list[tuple[int, float, int, int | None]]:
+        """List visited moves of the root, the `wanted` best among them: move, mean, visits, and plies if proven."""
         found = []
         child: cython.int
-        for child in range(self.first_child(ROOT), self.first_child(ROOT) + self.family_of(ROOT).tried):
+        for index in self.leading_children(wanted):
+            child = self.first_child(ROOT) + index
             node = self.nodes[child]
             if node.visits:
                 plies = None if node.proof == NOWHERE else int(self.proof_of(child).plies + 1)
                 found.append((node.move, node.mean, node.visits, plies))
         return found
+
+    def leading_children(self, wanted: int) -> Iterable[int]:
+        """Narrow a very wide root to its best unproven and proven children: ranking all would overrun the budget."""
+        family, children = self.family_of(ROOT), self.nodes + self.first_child(ROOT)
+        wanted = max(wanted, ALWAYS_LISTED)
+        if family.tried <= wanted:
+            return range(family.tried)
+        table = np.full((2, family.tried), np.inf)
+        demerits: cython.double[:, ::1] = table
+        index: cython.int
+        for index in range(family.tried):
+            mean = children[index].mean
+            if children[index].proof == NOWHERE:
+                demerits[0, index] = -children[index].visits - mean / (2 + 2 * abs(mean))
+            else:
+                demerits[1, index] = -mean
+        return sorted({family.best_solved, *np.argpartition(table, wanted)[:, :wanted].ravel().tolist()})
 
     def line_after(self, move: int) -> list[int]:
         """Return the expected line after one of the root's moves."""
