@@ -48,7 +48,7 @@ def play(game: Game, probes: list[Game], rng: Random) -> tuple[Floats, float]:
 
 
 def chance_to_win(features: Floats, weights: Floats) -> Floats:
-    return (1 + np.tanh(features @ weights / 2)) / 2
+    return np.asarray((1 + np.tanh(features @ weights / 2)) / 2)
 
 
 def lambda_returns(estimates: Floats, outcome: float) -> list[float]:

@@ -24,7 +24,7 @@ def _point(texts: list[str]) -> str:
 
 def _draughts(texts: list[str]) -> str:
     squares = [texts[0][:2], *(text[2:] for text in texts)]
-    return "-".join(str(4 * int(rank) - (ord(file) - ord("a")) // 2) for file, rank in squares)
+    return "-".join(str(4 * int(name[1]) - (ord(name[0]) - ord("a")) // 2) for name in squares)
 
 
 def _backgammon(texts: list[str]) -> str:

@@ -47,7 +47,7 @@ def test_a_wide_node_has_each_move_tried_once_before_any_twice():
 @pytest.mark.parametrize("solver", [False, True])
 def test_the_best_of_very_many_moves_are_ranked(solver):
     leaves = random.Random(1).sample(range(5000), 5000)
-    found = result(tree([*leaves, -10**4]), "mcts", {"top": 3, "solver": solver}, nodes=5001)
+    found = result(tree([*leaves, -(10**4)]), "mcts", {"top": 3, "solver": solver}, nodes=5001)
     assert [entry["value"] for entry in found["moves"]] == [4999, 4998, 4997]
 
 

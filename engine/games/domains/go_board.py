@@ -33,7 +33,10 @@ else:
 class GoBoard:
     """Rows run from the top, with one edge point between them. `steps` lead to the four neighbours, then diagonally."""
 
-    if TYPE_CHECKING:  # Inlined from go_board.pxd.
+    if TYPE_CHECKING:  # Declared or inlined in go_board.pxd.
+        colour: Any
+        vacant: Any
+        points: Any
         token: Callable[[cython.int], cython.ulonglong]
         only_liberty_is: Callable[[cython.int, cython.int], cython.bint]  # For a stone beside a vacant point.
 

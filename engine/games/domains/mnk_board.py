@@ -6,7 +6,7 @@ the stones that they hold tells of wins, threats and prospects alike.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cython
 
@@ -28,6 +28,14 @@ WORTH = (5000, 100, 24, 5)
 @cython.cclass
 class MnkBoard:
     """Points are numbered in reading order. `stones` lists the filled ones in the order played."""
+
+    if TYPE_CHECKING:  # Arrays, declared in mnk_board.pxd.
+        stones: Any
+        owner: Any
+        lines: Any
+        open_windows: Any
+        worth: Any
+        crossings: Any
 
     def __init__(self, rows: cython.int, columns: cython.int, k: cython.int) -> None:
         self.rows, self.columns, self.k, self.size = rows, columns, k, rows * columns
