@@ -20,6 +20,12 @@ COMMON_PARAMS = (
     Param("target", "number", "Stop at an objective this good."),
 )
 REAL_VARIABLES = Need("all variables to be real", lambda problem: problem.continuous)
+CONTINUOUS: dict[str, Any] = {
+    "module": "algorithms.continuous",
+    "problems": ("facility_location", "optimize"),
+    "needs": (REAL_VARIABLES,),
+    "prepare": "engine.optimisation.problem:prepare_gradients",
+}
 FEW_CITIES = Need(f"at most {HELD_KARP_MOST_CITIES} cities", lambda problem: problem.count <= HELD_KARP_MOST_CITIES)
 
 
@@ -29,9 +35,8 @@ def _entry(name: str, summary: str, citation: str, *params: Param, module: str =
         summary=summary,
         citation=citation,
         search=f"engine.optimisation.{module or f'algorithms.{name}'}:{name}",
-        prepare="engine.optimisation.problem:prepare",
         params=(*params, *COMMON_PARAMS),
-        **{"problems": EVERY_TYPE, "guarantee": NO_PROOF, **options},
+        **{"problems": EVERY_TYPE, "guarantee": NO_PROOF, "prepare": "engine.optimisation.problem:prepare"} | options,
     )
 
 
@@ -92,17 +97,13 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Follows the gradient inside the bounds, with a line search, and starts afresh at each minimum.",
         "Birgin, Martínez and Raydan (2000), Nonmonotone Spectral Projected Gradient Methods on Convex Sets",
         Param("empirical", "boolean", "Measure the gradient by small steps, rather than derive it.", False),
-        module="algorithms.continuous",
-        problems=("facility_location", "optimize"),
-        needs=(REAL_VARIABLES,),
+        **CONTINUOUS,
     ),
     _entry(
         "newton",
         "Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.",
         "Bertsekas (1982), Projected Newton Methods for Optimization Problems with Simple Constraints",
-        module="algorithms.continuous",
-        problems=("facility_location", "optimize"),
-        needs=(REAL_VARIABLES,),
+        **CONTINUOUS,
     ),
     _entry(
         "held_karp",

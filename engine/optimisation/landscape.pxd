@@ -55,7 +55,7 @@ cdef class Landscape:
     # Hooks for real variables
     cdef void gradient(self, double* out) noexcept nogil
     cdef void soften(self) noexcept nogil
-    cdef bint tighten(self) noexcept nogil
+    cdef bint harden(self) noexcept nogil
 
     cdef void wander(self, int steps) noexcept nogil
 

@@ -118,10 +118,10 @@ class Landscape:
         """Write the derivative of the cost by each variable."""
 
     def soften(self) -> cython.void:
-        """Make the penalties smooth and mild, for a descent that follows the gradient."""
+        """Make the penalties smooth, for a descent that follows the gradient."""
 
-    def tighten(self) -> cython.bint:
-        """Make the softened penalties stricter, or return false if there is nothing more to gain by it."""
+    def harden(self) -> cython.bint:
+        """Go back to the true penalties. Return whether to soften them again, less this time, and descend on."""
         return False
 
     # For all landscapes

@@ -41,6 +41,9 @@ class OptimisationProblem(Problem):
     def prepare(self) -> None:
         """Build what its landscapes share."""
 
+    def prepare_gradients(self) -> None:
+        """Build what they need besides to give gradients."""
+
     def cost_of(self, objective: float) -> float:
         return -objective if self.maximises else objective
 
@@ -65,6 +68,11 @@ class OptimisationProblem(Problem):
 def prepare(problem: OptimisationProblem, initial: Any, **_: Any) -> None:
     problem.prepare()
     problem.initial = None if initial is None else problem.encode(initial)
+
+
+def prepare_gradients(problem: OptimisationProblem, initial: Any, **_: Any) -> None:
+    prepare(problem, initial)
+    problem.prepare_gradients()
 
 
 def read_list(value: Any, length: int | None, what: str) -> list[Any]:

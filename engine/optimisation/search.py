@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -84,12 +85,15 @@ class Incumbent:
 
     def read(self) -> tuple[bytes, list[tuple[float, float]]]:
         """Return the saved solution, and the history as (ms, cost). The history is empty if there is no solution."""
-        self.lock()
+        self.lock()  # Only bytes are made under it: a collection might let in a thread that spins with the GIL.
         try:
-            solution = cython.cast(cython.p_char, self.solution.data)[: self.solution.size] if self.points else b""
-            return solution, [(self.times[point], self.costs[point]) for point in range(self.points)]
+            length = self.points * cython.sizeof(cython.double)
+            solution = cython.cast(cython.p_char, self.solution.data)[: self.solution.size] if length else b""
+            times = cython.cast(cython.p_char, self.times)[:length]
+            costs = cython.cast(cython.p_char, self.costs)[:length]
         finally:
             self.unlock()
+        return solution, list(zip(array("d", times), array("d", costs), strict=True))
 
 
 @cython.final
@@ -114,7 +118,8 @@ class Search:
     def keep(self) -> cython.void:
         """Keep the current solution if it is the best so far, judged by a cost that is worked out afresh."""
         self.landscape.recompute()
-        self.next_keep = self.budget.nodes + self.landscape.size // 8
+        size = self.landscape.size
+        self.next_keep = self.budget.nodes + size * min(size, 512) // 256  # Nearly at once, unless it is large.
         if self.landscape.feasible and self.landscape.cost < self.best.cost:
             self.best.offer(self.landscape, self.budget.elapsed_ms())
             if self.best.cost <= self.best.target:

@@ -1,7 +1,14 @@
 """The problem types of the optimisation family."""
 
 from schemas.optimisation.classics import AssignmentSchema, FacilitySchema, KnapsackSchema
+from schemas.optimisation.objective import ObjectiveSchema
 from schemas.optimisation.tsp import TourSchema
 from schemas.problem_schema import ProblemSchema
 
-SCHEMAS: tuple[ProblemSchema, ...] = (TourSchema(), KnapsackSchema(), AssignmentSchema(), FacilitySchema())
+SCHEMAS: tuple[ProblemSchema, ...] = (
+    TourSchema(),
+    KnapsackSchema(),
+    AssignmentSchema(),
+    FacilitySchema(),
+    ObjectiveSchema(),
+)

@@ -75,10 +75,7 @@ class Descent:
         """Descend from fresh starts and, by turns, from a kick off the best minimum, where better ones often lie."""
         with cython.nogil:
             while True:
-                self.landscape.soften()
-                self.descend()
-                while self.landscape.tighten() and not self.search.budget.ended():
-                    self.descend()
+                self.descend_in_stages()
                 if not (self.search.restart() if self.search.restarts % 2 else self.search.restart_near_best(1)):
                     break
 
@@ -87,6 +84,17 @@ class Descent:
     @cython.exceptval(check=False)
     def choose_direction(self, first: cython.bint) -> cython.bint:
         return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def descend_in_stages(self) -> cython.void:
+        again: cython.bint = True
+        while again and not self.search.budget.ended():
+            self.landscape.soften()
+            self.descend()
+            again = self.landscape.harden()
+            self.search.keep()
 
     @cython.cfunc
     @cython.nogil

@@ -62,7 +62,7 @@ def genetic(search: Search, population: int | None, mutation_rate: float | None)
 @cython.exceptval(check=False)
 def next_population(count: cython.int, spent: cython.double, left: cython.double) -> cython.int:
     """Grow step by step while there is room for a still larger round after; else take what the budget can finish."""
-    affordable = pow(0.9 * left / max(spent, 1e-9), 1 / EFFORT_EXPONENT)
+    affordable = pow(left / max(spent, 1e-9), 1 / EFFORT_EXPONENT)
     factor = GROWTH if affordable > GROWTH * GROWTH * 1.5 else affordable
     return cython.cast(cython.int, max(FIRST_POPULATION, min(count * factor, LARGEST_POPULATION)))
 
@@ -73,7 +73,7 @@ def next_population(count: cython.int, spent: cython.double, left: cython.double
 def found(search: Search, landscape: Landscape, members: Population, count: cython.int) -> cython.bint:
     """Fill the population with the current solution and fresh ones. Return false if the budget ran out."""
     for member in range(count):
-        if not search.budget.spend():
+        if not (search.budget.spend() and search.budget.alive()):
             return False
         if member:
             landscape.construct()
@@ -103,7 +103,7 @@ def evolve(
         search.rng.shuffle(ring, count)
         improved: cython.int = 0
         for place in range(count):
-            if not search.budget.spend():
+            if not (search.budget.spend() and search.budget.alive()):
                 return
             parent = ring[place]
             members.visit(parent)

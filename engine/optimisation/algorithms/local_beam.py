@@ -69,7 +69,7 @@ class Beam:
         """Start from the current solution and fresh ones, and go on until the beam has long had no new best."""
         self.current, self.count, self.temperature = 0, self.width, 0
         for member in range(self.width):
-            if not search.budget.spend():
+            if not (search.budget.spend() and search.budget.alive()):
                 return
             if member:
                 landscape.construct()

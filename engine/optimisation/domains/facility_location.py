@@ -277,9 +277,10 @@ class Sites(Landscape):
             reach = pow(1e-3, self.rng.uniform()) * max(self.upper[0] - self.lower[0], self.upper[1] - self.lower[1])
             move.x = min(max(site[0] + reach * (self.rng.uniform() - 0.5), self.lower[0]), self.upper[0])
             move.y = min(max(site[1] + reach * (self.rng.uniform() - 0.5), self.lower[1]), self.upper[1])
-        if not self.feasible or (move.x == site[0] and move.y == site[1]):
+        if not (self.feasible and self.in_time()) or (move.x == site[0] and move.y == site[1]):
             return False
 
+        self.distances_measured += self.count
         delta: cython.double = 0
         for point in range(self.count):
             square, now = self.square(point, move.x, move.y), self.served[point]

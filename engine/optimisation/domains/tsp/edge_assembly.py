@@ -36,6 +36,7 @@ IN = cython.declare(cython.const[cython.int], 1)
 # Each city's `unused` has a bit for each side in each parent: the legs that only one has, and no trail has taken yet.
 FIRST_PARENT = cython.declare(cython.const[cython.int], 0)
 SECOND_PARENT = cython.declare(cython.const[cython.int], 2)
+MERGE_CANDIDATES = cython.declare(cython.const[cython.int], 3)  # Of each city, in other loops.
 
 
 @cython.final
@@ -224,10 +225,14 @@ class EdgeAssembly:
         best = cython.declare(Join, Join(0, 0))
         for member in range(count):
             city = members[member]
+            tried: cython.int = 0
             for slot in range(city * width, (city + 1) * width):
                 other = candidates.cities[slot]
                 if self.stamp[other] == self.stamp_now:
                     continue
+                if tried == MERGE_CANDIDATES:
+                    break
+                tried += 1
                 for near in range(2 * city + OUT, 2 * city + 1 + symmetric):
                     opened = candidates.lengths[slot] - self.length(near, self.mate[near])
                     for far in range(2 * other + IN - symmetric, 2 * other + 2):

@@ -35,13 +35,13 @@ VARIANTS = cython.declare(
     cython.const[cython.int], 8
 )  # Two ways round, times: one city shifted, several shifted, and two more.
 
+SHORT_STRETCH = cython.declare(cython.const[cython.int], 12)
 SCAN_WIDTH = cython.declare(
     cython.const[cython.int], 100
 )  # How many unvisited cities on either side are looked at when no candidate is left.
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
-
-WALK = cython.declare(cython.const[cython.int], 20)
-SEG = cython.declare(cython.const[cython.int], 0)
+LONGEST_WALK = cython.declare(cython.const[cython.int], 100)
+MOST_WALKS = cython.declare(cython.const[cython.int], 12)
 
 Ends: Any = cython.struct(b=cython.int, d=cython.int, e=cython.int, f=cython.int)
 
@@ -160,7 +160,7 @@ class TourLandscape(Landscape):
         if variant == 1:
             steps = 1 + self.rng.below(2)
         elif variant > 1 and not self.cities.symmetric:
-            steps = self.rng.below(min(self.size - ahead, 12) if variant == 2 else self.size - ahead)
+            steps = self.rng.below(min(self.size - ahead, SHORT_STRETCH) if variant == 2 else self.size - ahead)
         elif variant == 2:
             kind = TWO_OPT
         elif variant == 3:
@@ -266,7 +266,7 @@ class TourLandscape(Landscape):
     def choose_bridge(self, last: cython.p_int) -> cython.bint:
         city = self.rng.below(self.size)
         count: cython.int = 0
-        for _ in range(12):
+        for _ in range(MOST_WALKS):
             slot = count
             usable: cython.bint = not self.tour.is_fixed(city, self.tour.after(city, 1))
             for earlier in range(count):
@@ -279,9 +279,7 @@ class TourLandscape(Landscape):
                 count += 1
                 if count == 4:
                     return True
-            if SEG:
-                city = self.tour.after(city, 1 + self.rng.below(min(SEG, self.size - 2)))
-            for _ in range(0 if SEG else 1 + self.rng.below(WALK)):
+            for _ in range(1 + self.rng.below(LONGEST_WALK)):
                 onward = self.cities.leaving.cities[city * self.cities.width + self.rng.below(self.cities.width)]
                 city = city if onward == self.tour.gap else onward
         return False

@@ -7,7 +7,7 @@ from engine.optimisation.domains.tsp.tour cimport Tour
 
 
 cdef enum:
-    DEEPEST = 24
+    DEEPEST = 12
     MOST_PIECES = 2 * DEEPEST + 2
     BROADEST = 5
 

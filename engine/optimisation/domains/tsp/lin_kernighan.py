@@ -38,12 +38,6 @@ FLIP = cython.declare(cython.const[cython.int], 0)
 SHIFT = cython.declare(cython.const[cython.int], 1)
 TWIST = cython.declare(cython.const[cython.int], 2)
 
-B0 = cython.declare(cython.const[cython.int], 5)
-B1 = cython.declare(cython.const[cython.int], 3)
-B2 = cython.declare(cython.const[cython.int], 1)
-SD = cython.declare(cython.const[cython.int], 1)
-MD = cython.declare(cython.const[cython.int], 24)
-
 
 @cython.final
 @cython.cclass
@@ -99,7 +93,7 @@ class LinKernighan:
     def extend(self, depth: cython.int, loose: cython.int, gain: cython.double) -> cython.void:
         """Try the most promising links, a few near the start of a chain and then only one, until some chain gains."""
         choices = cython.declare(Choices)
-        choices.room, choices.count = B0 if depth == 0 else B1 if depth == 1 else B2 if depth == 2 else 1, 0
+        choices.room, choices.count = max(1, BROADEST - 2 * depth), 0
         self.list_links(depth, loose, gain, cython.address(choices))
         for choice in range(choices.count):
             if not self.budget.spend():
@@ -109,7 +103,7 @@ class LinKernighan:
             closed = link.gain - self.tour.leg(self.anchor, link.loose, self.way)
             if closed > self.best_gain:
                 self.best_gain, self.best_depth = closed, depth + 1
-            if depth + 1 < MD and link.gain - self.candidates.lengths[link.loose * self.width] > self.best_gain:
+            if depth + 1 < DEEPEST and link.gain - self.candidates.lengths[link.loose * self.width] > self.best_gain:
                 rearrange(
                     cython.address(self.paths[depth]), link, self.tour.size, cython.address(self.paths[depth + 1])
                 )
@@ -134,7 +128,7 @@ class LinKernighan:
                 link.kind, link.loose, link.t4, link.t5 = FLIP, spot.before, spot.before, spot.before
                 link.gain = left + self.tour.cities.distance(spot.before, link.t3)
                 shortlist(choices, cython.address(link))
-            if (depth < SD or not symmetric) and spot.after >= 0:
+            if (depth == 0 or not symmetric) and spot.after >= 0:
                 link.t4 = spot.after
                 link.gain = left + self.tour.leg(link.t3, link.t4, self.way)
                 self.list_shifts(path, link, choices)

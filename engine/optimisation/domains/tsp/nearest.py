@@ -15,6 +15,7 @@ else:
 
 LEAF_SIZE = cython.declare(cython.const[cython.int], 8)
 PER_QUADRANT = cython.declare(cython.const[cython.int], 2)
+SPOKES = cython.declare(cython.const[cython.int], 5)
 ANYWHERE = cython.declare(cython.const[cython.int], -1)
 
 # The nearest cities so far, nearest first.
@@ -23,19 +24,34 @@ Box: Any = cython.struct(low=cython.double[3], high=cython.double[3])
 
 
 def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArray[np.intc]:
-    """Return the columns of the smallest entries of each row. Rows that tie choose different columns."""
-    distances: cython.const[cython.double][:, :] = matrix
+    """Return each city's candidates, from the distances in its row.
+
+    A matrix has no quadrants. In their place come spokes: again and again the nearest city that is not nearer to an
+    earlier spoke than to this city. Without them a cluster's candidates would all be its own.
+    """
+    distances: cython.const[cython.double][:, ::1] = np.ascontiguousarray(matrix)
+    shadowed: cython.uchar[::1] = np.empty(len(matrix), np.uint8)
     count: cython.int = len(matrix)
     nearest = np.empty((count, wanted), np.intc)
     rows: cython.int[:, ::1] = nearest
     found = cython.declare(Shortlist)
-    for city in range(count):
+    for city in range(count if wanted else 0):
+        from_city = cython.address(distances[city, 0])
+        for other in range(count):
+            shadowed[other] = other == city or from_city[other] == 0
+        chosen: cython.int = 0
+        while chosen < min(wanted, SPOKES):
+            found.room, found.count = 1, 0
+            scan_row(from_city, count, city, cython.address(shadowed[0]), cython.address(found))
+            if found.count == 0:
+                break
+            chosen = adopt(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
+            spoke = found.cities[0]
+            for other in range(count):
+                shadowed[other] |= (other == spoke) | (distances[spoke, other] < from_city[other])
         found.room, found.count = wanted, 0
-        for offset in range(1, count):
-            other = city + offset - count if city + offset >= count else city + offset
-            consider(cython.address(found), other, distances[city, other])
-        for slot in range(wanted):
-            rows[city, slot] = found.cities[slot]
+        scan_row(from_city, count, city, cython.NULL, cython.address(found))
+        adopt(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
     return nearest
 
 
@@ -52,6 +68,38 @@ def nearest_in_space(points: NDArray[np.float64], wanted: cython.int) -> tuple[N
         for place in range(tree.count):
             tree.choose(place, cython.address(rows[tree.cities[place], 0]), wanted)
     return nearest, np.asarray(tree.cities)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def scan_row(
+    row: cython.pointer[cython.const[cython.double]],
+    count: cython.int,
+    city: cython.int,
+    skipped: cython.p_uchar,
+    found: cython.pointer[Shortlist],
+) -> cython.void:
+    """Consider the other cities, from the next one on, so that cities whose distances tie choose different ones."""
+    for offset in range(1, count):
+        other = city + offset - count if city + offset >= count else city + offset
+        if row[other] < reach(found) and (skipped == cython.NULL or not skipped[other]):
+            consider(found, other, row[other])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def adopt(found: cython.pointer[Shortlist], row: cython.p_int, chosen: cython.int, wanted: cython.int) -> cython.int:
+    """Add the cities found to a row of candidates, as far as they are new and there is room. Return its length."""
+    for slot in range(found.count):
+        known: cython.bint = False
+        for earlier in range(chosen):
+            known |= row[earlier] == found.cities[slot]
+        if not known and chosen < wanted:
+            row[chosen] = found.cities[slot]
+            chosen += 1
+    return chosen
 
 
 @cython.cfunc
@@ -162,13 +210,7 @@ class Tree:
         for quadrant in range(3, ANYWHERE - 1, -1):
             found.room, found.count = wanted if quadrant == ANYWHERE else PER_QUADRANT, 0
             self.look(1, 0, self.count, place, quadrant, cython.address(found))
-            for slot in range(found.count):
-                known: cython.bint = False
-                for earlier in range(chosen):
-                    known |= row[earlier] == found.cities[slot]
-                if not known and chosen < wanted:
-                    row[chosen] = found.cities[slot]
-                    chosen += 1
+            chosen = adopt(cython.address(found), row, chosen, wanted)
 
     @cython.cfunc
     @cython.nogil

@@ -1,6 +1,7 @@
 """A tour to find: its cities, and where it starts and ends."""
 
 import functools
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,8 @@ from engine.rng import Random
 ANY_CITY = -1
 # Cautious guesses at speed, for `auto`.
 HELD_KARP_STATES_PER_MS = 20_000
+NODES_PER_MS = 1_500
+BREEDING_PAIRS_PER_MS = 4_000  # The time that a population needs grows about as the number of pairs of cities.
 
 
 @dataclass
@@ -75,4 +78,6 @@ class TourProblem(OptimisationProblem):
             affordable = min(limits.time_ms * HELD_KARP_STATES_PER_MS, (limits.nodes or 2 * states) // 2)
             if states <= affordable and 16 * states < limits.memory_mb << 20:
                 return "held_karp"
-        return "iterated_local_search"
+        ms = min(limits.time_ms, (limits.nodes or math.inf) / NODES_PER_MS)
+        can_converge = self.count**2 <= ms * BREEDING_PAIRS_PER_MS and limits.depth is None
+        return "genetic" if can_converge else "iterated_local_search"

@@ -32,8 +32,9 @@ cdef class Tour:
 
     # Defined here so that other modules inline them. `way` is 1 along the tour and -1 against it.
 
+    # Brings a place that is up to one lap out back into the array, with no branch to mispredict.
     cdef inline int wrap(self, int place) noexcept nogil:
-        return place + self.size if place < 0 else place - self.size if place >= self.size else place
+        return place + (self.size & (place >> 31)) - (self.size & ((self.size - 1 - place) >> 31))
 
     # The city some steps after another, fewer than `size`; before it, if they are negative.
     cdef inline int after(self, int city, int steps) noexcept nogil:

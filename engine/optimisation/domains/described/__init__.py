@@ -1,0 +1,1 @@
+"""Objectives that callers describe in the rules language."""

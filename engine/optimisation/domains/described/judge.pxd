@@ -1,0 +1,61 @@
+cimport cython
+
+from engine.budget cimport Budget
+from engine.memory cimport Block
+from engine.rules.machine cimport Entry, Machine
+
+
+cdef struct Condition:
+    Entry holds, violation, penalty, taped_penalty
+    double scale, weight, first_weight
+
+
+# `broken` is the first condition that does not hold, or -1.
+cdef struct Verdict:
+    double cost
+    bint feasible
+    int broken
+
+
+# What tape.py writes. Every field has 8 bytes.
+cdef struct Node:
+    long long left
+    double by_left
+    long long right
+    double by_right
+    double adjoint
+
+
+cdef struct Tape:
+    long long count, capacity
+    Node* nodes
+
+
+cdef struct Output:
+    double value
+    long long node
+
+
+@cython.final
+cdef class Judge:
+    cdef object problem
+    cdef Budget budget
+    cdef Machine machine, smooth_machine
+    cdef Block block, tape_block
+    cdef double* cells
+    cdef int size, count
+    cdef Condition* conditions
+    cdef Entry objective, taped_objective
+    cdef double sign, stand_in, margin, stiffness, penalty
+    cdef bint soft
+    cdef Tape tape
+
+    cdef double attempt(self, Entry entry) noexcept nogil
+    cdef double violation(self, int index) noexcept nogil
+    cdef Verdict judge(self) noexcept nogil
+    cdef double soft_penalty(self) noexcept nogil
+    cdef double soft_weight(self, int index) noexcept nogil
+    cdef Verdict give_up(self) noexcept nogil
+    cdef void reweigh(self) noexcept nogil
+    cdef void gradient(self, double* out) noexcept nogil
+    cdef void add_gradient(self, Entry entry, double weight, double* out) noexcept nogil

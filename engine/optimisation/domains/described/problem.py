@@ -1,0 +1,75 @@
+"""An objective of the caller's own."""
+
+from array import array
+from typing import Any
+
+from engine.budget import Budget
+from engine.errors import Invalid, quote, suggest, within
+from engine.limits import Limits
+from engine.optimisation.domains.described.landscape import DescribedLandscape
+from engine.optimisation.domains.described.model import Decision, Model
+from engine.optimisation.problem import OptimisationProblem, read_indexes, read_list, read_number
+from engine.rng import Random
+from engine.rules.code import Code
+
+MOST_FOR_NEWTON = 50
+
+
+class DescribedProblem(OptimisationProblem):
+    kind = "optimize"
+    smooth_code: Code | None = None
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.maximises = model.maximises
+        self.continuous = all(decision.kind == "real" for decision in model.decisions)
+
+    def prepare(self) -> None:
+        self.code, self.moves = self.model.code, self.model.moves
+
+    def prepare_gradients(self) -> None:
+        self.smooth_code = self.model.smooth_code
+
+    def landscape(self, budget: Budget, rng: Random) -> DescribedLandscape:
+        return DescribedLandscape(self, budget, rng)
+
+    def encode(self, solution: Any) -> bytes:
+        """A warm start may break the conditions: it is then only a place to start from."""
+        names = [decision.variable.name for decision in self.model.decisions]
+        if not isinstance(solution, dict):
+            raise Invalid(f"Expected an object with a value for each variable, not {quote(solution)}.")
+        for name in sorted(solution.keys() - set(names)):
+            raise Invalid(f"There is no variable {quote(name)}. {suggest(name, names)}", name)
+        cells = array("d")
+        for name, decision in zip(names, self.model.decisions, strict=True):
+            if name not in solution:
+                raise Invalid(f"Every variable needs a value, and {quote(name)} has none.")
+            with within(name):
+                cells.extend(_read_cells(decision, solution[name]))
+        return cells.tobytes()
+
+    def decode(self, saved: bytes) -> Any:
+        cells = iter(array("d", saved))
+        solution = {}
+        for decision in self.model.decisions:
+            convert = float if decision.kind == "real" else int
+            values = [convert(next(cells)) for _ in range(decision.variable.size)]
+            solution[decision.variable.name] = values if decision.variable.shape else values[0]
+        return solution
+
+    def best_algorithm(self, limits: Limits) -> str:
+        if self.continuous and self.model.is_smooth:
+            return "newton" if self.model.size <= MOST_FOR_NEWTON else "gradient_descent"
+        return "simulated_annealing"
+
+
+def _read_cells(decision: Decision, value: Any) -> list[float]:
+    def read(item: Any, *place: int) -> float:
+        number = int(item) if decision.kind == "boolean" and isinstance(item, bool) else item
+        return read_number(number, decision.lowest, decision.highest, *place, whole=decision.kind != "real")
+
+    if decision.kind == "permutation":
+        return list(read_indexes(value, decision.variable.size, every=True))
+    if not decision.variable.shape:
+        return [read(value)]
+    return [read(item, place) for place, item in enumerate(read_list(value, decision.variable.size, "numbers"))]
