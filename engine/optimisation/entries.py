@@ -15,7 +15,7 @@ COMMON_PARAMS = (
         "initial",
         "any",
         "A solution to start from, written as a result's `solution`. The result is never worse.",
-        check=lambda problem, solution: problem.encode(solution),
+        check=lambda problem, solution: problem.check_solution(solution),
     ),
     Param("target", "number", "Stop at an objective this good."),
 )

@@ -28,8 +28,12 @@ class OptimisationProblem(Problem):
     def landscape(self, budget: "Budget", rng: "Random") -> "Landscape":
         raise NotImplementedError
 
+    def check_solution(self, solution: Any) -> None:
+        """Raise `Invalid` unless a caller's solution will do as a warm start. The problem is not yet prepared."""
+        self.encode(solution)
+
     def encode(self, solution: Any) -> bytes:
-        """Turn a caller's solution into a saved one, or raise `Invalid`."""
+        """Turn a caller's solution into a saved one."""
         raise NotImplementedError
 
     def decode(self, saved: bytes) -> Any:

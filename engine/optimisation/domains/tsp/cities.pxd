@@ -19,7 +19,7 @@ cdef class Cities:
     cdef int metric
     cdef const double* places
     cdef const double* table
-    cdef const int* by_place
+    cdef readonly object names
     cdef Candidates leaving, arriving
     cdef readonly list arrays
 

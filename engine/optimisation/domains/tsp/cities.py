@@ -54,6 +54,7 @@ TSPLIB_PI = 3.141592
 class Cities:
     """`data` is a square matrix, or else rows of coordinates.
 
+    Points are renumbered so that neighbours mostly lie together in memory: city i is the caller's `names[i]`.
     An open tour is a closed one through one more city, the `gap`, which is no distance from any other.
     """
 
@@ -73,17 +74,14 @@ class Cities:
         if self.metric == MATRIX:
             self.symmetric = np.array_equal(data, data.T)
             self.table = cython.cast(cython.p_double, self.hold(data if closed else np.pad(data, (0, 1)), np.float64))
-            nearest, by_place = nearest_in_matrix(data, wanted), np.arange(count)
+            nearest, self.names = nearest_in_matrix(data, wanted), np.arange(count)
         else:
             self.symmetric = True
             places, space = _locate(metric, data)
-            self.places = cython.cast(cython.p_double, self.hold(places, np.float64))
-            nearest, by_place = nearest_in_space(space, wanted)
+            nearest, self.names = nearest_in_space(space, wanted)
+            self.places = cython.cast(cython.p_double, self.hold(places[self.names], np.float64))
             if count <= (MOST_TABULATED_ON_A_SPHERE if self.metric in (HAVERSINE, GEOGRAPHICAL) else MOST_TABULATED):
                 self._tabulate()
-        self.by_place = cython.cast(
-            cython.p_int, self.hold(by_place, np.intc)
-        )  # The real cities, neighbours mostly together.
         self.leaving = self.arriving = self.list_candidates(nearest, False)
         if not self.symmetric:
             self.arriving = self.list_candidates(nearest_in_matrix(data.T, wanted), True)

@@ -50,15 +50,15 @@ class Table:
     def __init__(self, search: Search) -> None:
         problem = search.problem
         cities: Cities = problem.cities
-        free = [city for city in range(problem.count) if city not in (problem.start, problem.end)]
-        tail = [city for city in (problem.end, cities.gap) if city >= 0]
+        free = [city for city in range(problem.count) if city not in (problem.first, problem.last)]
+        tail = [city for city in (problem.last, cities.gap) if city >= 0]
         self.count = len(free)
-        for place, city in enumerate([problem.start, *free, *tail]):
+        for place, city in enumerate([problem.first, *free, *tail]):
             self.tour[place] = city
         for i, city in enumerate(free):
             self.free[i] = city
-            self.from_start[i] = cities.distance(problem.start, city)
-            self.to_finish[i] = cities.distance(city, tail[0] if tail else problem.start)
+            self.from_start[i] = cities.distance(problem.first, city)
+            self.to_finish[i] = cities.distance(city, tail[0] if tail else problem.first)
             for j, other in enumerate(free):
                 self.legs[i][j] = cities.distance(other, city)
         self.block = Block(search.budget)

@@ -41,6 +41,8 @@ SCAN_WIDTH = cython.declare(
 )  # How many unvisited cities on either side are looked at when no candidate is left.
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
 LONGEST_WALK = cython.declare(cython.const[cython.int], 100)
+FIRST_REACH = cython.declare(cython.const[cython.int], 2_000)
+REACH_GROWTH = cython.declare(cython.const[cython.int], 16)
 MOST_WALKS = cython.declare(cython.const[cython.int], 12)
 
 Ends: Any = cython.struct(b=cython.int, d=cython.int, e=cython.int, f=cython.int)
@@ -113,13 +115,12 @@ class TourLandscape(Landscape):
     @cython.nogil
     @cython.exceptval(check=False)
     def pin_ends(self) -> cython.int:
-        """Write the start, the free cities in the order of their places, any end and any gap. Count the free ones."""
+        """Write the start, the free cities in order, any end and any gap. Count the free ones."""
         order = self.tour.order
         order[0] = self.tour.start
         count: cython.int = 0
         real_cities: cython.int = self.size if self.tour.gap < 0 else self.size - 1
-        for place in range(real_cities):
-            city = self.cities.by_place[place]
+        for city in range(real_cities):
             if city != self.tour.start and city != self.tour.end:
                 count += 1
                 order[count] = city
@@ -226,14 +227,18 @@ class TourLandscape(Landscape):
     @cython.nogil
     @cython.exceptval(check=False)
     def descend(self, everywhere: cython.bint) -> cython.bint:
+        """A large tour is first improved by short reversals only: they cost the same however large it is."""
         if self.size < 3:
             return True
-        if everywhere:
-            first = self.rng.below(self.size)
-            for place in range(self.size):
+        reach = FIRST_REACH if everywhere and self.size > REACH_GROWTH * FIRST_REACH else self.size
+        while True:
+            first = self.rng.below(self.size) if everywhere else 0
+            for place in range(self.size if everywhere else 0):
                 self.chains.wake(self.tour.order[self.tour.wrap(first + place)])
-        self.cost -= self.chains.optimise(self.tolerance())
-        return True
+            self.cost -= self.chains.optimise(self.tolerance(), reach)
+            if 2 * reach >= self.size or self.budget.ended():
+                return True
+            reach *= REACH_GROWTH
 
     @cython.cfunc
     @cython.nogil
@@ -314,7 +319,7 @@ def lay_nearest_neighbours(
 ) -> cython.void:
     """Reorder the `count` cities after the start so that each is the nearest one left, bar a few random jumps.
 
-    The unvisited ones form a ring in the order of their places. When a city has no candidate left, it looks along
+    The unvisited ones form a ring in the order of their numbers, which follow their places. When a city has no candidate left, it looks along
     that ring; when time is up, the rest are taken as they come.
     """
     before, after = scratch, scratch + tour.size

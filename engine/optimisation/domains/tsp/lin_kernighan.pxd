@@ -47,14 +47,14 @@ cdef class LinKernighan:
     cdef unsigned char* awake
     cdef int head, waiting
 
-    cdef int anchor, origin, way, width, best_depth
+    cdef int anchor, origin, way, width, reach, best_depth
     cdef double best_gain
     cdef Candidates candidates
     cdef Path[DEEPEST + 1] paths
     cdef Link[DEEPEST] chain
 
     cdef void wake(self, int city) noexcept nogil
-    cdef double optimise(self, double tolerance) noexcept nogil
+    cdef double optimise(self, double tolerance, int reach) noexcept nogil
     cdef bint improve(self, int city, int way, double tolerance) noexcept nogil
     cdef void extend(self, int depth, int loose, double gain) noexcept nogil
     cdef void list_links(self, int depth, int loose, double gain, Choices* choices) noexcept nogil

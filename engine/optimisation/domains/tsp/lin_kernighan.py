@@ -63,8 +63,12 @@ class LinKernighan:
             self.queue[self.tour.wrap(self.head + self.waiting)] = city
             self.waiting += 1
 
-    def optimise(self, tolerance: cython.double) -> cython.double:
-        """Improve the tour until every city sleeps or the budget ends, and return by how much."""
+    def optimise(self, tolerance: cython.double, reach: cython.int) -> cython.double:
+        """Improve the tour until every city sleeps or the budget ends, and return by how much.
+
+        A link may join only cities that are within `reach` of each other along the tour.
+        """
+        self.reach = reach
         saved: cython.double = 0
         while self.waiting and self.budget.spend():
             city = self.queue[self.head]
@@ -167,6 +171,8 @@ class LinKernighan:
             piece += 1
             inside = (rank - piece.first) * piece.step
         spot.offset += inside
+        if min(spot.offset, self.tour.size - spot.offset) > self.reach:
+            return Spot(spot.offset, -1, -1)
         spot.before = self.tour.after(city, -piece.step * self.way) if inside else -1
         spot.after = self.tour.after(city, piece.step * self.way) if inside + 1 < piece.length else -1
         if self.tour.gap >= 0:

@@ -56,7 +56,7 @@ def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArra
 
 
 def nearest_in_space(points: NDArray[np.float64], wanted: cython.int) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
-    """Return each point's candidates, and an order of the points that keeps neighbours mostly together.
+    """Return candidates for the points as renumbered to keep neighbours mostly together, and the old numbers.
 
     The nearest two in each quadrant come first, so that a cluster's rim has candidates in the next cluster.
     """
@@ -66,7 +66,7 @@ def nearest_in_space(points: NDArray[np.float64], wanted: cython.int) -> tuple[N
     rows: cython.int[:, ::1] = nearest
     if wanted:
         for place in range(tree.count):
-            tree.choose(place, cython.address(rows[tree.cities[place], 0]), wanted)
+            tree.choose(place, cython.address(rows[place, 0]), wanted)
     return nearest, np.asarray(tree.cities)
 
 
@@ -230,7 +230,7 @@ class Tree:
                 there = cython.address(self.points[place, 0])
                 dx, dy, dz = there[0] - here[0], there[1] - here[1], there[2] - here[2]
                 if place != centre and (quadrant == ANYWHERE or quadrant == quadrant_of(dx, dy)):
-                    consider(found, self.cities[place], dx * dx + dy * dy + dz * dz)
+                    consider(found, place, dx * dx + dy * dy + dz * dz)
             return
         middle = (first + stop) // 2
         left, right = self.distance_to(2 * node, here, quadrant), self.distance_to(2 * node + 1, here, quadrant)

@@ -54,11 +54,13 @@ class TourProblem(OptimisationProblem):
 
     def prepare(self) -> None:
         self.cities = self.atlas.cities
+        self.first = int(np.argmax(self.cities.names == self.start))
+        self.last = ANY_CITY if self.end == ANY_CITY else int(np.argmax(self.cities.names == self.end))
 
     def landscape(self, budget: Budget, rng: Random) -> TourLandscape:
-        return TourLandscape(self.cities, self.start, self.end, budget, rng)
+        return TourLandscape(self.cities, self.first, self.last, budget, rng)
 
-    def encode(self, solution: Any) -> bytes:
+    def check_solution(self, solution: Any) -> None:
         """A closed tour may be written from any of its cities."""
         order = read_indexes(solution, self.count, every=True)
         if not self.atlas.closed:
@@ -66,11 +68,13 @@ class TourProblem(OptimisationProblem):
                 raise Invalid(f"This open tour must begin with its start, {self.start}.", 0)
             if self.end not in (ANY_CITY, order[-1]):
                 raise Invalid(f"This open tour must finish with its end, {self.end}.", self.count - 1)
-            order.append(self.count)
-        return np.array(order, np.intc).tobytes()
+
+    def encode(self, solution: Any) -> bytes:
+        order = np.argsort(self.cities.names)[np.array(solution, np.intp)]
+        return np.array(order if self.atlas.closed else np.append(order, self.cities.gap), np.intc).tobytes()
 
     def decode(self, saved: bytes) -> Any:
-        return np.frombuffer(saved, np.intc, self.count).tolist()
+        return self.cities.names[np.frombuffer(saved, np.intc, self.count)].tolist()
 
     def best_algorithm(self, limits: Limits) -> str:
         if self.count <= HELD_KARP_MOST_CITIES:
