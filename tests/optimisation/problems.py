@@ -81,7 +81,9 @@ def optimum(problem):
         case "knapsack":
             best = [0] * (problem["capacity"] + 1)
             for value, weight in zip(problem["values"], problem["weights"], strict=True):
-                best = [max(old, best[room - weight] + value) if room >= weight else old for room, old in enumerate(best)]
+                best = [
+                    max(old, best[room - weight] + value) if room >= weight else old for room, old in enumerate(best)
+                ]
             return best[-1]
         case "quadratic_assignment":
             return min(objective(problem, order) for order in itertools.permutations(range(len(problem["flows"]))))

@@ -97,7 +97,10 @@ def test_warm_starts_and_targets(algorithm, problem):
 )
 def test_methods_come_near_the_best_tour(algorithm, params):
     problem = LARGER["points"]
-    assert result(problem, algorithm, params, nodes=500_000)["objective"] < 1.04 * result(problem, nodes=50_000)["objective"]
+    assert (
+        result(problem, algorithm, params, nodes=500_000)["objective"]
+        < 1.04 * result(problem, nodes=50_000)["objective"]
+    )
 
 
 def test_plain_hill_climbing_ends_where_no_swap_helps():
@@ -148,7 +151,9 @@ def test_the_best_so_far_is_published_and_a_stop_is_heeded(algorithm):
     assert job["result"]["objective"] <= seen[0]["objective"] == pytest.approx(objective(problem, seen[0]["solution"]))
 
 
-@pytest.mark.parametrize(("algorithm", "params"), [("genetic", {"population": 10**5}), ("local_beam", {"width": 10**4})])
+@pytest.mark.parametrize(
+    ("algorithm", "params"), [("genetic", {"population": 10**5}), ("local_beam", {"width": 10**4})]
+)
 def test_a_population_that_does_not_fit_ends_with_the_first_solution(algorithm, params):
     job = solve(LARGER["points"], algorithm, params, memory_mb=1)
     assert (job["stats"]["stop_reason"], job["result"]["outcome"]) == ("memory", "feasible")

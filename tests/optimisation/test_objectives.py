@@ -101,7 +101,10 @@ def test_impossible_conditions_give_no_solution(algorithm):
     ],
 )
 def test_the_first_step_follows_the_true_gradient(goal):
-    start, functions = {"x": 0.7, "y": 1.3}, "def twice(v):\n    total = 0.0\n    for k in range(2): total += v\n    return total"
+    start, functions = (
+        {"x": 0.7, "y": 1.3},
+        "def twice(v):\n    total = 0.0\n    for k in range(2): total += v\n    return total",
+    )
     problem = described({"x": real(0.6, 0.8), "y": real(1.2, 1.4)}, minimize=goal, functions=functions)
     moved = result(problem, "gradient_descent", {"initial": start}, depth=1)["solution"]
 
@@ -145,7 +148,10 @@ def test_auto_follows_gradients_only_where_they_guide():
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     ("fields", "pointer"),
-    [({"minimize": "9 // (x - 3)"}, "minimize"), ({"minimize": "x", "subject_to": ["x < 9", "1 / (x - 3)"]}, "subject_to/1")],
+    [
+        ({"minimize": "9 // (x - 3)"}, "minimize"),
+        ({"minimize": "x", "subject_to": ["x < 9", "1 / (x - 3)"]}, "subject_to/1"),
+    ],
 )
 def test_a_fault_names_its_field_and_solution(fields, pointer, threads):
     with pytest.raises(Fault) as caught:

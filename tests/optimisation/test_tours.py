@@ -21,7 +21,11 @@ def test_small_tours_are_proven(source, ends):
         job = solve(problem)
         found = job["result"]
         assert (job["algorithm"], found["outcome"], found["bound"]) == ("held_karp", "optimal", found["objective"])
-        assert found["objective"] == pytest.approx(objective(problem, found["solution"])) == pytest.approx(optimum(problem))
+        assert (
+            found["objective"]
+            == pytest.approx(objective(problem, found["solution"]))
+            == pytest.approx(optimum(problem))
+        )
 
 
 @pytest.mark.parametrize("algorithm", TOUR_METHODS)
