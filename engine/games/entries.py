@@ -76,6 +76,8 @@ def _one_evaluation(problem: Any, params: Mapping[str, Any], limits: Any) -> Non
         raise Invalid("A model replaces the evaluation that weights adjust: send one of them.", "params", "weights")
 
 
+WEIGHTS = Param("weights", "object", "New weights for features of the game's evaluation.", check=_check_weights)
+
 PROGRESSIVE_DEEPENING = Algorithm(
     "progressive_deepening",
     GAME,
@@ -85,7 +87,7 @@ PROGRESSIVE_DEEPENING = Algorithm(
     search="engine.games.algorithms.progressive_deepening:search",
     params=(
         Param("quiescence", "boolean", "Search on beyond the depth while moves are forced or noisy.", True),
-        Param("weights", "object", "New weights for features of the game's evaluation.", check=_check_weights),
+        WEIGHTS,
         MODEL,
         TOP,
         LEVEL,
@@ -125,9 +127,9 @@ EXPECTIMINIMAX = Algorithm(
     guarantee="The best expected payoff at the depth reached; `optimal` if every line was followed to its end.",
     citation="Michie (1966); Ballard (1983)",
     search="engine.games.algorithms.expectiminimax:search",
-    params=(MODEL, TOP, LEVEL),
+    params=(WEIGHTS, MODEL, TOP, LEVEL),
     needs=(NOTHING_HIDDEN, OPPOSED),
-    check=player_to_move,
+    check=_one_evaluation,
 )
 
 

@@ -16,8 +16,17 @@ from engine.rng import Random
 GREATEST_DEPTH = 250
 
 
+def judge_for(game: Game, weights: dict[str, float] | None, model: Any) -> Game:
+    """Return the same position with the evaluation that the caller asked for."""
+    if not (weights or model):
+        return game
+    judge = game.copy()
+    judge.set_weights(weights or {})
+    return model.evaluating(judge) if model else judge
+
+
 class Deepening:
-    """`game` stays at the root. `judge` is the same position with the evaluation that the search is to use."""
+    """`game` and `judge` stay at the root: each thread searches its own copy of `judge`."""
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ from typing import Any
 from engine.budget import Budget
 from engine.games.algorithms import progressive_deepening
 from engine.games.algorithms.averaging import Averaging
-from engine.games.algorithms.deepening import Deepening
+from engine.games.algorithms.deepening import Deepening, judge_for
 from engine.games.algorithms.iterations import Scored
 from engine.games.answer import Candidate, answer, finished, proof_of
 from engine.games.problem import GameProblem
@@ -13,16 +13,24 @@ from engine.result import Result
 from engine.rng import Random
 
 
-def search(problem: GameProblem, budget: Budget, rng: Random, *, model: Any, top: int, level: int) -> Result:
+def search(
+    problem: GameProblem,
+    budget: Budget,
+    rng: Random,
+    *,
+    weights: dict[str, float] | None,
+    model: Any,
+    top: int,
+    level: int,
+) -> Result:
     game = problem.game
     if game.is_over():
         return finished(game)
     if not game.has_chance:  # It is then minimax, whose wins have a distance.
         return progressive_deepening.search(
-            problem, budget, rng, quiescence=False, weights=None, model=model, top=top, level=level, selective=False
+            problem, budget, rng, quiescence=False, weights=weights, model=model, top=top, level=level, selective=False
         )
-    judge = model.evaluating(game.copy()) if model else game
-    return DeepeningWithChance(game, judge, budget, Averaging, top, level).run(rng)
+    return DeepeningWithChance(game, judge_for(game, weights, model), budget, Averaging, top, level).run(rng)
 
 
 class DeepeningWithChance(Deepening):

@@ -9,7 +9,7 @@ import math
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.algorithms.deepening import Deepening
+from engine.games.algorithms.deepening import Deepening, judge_for
 from engine.games.algorithms.iterations import Scored
 from engine.games.algorithms.lookahead import Lookahead
 from engine.games.algorithms.solution import Solution
@@ -41,11 +41,7 @@ def search(
 ) -> Result:
     if problem.game.is_over():
         return finished(problem.game)
-    judge = problem.game.copy()
-    if weights:
-        judge.set_weights(weights)
-    if model:
-        judge = model.evaluating(judge)
+    judge = judge_for(problem.game, weights, model)
     make_walker = functools.partial(Lookahead, quiescence=quiescence, selective=selective)
     return DeepeningWithSolver(problem.game, judge, budget, make_walker, top, level).run(rng)
 

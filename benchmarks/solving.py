@@ -1,0 +1,169 @@
+"""Depth-first game search: solving Connect Four and Othello, chess tactics and strength, and two threads."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import bitbully
+import chess
+import chess.engine
+
+from benchmarks.games.matches import Problem, elo_gap, game, match, player, start
+from benchmarks.report import Row, seconds, solve
+from engine.rng import Random
+
+PONS_SETS = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 200, "L1_R1": 200, "L1_R2": 40}  # How many positions of each.
+TACTICS_STRIDE = 10  # Every tenth position, to keep the run short.
+STOCKFISH_NODES = 1_000
+OUR_NODES = 50_000
+STOCKFISH_GAMES = 8
+
+
+def run(data: Path | None) -> Iterator[Row]:
+    yield from connect_four(data)
+    yield from othello(data)
+    if data:
+        yield win_at_chess(data)
+    yield from two_threads()
+    if stockfish := shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games"):
+        yield against_stockfish(stockfish)
+
+
+def played(name: str, plies: int, seed: int) -> Problem:
+    """Return an unfinished position from a game between weak players."""
+    choose, seeds = player(params={"level": 4}), Random(seed)
+    while True:
+        state, moves = start(game(name)), list[str]()
+        while len(moves) < plies and not state.is_over():
+            moves.append(choose(game(name) | {"moves": moves}, seeds.draw_seed()))
+            state.advance(state.parse(moves[-1]))
+        if not state.is_over():
+            return game(name) | {"moves": moves}
+
+
+# Connect Four
+
+
+def connect_four(data: Path | None) -> Iterator[Row]:
+    if data is None:
+        yield beside_bitbully(
+            "40 generated openings", ["".join(played("connect_four", 12, s)["moves"]) for s in range(40)]
+        )
+        return
+    for name, count in PONS_SETS.items():
+        lines = [line.split() for line in (data / "connect4" / f"Test_{name}").read_text().splitlines()[:count]]
+        yield beside_bitbully(
+            f"Pons's {name}, {count} positions", [moves for moves, _ in lines], [int(score) for _, score in lines]
+        )
+
+
+def beside_bitbully(title: str, positions: list[str], published: list[int] | None = None) -> Row:
+    """BitBully has no opening book here, as we have none. Clearing its table is not timed; building ours is."""
+    peer, ours, theirs, exact = bitbully.BitBully(opening_book=None), 0.0, 0.0, 0
+    for index, moves in enumerate(positions):
+        job = solve(game("connect_four") | {"moves": list(moves)}, time_ms=60_000)
+        ours += job["stats"]["search_ms"] / 1000
+        board = bitbully.Board([int(column) - 1 for column in moves])
+        if index < 50:  # Later positions find the table as the last left it, which can only help.
+            peer.reset_transposition_table()
+        began = time.perf_counter()
+        score = peer.mtdf(board)
+        theirs += time.perf_counter() - began
+        exact += pons_score(job["result"]["proven"], len(moves)) == (published[index] if published else score)
+    hard = theirs > 0.01 * len(positions)  # Below that, the fixed cost of a job is all that is measured.
+    return Row(
+        f"Connect Four solved, {title}",
+        f"{1000 * ours / len(positions):.2f} ms each, {exact} exact",
+        f"BitBully {1000 * theirs / len(positions):.2f} ms",
+        theirs / ours,
+        "all exact, as fast" if hard else "all exact",
+        exact == len(positions) and (ours <= theirs or not hard),
+    )
+
+
+def pons_score(proven: dict[str, Any] | None, discs: int) -> int | None:
+    """A win counts 22 less the winner's discs at the end."""
+    if proven is None or proven["result"] == "draw":
+        return None if proven is None else 0
+    return int(22 - (discs + proven["plies"] + 1) // 2) * (1 if proven["result"] == "win" else -1)
+
+
+# Othello
+
+
+def othello(data: Path | None) -> Iterator[Row]:
+    if data is None:
+        yield endings("19 generated endings of 16 squares", [(played("othello", 44, s), None) for s in range(19)], 2)
+        yield endings("a generated ending of 20 squares", [(played("othello", 40, 0), None)], 30)
+        return
+    yield endings("FFO endgames 1 to 19", list(read_obf(data / "othello" / "fforum-1-19.obf")), 2)
+    yield endings("FFO endgame 40", [next(read_obf(data / "othello" / "fforum-40-59.obf"))], 30)
+
+
+def read_obf(file: Path) -> Iterator[tuple[Problem, int | None]]:
+    for line in file.read_text().splitlines():
+        rows = [line[first : first + 8].replace("-", ".") for first in range(0, 64, 8)]
+        position = {"rows": rows, "player": "XO".index(line[65])}
+        yield game("othello") | {"position": position}, int(line.split(";")[1].split(":")[1])
+
+
+def endings(title: str, cases: list[tuple[Problem, int | None]], limit_s: int) -> Row:
+    slowest, solved = 0.0, 0
+    for problem, published in cases:
+        job = solve(problem, time_ms=1000 * limit_s)
+        slowest = max(slowest, job["stats"]["search_ms"] / 1000)
+        solved += job["result"]["outcome"] == "optimal" and published in (None, job["result"]["score"])
+    ours = f"{solved} solved, the slowest in {slowest:.2f} s"
+    return Row(f"Othello, {title}", ours, target=f"{limit_s} s each", met=solved == len(cases))
+
+
+# Chess
+
+
+def win_at_chess(data: Path) -> Row:
+    lines = (data / "chess" / "wacnew.epd").read_text().splitlines()[::TACTICS_STRIDE]
+    found = 0
+    for line in lines:
+        board, notes = chess.Board.from_epd(line)
+        best: Any = notes["bm"]
+        move = solve(game("chess") | {"position": board.fen()}, time_ms=1000)["result"]["move"]
+        found += chess.Move.from_uci(move) in best
+    measure = "Win At Chess, every tenth position at one second"
+    return Row(measure, f"{found} of {len(lines)}", target="90%", met=found >= 0.9 * len(lines))
+
+
+def against_stockfish(command: str) -> Row:
+    with chess.engine.SimpleEngine.popen_uci(command) as engine:
+
+        def stockfish(problem: Problem, seed: int) -> str:
+            board = chess.Board()
+            for move in problem["moves"]:
+                board.push_uci(move)
+            return str(engine.play(board, chess.engine.Limit(nodes=STOCKFISH_NODES)).move)
+
+        share = match(game("chess"), player(nodes=OUR_NODES), stockfish, STOCKFISH_GAMES, random_plies=2)
+        return Row(
+            f"Chess, {STOCKFISH_GAMES} games at {OUR_NODES:,} positions a move",
+            f"{share:.0%} of the points: roughly {elo_gap(share, STOCKFISH_GAMES):+.0f} Elo",
+            f"{engine.id['name']} at {STOCKFISH_NODES:,} nodes",
+        )
+
+
+# Threads
+
+
+def two_threads() -> Iterator[Row]:
+    tasks: dict[str, list[tuple[Problem, dict[str, Any]]]] = {
+        "Chess to depth 13": [(played("chess", 12, seed), {"depth": 13}) for seed in range(6)],
+        "Othello, 18 squares solved": [(played("othello", 42, seed), {"time_ms": 60_000}) for seed in range(6)],
+    }
+    for title, jobs in tasks.items():
+        one, two = (sum(seconds(solve_on, threads, *job) for job in jobs) for threads in (1, 2))
+        ours, theirs = f"{two:.2f} s on two threads", f"one thread {one:.2f} s"
+        yield Row(f"{title}, progressive deepening", ours, theirs, one / two, "1.5 times", one / two >= 1.5)
+
+
+def solve_on(threads: int, problem: Problem, budget: dict[str, Any]) -> None:
+    solve(problem, "progressive_deepening", threads=threads, **budget)
