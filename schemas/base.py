@@ -35,7 +35,8 @@ class Field(marshmallow.fields.Field[Any]):
     ) -> None:
         super().__init__(required=required, load_default=default, allow_none=True)
         self.description, self.shape, self.read, self.nullable = description, shape, read, nullable
-        self.error_messages = {**self.error_messages, "required": f"This field is required. {description}"}
+        template = description.replace("{", "{{").replace("}", "}}")  # marshmallow formats its messages.
+        self.error_messages = {**self.error_messages, "required": f"This field is required. {template}"}
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **kwargs: Any) -> Any:
         try:
