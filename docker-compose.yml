@@ -60,7 +60,7 @@ services:
     command:
       - redis-server
       - --requirepass
-      - ${REDIS_PASSWORD}
+      - ${REDIS_PASSWORD:?}
       - --appendonly
       - "yes"
       - --appendfsync
@@ -74,7 +74,7 @@ services:
     restart: unless-stopped
     volumes: ["redis:/data"]
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
     healthcheck:
       test: [CMD-SHELL, "redis-cli ping | grep --quiet PONG"]
       interval: 5s

@@ -83,7 +83,6 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": self.address,
-            "chdir": ".",  # The default is the folder's name, which gunicorn strips of spaces.
             "workers": self.settings.api_processes,
             "worker_class": Worker,
             "threads": THREADS,

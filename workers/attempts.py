@@ -1,10 +1,9 @@
-"""One try at a job, from the worker's claim to its end. Its writes are ignored once it no longer holds the job."""
+"""One try at a job, from its claim to its end. Its writes are ignored once it no longer holds the job."""
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
 
@@ -33,35 +32,33 @@ def given_up(cause: str) -> bytes:
     return orjson.dumps(problem_details.document(500, detail))
 
 
-@dataclass(frozen=True)
 class Attempt:
-    """The methods that end it wait for Redis until `give_up`, and return whether it still held the job."""
+    """The methods that begin and end it wait for Redis until `give_up`, and return whether it held the job."""
 
-    store: Store
-    job: JobRecord
-    waiting: dict[str, int]  # How many jobs of each priority it left in the queue.
-    give_up: Callable[[], bool]
+    def __init__(self, store: Store, job: JobRecord, started: int, give_up: Callable[[], bool]) -> None:
+        self.store, self.job, self.started, self.give_up = store, job, started, give_up
+        self.number = int(job.fields["attempts"]) + 1
+        self.holder = secrets.token_hex(8).encode()
+        self.queue_ms = max(0, started - int(job.fields["created"])) / 1000
+        self.waiting: dict[str, int] = {}  # Once claimed: how many jobs of each priority it left in the queue.
 
     @classmethod
-    def claim(cls, store: Store, job_id: str, give_up: Callable[[], bool]) -> Self | None:
-        holder = secrets.token_hex(8)
-        if not (claimed := patiently(lambda: store.run("claim", job_id, holder), give_up)):
+    def at(cls, store: Store, job_id: str, give_up: Callable[[], bool]) -> Self | None:
+        """Return the next attempt at a job that is queued. It holds nothing until it is claimed."""
+        if not (found := patiently(lambda: store.run("look", job_id), give_up)):
             return None
-        flat, waiting = claimed
+        flat, now = found
         fields = {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
-        return cls(store, JobRecord(job_id, fields), dict(zip(PRIORITIES, waiting, strict=True)), give_up)
+        return cls(store, JobRecord(job_id, fields), int(now), give_up)
 
-    @property
-    def number(self) -> int:
-        return int(self.job.fields["attempts"])
-
-    @property
-    def queue_ms(self) -> float:
-        return max(0, int(self.job.fields["started"]) - int(self.job.fields["created"])) / 1000
+    def claim(self) -> bool:
+        if waiting := self._insist("claim", self.holder, self.started):
+            self.waiting = dict(zip(PRIORITIES, waiting, strict=True))
+        return bool(waiting)
 
     def standing(self) -> Standing:
         holder, stop = self.store.redis.hmget(key("job", self.job.id), "holder", "stop")
-        if holder != self.job.fields["holder"]:
+        if holder != self.holder:
             return Standing.LOST
         return Standing.STOP_WANTED if stop else Standing.HELD
 
@@ -69,16 +66,16 @@ class Attempt:
         self.store.run("report", self.job.id, self.number, *best)
 
     def succeed(self, report: Report) -> bool:
-        return self._end("succeed", *report)
+        return bool(self._insist("succeed", *report))
 
     def fail(self, problem: bytes) -> bool:
-        return self._end("fail", problem)
+        return bool(self._insist("fail", problem))
 
     def hand_back(self) -> bool:
-        return self._end("requeue")
+        return bool(self._insist("requeue"))
 
     def lose(self, cause: str) -> bool:
-        return self._end("requeue", given_up(cause))
+        return bool(self._insist("requeue", given_up(cause)))
 
-    def _end(self, command: str, *arguments: bytes) -> bool:
-        return bool(patiently(lambda: self.store.run(command, self.job.id, self.number, *arguments), self.give_up))
+    def _insist(self, command: str, *arguments: bytes | int) -> Any:
+        return patiently(lambda: self.store.run(command, self.job.id, self.number, *arguments), self.give_up)

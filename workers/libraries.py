@@ -69,7 +69,7 @@ class JobLibrary:
 
         def save() -> None:
             upload = blobs.upload(self.store, file, even_if_full=True)
-            self.store.run("shelve_for_job", self.job_id, self.attempt, shelf.key, model_id, upload, entry)
+            self.store.run("shelve_for_job", self.job_id, shelf.key, model_id, upload, entry)
 
         patiently(save)
         return model_id

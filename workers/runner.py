@@ -89,7 +89,10 @@ class Watch:
     def follow(self) -> str:
         """Return how the attempt ended, for the log."""
         try:
+            # The search begins while the claim is being synced to disk. Nothing is reported without the claim.
             self._start()
+            if not self.attempt.claim():
+                return self._abandon()
             ticked = time.monotonic()
             while True:
                 if self.child.has_message(TICK_S) and (ending := self._take_message()):
@@ -107,7 +110,10 @@ class Watch:
         job = self.attempt.job
         head = {name: job.text(name) for name in ("owner", "settled", "upload")}
         facts = {"attempt": self.attempt.number, "queue_ms": self.attempt.queue_ms, "blobs": job.text("blobs").split()}
-        self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
+        try:
+            self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
+        except Gone:
+            self.child.process.kill()  # Counted as a crash once the claim is made.
 
     def _take_message(self) -> str | None:
         head, payload = self.child.receive()
@@ -151,9 +157,10 @@ class Watch:
     def _abandon(self) -> str:
         self.stop_flag[0] = 1
         deadline = time.monotonic() + ABANDON_GRACE_S
-        while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
-            if self.child.receive()[0]["event"] in ("succeeded", "failed"):
-                return "abandoned"
+        with contextlib.suppress(Gone):
+            while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
+                if self.child.receive()[0]["event"] in ("succeeded", "failed"):
+                    return "abandoned"
         self.child.kill()
         return "abandoned"
 

@@ -38,7 +38,8 @@ class Turns:
 
     def note(self, served: str, waiting: dict[str, int]) -> None:
         for priority in PRIORITIES:
-            self.missed[priority] = self.missed[priority] + 1 if priority != served and waiting[priority] else 0
+            is_passed_over = priority != served and waiting[priority]
+            self.missed[priority] = self.missed[priority] + 1 if is_passed_over else 0
 
 
 class Worker(rq.SimpleWorker):
@@ -75,10 +76,11 @@ class Worker(rq.SimpleWorker):
         if self.leaving.is_set():
             return  # The reconciler puts the job back.
         try:
-            self.attempt = Attempt.claim(self.store, job.id, self.leaving.is_set)
+            self.attempt = Attempt.at(self.store, job.id, self.leaving.is_set)
             if self.attempt:
-                self.turns.note(self.attempt.job.text("priority"), self.attempt.waiting)
                 self.runner.run(self.attempt)
+                if self.attempt.waiting:
+                    self.turns.note(self.attempt.job.text("priority"), self.attempt.waiting)
         except redis.RedisError:
             log.warning("Leaving without Redis: the job is queued again when its lease ends", extra={"job_id": job.id})
         finally:

@@ -115,7 +115,7 @@ def test_a_checker_that_hangs_or_dies_is_replaced(tmp_path):
 
 
 def test_serve_restarts_its_parts_and_keeps_its_jobs(tmp_path):
-    folder = tmp_path / ("a long name " * 10)  # Too long to hold a Unix socket.
+    folder = tmp_path / (" a long name" * 10)  # Too long to hold a Unix socket.
     for name in "service", "workers", "schemas", "engine":
         (folder / name).mkdir(parents=True)
         (folder / name / "__init__.py").write_text("raise SystemExit('A package of the working folder was imported.')")

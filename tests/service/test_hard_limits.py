@@ -19,13 +19,14 @@ def run(store, monkeypatch):
     monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("unruly", *arguments))
     monkeypatch.setattr(runner, "STOP_GRACE_S", 0.3)
 
-    def run(*steps, time_ms=600_000, load_s=600, meanwhile=None):
+    def run(*steps, time_ms=600_000, load_s=600, meanwhile=None, claimed=True):
         jobs, job_id = Jobs(store, "shop"), new_id()
         settled = orjson.dumps({"budget": {"time_ms": time_ms, "memory_mb": 1}}).decode()
         admission = {"settled": settled, "metadata": "null", "priority": "low", "blobs": [], "request": " ".join(steps)}
         jobs.submit(job_id, admission, Terms(1, 60, "test"))
-        attempt = Attempt.claim(store, job_id, lambda: True)
+        attempt = Attempt.at(store, job_id, lambda: True)
         if meanwhile:
+            assert not claimed or attempt.claim()
             meanwhile(jobs, job_id)
         subject = runner.Runner(store, LoadLimits(load_s, memory_mb=200), threading.Event())
         try:
@@ -53,6 +54,11 @@ def test_a_search_that_ignores_its_time_budget_claims_nothing(run, monkeypatch):
 def test_a_job_can_be_stopped_or_deleted_even_while_it_loads(run):
     assert run(meanwhile=Jobs.stop)["stats"]["stop_reason"] == "stopped"
     assert run(meanwhile=Jobs.forget) is None
+
+
+def test_a_search_that_began_before_its_claim_reports_nothing_if_the_claim_fails(run):
+    job = run("search", "report", meanwhile=Jobs.stop, claimed=False)
+    assert (job["status"], job["attempts"], job["result"]) == ("cancelled", 0, None)
 
 
 def test_a_problem_that_takes_too_much_to_load_fails(run):

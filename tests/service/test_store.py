@@ -39,7 +39,9 @@ def submit(jobs, terms=TERMS, **fields):
 
 
 def take(store):
-    return Attempt.claim(store, store.redis.lpop(QUEUE).decode(), lambda: True)
+    attempt = Attempt.at(store, store.redis.lpop(QUEUE).decode(), lambda: True)
+    assert attempt.claim()
+    return attempt
 
 
 def shown(jobs, job_id):
@@ -101,9 +103,11 @@ def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store, j
 
 def test_a_job_is_claimed_once_but_its_claim_may_be_repeated(store, jobs):
     job_id = submit(jobs)
-    assert store.run("claim", job_id, "first") == store.run("claim", job_id, "first")
-    assert store.run("claim", job_id, "second") is None
-    assert shown(jobs, job_id)["attempts"] == 1
+    first, second = (Attempt.at(store, job_id, lambda: True) for _ in range(2))
+    assert first.claim() and first.claim() and not second.claim()
+    assert Attempt.at(store, job_id, lambda: True) is None
+    first.hand_back()
+    assert not second.claim() and shown(jobs, job_id)["attempts"] == 1
 
 
 def test_leases_that_ran_out_while_redis_was_away_may_still_be_renewed(store, jobs):

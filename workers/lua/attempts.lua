@@ -11,19 +11,26 @@ local function lease(set, member)
   redis.call('ZADD', key(set), digits(now + LEASE_S * 1000000), member)
 end
 
--- `holder` is new for each claim, so that one whose reply was lost can be repeated.
-function commands.claim(id, holder)
+-- Only reads, so it waits for no disk. A job that a later release wrote is left for a newer worker.
+function commands.look(id)
+  local job = read_job(id)
+  if job and job.status == 'queued' and tonumber(job.format) <= FORMAT then
+    return {redis.call('HGETALL', job.key), digits(now)}
+  end
+end
+
+-- Returns how many jobs of each priority still wait. `holder` is new for each claim, so that one whose reply was lost
+-- can be repeated.
+function commands.claim(id, attempt, holder, started)
   even_if_full()
   local job = read_job(id)
-  if not job or tonumber(job.format) > FORMAT then
-    return nil  -- Deleted, or left for a newer worker.
-  elseif job.status == 'queued' then
+  if job and job.status == 'queued' and job.attempts + 1 == tonumber(attempt) then
     set_status(job, 'running')
-    redis.call('HSET', job.key, 'holder', holder, 'started', digits(now))
-    if redis.call('HINCRBY', job.key, 'attempts', 1) == 1 then
-      observe('queue', now - job.created)
+    redis.call('HSET', job.key, 'attempts', attempt, 'holder', holder, 'started', started)
+    if attempt == '1' then
+      observe('queue', started - job.created)
     end
-  elseif job.holder ~= holder then
+  elseif not job or job.holder ~= holder then
     return nil
   end
   lease('leases', id)
@@ -31,7 +38,7 @@ function commands.claim(id, holder)
   for index, priority in ipairs(PRIORITIES) do
     waiting[index] = redis.call('ZCARD', key('waiting', priority))
   end
-  return {redis.call('HGETALL', job.key), waiting}
+  return waiting
 end
 
 function commands.heartbeat(worker, id, attempt)
@@ -110,8 +117,11 @@ function commands.checkpoint(id, attempt, upload)
   end
 end
 
-function commands.shelve_for_job(id, attempt, shelf, blob, upload, entry)
-  if not held_job(id, attempt) then
+-- Any attempt may add a model while the job is unfinished: a very short one may be done before its claim is.
+function commands.shelve_for_job(id, shelf, blob, upload, entry)
+  even_if_full()
+  local job = read_job(id)
+  if not job or is_finished(job) then
     return discard(upload)
   end
   commands.shelve(shelf, blob, upload, entry)

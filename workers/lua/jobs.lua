@@ -1,8 +1,8 @@
 -- A job's life as its caller sees it. The job's record is the truth; rq's queue only tells a worker where to look.
 
 local function read_job(id)
-  local job = fields_of(key('job', id), 'status', 'format', 'owner', 'priority', 'created', 'started', 'attempts',
-    'holder', 'stop', 'ttl_s', 'blobs', 'checkpoint', 'batch', 'receipt', 'webhook')
+  local job = fields_of(key('job', id), 'status', 'format', 'owner', 'priority', 'created', 'attempts', 'holder',
+    'stop', 'ttl_s', 'blobs', 'checkpoint', 'batch', 'receipt', 'webhook')
   if job then
     job.id, job.key = id, key('job', id)
   end
