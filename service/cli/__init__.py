@@ -3,7 +3,9 @@
 The modules import what is heavy (Flask, Redis, the engine) inside their functions, so that `--help` is quick.
 """
 
+import io
 import pkgutil
+import sys
 
 import click
 
@@ -24,3 +26,5 @@ class Commands(click.Group):
 @click.version_option(package_name="deepen")
 def main() -> None:
     """Search as a service: paths, games, optimisation and constraints."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A node's name may not fit the terminal's encoding.

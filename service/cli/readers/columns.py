@@ -60,8 +60,9 @@ def _split_header(rows: list[Row], wanted: Sequence[str] | None) -> tuple[Row | 
     rows = rows[start:]
     # A header in words that we do not know still shows, as words on top of a column of numbers.
     sample = rows[1:SAMPLE_ROWS]
-    for column, cell in enumerate(rows[0].cells if sample else ()):
-        if _is_label(cell) and _mostly(sample, column, looks_numeric) and not _appears_in(sample, rows[0]):
+    if sample and not _is_edge(rows[0], sample):
+        labelled = [column for column, cell in enumerate(rows[0].cells) if cell]
+        if any(_mostly(sample, column, looks_numeric) for column in labelled):
             return rows[0], rows[1:]
     return None, rows
 
@@ -79,14 +80,11 @@ def _is_comment(row: Row) -> bool:
     return row.cells[0].startswith(("#", "%", "//"))
 
 
-def _is_label(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not looks_numeric(cell)
-
-
-def _appears_in(rows: list[Row], first: Row) -> bool:
-    """A row whose names come again below is an edge with a bad weight, and no header."""
-    names = {cell for cell in first.cells if _is_label(cell)}
-    return any(names.intersection(row.cells) for row in rows if row.cells != first.cells)
+def _is_edge(first: Row, below: list[Row]) -> bool:
+    """A row with a number, or with a name that comes again below, is an edge even if its weight is a word."""
+    names = set(first.cells) - {""}
+    recurs = any(names.intersection(row.cells) for row in below if row.cells != first.cells)
+    return recurs or any(map(looks_numeric, names))
 
 
 def _mostly(rows: list[Row], column: int, test: Callable[[str], bool]) -> bool:
@@ -134,10 +132,10 @@ def _weight_beside(ends: tuple[int, int], header: Row, numeric: list[int], note:
 
 
 def _by_position(header: Row | None, used: list[int], numeric: list[int]) -> list[int]:
-    if len(used) == 2:
+    named = [column for column in used if header and _words(header.cells[column]) & WEIGHT_WORDS]
+    if len(used) == 2 and not named:
         return used
     if len(used) == 3:
-        named = [column for column in used if header and _words(header.cells[column]) & WEIGHT_WORDS]
         weight = next((found[0] for found in (named, numeric) if len(found) == 1), used[2])
         return [*(column for column in used if column != weight), weight]
     found = f"the columns {_names(header, used)}" if header else f"{len(used)} columns and no header"

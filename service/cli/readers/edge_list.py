@@ -1,11 +1,12 @@
 """Reads a CSV edge list, as spreadsheets save it, into a graph problem."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from service.cli.readers.columns import Layout, find_layout
-from service.cli.readers.numbers import read_weights
+from service.cli.readers.numbers import looks_numeric, read_weights
 from service.cli.readers.table import Row, read_table
 from service.cli.readers.text import Note, Unreadable
 
@@ -30,7 +31,7 @@ def read_edge_list(text: str, columns: Sequence[str] | None, decimal: str | None
 
 
 def _edge_rows(layout: Layout, note: Note) -> list[Row]:
-    """Leave out comments, repeated headers, totals and footnotes. Any other row must be a whole edge."""
+    """Leave out comments, repeated headers, units, totals and footnotes. Any other row must be a whole edge."""
     header, body, (source, target, *_) = layout
     named = [column for column, name in enumerate(header.cells) if name] if header else []
     width = max([*named, *layout.columns]) + 1
@@ -41,7 +42,9 @@ def _edge_rows(layout: Layout, note: Note) -> list[Row]:
         whole = row.cells[source] and row.cells[target]
         if (header and row.cells == header.cells) or first.startswith("# ") or (first[0] == "#" and not whole):
             continue
-        if not whole and (TOTAL.fullmatch(first) or (row.line > last_edge and row.filled == 1)):
+        is_footnote = row.line > last_edge and row.filled == 1
+        is_units = not edges and not (row.cells[source] or row.cells[target] or looks_numeric(first))
+        if not whole and (is_footnote or is_units or TOTAL.fullmatch(first)):
             note(f"Passed over line {row.line}, which is no edge: {first[:60]!r}.")
         elif not whole:
             raise Unreadable(f"Line {row.line} lacks one end of its edge. Fill it in, or remove the line.")
@@ -60,6 +63,6 @@ def _edge_rows(layout: Layout, note: Note) -> list[Row]:
 def _note_lookalikes(names: list[str], note: Note) -> None:
     seen: dict[str, str] = {}
     for name in names:
-        if len(name) > 1 and (other := seen.setdefault(name.casefold(), name)) != name:
-            note(f"{other!r} and {name!r} differ only in case, and are two nodes.")
+        if len(name) > 1 and (other := seen.setdefault(unicodedata.normalize("NFKC", name).casefold(), name)) != name:
+            note(f"{other!r} and {name!r} look alike, but are two nodes.")
             return

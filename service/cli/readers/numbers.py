@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from service.cli.readers.text import Unreadable
@@ -22,8 +23,12 @@ def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
 SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}  # By decimal mark.
 
 
+def _match(cell: str) -> re.Match[str] | None:
+    return AMOUNT.fullmatch(unicodedata.normalize("NFKC", cell).replace("−", "-"))
+
+
 def looks_numeric(cell: str) -> bool:
-    return AMOUNT.fullmatch(cell.replace("−", "-")) is not None
+    return _match(cell) is not None
 
 
 def read_weights(cells: Sequence[str], lines: Sequence[int], decimal: str | None, separator: str) -> list[float]:
@@ -39,7 +44,7 @@ def read_weights(cells: Sequence[str], lines: Sequence[int], decimal: str | None
 def _amount(cell: str, line: int) -> re.Match[str]:
     if not cell:
         raise Unreadable(f"Line {line} has no weight. Give every edge one, or pick two columns with --columns.")
-    amount = AMOUNT.fullmatch(cell.replace("−", "-"))
+    amount = _match(cell)
     if amount is None:
         raise Unreadable(f"Line {line}: the weight {cell[:60]!r} is not a number.")
     return amount

@@ -20,6 +20,7 @@ export function duration(ms) {
 }
 
 export function title(name) {
+  if (name === "tsp") return "TSP";
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 

@@ -14,7 +14,7 @@ export function curve(history, totalMs, width, height) {
   const x = (ms) => LEFT + ((width - LEFT - RIGHT) * Math.log(Math.max(ms / firstMs, 1))) / span;
   const y = (objective) => TOP + (height - TOP - BOTTOM) * ((high - objective) / (high - low || 1));
   const steps = history.map(([ms, objective], index) => (index ? `H${x(ms)}V` : `M${x(ms)} `) + y(objective));
-  const label = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 4 });
+  const label = (value) => value.toLocaleString("en", { notation: Math.abs(value) < 1e5 ? "standard" : "compact", maximumSignificantDigits: 4 });
   return drawing(
     "svg.curve",
     width,

@@ -2,7 +2,7 @@ import { drawing, h, s } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
 import { arrangeGraph, MOST_ARRANGED } from "./arrange.js";
 import { readNetwork } from "./network.js";
-import { dots, dotsAt, fit, marker, trail } from "./plane.js";
+import { dots, dotsAt, fit, marker, projected, trail } from "./plane.js";
 import { exploration } from "./replay.js";
 
 const PIXELS_PER_LABEL = 15; // Of the picture's width: beyond that many nodes, names would cover one another.
@@ -14,7 +14,7 @@ export function graph(problem, result, { job, width }) {
   const whole = readNetwork(problem, [problem.start, ...goals]);
   const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_ARRANGED ? whole : near(whole, result);
   const labelled = indexes.size <= width / PIXELS_PER_LABEL;
-  const spots = points ?? arrangeGraph(indexes.size, links);
+  const spots = points && problem.heuristic === "haversine" ? projected(points) : (points ?? arrangeGraph(indexes.size, links));
   const { height, place } = fit(spots, width, labelled ? 34 : 12);
   const pixels = spots.map(place);
   const pixelsOf = (names) => names.filter((name) => indexes.has(name)).map((name) => pixels[indexes.get(name)]);

@@ -20,6 +20,13 @@ export function fit(points, width, margin = 24) {
   return { height, place };
 }
 
+/** Longitudes and latitudes, narrowed so that shapes are true at their middle latitude. */
+export function projected(points) {
+  const [south, north] = extent(points.map(([, latitude]) => latitude));
+  const narrowing = Math.cos(((south + north) * Math.PI) / 360);
+  return points.map(([longitude, latitude]) => [longitude * narrowing, latitude]);
+}
+
 export function trail(pixels) {
   return pixels.map(([x, y], index) => `${index ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 }

@@ -1,9 +1,10 @@
 import { drawing, h, s } from "../lib/dom.js";
 import { arrange } from "./arrange.js";
-import { dots, fit, marker, trail } from "./plane.js";
+import { dots, fit, marker, projected, trail } from "./plane.js";
 
 export function tour(problem, { solution }, { width }) {
-  const given = problem.points ?? (problem.tsplib && tsplibPoints(problem.tsplib));
+  const points = problem.metric === "haversine" ? projected(problem.points) : problem.points;
+  const given = points ?? (problem.tsplib && tsplibPoints(problem.tsplib));
   const count = problem.matrix?.length ?? solution?.length ?? 0;
   const cities = given ?? arrange(count, (a, b) => problem.matrix?.[a][b] ?? 0);
   if (!cities.length) return null;
@@ -27,6 +28,6 @@ function tsplibPoints(text) {
   const section = text.split(/(?:NODE_COORD|DISPLAY_DATA)_SECTION/i)[1]?.split(/^\s*[A-Z]/im)[0];
   if (!section) return null;
   const rows = [...section.matchAll(/^\s*(\d+)[ \t]+(\S+)[ \t]+(\S+)/gm)].sort((a, b) => a[1] - b[1]);
-  const latitudeFirst = /EDGE_WEIGHT_TYPE\s*:\s*GEO/i.test(text);
-  return rows.map(([, , x, y]) => (latitudeFirst ? [Number(y), Number(x)] : [Number(x), Number(y)]));
+  const points = rows.map(([, , x, y]) => [Number(x), Number(y)]);
+  return /EDGE_WEIGHT_TYPE\s*:\s*GEO/i.test(text) ? projected(points.map((point) => point.reverse())) : points;
 }

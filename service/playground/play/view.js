@@ -17,7 +17,7 @@ export function playView(games, examples) {
   let match;
 
   const menu = h("nav.chips", { "aria-label": "Games" });
-  const table = h("div.table", { tabindex: -1 });
+  const table = h("div.table");
   const [heading, blurb, status] = [h("h2"), h("p.muted"), h("p.status", { role: "status" })];
   const [analysis, record] = [h("div.analysis"), h("ol.record", { "aria-label": "Moves played", tabindex: 0 })];
   const level = h("input", { type: "range", min: 1, max: 10, value: 4, oninput: () => (levelShown.value = level.value) });

@@ -10,6 +10,7 @@ import { createEditor } from "./editor.js";
 import { facts, footnotes } from "./facts.js";
 
 const TRACED_TYPES = ["graph", "grid"];
+const TIMES_MS = [10, 100, 1000, 5000, 30_000];
 
 export function solveView(algorithms, examples, playGame) {
   const order = Object.keys(PICTURES);
@@ -22,6 +23,7 @@ export function solveView(algorithms, examples, playGame) {
     [...groups].map(([type, group]) => h("optgroup", { label: title(type) }, options(group))),
   );
   const algorithmPicker = h("select", { onchange: () => amend({ algorithm: algorithmPicker.value }) });
+  const timePicker = h("select", { onchange: () => amend({ budget: { ...editor.peek()?.budget, time_ms: Number(timePicker.value) } }) });
   const summary = h("p.muted.summary");
   const editor = createEditor({ onInput: describeRequest, onSubmit: run });
   const runButton = h("button.primary", { onclick: run, title: "Ctrl+Enter" }, "Run");
@@ -34,7 +36,7 @@ export function solveView(algorithms, examples, playGame) {
     h(
       "section.card.request",
       { "aria-label": "Request" },
-      h("div.pickers", h("label.field", "Example", examplePicker), h("label.field", "Algorithm", algorithmPicker)),
+      h("div.pickers", h("label.field", "Example", examplePicker), h("label.field", "Algorithm", algorithmPicker), h("label.field.narrow", "Time", timePicker)),
       summary,
       editor.element,
       h("div.row", runButton, h("button", { onclick: compareAll }, "Compare"), playButton, stopButton),
@@ -75,6 +77,10 @@ export function solveView(algorithms, examples, playGame) {
     const names = new Set(["auto", ...fitting(request).map(({ name }) => name)]);
     fill(algorithmPicker, [...names].map((name) => h("option", name)));
     algorithmPicker.value = request.algorithm ?? "auto";
+    const { time_ms: sent, nodes, depth } = request.budget ?? {};
+    const timeMs = Number.isInteger(sent) ? sent : nodes || depth ? 60_000 : 1000;
+    const times = [...new Set([...TIMES_MS, timeMs])].sort((a, b) => a - b);
+    fill(timePicker, times.map((ms) => h("option", { value: ms, selected: ms === timeMs }, `${ms / 1000} s`)));
     playButton.hidden = request.problem?.type !== "game";
   }
 
