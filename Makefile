@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install redis run test lint openapi release-api clean
+.PHONY: install redis run test lint openapi check-openapi reference release-api clean
 
 install: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
 	@python tools/get_program.py redis
@@ -30,6 +30,13 @@ lint: install  ## Check style, types and the import rule
 
 openapi: install  ## Write openapi.yaml afresh from the routes and schemas
 	python -m tools.openapi
+
+check-openapi: install  ## Fuzz a service against its OpenAPI document, and compile TypeScript types from it (needs Node.js)
+	python -m pip install --quiet 'schemathesis>=4.32,<5'
+	python -m tests.clients.openapi_check
+
+reference: install  ## Write docs/algorithms.md afresh from the registry
+	python -m tools.reference
 
 release-api: openapi  ## At a release: record the routes and fields that later releases must keep
 	python -m tools.openapi --release

@@ -14,6 +14,7 @@ from pathlib import Path
 BIN = Path(sys.executable).parent
 PRIVATE = Path(__file__).resolve().parent.parent / ".tools"
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", MAC_CHROME)
 
 
 def run(*command: str) -> bool:
@@ -88,7 +89,7 @@ def main() -> None:
         )
     elif sys.argv[1:] == ["browser"]:
         ensure(
-            ["chromium", "chromium-browser", "google-chrome", MAC_CHROME],
+            BROWSERS,
             [lambda: from_apt("chromium"), from_playwright],
         )
     else:
