@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.running import PATIENCE_S
 from tools.get_program import BROWSERS
+
+PATIENCE_MS = 40_000
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def browser():
     found = (shutil.which(name, path=folders) for name in BROWSERS)
     program = os.environ.get("DEEPEN_TEST_BROWSER") or next(filter(None, found), None)
     assert program, "No Chromium was found. `make test` gets one."
-    expect.set_options(timeout=PATIENCE_S * 1000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
@@ -27,7 +28,7 @@ def browser():
 def tab(browser):
     """One tab for a whole module, since opening one takes longer than most tests."""
     context = browser.new_context(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(PATIENCE_S * 1000)
+    context.set_default_timeout(PATIENCE_MS)
     return context.new_page()
 
 

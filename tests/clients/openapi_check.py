@@ -39,7 +39,9 @@ def typescript(service, folder):
         sys.exit("The TypeScript check needs Node.js, and npm is not on the PATH.")
     examples = [example["request"] for example in list_examples()["examples"]]
     (folder / "openapi.yaml").write_bytes(service.get("/openapi.yaml").content)
-    (folder / "usage.ts").write_text(USAGE.format(examples=orjson.dumps(examples).decode().replace('{"problem"', '\n{"problem"')))
+    (folder / "usage.ts").write_text(
+        USAGE.format(examples=orjson.dumps(examples).decode().replace('{"problem"', '\n{"problem"'))
+    )
     steps = (
         ["npm", "install", "--silent", "--no-audit", "--prefix", ".", *NODE_PACKAGES],
         # Otherwise a request would have to spell out every field that has a default.
@@ -53,7 +55,9 @@ def schemathesis(service, folder):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{service.url}/openapi.yaml", "--url", service.url]
     options = ["--max-examples", "25", "--seed", "1", "--request-timeout", "90", "--no-shrink", "--continue-on-failure"]
     # No schema can say that a start must be one of the graph's nodes, so a request that fits may still be 422.
-    return subprocess.run([*command, *options, "--exclude-checks", "positive_data_acceptance"], cwd=folder).returncode == 0
+    return (
+        subprocess.run([*command, *options, "--exclude-checks", "positive_data_acceptance"], cwd=folder).returncode == 0
+    )
 
 
 def main():

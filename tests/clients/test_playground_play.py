@@ -8,6 +8,7 @@ from schemas.games.positions import describe_position
 from schemas.library import MemoryLibrary
 from tests.clients.driving import overflows, press, settle, visit, write
 
+MOST_CLICKS = 8  # A double in backgammon.
 OPEN_SPOT = '.table [aria-disabled="false"]'
 
 
@@ -40,7 +41,9 @@ def test_every_game_is_played_by_clicking_on_a_phone(page, game):
     page.set_viewport_size({"width": 360, "height": 740})
     start(page, game)
     before = moves(page)
-    while moves(page) == before:
+    for _ in range(MOST_CLICKS):
+        if moves(page) != before:
+            break
         landings = page.locator('.table [aria-label$="move here"]')
         (landings if landings.count() else page.locator(OPEN_SPOT)).last.click()
         settle(page)

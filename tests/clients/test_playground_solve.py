@@ -71,7 +71,11 @@ def test_a_tour_is_drawn_while_it_runs_and_kept_when_stopped(page):
 @pytest.mark.parametrize(
     ("text", "marked", "said"),
     [
-        ('{"problem": {"type": "graph",\n"edges": [["a", "b", -2]], "start": "a", "goal": "b"}}', "-2", "Line 2, /problem/e"),
+        (
+            '{"problem": {"type": "graph",\n"edges": [["a", "b", -2]], "start": "a", "goal": "b"}}',
+            "-2",
+            "Line 2, /problem/e",
+        ),
         ('{"problem": {"type": "graph",\n"edges": [["a", "b"]], "start": "a"}}', "{", "goal"),
         ('{"problem": {},\n\n"seed" 7}', "7", "Line 3 Expected a colon"),
         ('{"problem": {}, "a/b": 1}', '"a/b": 1', "no field"),
