@@ -39,9 +39,7 @@ def typescript(service, folder):
         sys.exit("The TypeScript check needs Node.js, and npm is not on the PATH.")
     examples = [example["request"] for example in list_examples()["examples"]]
     (folder / "openapi.yaml").write_bytes(service.get("/openapi.yaml").content)
-    (folder / "usage.ts").write_text(
-        USAGE.format(examples=orjson.dumps(examples).decode().replace('{"problem"', '\n{"problem"'))
-    )
+    (folder / "usage.ts").write_text(USAGE.format(examples=orjson.dumps(examples, option=orjson.OPT_INDENT_2).decode()))
     steps = (
         ["npm", "install", "--silent", "--no-audit", "--prefix", ".", *NODE_PACKAGES],
         # Otherwise a request would have to spell out every field that has a default.

@@ -84,6 +84,13 @@ def test_a_double_jump_is_entered_square_by_square(page):
     assert moves(page)[0] == "1x10x19"
 
 
+def test_a_described_game_is_played_on_its_own_arrays(page):
+    start(page, "rules-dots_and_boxes")
+    page.locator("dt:text-is('down') + dd .cell").last.click()
+    settle(page)
+    assert moves(page)[0] == "down(1,2)"
+
+
 def test_the_opponent_is_not_sent_the_persons_cards(page):
     start(page, "tricks")
     with page.expect_request("**/v1/jobs?*") as sent:

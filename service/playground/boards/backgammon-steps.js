@@ -12,14 +12,20 @@ const CHECKERS = 15;
 /** Reads a GNU Backgammon position ID into the layout of the player on roll. */
 export function readLayout(id) {
   const bits = [...atob(id)].map((byte) => [...byte.charCodeAt(0).toString(2).padStart(8, "0")].reverse().join(""));
-  const counts = bits.join("").split("0").map((run) => run.length);
+  const counts = bits
+    .join("")
+    .split("0")
+    .map((run) => run.length);
   const side = (points) => [CHECKERS - points.reduce((sum, count) => sum + count), ...points];
   return [side(counts.slice(25, 50)), side(counts.slice(0, 25))];
 }
 
 export function readSteps(play) {
   const point = (name) => (name === "bar" ? BAR : name === "off" ? OFF : Number(name));
-  return [...play.toLowerCase().matchAll(/(\w+)\/(\w+)/g)].map(([, from, to]) => ({ from: point(from), to: point(to) }));
+  return [...play.toLowerCase().matchAll(/(\w+)\/(\w+)/g)].map(([, from, to]) => ({
+    from: point(from),
+    to: point(to),
+  }));
 }
 
 /** A turn in progress: { layout, dice, steps, play }. `steps` can be taken next; `play` is set once there are none. */
@@ -48,7 +54,9 @@ function possibleSteps([own, other], dice) {
     from > die ? other[BAR - (from - die)] < 2 : rearmost <= 6 && (from === die || from === rearmost);
   return [...new Set(dice)]
     .sort()
-    .flatMap((die) => sources.filter((from) => allowed(from, die)).map((from) => ({ from, to: Math.max(from - die, OFF), die })));
+    .flatMap((die) =>
+      sources.filter((from) => allowed(from, die)).map((from) => ({ from, to: Math.max(from - die, OFF), die })),
+    );
 }
 
 function moved(layout, { from, to }) {

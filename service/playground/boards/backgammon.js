@@ -20,17 +20,27 @@ export function backgammon(scene) {
     const pick = (point) => {
       const step = turn.steps.find((one) => one.from === from && one.to === point);
       if (step) return () => (step.turn.play ? onMove(step.turn.play) : choose({ turn: step.turn }));
-      return turn.steps.some((one) => one.from === point) && (() => choose({ turn, from: point === from ? undefined : point }));
+      return (
+        turn.steps.some((one) => one.from === point) &&
+        (() => choose({ turn, from: point === from ? undefined : point }))
+      );
     };
     const landings = turn.steps.filter((step) => step.from === from).map((step) => step.to);
     const hinted = turn === start ? readSteps(scene.hint ?? "").flatMap((step) => [step.from, step.to]) : [];
     const places = range(BAR + 1).map((point) => {
-      const tint = point === from ? "picked" : landings.includes(point) ? "landing" : hinted.includes(point) && "hinted";
+      const tint =
+        point === from ? "picked" : landings.includes(point) ? "landing" : hinted.includes(point) && "hinted";
       return place(point, turn.layout, seat, tint, pick(point));
     });
-    const again = turn !== start && h("button", { "data-key": "again", onclick: () => choose({ turn: start }) }, "Take back");
-    const rolled = turn.dice.map((face, index) => die(face, (player === seat ? 10 : 3) * POINT + (index - turn.dice.length / 2) * 56));
-    return [surface("backgammon", [-16, -34, 14 * POINT + 48, 2 * HALF + 68], table(), places, rolled), h("div.row.below", passButton(scene), again)];
+    const again =
+      turn !== start && h("button", { "data-key": "again", onclick: () => choose({ turn: start }) }, "Take back");
+    const rolled = turn.dice.map((face, index) =>
+      die(face, (player === seat ? 10 : 3) * POINT + (index - turn.dice.length / 2) * 56),
+    );
+    return [
+      surface("backgammon", [-16, -34, 14 * POINT + 48, 2 * HALF + 68], table(), places, rolled),
+      h("div.row.below", passButton(scene), again),
+    ];
   });
 }
 
@@ -56,7 +66,10 @@ function place(point, [own, other], seat, tint, onPick) {
     point,
     `${name}: ${own[point]} ${COLOURS[seat]}, ${theirs} ${COLOURS[1 - seat]}${tint === "landing" ? ", move here" : ""}`,
     onPick,
-    isPoint && s(`path.point.${point % 2 ? "odd" : "even"}`, { d: `M${x + 2} ${edge}h${POINT - 4}l${2 - POINT / 2} ${inward * 250}z` }),
+    isPoint &&
+      s(`path.point.${point % 2 ? "odd" : "even"}`, {
+        d: `M${x + 2} ${edge}h${POINT - 4}l${2 - POINT / 2} ${inward * 250}z`,
+      }),
     isPoint && s("text.coordinate", { x: x + POINT / 2, y: edge - inward * 17 }, point),
     tint && s(`rect.tint.${tint}`, { x, y: top ? 0 : HALF + 30, width: POINT, height: HALF - 30, rx: 6 }),
     pile(own[point], COLOURS[seat], x, top, onPick && tint !== "landing"),
@@ -78,7 +91,9 @@ function stack(count, colour, x, top, movable) {
 
 function borneOff(count, colour, x, top) {
   const y = (index) => (top ? 4 + 17 * index : 2 * HALF - 18 - 17 * index);
-  return range(count).map((index) => s(`rect.stone.${colour}`, { x: x + 5, y: y(index), width: POINT - 10, height: 14, rx: 4 }));
+  return range(count).map((index) =>
+    s(`rect.stone.${colour}`, { x: x + 5, y: y(index), width: POINT - 10, height: 14, rx: 4 }),
+  );
 }
 
 function die(face, x) {

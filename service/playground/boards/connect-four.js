@@ -16,14 +16,18 @@ export function connectFour({ state, seat, hint, lastMove, onMove }) {
     const symbols = rows.map((row) => row[column]);
     const free = symbols.lastIndexOf(".");
     const playable = onMove && state.moves.includes(move);
-    const stack = symbols.slice(free + 1).reverse().map((symbol) => COLOURS[symbol]);
+    const stack = symbols
+      .slice(free + 1)
+      .reverse()
+      .map((symbol) => COLOURS[symbol]);
     const discs = symbols.map((symbol, row) => {
       const at = centre(column, row);
       const isLast = move === lastMove && row === free + 1;
       return [
         s(`circle.${symbol === "." ? "hole" : `disc.${COLOURS[symbol]}`}`, { ...at, r: RADIUS }),
         symbol !== "." && s("circle.emboss", { ...at, r: RADIUS - 11 }),
-        (isLast || winners.includes(`${row},${column}`)) && s("circle.pip", { ...at, r: isLast && !winners.length ? 7 : 13 }),
+        (isLast || winners.includes(`${row},${column}`)) &&
+          s("circle.pip", { ...at, r: isLast && !winners.length ? 7 : 13 }),
       ];
     });
     return spot(
@@ -44,7 +48,12 @@ export function connectFour({ state, seat, hint, lastMove, onMove }) {
 function winningCells(rows) {
   const lines = rows.flatMap((symbols, row) =>
     [...symbols].flatMap((_, column) =>
-      [[0, 1], [1, 0], [1, 1], [1, -1]].map(([down, across]) => range(4).map((n) => [row + n * down, column + n * across])),
+      [
+        [0, 1],
+        [1, 0],
+        [1, 1],
+        [1, -1],
+      ].map(([down, across]) => range(4).map((n) => [row + n * down, column + n * across])),
     ),
   );
   const isWon = (line) => /XXXX|OOOO/.test(line.map(([row, column]) => rows[row]?.[column]).join(""));

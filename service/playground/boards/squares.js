@@ -39,7 +39,11 @@ export function squares({ state, hint, lastMove, onMove }, game, picked, onRoute
       zone(x, y, CELL),
     );
   };
-  return surface("chequered", [0, 0, 8 * CELL, 8 * CELL], range(8).map((row) => range(8).map((column) => square(row, column))));
+  return surface(
+    "chequered",
+    [0, 0, 8 * CELL, 8 * CELL],
+    range(8).map((row) => range(8).map((column) => square(row, column))),
+  );
 }
 
 /** The legal moves whose route is exactly `picked`. */

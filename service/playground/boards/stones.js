@@ -12,13 +12,18 @@ const COLOURS = { X: "black", O: "white" };
 export function mnk(scene) {
   const { rows } = scene.state.position;
   const onPaper = Math.max(rows.length, rows[0].length) <= LARGEST_ON_PAPER;
-  return onPaper ? grid(scene, { kind: "paper", piece: pencilMark, names: { X: "X", O: "O" } }) : grid(scene, { kind: "wood" });
+  return onPaper
+    ? grid(scene, { kind: "paper", piece: pencilMark, names: { X: "X", O: "O" } })
+    : grid(scene, { kind: "wood" });
 }
 
 export function othello(scene) {
   const discs = scene.state.position.rows.join("");
   const tally = (symbol) => h(`span.tally.${COLOURS[symbol]}`, `${discs.split(symbol).length - 1} ${COLOURS[symbol]}`);
-  return [grid(scene, { kind: "baize", marksMoves: true }), h("div.row.below", tally("X"), tally("O"), passButton(scene))];
+  return [
+    grid(scene, { kind: "baize", marksMoves: true }),
+    h("div.row.below", tally("X"), tally("O"), passButton(scene)),
+  ];
 }
 
 export function go(scene) {
@@ -44,7 +49,10 @@ function grid({ state, seat, hint, lastMove, onMove }, look) {
         legal.has(move) && (() => onMove(move)),
         zone(column * CELL, row * CELL, CELL),
         symbol !== "." && piece(symbol, at),
-        legal.has(move) && [look.marksMoves && s("circle.option", { ...at, r: 10 }), s("g.ghost", piece("XO"[seat], at))],
+        legal.has(move) && [
+          look.marksMoves && s("circle.option", { ...at, r: 10 }),
+          s("g.ghost", piece("XO"[seat], at)),
+        ],
         kind !== "paper" && move.toLowerCase() === lastMove.toLowerCase() && s("circle.last", { ...at, r: 11 }),
         move === hint && s("circle.hint", { ...at, r: 34 }),
       );
@@ -70,7 +78,8 @@ function ruling(kind, across, down) {
     ...places(down).map((n) => `M${inset * CELL} ${(n + inset) * CELL}H${(across - inset) * CELL}`),
   ];
   const edge = across < 13 ? 2 : 3;
-  const stars = kind === "wood" && across === down && across % 2 && across >= 9 ? [edge, across >> 1, across - 1 - edge] : [];
+  const stars =
+    kind === "wood" && across === down && across % 2 && across >= 9 ? [edge, across >> 1, across - 1 - edge] : [];
   const star = (x, y) => s("circle.star", { cx: (x + 0.5) * CELL, cy: (y + 0.5) * CELL, r: 8 });
   return [s("path.ruling", { d: lines.join("") }), stars.map((x) => stars.map((y) => star(x, y)))];
 }

@@ -17,7 +17,11 @@ export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
   };
 
   const others = hands.slice(1).map((_, index, { length }) => {
-    const places = spread(cardsOf((seat + index + 1) % hands.length), ((index + 0.5) * WIDTH) / length, WIDTH / length - 40);
+    const places = spread(
+      cardsOf((seat + index + 1) % hands.length),
+      ((index + 0.5) * WIDTH) / length,
+      WIDTH / length - 40,
+    );
     return places.map(([card, x]) => face(card, x, 24));
   });
   const onTable = spread(trick.length ? trick : previous, WIDTH / 2, WIDTH).map(([card, x]) => face(card, x, 215));
@@ -25,14 +29,24 @@ export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
     const playable = onMove && state.moves.includes(card);
     const y = HEIGHT - CARD_HEIGHT - (playable ? 36 : 24);
     const outline = card === hint && s("rect.hint", { x, y, width: CARD_WIDTH, height: CARD_HEIGHT, rx: 9 });
-    return spot(card, describe(card), playable && (() => onMove(card)), face(card, x, y, onMove && !playable), outline, zone(x, y, CARD_WIDTH, CARD_HEIGHT));
+    return spot(
+      card,
+      describe(card),
+      playable && (() => onMove(card)),
+      face(card, x, y, onMove && !playable),
+      outline,
+      zone(x, y, CARD_WIDTH, CARD_HEIGHT),
+    );
   });
 
   const ground = s("rect.ground", { width: WIDTH, height: HEIGHT, rx: 24 });
   const caption = !trick.length && previous.length > 0 && s("text.coordinate", { x: WIDTH / 2, y: 195 }, "Last trick");
   const trump = problem.options?.trump;
   const score = `${counted(won[seat % 2], "trick")} to ${won[1 - (seat % 2)]}. ${trump ? `Trump: ${trump}` : "No trump"}.`;
-  return [surface("baize.cards", [0, 0, WIDTH, HEIGHT], ground, others, caption, onTable, own), h("div.row.below", score)];
+  return [
+    surface("baize.cards", [0, 0, WIDTH, HEIGHT], ground, others, caption, onTable, own),
+    h("div.row.below", score),
+  ];
 }
 
 /** Replays the cards, since a position holds neither the trick on the table nor those won. */
@@ -45,7 +59,9 @@ function follow({ position, moves = [], options }) {
     const hand = hands[(leader + trick.length) % hands.length];
     hand.splice(hand.indexOf(hand.includes(card) ? card : "?"), 1);
     if (trick.push(card) < hands.length) continue;
-    const strengths = trick.map(([rank, suit]) => RANKS.indexOf(rank) + (suit === trump ? 200 : suit === trick[0][1] ? 100 : 0));
+    const strengths = trick.map(
+      ([rank, suit]) => RANKS.indexOf(rank) + (suit === trump ? 200 : suit === trick[0][1] ? 100 : 0),
+    );
     leader = (leader + strengths.indexOf(Math.max(...strengths))) % hands.length;
     won[leader % 2]++;
     [trick, previous] = [[], trick];
@@ -58,9 +74,20 @@ function describe(card) {
 }
 
 function face(card, x, y, dimmed) {
-  const attributes = { transform: `translate(${x} ${y})`, role: "img", "aria-label": describe(card), class: dimmed && "dimmed" };
+  const attributes = {
+    transform: `translate(${x} ${y})`,
+    role: "img",
+    "aria-label": describe(card),
+    class: dimmed && "dimmed",
+  };
   const blank = s("rect", { width: CARD_WIDTH, height: CARD_HEIGHT, rx: 9 });
-  if (card === "?") return s("g.playing-card", attributes, blank, s("rect.back", { x: 6, y: 6, width: CARD_WIDTH - 12, height: CARD_HEIGHT - 12, rx: 5 }));
+  if (card === "?")
+    return s(
+      "g.playing-card",
+      attributes,
+      blank,
+      s("rect.back", { x: 6, y: 6, width: CARD_WIDTH - 12, height: CARD_HEIGHT - 12, rx: 5 }),
+    );
   const [symbol, suit] = SUITS[card.at(-1)];
   return s(
     `g.playing-card.${suit}`,

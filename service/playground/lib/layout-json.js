@@ -11,7 +11,11 @@ export function layOut(value, width = 60, indent = "", lead = 0) {
     const label = isList ? "" : `${JSON.stringify(name)}: `;
     return label + layOut(item, width, inner, label.length);
   });
-  const small = (item) => typeof item === "number" || (isList && Array.isArray(item) && inline(item).length < width / 2);
+  // A name is small. A row of a map or a line of rules is not: it keeps a line of its own.
+  const small = (item) =>
+    typeof item === "number" ||
+    (isList && Array.isArray(item) && inline(item).length < width / 2) ||
+    (isList && typeof item === "string" && /^\p{L}[\p{L}\d ]{0,15}$/u.test(item));
   const lines = parts.length > 6 && Object.values(value).every(small) ? wrap(parts, width - inner.length) : parts;
   return `${isList ? "[" : "{"}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${isList ? "]" : "}"}`;
 }
@@ -19,7 +23,9 @@ export function layOut(value, width = 60, indent = "", lead = 0) {
 function inline(value) {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.entries(value).map(([name, item]) => `${JSON.stringify(name)}: ${inline(item)}`).join(", ")}}`;
+  return `{${Object.entries(value)
+    .map(([name, item]) => `${JSON.stringify(name)}: ${inline(item)}`)
+    .join(", ")}}`;
 }
 
 function wrap(parts, width) {

@@ -8,7 +8,9 @@ const ROUNDS = 120;
 /** Points whose distances are near the given ones, by stress majorisation (Gansner, Koren and North, 2004). */
 export function arrange(count, distance) {
   if (count < 2 || count > MOST_ARRANGED) return circle(count);
-  const wanted = range(count).map((a) => range(count).map((b) => (a === b ? 0 : (distance(a, b) + distance(b, a)) / 2)));
+  const wanted = range(count).map((a) =>
+    range(count).map((b) => (a === b ? 0 : (distance(a, b) + distance(b, a)) / 2)),
+  );
   const points = unfolded(wanted);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, point] of points.entries()) {
@@ -54,5 +56,8 @@ function unfolded(wanted) {
 }
 
 function circle(count) {
-  return range(count).map((index) => [Math.cos((2 * Math.PI * index) / count), Math.sin((2 * Math.PI * index) / count)]);
+  return range(count).map((index) => [
+    Math.cos((2 * Math.PI * index) / count),
+    Math.sin((2 * Math.PI * index) / count),
+  ]);
 }

@@ -15,10 +15,21 @@ export function assignment({ flows, distances }, { solution }, { width }) {
     .filter(({ flow }) => flow > 0)
     .sort((one, other) => other.flow - one.flow)
     .slice(0, LINKS_PER_FACILITY * flows.length);
-  const link = ({ a, b, flow }) => s("path.flow", { d: trail([pixels[a], pixels[b]]), "stroke-width": 9 * (flow / heaviest[0].flow) });
-  const facility = ([cx, cy], index) => [s(`circle.swatch.${hue(0)}`, { cx, cy, r: 14 }), s("text.inside", { x: cx, y: cy }, index)];
+  const link = ({ a, b, flow }) =>
+    s("path.flow", { d: trail([pixels[a], pixels[b]]), "stroke-width": 9 * (flow / heaviest[0].flow) });
+  const facility = ([cx, cy], index) => [
+    s(`circle.swatch.${hue(0)}`, { cx, cy, r: 14 }),
+    s("text.inside", { x: cx, y: cy }, index),
+  ];
   return [
-    drawing("svg", width, height, `${flows.length} facilities at their locations`, heaviest.map(link), pixels.map(facility)),
+    drawing(
+      "svg",
+      width,
+      height,
+      `${flows.length} facilities at their locations`,
+      heaviest.map(link),
+      pixels.map(facility),
+    ),
     h("p.muted.small", "Each facility at its location, placed by the distances. A thicker line is a heavier flow."),
   ];
 }

@@ -22,5 +22,12 @@ export function coloring(problem, { solution }, { width }) {
     ];
   });
   const edges = s("path.edges", { d: links.map(([from, to]) => trail([pixels[from], pixels[to]])).join("") });
-  return drawing("svg", width, height, `A graph of ${indexes.size} nodes in ${new Set(colours.values()).size} colours`, edges, nodes);
+  return drawing(
+    "svg",
+    width,
+    height,
+    `A graph of ${indexes.size} nodes in ${new Set(colours.values()).size} colours`,
+    edges,
+    nodes,
+  );
 }

@@ -14,7 +14,11 @@ export function curve(history, totalMs, width, height) {
   const x = (ms) => LEFT + ((width - LEFT - RIGHT) * Math.log(Math.max(ms / firstMs, 1))) / span;
   const y = (objective) => TOP + (height - TOP - BOTTOM) * ((high - objective) / (high - low || 1));
   const steps = history.map(([ms, objective], index) => (index ? `H${x(ms)}V` : `M${x(ms)} `) + y(objective));
-  const label = (value) => value.toLocaleString("en", { notation: Math.abs(value) < 1e5 ? "standard" : "compact", maximumSignificantDigits: 4 });
+  const label = (value) =>
+    value.toLocaleString("en", {
+      notation: Math.abs(value) < 1e5 ? "standard" : "compact",
+      maximumSignificantDigits: 4,
+    });
   return drawing(
     "svg.curve",
     width,
@@ -24,7 +28,9 @@ export function curve(history, totalMs, width, height) {
     s("path.edges", { d: `M${LEFT} ${TOP}V${height - BOTTOM}H${width - RIGHT}` }),
     s("path.progress", { d: `${steps.join("")}H${width - RIGHT}` }),
     marker("latest", [x(history.at(-1)[0]), y(history.at(-1)[1])], 4),
-    [low, high].map((value) => s("text.tick.end", { x: LEFT - 6, y: y(value) + 4 }, label(Math.abs(value) < 1e-3 ? 0 : value))),
+    [low, high].map((value) =>
+      s("text.tick.end", { x: LEFT - 6, y: y(value) + 4 }, label(Math.abs(value) < 1e-3 ? 0 : value)),
+    ),
     s("text.tick", { x: LEFT, y: height - 6 }, duration(firstMs)),
     s("text.tick.end", { x: width - RIGHT, y: height - 6 }, duration(totalMs)),
   );

@@ -17,5 +17,11 @@ export function facilities({ points }, { solution }, { width }) {
           dots("customer", customers, 6),
           s("rect.swatch", { x: sites[site][0] - 8, y: sites[site][1] - 8, width: 16, height: 16, rx: 4 }),
         );
-  return drawing("svg", width, height, `${sites.length} facilities serving ${points.length} points`, [...served].map(region));
+  return drawing(
+    "svg",
+    width,
+    height,
+    `${sites.length} facilities serving ${points.length} points`,
+    [...served].map(region),
+  );
 }

@@ -14,19 +14,26 @@ export function graph(problem, result, { job, width }) {
   const whole = readNetwork(problem, [problem.start, ...goals]);
   const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_ARRANGED ? whole : near(whole, result);
   const labelled = indexes.size <= width / PIXELS_PER_LABEL;
-  const spots = points && problem.heuristic === "haversine" ? projected(points) : (points ?? arrangeGraph(indexes.size, links));
+  const spots =
+    points && problem.heuristic === "haversine" ? projected(points) : (points ?? arrangeGraph(indexes.size, links));
   const { height, place } = fit(spots, width, labelled ? 34 : 12);
   const pixels = spots.map(place);
   const pixelsOf = (names) => names.filter((name) => indexes.has(name)).map((name) => pixels[indexes.get(name)]);
   const size = labelled ? NODE_SIZE : 3;
 
   const directed = problem.directed ?? Boolean(problem.adjacency ?? problem.dimacs);
-  const road = ([from, to]) => trail([pixels[from], pixels[to]]) + (directed && labelled ? barb(pixels[from], pixels[to]) : "");
+  const road = ([from, to]) =>
+    trail([pixels[from], pixels[to]]) + (directed && labelled ? barb(pixels[from], pixels[to]) : "");
   const weightLabel = ([from, to, weight]) => {
     const [x, y] = pixels[from].map((value, axis) => value + (directed ? 0.6 : 0.5) * (pixels[to][axis] - value));
     return typeof weight === "number" && s("text.weight", { x, y }, compact(weight));
   };
-  const nameLabel = ([name, index]) => s("text.label", { x: pixels[index][0], y: pixels[index][1] - 16 }, String(name));
+  const nameLabel = ([name, index]) =>
+    s(
+      "text.label",
+      { x: pixels[index][0], y: pixels[index][1] - (width > WEIGHTS_FROM_WIDTH ? 16 : 13) },
+      String(name),
+    );
   const route = s("path.route", { d: trail(pixelsOf(result.path ?? [])) });
   const explored = dots("explored", [], size);
   const svg = drawing(

@@ -14,7 +14,13 @@ export function readCells(problem) {
 }
 
 function textRows({ rows, movingai }) {
-  return rows ?? movingai.split(/^\s*map\s*$/im)[1].split(/\s+/).filter(Boolean);
+  return (
+    rows ??
+    movingai
+      .split(/^\s*map\s*$/im)[1]
+      .split(/\s+/)
+      .filter(Boolean)
+  );
 }
 
 /** `preview(draft)` is called during a change, and `edit(problem)` when it is complete. */
@@ -78,7 +84,11 @@ export function editable(svg, problem, { preview, edit }) {
   }
 
   moveCursor(cursor);
-  return h("div.editable", { tabindex: 0, role: "application", "aria-label": "Grid editor", "data-key": "grid", onkeydown }, svg);
+  return h(
+    "div.editable",
+    { tabindex: 0, role: "application", "aria-label": "Grid editor", "data-key": "grid", onkeydown },
+    svg,
+  );
 }
 
 function endAt(problem, cell) {
@@ -93,7 +103,8 @@ function applied(problem, tool, [x, y]) {
   if (endAt(problem, [x, y])) return problem;
   if (tool === "start" || tool === "goal") return isWall(problem, [x, y]) ? problem : { ...problem, [tool]: [x, y] };
   if (isWall(problem, [x, y]) === (tool === "wall")) return problem;
-  if (problem.costs) return { ...problem, costs: problem.costs.with(y, problem.costs[y].with(x, tool === "wall" ? 0 : 1)) };
+  if (problem.costs)
+    return { ...problem, costs: problem.costs.with(y, problem.costs[y].with(x, tool === "wall" ? 0 : 1)) };
   const { movingai, ...rest } = problem;
   const rows = textRows(problem);
   return { ...rest, rows: rows.with(y, rows[y].slice(0, x) + (tool === "wall" ? "#" : ".") + rows[y].slice(x + 1)) };

@@ -23,7 +23,12 @@ export function grid(problem, result, { job, width, edit }) {
   const ruling = [...range(across).map((x) => `M${x} 0v${down}`), ...range(down).map((y) => `M0 ${y}h${across}`)];
   const svg = s(
     "svg.grid",
-    { viewBox: `0 0 ${across} ${down}`, width: across / pixel, role: "img", "aria-label": `A grid of ${across} by ${down}` },
+    {
+      viewBox: `0 0 ${across} ${down}`,
+      width: across / pixel,
+      role: "img",
+      "aria-label": `A grid of ${across} by ${down}`,
+    },
     s("rect.floor", { width: across, height: down }),
     range(SHADES).map((shade) => s("path.rough", { d: cover(costs, (cost) => cost && shadeOf(cost) > shade) })),
     explored,
@@ -33,21 +38,38 @@ export function grid(problem, result, { job, width, edit }) {
     markers,
   );
   const controls = exploration(result, job, (count, withPath) => {
-    explored.setAttribute("d", (result.trace ?? []).slice(0, count).map(([x, y]) => `M${x} ${y}h1v1h-1z`).join(""));
+    explored.setAttribute(
+      "d",
+      (result.trace ?? [])
+        .slice(0, count)
+        .map(([x, y]) => `M${x} ${y}h1v1h-1z`)
+        .join(""),
+    );
     route.classList.toggle("absent", !withPath);
   });
   if (!edit) return [svg, controls];
 
   const preview = (draft) => {
-    walls.setAttribute("d", cover(readCells(draft), (cost) => !cost));
+    walls.setAttribute(
+      "d",
+      cover(readCells(draft), (cost) => !cost),
+    );
     markers.replaceChildren(...ends(draft));
   };
-  const help = "Click or drag to put and remove walls; drag either end. Keys: arrows, Space for a wall, S and G for the ends.";
+  const help =
+    "Click or drag to put and remove walls; drag either end. Keys: arrows, Space for a wall, S and G for the ends.";
   return [editable(svg, problem, { preview, edit }), controls, h("p.muted.small", help)];
 }
 
 /** An outline of the cells that pass a test, with one rectangle for each run of them. */
 function cover(rows, test) {
-  const runs = (row) => [...row.map((cell) => (test(cell) ? "x" : " ")).join("").matchAll(/x+/g)];
-  return rows.flatMap((row, y) => runs(row).map(({ index, 0: { length } }) => `M${index} ${y}h${length}v1h${-length}z`)).join("");
+  const runs = (row) => [
+    ...row
+      .map((cell) => (test(cell) ? "x" : " "))
+      .join("")
+      .matchAll(/x+/g),
+  ];
+  return rows
+    .flatMap((row, y) => runs(row).map(({ index, 0: { length } }) => `M${index} ${y}h${length}v1h${-length}z`))
+    .join("");
 }

@@ -3,7 +3,7 @@
 // Every picture is a function (problem, result, context), which may be async. `result` is empty until the search has
 // something to show. `context` has the `job`, the `width` in pixels, and `edit(problem)` to change the problem.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { assignment } from "./assignment.js";
 import { coloring } from "./coloring.js";
 import { cryptarithm } from "./cryptarithm.js";
@@ -15,6 +15,7 @@ import { grid } from "./grid.js";
 import { knapsack } from "./knapsack.js";
 import { motion } from "./motion.js";
 import { puzzle, slidingPuzzle } from "./puzzles.js";
+import { replay } from "./replay.js";
 import { sudoku } from "./sudoku.js";
 import { tour } from "./tour.js";
 import { variables } from "./variables.js";
@@ -46,13 +47,24 @@ export async function picture(problem, job, { width, edit }) {
   const context = { job, edit, width: beside ? width - CURVE_WIDTH : width };
   let main;
   try {
-    main = await PICTURES[problem.type](problem, job.result ?? {}, context);
+    const draw = (result) => PICTURES[problem.type](problem, result, context);
+    main = job.result?.solutions?.length > 1 ? gallery(job.result, draw) : await draw(job.result ?? {});
   } catch (error) {
     console.error(error);
     main = h("p.muted", "This one cannot be drawn. The answer is in the job below.");
   }
-  const progress = history.length > 1 && curve(history, job.stats.search_ms, beside ? CURVE_WIDTH : width, beside ? 260 : 150);
+  const progress =
+    history.length > 1 && curve(history, job.stats.search_ms, beside ? CURVE_WIDTH : width, beside ? 260 : 150);
   return h("div", { class: beside && "beside" }, h("div", main), progress);
+}
+
+function gallery({ solutions, complete }, draw) {
+  const place = h("div");
+  const show = (index) => {
+    fill(place, draw({ solution: solutions[index] }));
+    return `Solution ${index + 1} of ${complete ? "all " : ""}${solutions.length}`;
+  };
+  return [place, replay({ last: solutions.length - 1, durationMs: 400 * solutions.length, rest: 0, show })];
 }
 
 function values({ constraints }, { solution, conflict }) {

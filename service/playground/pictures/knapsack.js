@@ -35,5 +35,11 @@ export function knapsack({ values, weights, capacity }, { solution }, { width })
     s("text.tick.end", { x: LEFT - 6, y: TOP + 20 }, "value"),
     s("text.tick.end", { x: width, y: HEIGHT - 8 }, `weight ${compact(heaviest)}`),
   );
-  return [svg, h("p.muted.small", `${taken.size} of ${values.length} items, in colour, weigh ${number(load)} of ${number(capacity)}.`)];
+  return [
+    svg,
+    h(
+      "p.muted.small",
+      `${taken.size} of ${values.length} items, in colour, weigh ${number(load)} of ${number(capacity)}.`,
+    ),
+  ];
 }

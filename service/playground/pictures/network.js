@@ -24,7 +24,9 @@ function edgesOf(problem) {
     return Object.entries(problem.adjacency).flatMap(([from, to]) => targets(to).map((rest) => [from, ...rest]));
   }
   const weight = problem.weight === undefined ? "weight" : problem.weight;
-  return rowsOf(problem.edges ?? problem.links).map((edge) => (Array.isArray(edge) ? edge : [edge.source, edge.target, edge[weight]]));
+  return rowsOf(problem.edges ?? problem.links).map((edge) =>
+    Array.isArray(edge) ? edge : [edge.source, edge.target, edge[weight]],
+  );
 }
 
 function rowsOf(table) {

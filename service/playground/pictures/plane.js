@@ -16,7 +16,10 @@ export function fit(points, width, margin = 24) {
   const fitting = Math.min((width - 2 * margin) / (right - left), (tallest - 2 * margin) / (top - bottom));
   const scale = Number.isFinite(fitting) ? fitting : 1;
   const height = Math.max(LOWEST, (top - bottom) * scale + 2 * margin);
-  const place = ([x, y]) => [width / 2 + (x - (left + right) / 2) * scale, height / 2 - (y - (bottom + top) / 2) * scale];
+  const place = ([x, y]) => [
+    width / 2 + (x - (left + right) / 2) * scale,
+    height / 2 - (y - (bottom + top) / 2) * scale,
+  ];
   return { height, place };
 }
 

@@ -19,7 +19,11 @@ export function slidingPuzzle({ tiles }, { moves }, { job }) {
     layouts.push(before.with(blank, before[next]).with(next, 0));
   }
   const tile = (number) =>
-    s("g.tile", s("rect", { x: 4, y: 4, width: CELL - 8, height: CELL - 8, rx: 12 }), s("text", { x: CELL / 2, y: CELL / 2 }, number));
+    s(
+      "g.tile",
+      s("rect", { x: 4, y: 4, width: CELL - 8, height: CELL - 8, rx: 12 }),
+      s("text", { x: CELL / 2, y: CELL / 2 }, number),
+    );
   const pieces = new Map(layouts[0].filter(Boolean).map((number) => [number, tile(number)]));
   const svg = drawing("svg.sliding", across * CELL, tiles.length * CELL, "A sliding puzzle", [...pieces.values()]);
   const show = (step) => {

@@ -57,5 +57,8 @@ function childrenOf(node) {
 /** Returns the number of leaves, and the depth. */
 function measure(node) {
   const sizes = childrenOf(node).map(([, child]) => measure(child));
-  return sizes.reduce(([leaves, depth], size) => [leaves + size[0], Math.max(depth, size[1] + 1)], [Number(!sizes.length), 0]);
+  return sizes.reduce(
+    ([leaves, depth], size) => [leaves + size[0], Math.max(depth, size[1] + 1)],
+    [Number(!sizes.length), 0],
+  );
 }

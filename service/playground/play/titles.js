@@ -16,26 +16,34 @@ const BUILT_IN = {
   tricks: { position: deal, advice: "Seven cards each, from eights up. deepen cannot see yours." },
 };
 
-/** Each is { name, label, summary, opening(size) }, perhaps with `sides`, `sizes` and `advice`. */
+/** Each is { name, label, summary, opening(size) }, perhaps with `sides`, `sizes`, `advice` and `isDescribed`. */
 export function titles(games, examples) {
   const rank = ({ name }) => Object.keys(BUILT_IN).indexOf(name) >>> 0; // Games unknown here come last.
-  const builtIn = games.toSorted((a, b) => rank(a) - rank(b)).map(({ name, summary }) => {
-    const { position, ...known } = BUILT_IN[name] ?? {};
-    const opening = (size) => ({
-      type: "game",
-      game: name,
-      ...(known.sizes && { options: { size } }),
-      ...(position && { position: position() }),
+  const builtIn = games
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map(({ name, summary }) => {
+      const { position, ...known } = BUILT_IN[name] ?? {};
+      const opening = (size) => ({
+        type: "game",
+        game: name,
+        ...(known.sizes && { options: { size } }),
+        ...(position && { position: position() }),
+      });
+      return { name, label: title(name), summary, opening, ...known };
     });
-    return { name, label: title(name), summary, opening, ...known };
-  });
 
   const described = new Map();
   for (const { name, request } of examples) {
     const { type, rules } = request.problem;
     if (type !== "game" || !rules || described.has(JSON.stringify(rules))) continue;
     const summary = "A game described in JSON. The service has no code for it.";
-    described.set(JSON.stringify(rules), { name: `rules-${name}`, label: title(name), summary, opening: () => ({ type, rules }) });
+    described.set(JSON.stringify(rules), {
+      name: `rules-${name}`,
+      label: title(name),
+      summary,
+      isDescribed: true,
+      opening: () => ({ type, rules }),
+    });
   }
   return [...builtIn, ...described.values()];
 }

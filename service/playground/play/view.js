@@ -20,9 +20,18 @@ export function playView(games, examples) {
   const table = h("div.table");
   const [heading, blurb, status] = [h("h2"), h("p.muted"), h("p.status", { role: "status" })];
   const [analysis, record] = [h("div.analysis"), h("ol.record", { "aria-label": "Moves played", tabindex: 0 })];
-  const level = h("input", { type: "range", min: 1, max: 10, value: 4, oninput: () => (levelShown.value = level.value) });
+  const level = h("input", {
+    type: "range",
+    min: 1,
+    max: 10,
+    value: 6,
+    oninput: () => (levelShown.value = level.value),
+  });
   const levelShown = h("output", { "aria-hidden": "true" }, level.value);
-  const time = h("select", THINKING_MS.map((ms) => h("option", { value: ms, selected: ms === 500 }, `${ms / 1000} s`)));
+  const time = h(
+    "select",
+    THINKING_MS.map((ms) => h("option", { value: ms, selected: ms === 500 }, `${ms / 1000} s`)),
+  );
   const [seat, size] = [h("select", { onchange: start }), h("select", { onchange: start })];
   const [seatField, sizeField] = [h("label.field", "You play", seat), h("label.field", "Board", size)];
   const hintButton = h("button.primary", { onclick: () => match.hint() }, "Hint");
@@ -40,7 +49,10 @@ export function playView(games, examples) {
       h("div.pickers", seatField, h("label.field", "Thinks up to", time), sizeField),
       analysis,
       record,
-      h("div.row.last", copyButtons(() => match.request())),
+      h(
+        "div.row.last",
+        copyButtons(() => match.request()),
+      ),
     ),
   );
 
@@ -48,14 +60,18 @@ export function playView(games, examples) {
     const wanted = offered.find((one) => one.name === name) ?? chosen ?? offered[0];
     if (wanted === chosen) return;
     chosen = wanted;
-    const chip = (one) =>
-      h("a", { href: `#play/${one.name}`, "data-key": one.name, "aria-current": one === chosen && "true" }, one.label);
-    fill(menu, offered.map(chip));
+    fill(menu, chips(offered, chosen));
     menu.scrollLeft = menu.querySelector("[aria-current]").offsetLeft - menu.clientWidth / 3;
     heading.textContent = chosen.label;
     blurb.textContent = [chosen.summary, chosen.advice].join(" ");
-    fill(seat, (chosen.sides ?? ["First", "Second"]).map((side, player) => h("option", { value: player }, side)));
-    fill(size, chosen.sizes?.map((side) => h("option", { value: side }, `${side} × ${side}`)));
+    fill(
+      seat,
+      (chosen.sides ?? ["First", "Second"]).map((side, player) => h("option", { value: player }, side)),
+    );
+    fill(
+      size,
+      chosen.sizes?.map((side) => h("option", { value: side }, `${side} × ${side}`)),
+    );
     seatField.hidden = chosen.name === OWN_GAME || chosen.opening(0).rules?.players === 1;
     sizeField.hidden = !chosen.sizes;
     start();
@@ -63,7 +79,12 @@ export function playView(games, examples) {
 
   /** Starts a game from a problem that was written in the Solve section. */
   function adopt(problem) {
-    const own = { name: OWN_GAME, label: "Your game", summary: "From your request.", opening: () => dealUnknown(problem) };
+    const own = {
+      name: OWN_GAME,
+      label: "Your game",
+      summary: "From your request.",
+      opening: () => dealUnknown(problem),
+    };
     offered = [...offered.filter(({ name }) => name !== OWN_GAME), own];
     location.hash = `play/${OWN_GAME}`;
   }
@@ -71,7 +92,12 @@ export function playView(games, examples) {
   function start() {
     match?.abandon();
     const settings = () => ({ level: Number(level.value), timeMs: Number(time.value) });
-    match = new Match(chosen.opening(Number(size.value)), seatField.hidden ? null : Number(seat.value), settings, render);
+    match = new Match(
+      chosen.opening(Number(size.value)),
+      seatField.hidden ? null : Number(seat.value),
+      settings,
+      render,
+    );
     table.ariaBusy = "true";
     match.resume();
   }
@@ -87,7 +113,10 @@ export function playView(games, examples) {
     hintButton.ariaDisabled = String(!awaitsPerson);
     undoButton.ariaDisabled = String(!match.ownTurns.length);
     fill(analysis, searchReport(search, problem, onMove));
-    fill(record, problem.moves.map((move) => h("li", move)));
+    fill(
+      record,
+      problem.moves.map((move) => h("li", move)),
+    );
     record.scrollTop = record.scrollHeight;
   }
 
@@ -97,6 +126,24 @@ export function playView(games, examples) {
   }
 
   return { element, open, adopt };
+}
+
+function chips(offered, chosen) {
+  const link = (one) =>
+    h("a", { href: `#play/${one.name}`, "data-key": one.name, "aria-current": one === chosen && "true" }, one.label);
+  const option = (one) => h("option", { value: one.name, selected: one === chosen }, one.label);
+  const described = h(
+    "select",
+    {
+      "aria-label": "Games described by rules",
+      "aria-current": chosen.isDescribed && "true",
+      "data-key": "described",
+      onchange: () => (location.hash = `play/${described.value}`),
+    },
+    h("option", { disabled: true, selected: !chosen.isDescribed }, "Described in JSON"),
+    offered.filter((one) => one.isDescribed).map(option),
+  );
+  return [offered.filter((one) => !one.isDescribed).map(link), described];
 }
 
 function searchReport(search, problem, onMove) {

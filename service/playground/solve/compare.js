@@ -14,8 +14,17 @@ const COLUMNS = ["Algorithm", "Outcome", "Answer", "Nodes", "Time"];
 export async function compare(place, request, entries, { signal, onPick }) {
   const rivals = entries.filter(({ name }) => !NOT_RIVALS.includes(name));
   const rows = rivals.map(({ name }) => h("tr", h("th", { scope: "row" }, name), remark("waiting")));
-  const head = h("thead", h("tr", COLUMNS.map((name) => h("th", { scope: "col" }, name))));
-  fill(place, h("div.card.comparison", h("table", h("caption", "Pick an algorithm to see its answer"), head, h("tbody", rows))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      COLUMNS.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  fill(
+    place,
+    h("div.card.comparison", h("table", h("caption", "Pick an algorithm to see its answer"), head, h("tbody", rows))),
+  );
   place.scrollIntoView({ block: "nearest" });
 
   for (const [index, entry] of rivals.entries()) {
@@ -42,7 +51,9 @@ function requestFor(entry, request) {
 
 function cells({ result, stats, error }) {
   if (!result) return h("td.muted", { colspan: 3 }, error?.detail);
-  const answer = figures(result).slice(0, result.move ? 2 : 1).map(([name, text]) => `${name} ${text}`);
+  const answer = figures(result)
+    .slice(0, result.move ? 2 : 1)
+    .map(([name, text]) => `${name} ${text}`);
   return [h("td", answer.join(", ")), h("td", number(stats.nodes)), h("td", duration(stats.search_ms))];
 }
 

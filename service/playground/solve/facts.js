@@ -12,7 +12,7 @@ const MEANINGS = {
   unknown: "Nothing found, and nothing proven",
 };
 const SPELLINGS = { move: String, value: signed, proven: proof, cost: number, objective: number, bound: number };
-const COUNTS = { count: number, games: number, competitive_ratio: number };
+const COUNTS = { solutions: ({ length }) => number(length), count: number, games: number, competitive_ratio: number };
 const LONGEST_RAW = 200_000;
 
 export function badge(job) {
@@ -29,11 +29,20 @@ export function figures(result) {
 
 export function facts(job) {
   const { stats } = job;
-  const effort = stats?.nodes === undefined ? [] : [["nodes", compact(stats.nodes)], ["time", duration(stats.search_ms)]];
+  const effort =
+    stats?.nodes === undefined
+      ? []
+      : [
+          ["nodes", compact(stats.nodes)],
+          ["time", duration(stats.search_ms)],
+        ];
   const ending = stats?.stop_reason && stats.stop_reason !== "completed" && `stop reason: ${stats.stop_reason}`;
   return [
     h("div.row", badge(job), h("code", job.algorithm), h("span.muted", ending)),
-    h("dl.figures", [...figures(job.result), ...effort].map(([name, text]) => h("div", h("dt", name), h("dd", text)))),
+    h(
+      "dl.figures",
+      [...figures(job.result), ...effort].map(([name, text]) => h("div", h("dt", name), h("dd", text))),
+    ),
   ];
 }
 

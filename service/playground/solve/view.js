@@ -15,7 +15,10 @@ const TIMES_MS = [10, 100, 1000, 5000, 30_000];
 export function solveView(algorithms, examples, playGame) {
   const order = Object.keys(PICTURES);
   const typeOf = (example) => example.request.problem.type;
-  const groups = Map.groupBy(examples.toSorted((a, b) => order.indexOf(typeOf(a)) - order.indexOf(typeOf(b))), typeOf);
+  const groups = Map.groupBy(
+    examples.toSorted((a, b) => order.indexOf(typeOf(a)) - order.indexOf(typeOf(b))),
+    typeOf,
+  );
   const options = (group) => group.map(({ name }) => h("option", { value: name }, title(name)));
   const examplePicker = h(
     "select",
@@ -23,24 +26,35 @@ export function solveView(algorithms, examples, playGame) {
     [...groups].map(([type, group]) => h("optgroup", { label: title(type) }, options(group))),
   );
   const algorithmPicker = h("select", { onchange: () => amend({ algorithm: algorithmPicker.value }) });
-  const timePicker = h("select", { onchange: () => amend({ budget: { ...editor.peek()?.budget, time_ms: Number(timePicker.value) } }) });
+  const timePicker = h("select", {
+    onchange: () => amend({ budget: { ...editor.peek()?.budget, time_ms: Number(timePicker.value) } }),
+  });
   const summary = h("p.muted.summary");
   const editor = createEditor({ onInput: describeRequest, onSubmit: run });
   const runButton = h("button.primary", { onclick: run, title: "Ctrl+Enter" }, "Run");
   const stopButton = h("button", { onclick: () => activity.abort(), hidden: true }, "Stop");
   const playButton = h("button", { onclick: () => editor.read() && playGame(editor.peek().problem) }, "Play it");
-  const [heading, canvas, notes, comparison] = [h("div.facts", { role: "status" }), h("div.picture"), h("div"), h("div")];
+  const [heading, canvas, notes, comparison] = [
+    h("div.facts", { role: "status" }),
+    h("div.picture"),
+    h("div"),
+    h("div"),
+  ];
   const answer = h("div.card.answer", heading, canvas, notes);
   const element = h(
     "div.solve",
     h(
       "section.card.request",
       { "aria-label": "Request" },
-      h("div.pickers", h("label.field", "Example", examplePicker), h("label.field", "Algorithm", algorithmPicker), h("label.field.narrow", "Time", timePicker)),
+      h("label.field", "Example", examplePicker),
       summary,
+      h("div.pickers", h("label.field", "Algorithm", algorithmPicker), h("label.field", "Time", timePicker)),
       editor.element,
       h("div.row", runButton, h("button", { onclick: compareAll }, "Compare"), playButton, stopButton),
-      h("div.row", copyButtons(() => editor.read())),
+      h(
+        "div.row",
+        copyButtons(() => editor.read()),
+      ),
     ),
     h("section.results", { "aria-label": "Answer" }, answer, comparison),
   );
@@ -75,12 +89,18 @@ export function solveView(algorithms, examples, playGame) {
     const request = editor.peek();
     if (!request) return;
     const names = new Set(["auto", ...fitting(request).map(({ name }) => name)]);
-    fill(algorithmPicker, [...names].map((name) => h("option", name)));
+    fill(
+      algorithmPicker,
+      [...names].map((name) => h("option", name)),
+    );
     algorithmPicker.value = request.algorithm ?? "auto";
     const { time_ms: sent, nodes, depth } = request.budget ?? {};
     const timeMs = Number.isInteger(sent) ? sent : nodes || depth ? 60_000 : 1000;
     const times = [...new Set([...TIMES_MS, timeMs])].sort((a, b) => a - b);
-    fill(timePicker, times.map((ms) => h("option", { value: ms, selected: ms === timeMs }, `${ms / 1000} s`)));
+    fill(
+      timePicker,
+      times.map((ms) => h("option", { value: ms, selected: ms === timeMs }, `${ms / 1000} s`)),
+    );
     playButton.hidden = request.problem?.type !== "game";
   }
 
@@ -91,7 +111,9 @@ export function solveView(algorithms, examples, playGame) {
     const request = { ...before, ...changes };
     if (changes.algorithm && request.params) {
       const known = fitting(request).find(({ name }) => name === changes.algorithm)?.params.properties ?? {};
-      request.params = Object.fromEntries(Object.entries(request.params).filter(([name]) => Object.hasOwn(known, name)));
+      request.params = Object.fromEntries(
+        Object.entries(request.params).filter(([name]) => Object.hasOwn(known, name)),
+      );
     }
     editor.write(request);
     run();
