@@ -4,8 +4,9 @@ from engine.budget cimport Budget
 from engine.memory cimport Block
 
 
+# The bits of a number that is not negative sort as the number does, and integers are quicker to compare.
 cdef struct Entry:
-    double key
+    unsigned long long key
     unsigned long long order  # The tie-break above the node's number.
 
 

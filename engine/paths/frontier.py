@@ -9,13 +9,13 @@ import cython
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
     from engine.memory import Block
-    from engine.native import INFINITY
+    from engine.native import INFINITY, fabs
 
     Entry: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.native import INFINITY, fabs
 
 
 @cython.final
@@ -36,11 +36,10 @@ class Frontier:
             self.budget.end(OUT_OF_MEMORY)
             return False
         entry = cython.declare(Entry)
-        entry.key = key
-        tie_bits: cython.ulonglong = cython.cast(cython.p_uint, cython.address(tie))[
-            0
-        ]  # These sort as the number does.
-        entry.order = tie_bits << 32 | node
+        key, tie = fabs(key), fabs(tie)  # Minus zero has its sign bit set.
+        entry.key = cython.cast(cython.p_ulonglong, cython.address(key))[0]
+        entry.order = cython.cast(cython.p_uint, cython.address(tie))[0]
+        entry.order = entry.order << 32 | node
         sift_up(cython.cast(cython.pointer[Entry], self.heap.data), self.count, entry)
         self.count += 1
         return True
@@ -63,7 +62,7 @@ class Frontier:
         return node
 
     def lowest(self) -> cython.double:
-        return cython.cast(cython.pointer[Entry], self.heap.data)[0].key if self.count else INFINITY
+        return cython.cast(cython.p_double, self.heap.data)[0] if self.count else INFINITY
 
 
 @cython.cfunc
@@ -71,7 +70,7 @@ class Frontier:
 @cython.nogil
 @cython.exceptval(check=False)
 def precedes(a: Entry, b: Entry) -> cython.int:
-    return (a.key < b.key) | ((a.key == b.key) & (a.order < b.order))
+    return a.key < b.key + (a.order < b.order)
 
 
 @cython.cfunc

@@ -9,7 +9,11 @@ cdef class Route:
     cdef readonly list path, moves
     cdef public double cost
     cdef readonly bint whole
+    cdef double began_ms
     cdef Space space
     cdef Budget budget
 
     cdef int add(self, Word* state, int move, double cost) except -1
+
+
+cdef bint has_time_to_tidy_up(Budget budget, double began_ms) noexcept

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -69,9 +70,13 @@ class Search:
             return self.result()
         self.space.attach(self.budget, self.moves_so_far)
         self.budget.watch(self.result)
+        collecting = gc.isenabled()
+        gc.disable()  # A long path is millions of lists, and looking for cycles among them would stall the search.
         try:
             self.explore()
         finally:
+            if collecting:
+                gc.enable()
             self.space.attach(None, None)
         result = self.result()
         if self.too_deep and self.cut < self.bound and result.outcome is not Outcome.OPTIMAL:
@@ -175,8 +180,8 @@ class Search:
 
     def route_to(self, index: cython.int) -> Route | None:
         route: Route = Route(self.space, self.budget)
-        for index in self.lineage(index):  # noqa: B020
-            node = self.tree.node(index)
+        for ancestor in self.lineage(index):
+            node = self.tree.node(ancestor)
             if not route.add(node.state, node.move, node.cost):
                 return None
         return route

@@ -93,5 +93,5 @@ class Space:
         self.moves_so_far = moves_so_far
 
     def reproduction(self) -> list[str]:
-        """Name the moves from the start to the state that the `advance`, `is_goal` or `estimate` under way was given."""
+        """Name the moves from the start to the state that `advance`, `is_goal` or `estimate` is working on."""
         return [self.move_name(move) for move in self.moves_so_far()] if self.moves_so_far else []

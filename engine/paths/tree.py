@@ -10,6 +10,7 @@ import cython
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
     from engine.memory import Block
+    from engine.native import memset
     from engine.paths.space import Space, copy_state, same_state
 
     NO_NODE: cython.int
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import memset
     from cython.cimports.engine.paths.space import Space, copy_state, same_state
 
 MOST_NODES = cython.declare(cython.const[cython.int], 2**30)
@@ -25,7 +27,11 @@ FIRST_SLOTS = cython.declare(cython.const[cython.int], 256)
 FIRST_NODE_BYTES = cython.declare(cython.const[cython.int], 1 << 14)
 LOW_HALF = cython.declare(cython.const[cython.ulonglong], 0xFFFF_FFFF)
 
+SPARE_NODE_BYTES = cython.declare(cython.const[cython.size_t], 4 << 20)
+
+# Kept between searches: fresh pages from the kernel would cost a short query more than its search does.
 spare_slots: list[Block] = []
+spare_nodes: list[Block] = []
 
 
 @cython.final
@@ -50,8 +56,14 @@ class Tree:
         self.stride = cython.sizeof(Node) + (space.words - 1) * cython.sizeof(cython.ulonglong)
         self.count = self.states = self.mask = self.borrowed = 0
         self.optional = self.full = False
-        self.nodes = Block(budget)
-        self.nodes.require(FIRST_NODE_BYTES)
+        if budget.bytes_left() >= 16 * SPARE_NODE_BYTES:
+            self.nodes: Block = spare_nodes.pop() if spare_nodes else Block()
+            self.nodes.require(SPARE_NODE_BYTES)
+            budget.reserve(SPARE_NODE_BYTES)
+            self.nodes.budget = budget
+        else:
+            self.nodes = Block(budget)
+            self.nodes.require(FIRST_NODE_BYTES)
         direct_bytes: cython.longlong = space.size * cython.sizeof(cython.int)
         if 0 < direct_bytes <= budget.bytes_left() // 4:
             self.slots: Block = spare_slots.pop() if spare_slots else Block()
@@ -64,9 +76,14 @@ class Tree:
             self.mask = FIRST_SLOTS - 1
 
     def __dealloc__(self) -> None:
+        if self.nodes is not None and self.nodes.size == SPARE_NODE_BYTES and len(spare_nodes) < 2:
+            self.budget.release(SPARE_NODE_BYTES)
+            self.nodes.budget = None
+            spare_nodes.append(self.nodes)
         if self.borrowed:
             self.budget.release(self.borrowed)
-            spare_slots.append(self.slots)
+            if len(spare_slots) < 2:
+                spare_slots.append(self.slots)
 
     def find(self, state: cython.p_ulonglong) -> cython.int:
         """Return the first node that was made for this state, or `NO_NODE`."""
@@ -99,6 +116,7 @@ class Tree:
         needed: cython.size_t = (self.count + 1) * self.stride
         if needed > self.nodes.size and (self.full or self.count >= MOST_NODES or not self.nodes.make_room(needed)):
             return self.give_up()
+        memset(self.node(self.count), 0, cython.sizeof(Node))
         copy_state(self.node(self.count).state, state, self.words)
         self.count += 1
         return self.count - 1

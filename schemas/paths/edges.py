@@ -159,6 +159,8 @@ def read_adjacency(sent: Mapping[str, Any], weighting: Weighting, listed: Ids) -
 
     with _placed(lambda at: (tails[at], keys[at])):
         targets = read_ids([node_of(head) if isinstance(head, str) else head for head in heads])
+        if weighting.attribute is not None and heads and not weights:
+            weighting.check_unweighted([])
         if weighting.attribute is None or not weights:
             costs = np.ones(len(heads))
         elif len(weights) < len(heads):

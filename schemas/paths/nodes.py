@@ -49,6 +49,7 @@ def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
         return Names(numbers), [np.fromiter(map(numbers.__getitem__, ids), np.int32, len(ids)) for ids in lists]
 
     every = np.concatenate(arrays)
+    numbered: NDArray[Any]
     if len(every) and every.min() >= 0 and every.max() < 4 * len(every):  # No sorting for the usual small ids.
         used = np.zeros(every.max() + 1, bool)
         used[every] = True

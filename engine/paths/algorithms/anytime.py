@@ -40,9 +40,12 @@ class Anytime(BestFirst):
                 continue  # This round could promise nothing better.
             self.start_round(weight)
             BestFirst.explore(self)
-            self.proven = max(self.proven, min(self.bound, self.cut))
             self.ceiling = INFINITY if self.route is None else self.route.cost
-            if self.proven >= self.ceiling or self.budget.ended() or (self.route is None and weight == 1):
+            if self.trusts_h and not self.budget.ended():
+                least_open = self.least_open_cost()
+                self.bound = max(self.bound, min(least_open, self.ceiling))
+            self.proven = max(self.proven, min(self.bound, self.cut))
+            if self.proven >= self.ceiling or self.budget.ended():
                 break
         if self.proven >= self.ceiling:
             self.cut = INFINITY
@@ -52,8 +55,8 @@ class Anytime(BestFirst):
         if self.tree.count:
             self.stats["states"] = max(self.stats.get("states", 0), self.tree.states)
             self.tree.nodes.discard()  # Makes room for the next.
-            self.tree = Tree(self.space, self.budget)
-            self.frontier = Frontier(self.budget)
+            self.frontier.heap.discard()
+            self.tree, self.frontier = Tree(self.space, self.budget), Frontier(self.budget)
         self.h_weight, self.reopens = weight, weight == 1
         self.bound, self.cut, self.too_deep = 0, INFINITY, False
 

@@ -13,5 +13,6 @@ cdef class BestFirst(Search):
     cdef void begin(self) noexcept nogil
     cdef int select(self) noexcept nogil
     cdef void expand(self) noexcept nogil
+    cdef double least_open_cost(self) noexcept nogil
     cdef bint on_path(self) noexcept nogil
     cdef void enqueue(self, int index) noexcept nogil

@@ -133,6 +133,17 @@ class BestFirst(Search):
             self.tree.node(index).h = h
             self.enqueue(index)
 
+    def least_open_cost(self) -> cython.double:
+        """Return the lowest `g + h` of an open node. With a weight, that says more than the frontier's order does."""
+        least: cython.double = INFINITY
+        index: cython.int
+        for index in range(self.tree.count):
+            if index % 65536 == 65535 and not self.budget.alive():
+                return 0
+            if self.tree.node(index).mark == OPEN:
+                least = min(least, self.tree.node(index).g + self.tree.node(index).h)
+        return least
+
     def on_path(self) -> cython.bint:
         """Say whether the successor is on the path to the current node."""
         index = self.current

@@ -84,7 +84,7 @@ class Bidirectional(Half):
                     self.expand()
             elif self.backward.select() != NO_NODE:
                 self.backward.expand()
-            if self.budget.account.reason:
+            if self.budget.ended():
                 return
 
     def join(self) -> Route | None:

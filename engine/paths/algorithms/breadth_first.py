@@ -83,7 +83,9 @@ class Beam(Search):
     @cython.nogil
     @cython.exceptval(check=False)
     def find_goal(self) -> cython.int:
-        self.candidates.push(self.plant(self.space.start), 0, 0)
+        start = self.plant(self.space.start)
+        if start != NO_NODE:
+            self.candidates.push(start, 0, 0)
         while self.candidates.count:
             self.narrow()
             while self.level.count:

@@ -107,7 +107,7 @@ class DepthFirst(Search):
                 if self.admit(frame.g + self.step.cost):
                     frame.cursor = self.step.move
                     return True
-            if self.budget.account.reason:
+            if self.budget.ended():
                 break
             self.stack.pop()
         return False

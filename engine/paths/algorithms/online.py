@@ -195,7 +195,8 @@ class OnlineDepthFirst(Agent):
 class LearningRealTime(Agent):
     """LRTA*: moves to the neighbour that seems best, and raises the value of the state it leaves to match.
 
-    An untried action is hoped to lead to the goal at the state's own estimate. Korf (1990), "Real-Time Heuristic Search".
+    An untried action is hoped to lead to the goal at the state's own estimate.
+    Korf (1990), "Real-Time Heuristic Search".
     """
 
     def learn(self, previous: Place, state: State) -> None:

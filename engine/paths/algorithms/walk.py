@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from engine.native import INFINITY
     from engine.paths.algorithms.best_first import BestFirst
-    from engine.paths.route import Route
+    from engine.paths.route import Route, has_time_to_tidy_up
     from engine.paths.search import Search
     from engine.paths.space import NO_MOVE, copy_state
     from engine.paths.tree import NO_NODE
@@ -24,7 +24,7 @@ else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.algorithms.best_first import BestFirst
-    from cython.cimports.engine.paths.route import Route
+    from cython.cimports.engine.paths.route import Route, has_time_to_tidy_up
     from cython.cimports.engine.paths.search import Search
     from cython.cimports.engine.paths.space import NO_MOVE, copy_state
     from cython.cimports.engine.paths.tree import NO_NODE
@@ -61,7 +61,7 @@ class Notebook:
 
     def places(self, states: Sequence[int]) -> list[Place]:
         self.reads += 1
-        if self.reads % 64 == 0 and not self.budget.alive():
+        if self.reads % 64 == 0 and not has_time_to_tidy_up(self.budget, 0):
             raise OutOfBudget
         return [self.known[state] for state in states]
 

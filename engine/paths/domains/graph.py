@@ -82,7 +82,8 @@ class Graph:
 
     @property
     def nbytes(self) -> int:
-        parts = [self.names, self.arcs, self.table, self.points, self.landmarks, self.arcs if self.directed else None]
+        turned = self.arcs if self.directed else None  # As large as the reversed arcs will be.
+        parts: list[Any] = [self.names, self.arcs, turned, self.table, self.points, self.landmarks]
         return sum(part.nbytes for part in parts if part is not None)
 
 
@@ -120,7 +121,7 @@ class GraphProblem(PathProblem):
         if len(too_high):
             node = int(too_high[0])
             self.overestimate_warning = (
-                f"The heuristic overestimates: it gives {table[node]:g} for {quote(self.graph.names.name(node))}, which "
-                f"is {costs[node]:g} from the goal. So the path is not proven to be the cheapest."
+                f"The heuristic overestimates: it gives {table[node]:g} for {quote(self.graph.names.name(node))}, "
+                f"which is {costs[node]:g} from the goal. So the path is not proven to be the cheapest."
             )
         return not len(too_high)

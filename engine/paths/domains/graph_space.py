@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from math import asin
 
-    from engine.native import INFINITY, sqrt
+    from engine.native import INFINITY, prefetch, sqrt
     from engine.paths.space import Space, Step
 else:
-    from cython.cimports.engine.native import INFINITY, sqrt
+    from cython.cimports.engine.native import INFINITY, prefetch, sqrt
     from cython.cimports.engine.paths.space import Space, Step
     from cython.cimports.libc.math import asin
 
@@ -61,7 +61,14 @@ class Arcs:
 
 @cython.cclass
 class Heuristic:
-    """Guesses the cost from a node to one query's goals. This one always says 0."""
+    """Guesses the cost from a node to one query's goals. This one always says 0.
+
+    One that reads `row_bytes` for each node from `row_data` says so, and has them fetched from memory ahead of time.
+    """
+
+    if TYPE_CHECKING:
+        row_data: Any
+        row_bytes: int
 
     def estimate(self, node: cython.int) -> cython.double:
         return 0
@@ -93,6 +100,7 @@ class StraightLine(Heuristic):
 
     def __init__(self, points: NDArray[np.float64], goals: NDArray[np.int32], scale: float) -> None:
         self.points, self.goals, self.scale = points, goals, scale
+        self.row_data, self.row_bytes = cython.cast(cython.p_char, cython.address(self.points[0, 0])), points.strides[0]
 
     @cython.cfunc
     @cython.nogil
@@ -164,8 +172,15 @@ class GraphSpace(Space):
     @cython.nogil
     @cython.exceptval(check=False)
     def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
-        arc: cython.int = max(step.move + 1, self.arcs.first[state[0]])
-        if arc >= self.arcs.first[state[0] + 1]:
+        arc: cython.int = step.move + 1
+        end: cython.int = self.arcs.first[state[0] + 1]
+        if arc <= self.arcs.first[state[0]]:
+            # On a large graph the time goes in waiting for memory, so ask for all the neighbours at once.
+            for arc in range(self.arcs.first[state[0]], end):
+                prefetch(cython.address(self.arcs.first[self.arcs.target[arc]]))
+                prefetch(self.heuristic.row_data + self.heuristic.row_bytes * self.arcs.target[arc])
+            arc = self.arcs.first[state[0]]
+        if arc >= end:
             return False
         step.move = arc
         step.cost = self.arcs.weight[arc]
@@ -193,6 +208,9 @@ class GraphSpace(Space):
     @cython.nogil
     @cython.exceptval(check=False)
     def estimate(self, state: cython.p_ulonglong) -> cython.double:
+        arc = self.arcs.first[state[0]]  # A node that is estimated is likely to be expanded soon.
+        prefetch(cython.address(self.arcs.target[arc]))
+        prefetch(cython.address(self.arcs.weight[arc]))
         return self.heuristic.estimate(state[0])
 
     @cython.cfunc

@@ -1,11 +1,13 @@
 """A map of square cells that lasts from one query to the next, and one query on it."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.limits import Limits
 from engine.paths.domains.grid_space import COMPASS, GridSpace, number_regions
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
@@ -72,6 +74,10 @@ class GridProblem(PathProblem):
 
     def best_algorithm(self) -> str:
         return "jump_point" if self.grid.costs is None else "a_star"
+
+    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
+        chosen = super().choose_algorithm(params, limits)
+        return "a_star" if chosen == "jump_point" and limits.depth else chosen  # A limit on steps, not on jumps.
 
     def aim_at_closest(self) -> None:
         if not self.grid.connects(self.start, self.goals[0]):

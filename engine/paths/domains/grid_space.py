@@ -31,6 +31,12 @@ TIE_BREAK = 1 + 5e-13
 
 @cython.cclass
 class GridSpace(Space):
+    if TYPE_CHECKING:  # Arrays by direction, declared in grid_space.pxd.
+        dx: Any
+        dy: Any
+        offset: Any
+        length: Any
+
     def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]]) -> None:
         uniform = grid.uniform and not grid.diagonal
         super().__init__(size=grid.width * grid.height, label_bytes=150, uniform=uniform, consistent=True)
@@ -80,7 +86,7 @@ class GridSpace(Space):
 
 
 def number_regions(exits: NDArray[np.uint8]) -> NDArray[np.int32]:
-    """Give the same number to cells that can reach one another. Diagonal steps join nothing that straight ones don't."""
+    """Give the same number to cells that can reach one another. Straight steps are enough to tell."""
     regions = np.arange(exits.size, dtype=np.int32)
     leader: cython.int[::1] = regions
     ways: cython.uchar[::1] = exits.ravel()

@@ -22,11 +22,11 @@ from engine.result import Result
 from engine.rng import Random
 
 if TYPE_CHECKING:
-    from engine.native import lowest_bit
+    from engine.native import lowest_bit, prefetch
     from engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
     from engine.paths.space import NO_MOVE, Step
 else:
-    from cython.cimports.engine.native import lowest_bit
+    from cython.cimports.engine.native import lowest_bit, prefetch
     from cython.cimports.engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
     from cython.cimports.engine.paths.space import NO_MOVE, Step
 
@@ -121,6 +121,8 @@ class JumpSpace(GridSpace):
                 step.move = direction
                 step.cost = steps * self.length[direction]
                 step.state[0] = cell + steps * self.offset[direction]
+                prefetch(cython.address(self.jumps[step.state[0], 0]))
+                prefetch(cython.address(self.exits[step.state[0]]))
                 return True
             untried &= untried - 1
         return False

@@ -106,6 +106,7 @@ class Triangles(Heuristic):
 
     def __init__(self, landmarks: Landmarks, goals: list[int], directed: bool) -> None:
         self.rows, self.unit = landmarks.rows, landmarks.unit
+        self.row_data, self.row_bytes = cython.cast(cython.p_char, cython.address(self.rows[0, 0])), 4 * COLUMNS
         self.slack = 0 if landmarks.exact else 1  # For the rounding down.
         of_goals = landmarks.rows[goals]
         highest, lowest = of_goals.max(axis=0).tolist(), of_goals.min(axis=0).tolist()

@@ -30,7 +30,7 @@ class SlidingSpace(Space):
     cells: cython.int
     blank: cython.int
     neighbours: cython.schar[100]  # Four for each cell.
-    penalties: cython.uchar[25][25]
+    penalties: cython.uchar[625]  # 25 for each tile.
     solved: cython.ulonglong[4]
 
     def __init__(self, board: Any, places: list[int], penalties: list[list[int]] | None = None) -> None:
@@ -47,7 +47,7 @@ class SlidingSpace(Space):
             for move in range(4):
                 self.neighbours[4 * tile + move] = board.neighbours[tile][move]
             for cell, penalty in enumerate(penalties[tile] if penalties else ()):
-                self.penalties[tile][cell] = penalty
+                self.penalties[25 * tile + cell] = penalty
 
     @cython.cfunc
     @cython.nogil
@@ -81,7 +81,7 @@ class SlidingSpace(Space):
         total: cython.int = 0
         tile: cython.int
         for tile in range(self.cells):
-            total += self.penalties[tile][places[tile]]
+            total += self.penalties[25 * tile + places[tile]]
         return total
 
     @cython.cfunc
@@ -110,12 +110,12 @@ def bytes_equal(word: cython.ulonglong, value: cython.ulonglong) -> cython.ulong
 @cython.final
 @cython.cclass
 class PatternSpace(SlidingSpace):
-    """Its estimate adds up one entry for each pattern, and the same for the mirror image if the board has one.
+    """Its estimate adds up one entry for each pattern, and the same for the mirror image, if the goal has one.
 
     Korf and Felner (2002), "Disjoint Pattern Database Heuristics".
     """
 
-    table: cython.const[cython.uchar][::1]
+    table: cython.uchar[::1]
     pattern_count: cython.int
     ends: cython.int[8]  # Where each pattern's tiles end in `tiles`.
     bases: cython.int[8]  # Where its entries begin in `table`.

@@ -75,13 +75,12 @@ class VisibilitySpace(Space):
 
     obstacles: Obstacles
     corners: Corners
-    ends: cython.double[2][2]
+    ends: cython.double[4]  # The x and y of the goal, and of the start.
 
     def __init__(self, obstacles: Obstacles, corners: Corners, start: NDArray[Any], goal: NDArray[Any]) -> None:
         super().__init__(size=FIRST_CORNER + len(corners.points), label_bytes=150, consistent=True)
         self.obstacles, self.corners = obstacles, corners
-        self.ends[START][0], self.ends[START][1] = start
-        self.ends[GOAL][0], self.ends[GOAL][1] = goal
+        self.ends = [*goal, *start]
         self.start[0] = START
 
     @cython.cfunc
@@ -90,7 +89,7 @@ class VisibilitySpace(Space):
     @cython.exceptval(check=False)
     def point(self, state: cython.int) -> cython.p_double:
         if state < FIRST_CORNER:
-            return self.ends[state]
+            return self.ends + 2 * state
         return cython.address(self.corners.points[state - FIRST_CORNER, 0])
 
     @cython.cfunc
@@ -101,7 +100,7 @@ class VisibilitySpace(Space):
         here = self.point(source)
         target: cython.int
         for target in range(step.move + 1, self.size):
-            if target % 256 == 255 and not self.budget.alive():
+            if target % 256 == 255 and self.budget is not None and not self.budget.alive():
                 break
             there = self.point(target)
             dx, dy = there[0] - here[0], there[1] - here[1]
@@ -127,8 +126,8 @@ class VisibilitySpace(Space):
     @cython.nogil
     @cython.exceptval(check=False)
     def estimate(self, state: cython.p_ulonglong) -> cython.double:
-        here = self.point(state[0])
-        dx, dy = self.ends[GOAL][0] - here[0], self.ends[GOAL][1] - here[1]
+        here, goal = self.point(state[0]), self.point(GOAL)
+        dx, dy = goal[0] - here[0], goal[1] - here[1]
         return sqrt(dx * dx + dy * dy)
 
     @cython.cfunc
