@@ -95,7 +95,7 @@ def test_anytime_search_improves_and_publishes(rng):
     for _ in range(3000):
         _, tiles = rng.choice(list(slides(tiles, 5)))
     problem = {"type": "sliding_puzzle", "tiles": rows(tiles, 5), "heuristic": "manhattan"}
-    early, late = (result(problem, nodes=nodes) for nodes in (100_000, 1_500_000))
+    early, late = (result(problem, nodes=nodes) for nodes in (40_000, 500_000))
     check_moves(late, tiles, goal, 5)
     assert late["outcome"] == "feasible" and 40 < early["bound"] <= late["bound"] < late["cost"] < early["cost"]
 

@@ -23,7 +23,7 @@ else:
     from cython.cimports.engine.paths.frontier import Frontier
     from cython.cimports.engine.paths.tree import Tree
 
-WEIGHTS = (8, 4, 3, 2.4, 2, 1.75, 1.55, 1.4, 1.3, 1.2, 1.1, 1)
+WEIGHTS = (8, 5, 3.8, 3, 2.4, 2, 1.75, 1.55, 1.4, 1.3, 1.2, 1.1, 1)
 
 
 @cython.final
@@ -36,8 +36,6 @@ class Anytime(BestFirst):
     def explore(self) -> None:
         self.proven = self.space.estimate(self.space.start) if self.trusts_h else 0
         for weight in WEIGHTS:
-            if weight > 1 and self.route is not None and self.route.cost <= weight * self.proven:
-                continue  # This round could promise nothing better.
             self.start_round(weight)
             BestFirst.explore(self)
             self.ceiling = INFINITY if self.route is None else self.route.cost
