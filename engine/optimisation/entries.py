@@ -8,6 +8,7 @@ from engine.errors import Invalid
 
 EVERY_TYPE = ("tsp", "knapsack", "quadratic_assignment", "facility_location", "optimize")
 HELD_KARP_MOST_CITIES = 23
+PROBLEM = "engine.optimisation.problem"
 NO_PROOF = "The best solution met, with no proof that it is the best there is."
 
 COMMON_PARAMS = (
@@ -24,19 +25,20 @@ CONTINUOUS: dict[str, Any] = {
     "module": "algorithms.continuous",
     "problems": ("facility_location", "optimize"),
     "needs": (REAL_VARIABLES,),
-    "prepare": "engine.optimisation.problem:prepare_gradients",
+    "prepare": f"{PROBLEM}:prepare_gradients",
 }
 FEW_CITIES = Need(f"at most {HELD_KARP_MOST_CITIES} cities", lambda problem: problem.count <= HELD_KARP_MOST_CITIES)
 
 
 def _entry(name: str, summary: str, citation: str, *params: Param, module: str = "", **options: Any) -> Algorithm:
+    usual: dict[str, Any] = {"problems": EVERY_TYPE, "guarantee": NO_PROOF, "prepare": f"{PROBLEM}:prepare"}
     return Algorithm(
         name=name,
         summary=summary,
         citation=citation,
         search=f"engine.optimisation.{module or f'algorithms.{name}'}:{name}",
         params=(*params, *COMMON_PARAMS),
-        **{"problems": EVERY_TYPE, "guarantee": NO_PROOF, "prepare": "engine.optimisation.problem:prepare"} | options,
+        **usual | options,
     )
 
 

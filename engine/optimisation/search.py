@@ -23,6 +23,9 @@ else:
     from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
 
+WRAP_UP_MS = cython.declare(
+    cython.const[cython.double], 8e-5
+)  # Set aside for each variable, to check and write out the answer.
 NO_DEPTH_LIMIT = cython.declare(cython.const[cython.int], 2**30)
 NO_NODE_LIMIT = cython.declare(cython.const[cython.longlong], 2**62)
 
@@ -108,6 +111,7 @@ class Search:
         self.rng = rng
         self.best = best
         self.next_keep = self.restarts = 0
+        budget.max_ms -= min(self.landscape.size * WRAP_UP_MS, budget.max_ms / 2)
         if initial is None:
             with cython.nogil:
                 self.landscape.construct()

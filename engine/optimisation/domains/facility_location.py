@@ -35,6 +35,7 @@ CENTRE = cython.declare(
 LAST_JUMP = cython.declare(cython.const[cython.int], 2)  # Up to this kind, move it onto some point.
 MOVES_PER_FACILITY = cython.declare(cython.const[cython.int], 8)  # The rest are nudges, of any size.
 DISTANCES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 200_000)
+GRACE_SHARES = cython.declare(cython.const[cython.int], 8)
 MOST_LLOYD_STEPS = cython.declare(cython.const[cython.int], 100)
 LLOYD_STEPS_ON_TRIAL = cython.declare(cython.const[cython.int], 2)
 STEPS_FORESEEN = cython.declare(cython.const[cython.int], 10)
@@ -154,7 +155,11 @@ class Sites(Landscape):
     @cython.nogil
     @cython.exceptval(check=False)
     def relocate(self, moved: cython.int, x: cython.double, y: cython.double) -> cython.void:
-        """Move one facility. Only the points that it served, and is now further from, need look at the others."""
+        """Move one facility. Only the points that it served, and is now further from, need look at the others.
+
+        Giving up halfway loses the solution, so that happens only if it served far more than its share.
+        """
+        grace = GRACE_SHARES * (1 + self.count // self.facilities)
         self.sites[2 * moved], self.sites[2 * moved + 1] = x, y
         self.distances_measured += self.count
         for point in range(self.count):
@@ -163,7 +168,8 @@ class Sites(Landscape):
                 self.served[point] = Service(moved, square)
             elif self.served[point].facility == moved:
                 self.served[point] = self.nearest(point, -1)
-                if not self.in_time():
+                grace -= 1
+                if grace < 0 and not self.in_time():
                     self.feasible = False
                     return
 

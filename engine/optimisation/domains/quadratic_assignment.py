@@ -26,7 +26,6 @@ else:
     from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits, trait
     from cython.cimports.engine.rng import Random
 
-MOST_FOR_TABU = 60
 MOST_TABULATED = cython.declare(cython.const[cython.int], 200)  # Tabu search looks at all the swaps of up to this many.
 
 
@@ -56,7 +55,7 @@ class AssignmentProblem(OptimisationProblem):
         return np.frombuffer(saved, np.intc).tolist()
 
     def best_algorithm(self, limits: Limits) -> str:
-        return "tabu" if self.count <= MOST_FOR_TABU else "simulated_annealing"
+        return "tabu" if self.count <= MOST_TABULATED else "simulated_annealing"
 
 
 @cython.final
@@ -152,9 +151,16 @@ class Assignment(Landscape):
         for layer in range(self.layers.shape[0]):
             from_a, from_b = cython.address(self.layers[layer, 0, a, 0]), cython.address(self.layers[layer, 0, b, 0])
             from_p, from_q = cython.address(self.layers[layer, 1, p, 0]), cython.address(self.layers[layer, 1, q, 0])
-            for k in range(self.size):
-                if k != a and k != b:
-                    delta += (from_a[k] - from_b[k]) * (from_q[place[k]] - from_p[place[k]])
+            # The sums begin by cancelling their terms for a and b, which were counted above.
+            even: cython.double = -(from_a[a] - from_b[a]) * (from_q[p] - from_p[p])
+            odd: cython.double = -(from_a[b] - from_b[b]) * (from_q[q] - from_p[q])
+            for k in range(1, self.size, 2):  # Two sums, so that each addition need not wait for the last.
+                even += (from_a[k - 1] - from_b[k - 1]) * (from_q[place[k - 1]] - from_p[place[k - 1]])
+                odd += (from_a[k] - from_b[k]) * (from_q[place[k]] - from_p[place[k]])
+            if self.size % 2:
+                k = self.size - 1
+                even += (from_a[k] - from_b[k]) * (from_q[place[k]] - from_p[place[k]])
+            delta += even + odd
         return delta
 
     @cython.cfunc

@@ -49,7 +49,7 @@ class Judge:
         self.sign = -1 if problem.maximises else 1
         self.stand_in = 0  # For an objective that faults outside the conditions.
         self.soft = False
-        self.margin = self.stiffness = self.penalty = 0
+        self.margin = self.stiffness = self.penalty = 0.0
         self.block = Block(budget)
         self.block.require((self.size + 1) * cython.sizeof(cython.double) + self.count * cython.sizeof(Condition))
         self.cells = cython.cast(cython.p_double, self.block.data)

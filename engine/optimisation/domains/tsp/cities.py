@@ -71,6 +71,7 @@ class Cities:
         wanted = min(CANDIDATES, count - 1)
         self.width = wanted if closed else wanted + 1
 
+        self.names: NDArray[Any]
         if self.metric == MATRIX:
             self.symmetric = np.array_equal(data, data.T)
             self.table = cython.cast(cython.p_double, self.hold(data if closed else np.pad(data, (0, 1)), np.float64))

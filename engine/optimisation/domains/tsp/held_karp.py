@@ -40,7 +40,7 @@ class Table:
 
     count: cython.int
     free: cython.int[32]
-    legs: cython.double[32][32]  # To one free city from another.
+    legs: cython.double[1024]  # A row for each free city: the legs to it from the others.
     from_start: cython.double[32]
     to_finish: cython.double[32]
     tour: cython.int[32]
@@ -60,11 +60,17 @@ class Table:
             self.from_start[i] = cities.distance(problem.first, city)
             self.to_finish[i] = cities.distance(city, tail[0] if tail else problem.first)
             for j, other in enumerate(free):
-                self.legs[i][j] = cities.distance(other, city)
+                self.legs[i * self.count + j] = cities.distance(other, city)
         self.block = Block(search.budget)
         self.shortest = cython.cast(
             cython.p_double, self.block.require(bit(self.count) * self.count * cython.sizeof(cython.double))
         )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def legs_to(self, city: cython.int) -> cython.p_double:
+        return cython.address(self.legs[city * self.count])
 
     @cython.cfunc
     @cython.nogil
@@ -80,7 +86,9 @@ class Table:
                 last = lowest_bit(lasts)
                 lasts &= lasts - 1
                 rest = visited ^ bit(last)
-                way = self.best_way(rest, self.legs[last], cython.address(previous)) if rest else self.from_start[last]
+                way = (
+                    self.best_way(rest, self.legs_to(last), cython.address(previous)) if rest else self.from_start[last]
+                )
                 self.shortest[visited * self.count + last] = way
         return True
 
@@ -111,5 +119,5 @@ class Table:
             self.best_way(visited, onward, cython.address(last))
             self.tour[place] = self.free[last]
             visited ^= bit(last)
-            onward = self.legs[last]
+            onward = self.legs_to(last)
         return self.tour

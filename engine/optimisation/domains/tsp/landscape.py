@@ -41,7 +41,7 @@ SCAN_WIDTH = cython.declare(
 )  # How many unvisited cities on either side are looked at when no candidate is left.
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
 LONGEST_WALK = cython.declare(cython.const[cython.int], 100)
-FIRST_REACH = cython.declare(cython.const[cython.int], 2_000)
+FIRST_REACH = cython.declare(cython.const[cython.int], 12_000)
 REACH_GROWTH = cython.declare(cython.const[cython.int], 16)
 MOST_WALKS = cython.declare(cython.const[cython.int], 12)
 
@@ -319,8 +319,8 @@ def lay_nearest_neighbours(
 ) -> cython.void:
     """Reorder the `count` cities after the start so that each is the nearest one left, bar a few random jumps.
 
-    The unvisited ones form a ring in the order of their numbers, which follow their places. When a city has no candidate left, it looks along
-    that ring; when time is up, the rest are taken as they come.
+    The unvisited ones form a ring in the order of their numbers, which follow their places. A city that has no
+    candidate left looks along that ring. When time is up, the rest are taken as they come.
     """
     before, after = scratch, scratch + tour.size
     for city in range(tour.size):

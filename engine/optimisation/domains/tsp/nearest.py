@@ -29,7 +29,7 @@ def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArra
     A matrix has no quadrants. In their place come spokes: again and again the nearest city that is not nearer to an
     earlier spoke than to this city. Without them a cluster's candidates would all be its own.
     """
-    distances: cython.const[cython.double][:, ::1] = np.ascontiguousarray(matrix)
+    distances: cython.double[:, ::1] = np.ascontiguousarray(matrix)
     shadowed: cython.uchar[::1] = np.empty(len(matrix), np.uint8)
     count: cython.int = len(matrix)
     nearest = np.empty((count, wanted), np.intc)
