@@ -25,7 +25,8 @@ def knapsack(scale: int) -> Job:
 def assignment(scale: int) -> Job:
     size = round(100 * scale**0.5)
     flows, distances = np.random.default_rng(1).integers(100, size=(2, size, size)).tolist()
-    return solve({"type": "quadratic_assignment", "flows": flows, "distances": distances}, nodes=1_000 * size)
+    problem = {"type": "quadratic_assignment", "flows": flows, "distances": distances}
+    return solve(problem, "simulated_annealing", nodes=1_000 * size)
 
 
 def sites(scale: int) -> Job:

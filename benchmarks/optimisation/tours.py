@@ -37,7 +37,7 @@ class Instance:
         return (1_000, 0.005) if self.size <= 200 else (5_000, 0.005) if self.size <= 2_400 else (10_000, 0.03)
 
     def describe(self, length: float) -> str:
-        return f"{length / self.optimum - 1:.2%} above the optimum" if self.optimum else f"length {length:,.0f}"
+        return f"{length / self.optimum - 1:.3%} above the optimum" if self.optimum else f"length {length:,.0f}"
 
     def length(self, tour: list[int]) -> int:
         """Score a peer's tour, as a warm start with no budget to improve on it."""
@@ -91,7 +91,7 @@ def _worst_of(instances: list[Instance]) -> Row:
     kind = "asymmetric tours" if instances[0].asymmetric else "tours"
     return Row(
         f"{len(gaps)} more TSPLIB {kind} of up to {max(each.size for each in instances):,} cities, {ms // 1000} s",
-        f"{gaps.count(0)} optimal, the worst {max(gaps):.2%} above",
+        f"{gaps.count(0)} optimal, the worst {max(gaps):.3%} above",
         target=f"{allowed:.1%} above the optimum",
         met=max(gaps) <= allowed,
     )
