@@ -72,6 +72,12 @@ compiled += [
 
 # Hidden information
 compiled += [
+  'games/hidden',
+  'games/algorithms/average_over_deals',
+  'games/algorithms/information_tree',
+  'games/domains/tricks',
+  'games/domains/tricks_dealer',
+  'games/domains/tricks_table',
 ]
 
 # Learning

@@ -49,7 +49,7 @@ def answer(
     chosen = ranking[0]
     fields = {
         "move": game.name(chosen.move),
-        "player": game.to_move(),
+        "player": game.seat(),
         "value": _plain(chosen.value),
         "score": chosen.score,
         "proven": proof and {"result": proof.result, "plies": proof.plies},
@@ -69,7 +69,7 @@ def finished(game: Game) -> Result:
 
 
 def final_payoffs(game: Game) -> list[float]:
-    return [_plain(payoff) for payoff in game.payoffs()]
+    return [_plain(payoff) for payoff in game.seat_payoffs()]
 
 
 def _plain(value: float) -> float:

@@ -113,5 +113,15 @@ TITLES = (
         position_notation="FEN, the two counters optional",
         strongest="progressive_deepening",
     ),
+    Title(
+        "tricks",
+        "The card play of whist and bridge, for two or for 0 and 2 against 1 and 3, with hands open or hidden.",
+        "engine.games.domains.tricks",
+        move_notation="A card, such as AS, TH or 2C",
+        position_notation='{"hands": [["6H", "9C"], ["?", "?"]], "unseen": ["4H", "4D", "TC"], "player": who leads}',
+        strongest="progressive_deepening",
+        options=(Param("trump", "string", "The trump suit. Left out, or NT: none.", choices=(*"SHDC", "NT")),),
+        has_opening=False,
+    ),
 )
 CATALOG = {title.name: title for title in TITLES}

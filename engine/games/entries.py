@@ -20,6 +20,13 @@ OPPOSED = Need(
 
 TOP = Param("top", "integer", "How many of the best moves to list in `moves`.", 1, minimum=1)
 LEVEL = Param("level", "integer", "From 1, a beginner, to 10, full strength.", FULL_STRENGTH, 1, FULL_STRENGTH)
+PLAYOUT = Param(
+    "playout",
+    "string",
+    "`heavy` uses what the game knows; `random` is uniform over the legal moves.",
+    "heavy",
+    choices=("heavy", "random"),
+)
 MODEL = Param(
     "model",
     "model",
@@ -44,13 +51,7 @@ MCTS = Algorithm(
     search="engine.games.algorithms.mcts:search",
     params=(
         Param("exploration", "number", "The weight of UCT's bonus for rarely tried moves.", math.sqrt(2), 0, 1e6),
-        Param(
-            "playout",
-            "string",
-            "`heavy` uses what the game knows; `random` is uniform over the legal moves.",
-            "heavy",
-            choices=("heavy", "random"),
-        ),
+        PLAYOUT,
         Param("solver", "boolean", "Back up proven results, and stop once the position is solved.", True),
         TOP,
         LEVEL,
@@ -149,6 +150,37 @@ PERFT = Algorithm(
     check=_depth_is_given,
 )
 
+MAY_HIDE = Need("a game with hidden information, such as tricks", lambda problem: problem.may_hide)
+
+AVERAGE_OVER_DEALS = Algorithm(
+    "average_over_deals",
+    GAME,
+    summary="Solves each deal that fits as if all could see it (all when few, else a sample), and averages.",
+    guarantee="The exact average if `completed`. That is no proof: it assumes that the deal will be known in time.",
+    citation="Levy (1989); Ginsberg (2001)",
+    search="engine.games.algorithms.average_over_deals:search",
+    params=(TOP,),
+    needs=(MAY_HIDE, NO_CHANCE, OPPOSED),
+    check=player_to_move,
+)
+
+ISMCTS = Algorithm(
+    "ismcts",
+    GAME,
+    summary="Monte Carlo tree search over what the mover can know, with a new deal for each simulation.",
+    guarantee="Its plan never rests on cards that the mover has not seen.",
+    citation="Cowling, Powley and Whitehouse (2012)",
+    search="engine.games.algorithms.ismcts:search",
+    params=(
+        Param("exploration", "number", "The weight of the bonus for rarely tried moves.", 0.7, 0, 1e6),
+        PLAYOUT,
+        TOP,
+        LEVEL,
+    ),
+    needs=(MAY_HIDE,),
+    check=player_to_move,
+)
+
 ALGORITHMS: tuple[Algorithm, ...] = (
     MINIMAX,
     ALPHA_BETA,
@@ -156,4 +188,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     PERFT,
     PROGRESSIVE_DEEPENING,
     MCTS,
+    AVERAGE_OVER_DEALS,
+    ISMCTS,
 )

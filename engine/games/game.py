@@ -270,6 +270,13 @@ class Game:
     def to_move(self) -> int:
         return int(self.player())
 
+    def seat(self) -> int:
+        """Return the mover as callers number them. Partners have a seat each, and are one player to a search."""
+        return self.to_move()
+
+    def seat_payoffs(self) -> list[float]:
+        return self.payoffs()
+
     def push(self, move: int) -> None:
         self.play(move)
 

@@ -1,15 +1,21 @@
 """A position in which a move is wanted, and the choice of algorithm for it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from engine import registry
+from engine.errors import within
 from engine.games.answer import Candidate, answer, finished
 from engine.games.game import Game
+from engine.games.hidden import HiddenGame
 from engine.limits import Limits
 from engine.problem import Problem
 from engine.result import Outcome, Result
+
+FEWEST_SOLVED_WORLDS = 20
+NOMINAL_NODES_PER_MS = 5_000  # A fixed figure, so that the machine does not change the choice.
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,30 @@ class GameProblem(Problem):
     @property
     def is_hidden(self) -> bool:
         """Say whether some of the position is unknown, as other players' cards are."""
-        return bool(getattr(self.game, "is_hidden", False))
+        return isinstance(self.game, HiddenGame) and self.game.is_hidden
+
+    @property
+    def may_hide(self) -> bool:
+        return isinstance(self.game, HiddenGame)
+
+    def check_searchable(self) -> None:
+        if isinstance(self.game, HiddenGame) and not self.game.is_over():
+            with within("position"):
+                self.game.check_mover_sees()
+
+    def can_solve_enough_worlds(self, limits: Limits) -> bool:
+        """Say whether averaging over solved worlds is likely to play better than sampling information sets."""
+        assert isinstance(self.game, HiddenGame)
+        cost = (self.game.solving_cost() or math.inf) * min(self.game.count_worlds(), FEWEST_SOLVED_WORLDS)
+        return cost <= (limits.nodes or NOMINAL_NODES_PER_MS * limits.time_ms * limits.threads)
 
     def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
         """Pick the strongest algorithm that fits the game and takes the parameters that were sent."""
         preferred = ["progressive_deepening", "expectiminimax", "mcts", "puct", "average_over_deals", "ismcts"]
         if self.rulebook.strongest:
             preferred.insert(0, self.rulebook.strongest)
+        if self.is_hidden and not self.can_solve_enough_worlds(limits):
+            preferred.insert(0, "ismcts")
         if params.get("model") is not None:
             preferred.insert(0, "expectiminimax" if self.game.has_chance else "puct")
         fitting = {entry.name: entry for entry in registry.FAMILIES["games"] if entry.fits(self)}

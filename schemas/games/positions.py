@@ -70,7 +70,7 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
         game = problem.game
         moves = game.legal_moves()
         return {
-            "player": None if game.is_over() else "chance" if game.is_chance() else game.to_move(),
+            "player": None if game.is_over() else "chance" if game.is_chance() else game.seat(),
             "moves": [game.name(move) for move in moves],
             "probabilities": [game.probability_of(move) for move in moves] if game.is_chance() else None,
             "payoffs": final_payoffs(game) if game.is_over() else None,

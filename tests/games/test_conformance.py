@@ -73,6 +73,8 @@ def test_moves_are_distinct_and_their_names_read_back(name):
 
 
 def test_different_positions_have_different_keys(name):
+    if name == "tricks":
+        pytest.skip("Its positions share a key when their cards rank alike: see test_tricks.py.")
     seen = {}
     for state, _ in walk(name):
         position = orjson.dumps(state.position())

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.constraints.tally import Tally
     from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
-    from engine.native import INFINITY, bit, highest_bit, scramble
+    from engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.constraints.tally import Tally
     from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
-    from cython.cimports.engine.native import INFINITY, bit, highest_bit, scramble
+    from cython.cimports.engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from cython.cimports.engine.rng import Random
 
 TABU_SLOTS = cython.declare(cython.const[cython.int], 8_192)  # Hashed: a collision only forbids one move too many.
@@ -41,6 +41,7 @@ class MinConflicts(Search):
 
     tally: Tally
     tabu_until: cython.p_longlong
+    aside: cython.p_longlong
     order: cython.p_int
     varied: cython.bint
     ceiling_number: cython.longlong
@@ -61,6 +62,7 @@ class MinConflicts(Search):
         self.tabu_until = cython.cast(
             cython.p_longlong, self.evaluator.allocate(TABU_SLOTS * cython.sizeof(cython.longlong))
         )
+        self.aside = cython.cast(cython.p_longlong, self.evaluator.allocate(count * cython.sizeof(cython.longlong)))
         self.order = cython.cast(cython.p_int, self.evaluator.allocate(count * cython.sizeof(cython.int)))
         variable: cython.int
         for variable in range(count):
@@ -74,7 +76,7 @@ class MinConflicts(Search):
     def advance(self, until: cython.longlong) -> cython.int:
         if self.ceiling_number != self.propagator.ceiling_number:
             self.ceiling_number = self.propagator.ceiling_number
-            if not self.propagator.propagate():
+            if not self.prune():
                 return EXHAUSTED
             self.begin(False)
         if self.solved and not self.unsettle():
@@ -95,6 +97,17 @@ class MinConflicts(Search):
             else:
                 break
         return PAUSED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def prune(self) -> cython.bint:
+        """Propagate. That tries values out in the evaluator, so the assignment is put aside meanwhile."""
+        size: cython.size_t = self.model.variable_count * cython.sizeof(cython.longlong)
+        memcpy(self.aside, self.evaluator.values, size)
+        consistent = self.propagator.propagate()
+        memcpy(self.evaluator.values, self.aside, size)
+        return consistent
 
     # The first assignment
 

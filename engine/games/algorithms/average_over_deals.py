@@ -1,0 +1,138 @@
+"""Averaging over clairvoyance: solve each world as if all could see it, and play the move that does best on average.
+
+Levy (1989), "The Million Pound Bridge Program"; Ginsberg (2001). It assumes that whatever is hidden now will be known
+in time for every later choice, so it never plays to find something out, and overrates a line that needs a guess.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from engine.games.algorithms.walker import candidate, proof
+from engine.games.answer import Candidate, answer, finished
+from engine.result import Result
+
+if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.algorithms.solver import Solver
+    from engine.games.algorithms.transpositions import Table
+    from engine.games.algorithms.walker import final_result
+    from engine.games.game import OVER
+    from engine.games.hidden import HiddenGame
+    from engine.rng import Random
+else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.algorithms.solver import Solver
+    from cython.cimports.engine.games.algorithms.transpositions import Table
+    from cython.cimports.engine.games.algorithms.walker import final_result
+    from cython.cimports.engine.games.game import OVER
+    from cython.cimports.engine.games.hidden import HiddenGame
+    from cython.cimports.engine.rng import Random
+
+MOST_NUMBERED = 2**53
+GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
+WORLDS_FOR_A_GUESS = 16
+
+
+def search(problem: Any, budget: Budget, rng: Random, *, top: int) -> Result:
+    if problem.game.is_over():
+        return finished(problem.game)
+    average = Average(problem.game, budget, rng)
+    budget.watch(lambda: average.result(top) if average.solved else None)
+    budget.in_threads(average.work)
+    return average.result(top)
+
+
+class Average:
+    """Worlds are taken in strides of the golden section, so any first few are well spread, and none comes twice."""
+
+    def __init__(self, game: Any, budget: Budget, rng: Random) -> None:
+        self.game, self.rng = game, rng
+        self.moves = game.legal_moves()
+        self.count = int(game.count_worlds())
+        self.first, self.stride = rng.draw_seed(), round(self.count * GOLDEN_SECTION)
+        while math.gcd(self.stride, self.count) != 1:
+            self.stride += 1
+        self.generators = [rng.split() for _ in range(budget.threads)]
+        # For each thread: how many worlds it has solved, and the total of each move's values in them.
+        self.totals = [(0, [0.0] * len(self.moves))] * budget.threads
+        self.scores: list[float] = []  # In the latest world.
+
+    @property
+    def solved(self) -> int:
+        return sum([count for count, _ in self.totals])
+
+    def work(self, budget: Budget, thread: int) -> None:
+        game: HiddenGame = self.game.copy()
+        solver: Solver = Solver(game, budget, Table(budget, budget.max_bytes // (2 * budget.threads)))
+        solver.limit_depth(budget.max_depth - 1)
+        turn = thread
+        while turn < self.count and budget.alive():
+            if self.count < MOST_NUMBERED:
+                game.enter_world((self.first + turn * self.stride) % self.count)
+            else:
+                game.enter_random_world(self.generators[thread])
+            scores = exact_scores(solver, self.moves)
+            if scores is None:
+                break
+            values = [candidate(game, move, score, [], exact=True).value for move, score in zip(self.moves, scores)]  # noqa: B905
+            count, totals = self.totals[thread]
+            self.totals[thread] = count + 1, [total + value for total, value in zip(totals, values)]  # noqa: B905
+            self.scores = scores
+            turn += budget.threads
+        if solver.too_deep:
+            budget.end_because("depth")
+
+    def result(self, top: int) -> Result:
+        totals = self.totals[:]
+        solved = sum([count for count, _ in totals])
+        columns = zip(*[values for _, values in totals], strict=True)
+        values = [sum(column) / solved for column in columns] if solved else self.guesses()
+        ranking = [Candidate(move, value, visits=solved) for move, value in zip(self.moves, values, strict=True)]
+        ranking.sort(key=lambda entry: -round(entry.value, 9))
+        exact = solved > 0 and not self.game.is_hidden
+        stats = {"deals": solved, "possible_deals": self.count if self.count < MOST_NUMBERED else float(self.count)}
+        proven = proof(self.game, max(self.scores)) if exact else None
+        result = answer(self.game, ranking, top, solved=exact, proof=proven, stats=stats)
+        if not solved:
+            result.warnings.append("The budget ended before one deal was solved, so this is a guess. Try ismcts.")
+        return result
+
+    def guesses(self) -> list[float]:
+        """Value the moves by a few playouts."""
+        game, mover = self.game.copy(), self.game.to_move()
+        values = [0.0] * len(self.moves)
+        for _ in range(WORLDS_FOR_A_GUESS):
+            game.sample_world(self.rng)
+            for index, move in enumerate(self.moves):
+                game.push(move)
+                values[index] += game.sample_playout(self.rng, True)[mover] / WORLDS_FOR_A_GUESS
+                game.pop()
+        return values
+
+
+def exact_scores(solver: Solver, moves: list[int]) -> list[float] | None:
+    """Solve each move in the solver's present world. Return None if it halts first."""
+    scores = []
+    score: cython.double = 0  # Each is the guess for the next.
+    move: cython.int
+    for move in moves:
+        with cython.nogil:
+            mover = solver.game.player()
+            solver.game.play(move)
+            if not solver.visit():
+                pass
+            elif solver.game.player() == OVER:
+                score = final_result(solver.game, mover, 1)
+            elif solver.game.player() == mover:
+                score = solver.solve(score)
+            else:
+                score = -solver.solve(-score)
+            solver.game.undo()
+        if solver.halted or solver.budget.ended():
+            return None
+        scores.append(score)
+    return scores
