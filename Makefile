@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install redis run test lint openapi check-openapi reference release-api clean
+.PHONY: install run test test-sanitized lint bench openapi check-openapi reference release-api lock clean
 
 install: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
 	@python tools/get_program.py redis
@@ -12,7 +12,8 @@ $(VENV)/installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "deepen needs Python 3.11 or later: make PYTHON=...")'
 	test -x $(VENV)/bin/python || $(PYTHON) -m venv $(VENV)
 	python -m pip install --quiet --requirement requirements.lock
-	python -m pip install --quiet --no-build-isolation --no-deps --editable .
+	@echo "Compiling the engine. The first time, this takes a few minutes."
+	python -m pip install --quiet --no-build-isolation --no-deps $(BUILD_OPTIONS) --editable .
 	touch $@
 
 run: install  ## Start the service
@@ -22,11 +23,23 @@ test: install  ## Run the tests
 	@python tools/get_program.py browser
 	pytest
 
+# A build of its own, for the tests that search in the test's process.
+test-sanitized: install  ## Run the engine's tests under AddressSanitizer (Linux, GCC)
+	$(MAKE) build/sanitized/installed VENV=build/sanitized \
+		BUILD_OPTIONS='-Cbuild-dir=build/sanitized/build -Csetup-args=-Db_sanitize=address'
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+		build/sanitized/bin/pytest --capture=sys --ignore tests/service --ignore tests/clients
+
 lint: install  ## Check style, types and the import rule
 	ruff check .
 	ruff format --check .
 	mypy
 	lint-imports
+
+bench: install  ## Measure deepen beside its peers: make bench [AREAS="games paths"] [DATA=DIR]
+	python -m pip install --quiet --requirement benchmarks/requirements.lock
+	python -m benchmarks $(if $(DATA),--data $(DATA)) $(AREAS)
 
 openapi: install  ## Write openapi.yaml afresh from the routes and schemas
 	python -m tools.openapi
@@ -41,5 +54,11 @@ reference: install  ## Write docs/algorithms.md afresh from the registry
 release-api: openapi  ## At a release: record the routes and fields that later releases must keep
 	python -m tools.openapi --release
 
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock: install  ## Pin the dependencies again
+	python -m pip install --quiet uv
+	$(LOCK) pyproject.toml --group build --group dev --output-file requirements.lock
+	$(LOCK) --group bench --constraint requirements.lock --output-file benchmarks/requirements.lock
+
 clean:
-	rm -rf $(VENV) build
+	rm -rf $(VENV) build .tools
