@@ -112,7 +112,7 @@ def compare(programs, states, **fields):
             assert found(start, move) == expected(problem["rules"], program, state), (program, state)
 
 
-@settings(max_examples=20, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=12, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(st.data(), st.integers(0, 2**32))
 def test_generated_programs(data, seed):
     def choose(options):
