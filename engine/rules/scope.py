@@ -30,7 +30,7 @@ MOST_CONSTANTS = 4_096
 class Scope:
     def __init__(self, *, all_different: bool = False) -> None:
         self.names = Names(all_different)
-        self._interpreter = Interpreter()
+        self.interpreter = Interpreter()
         self._text_bytes = 0
 
     @property
@@ -66,7 +66,7 @@ class Scope:
 
     def expression(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Expression:
         """Check an expression, which cannot change state."""
-        parsed, source = syntax.parse_expression(self._text(written, place), place)
+        parsed, source = self.parse_expression(written, place)
         return StatementChecker(self.names, source, parameters).number(parsed)
 
     def block(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Block:
@@ -82,7 +82,7 @@ class Scope:
             with within(*place):
                 value: Value = read_numbers(written).item()
             return value
-        return self._interpreter.evaluate(self.expression(written, place))
+        return self.interpreter.evaluate(self.expression(written, place))
 
     def constant_integer(self, written: object, place: Place) -> int:
         value = self.constant(written, place)
@@ -92,15 +92,25 @@ class Scope:
 
     def constant_integers(self, written: object, place: Place) -> Sequence[int]:
         """Return the integers of `range(…)` over constants, or of a constant array. A range may be very long."""
-        parsed, source = syntax.parse_expression(self._text(written, place), place)
+        parsed, source = self.parse_expression(written, place)
         checker = StatementChecker(self.names, source)
         if isinstance(parsed, ast.Call) and checker.calls(parsed, "range"):
-            start, stop, step = (int(self._interpreter.evaluate(bound)) for bound in checker.range_bounds(parsed))
+            start, stop, step = (int(self.interpreter.evaluate(bound)) for bound in checker.range_bounds(parsed))
             if step == 0:
                 raise source.at(parsed).error("The step of a range cannot be 0.")
             return range(start, stop, step)
         values: list[int] = checker.constant_table(parsed, 1, "range(…) or a constant list of integers").tolist()
         return values
+
+    # For a field that is not a plain expression, but has some in it
+
+    def parse_expression(self, written: object, place: Place) -> tuple[ast.expr, syntax.Source]:
+        return syntax.parse_expression(self._text(written, place), place)
+
+    def parsed_integer(
+        self, node: ast.expr, source: syntax.Source, parameters: Sequence[tree.Variable]
+    ) -> tree.Expression:
+        return StatementChecker(self.names, source, parameters).integer(node, "This")
 
     def _text(self, written: object, place: Place) -> str:
         text = syntax.text_of(written, place)

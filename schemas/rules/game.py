@@ -39,10 +39,18 @@ class GameRulesSchema(described.RulesSchema):
     )
     end = described.list_of("Tried in order in every position.", EndingSchema(), default=list)
     no_moves = base.choice("What befalls a player without a move.", ("draw", "lose", "win", "pass"), default="draw")
-    stalemate = base.nested("The result when play stops for want of a move, in place of `no_moves`' own.", VerdictSchema())
+    stalemate = base.nested(
+        "The result when play stops for want of a move, in place of `no_moves`' own.", VerdictSchema()
+    )
     max_plies = base.integer("The game is a draw after this many moves from `position`.", 1, MOST_PLIES, default=1_000)
     evaluate = fields.expression("A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.")
     zero_sum = base.boolean("Promises that two players' `payoffs` cancel, where that is not plain.", default=False)
+    symmetries = base.Field(
+        'For learning: where a reflection or rotation sends cells and moves, as {"drop(c)": "drop(6 - c)", …}.',
+        base.array_of({"type": "object", "additionalProperties": {"type": "string"}}),
+        lambda value: values.each(value, values.mapping),
+        default=list,
+    )
 
 
 class GamePositionSchema(described.PositionSchema):

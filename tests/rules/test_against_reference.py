@@ -28,7 +28,18 @@ FUNCTIONS = [
 ]
 INTEGERS = [
     *(f"I {symbol} I" for symbol in "+ - * // % & | ^ == < >= and or".split()),
-    *("I << I % 9", "I >> I", "I ** (I % 5)", "I ** 3", "I // 4", "I % -3", "I < I <= I", "I if I else I", "not I", "-I"),
+    *(
+        "I << I % 9",
+        "I >> I",
+        "I ** (I % 5)",
+        "I ** 3",
+        "I // 4",
+        "I % -3",
+        "I < I <= I",
+        "I if I else I",
+        "not I",
+        "-I",
+    ),
     *("abs(I)", "min(I, I)", "max(I, I, I)", "I in (1, I)", "I not in row", "row[I % 5]", "T[I % 4]", "first(I)"),
     *("board[I % 3][I % 4]", "count(board, I)", "sum(board[I % 3])", "line(board, I % 3, I % 4)", "max(row)"),
     *("inside(board, I, a)", "line(board, a % 3, I % 4) > 2", "sum(k * I for k in range(a, b, I))"),
@@ -45,9 +56,22 @@ REALS = [
 ]
 LEAVES = {"I": ["a", "b", "a", "b", "1", "2", "-3", "5", "0", "EDGES[abs(a + b)]"], "R": ["0.5", "-2.5", "pi", "a / 4"]}
 SIMPLE = ["a = I % 9", "b = I % 7 - 3", "x = I", "row[I % 4] = I", "row[I % 4] += I", "x -= I", "a, b = b % 9, a"]
-SIMPLE += ["row[0], row[a % 4] = I, I", "y = R", "out = int(y * 64)", "out = x", "bump(I)", "out = a + bump(I) * row[0]"]
+SIMPLE += [
+    "row[0], row[a % 4] = I, I",
+    "y = R",
+    "out = int(y * 64)",
+    "out = x",
+    "bump(I)",
+    "out = a + bump(I) * row[0]",
+]
 SIMPLE += ["x = out = I % 99", "x, out = STEPS[I % 3]", "board[I % 3][I % 4] = I % 3"]
-HEADS = ["if I:", "for x in range(I % 5, I % 3, -1):", "for x in board[a % 3]:", "for x, out in STEPS:", "while out < 3 and I:"]
+HEADS = [
+    "if I:",
+    "for x in range(I % 5, I % 3, -1):",
+    "for x in board[a % 3]:",
+    "for x, out in STEPS:",
+    "while out < 3 and I:",
+]
 
 
 def fill(choose, template, depth):
@@ -141,7 +165,7 @@ def test_arithmetic_at_the_edges_of_64_bits():
     compare(programs, states, constants={"EDGES": EDGES})
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (3, 3), (6, 7), (8, 8), (9, 9), (16, 16), (17, 17)])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (5, 1), (3, 3), (6, 7), (8, 8), (1, 70), (9, 9), (13, 17)])
 def test_lines_on_boards_of_any_shape(shape):
     rng = random.Random(2)
     states = []

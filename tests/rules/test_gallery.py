@@ -34,7 +34,9 @@ def test_counts_of_move_sequences(name, depth, count):
 
 
 def on_a_grid(side):
-    return lambda state: {"pass" if a == side**2 else f"place({a // side},{a % side})": [a] for a in state.legal_actions()}
+    return lambda state: {
+        "pass" if a == side**2 else f"place({a // side},{a % side})": [a] for a in state.legal_actions()
+    }
 
 
 def ultimate_moves(state):
@@ -78,13 +80,21 @@ def test_random_games_beside_the_reference_interpreter(name):
         history.append((before := position.position(), position.position_key()))
         move = rng.choice(position.legal_moves())
         action, _, values = position.name(move).rstrip(")").partition("(")
-        turn = {"player": before["player"], "next_player": (before["player"] + (not position.is_chance())) % position.players}
+        turn = {
+            "player": before["player"],
+            "next_player": (before["player"] + (not position.is_chance())) % position.players,
+        }
         names = copy.deepcopy(before["state"]) | rules.get("constants", {}) | turn
         if action != "pass":
-            arguments = dict(zip(actions[action].get("params", {}), map(int, filter(None, values.split(","))), strict=True))
+            arguments = dict(
+                zip(actions[action].get("params", {}), map(int, filter(None, values.split(","))), strict=True)
+            )
             Interpreter(names, rules.get("functions", "")).perform(actions[action]["do"], **arguments)
         position.push(move)
-        assert position.position() == {"state": {key: names[key] for key in before["state"]}, "player": names["next_player"]}
+        assert position.position() == {
+            "state": {key: names[key] for key in before["state"]},
+            "player": names["next_player"],
+        }
     assert len({key for _, key in history}) == len(history)
     for earlier in reversed(history):
         position.pop()
@@ -116,7 +126,12 @@ def test_the_last_of_three_players_blocks_the_first():
 
 @pytest.mark.parametrize(
     ("name", "steps", "states"),
-    [("river_crossing", 7, 10), ("missionaries_and_cannibals", 11, 16), ("water_jugs", 7, 16), ("towers_of_hanoi", 63, 729)],
+    [
+        ("river_crossing", 7, 10),
+        ("missionaries_and_cannibals", 11, 16),
+        ("water_jugs", 7, 16),
+        ("towers_of_hanoi", 63, 729),
+    ],
 )
 def test_puzzles_have_their_known_solutions_and_sizes(name, steps, states):
     found = result(GALLERY[name])

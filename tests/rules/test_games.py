@@ -4,6 +4,7 @@ import collections
 import gc
 import weakref
 
+import numpy as np
 import pytest
 
 from engine.cache import CACHE
@@ -195,7 +196,19 @@ def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
     assert engine() is None
 
 
-def test_a_network_sees_the_state_and_the_player():
+def test_a_network_sees_the_state():
     position = played(GALLERY["nim"], "take(2,4)")
-    assert position.cell_values() == [3, 4, 1, 1]
+    assert position.cell_values() == [3, 4, 1]
     assert [position.slot_of(move) for move in position.legal_moves()] == [0, 1, 2, 7, 8, 9, 10, 14]
+
+
+def test_declared_symmetries_combine_and_carry_moves_with_cells():
+    position = played(GALLERY["reversi"], "place(2,3)", "place(2,2)")
+    symmetries = position.symmetries()
+    assert len(symmetries) == 7
+    for cell_goes_to, slot_goes_to in symmetries:
+        board = np.zeros(64, int)
+        board[cell_goes_to] = position.cell_values()
+        image = played(GALLERY["reversi"], state={"board": board.reshape(8, 8).tolist()})
+        moved = sorted(slot_goes_to[position.slot_of(move)] for move in position.legal_moves())
+        assert moved == [image.slot_of(move) for move in image.legal_moves()] and slot_goes_to[64] == 64

@@ -98,6 +98,9 @@ def action(**fields):
         ({"end": [{"when": "n"}]}, "end/0", "winner, payoffs"),
         ({"end": [{"when": "n", "payoffs": [1]}]}, "end/0/payoffs", "each of 2 players"),
         ({"players": 3, "evaluate": "0"}, "evaluate", "two players"),
+        ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[0]"}]}, "symmetries/0", "no symmetry"),
+        ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[-i]"}]}, "symmetries/0/n[i]", "not exist"),
+        ({"symmetries": [{"n": "go()"}]}, "symmetries/0/n", "A cell goes to a cell"),
         ({"player": 3}, "player", "Did you mean 'players'?"),
     ],
 )
@@ -140,7 +143,9 @@ def test_long_sums_and_chains_of_elif_are_not_deep():
 
 
 ODD_VALUES = [None, True, -1, 0, 2**63, 1e308, 0.5, "", "x" * 5000, "\x00", [], {}, [[]], [None], {"a": {}}]
-ODD_WORDS = "( ) [ ] , : = . 0.5 -1 ** // for in if else not def return range sum line group player () [] * 1e999".split()
+ODD_WORDS = (
+    "( ) [ ] , : = . 0.5 -1 ** // for in if else not def return range sum line group player () [] * 1e999".split()
+)
 
 
 def damaged(value, rng, damage):
@@ -165,7 +170,9 @@ def test_damaged_text_is_accepted_or_refused():
     refused = 0
     for _ in range(800):
         rules = GALLERY[rng.choice(GAMES)]["rules"]
-        field = rng.choice([name for name in ("actions", "functions", "end", "evaluate") if name in rules])
+        field = rng.choice(
+            [name for name in ("actions", "functions", "end", "evaluate", "symmetries") if name in rules]
+        )
         try:
             GameRules(GAME_RULES.check(rules | {field: damaged(rules[field], rng, garble)}))
         except Invalid as error:

@@ -7,6 +7,7 @@ entry = machine.entry("objective")
 if machine.run(entry, cells, cython.address(value), 0) == HALTED: ...  # Without the GIL.
 """
 
+import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,11 +18,12 @@ from engine.rules import tree
 from engine.rules.code import Code, Site
 from engine.rules.layout import Layout
 from engine.rules.llvm import jit
+from engine.rules.llvm.boards import Board
 from engine.rules.llvm.cost import Costs
 from engine.rules.llvm.memory import Tables
 from engine.rules.llvm.reals import Reals
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import INT, LONG, TOO_SLOW, Writer, declare_function
+from engine.rules.llvm.writer import INT, LONG, TOO_LARGE, TOO_SLOW, Writer, declare_function
 
 PLAIN = Reals()
 MOST_INSTRUCTIONS = 300_000
@@ -44,7 +46,7 @@ class Assembly:
         self._sites = [Site(tree.Position(place), TOO_SLOW)]
         self._functions: dict[Variant, ir.Function] = {}
         self._unwritten: list[Variant] = []
-        self._instructions = 0
+        self.instructions = 0
 
     def expression(self, name: str, expression: tree.Expression) -> None:
         """Add an entry point that writes an expression's value to `out`, as a double."""
@@ -75,24 +77,35 @@ class Assembly:
             self._unwritten.append(variant)
         return self._functions[variant]
 
+    def line_finder(self, board: Board, length: int | None) -> ir.Function:
+        """Return a function of a board's address, a row and a column: the longest line, or whether it has `length`."""
+        name = f"line.{board.cell_type}.{board.rows}.{board.columns}.{length}"
+        if name not in self.module.globals:
+            writer = Writer(declare_function(self.module, name, LONG, LONG), self._sites)
+            writer.function.linkage = "internal"
+            row, column = writer.arguments
+            board = dataclasses.replace(board, writer=writer, base=writer.cells, row=row, column=column)
+            found = board.longest_line() if length is None else writer.widen(board.has_line(length))
+            writer.ret(writer.trunc(found, INT))
+            self._finish(writer)
+        return self.module.globals[name]
+
     def compile(self) -> Code:
         while self._unwritten:
             function, reals, counts_turns = variant = self._unwritten.pop()
             writer = Writer(self._functions[variant], self._sites)
             Emitter(self, writer, reals).define(function, counts_turns)
             self._finish(writer)
-        engine = jit.compile_module(self.module, self._instructions)
+        engine = jit.compile_module(self.module, self.instructions)
         addresses = {name: engine.address(function.name) for name, function in self.entries.items()}
         constants = list(self.tables.addresses)
-        nbytes = ENGINE_BYTES + BYTES_PER_INSTRUCTION * self._instructions + 8 * sum(each.size for each in constants)
+        nbytes = ENGINE_BYTES + BYTES_PER_INSTRUCTION * self.instructions + 8 * sum(each.size for each in constants)
         return Code(addresses, self._sites, nbytes, owner=(engine, constants))
 
     def _finish(self, writer: Writer) -> int:
         writer.finish()
         size = sum(len(block.instructions) for block in writer.function.blocks)
-        self._instructions += size
-        if self._instructions > MOST_INSTRUCTIONS:
-            raise Invalid(
-                "This is too much to compile. Use loops and functions in place of repeated text.", *self.place
-            )
+        self.instructions += size
+        if self.instructions > MOST_INSTRUCTIONS:
+            raise Invalid(TOO_LARGE, *self.place)
         return size

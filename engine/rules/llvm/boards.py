@@ -1,5 +1,6 @@
 """Lines and groups of equal cells."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from llvmlite import ir
 from engine.rules.llvm.writer import BIT, INT, LONG, Label, Value, Writer
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
-LARGEST_BITBOARD = 256
+LARGEST_BITBOARD = 64
+CELLS_GLANCED_AT = 2
 
 
 @dataclass(frozen=True)
@@ -37,18 +39,38 @@ class Board:
             for sign in 1, -1:
                 self._walk(sought, sign * down, sign * right, length)
             longest = writer.intrinsic("smax", longest, writer.get(length))
-        return writer.spanning(longest, 1, max(self.rows, self.columns))
+        return longest
 
     def has_line(self, length: int) -> Value:
-        """Say whether the longest line reaches `length`, without a branch: a walk mispredicts most of its own.
-
-        Vector comparisons make a bitboard of the equal cells. Shifting it finds the runs, and then all their cells.
-        """
+        """Say whether the longest line reaches `length`, with few branches: a walk mispredicts most of its own."""
         writer = self.writer
-        bitboard = ir.IntType(self.size + -self.size % 64)
+        if self.size <= LARGEST_BITBOARD:
+            return self._has_line_of_bits(length)
+        found = writer.slot(BIT, BIT(0))
+        with writer.if_then(self._may_have_line(length)):
+            writer.store(writer.icmp_signed(">=", self.longest_line(), LONG(length)), found)
+        return writer.get(found, BIT)
+
+    def _may_have_line(self, length: int) -> Value:
+        """Half of a line at least lies on one side of the cell. Running over an edge only raises a false alarm."""
+        writer = self.writer
         index = self._index(self.row, self.column)
-        equal = self._equal_cells(self._content(index), bitboard)
-        in_a_line = bitboard(0)
+        sought, some_side = self._content(index), BIT(0)
+        for (down, right), sign in itertools.product(DIRECTIONS, (1, -1)):
+            differences = self.cell_type(0)
+            for distance in range(1, 1 + min(length // 2, CELLS_GLANCED_AT)):
+                neighbour = writer.add(index, LONG(sign * distance * (down * self.columns + right)))
+                content = self._content(writer.intrinsic("umin", neighbour, LONG(self.size - 1)))
+                differences = writer.or_(differences, writer.xor(content, sought))
+            some_side = writer.or_(some_side, writer.icmp_signed("==", differences, self.cell_type(0)))
+        return some_side
+
+    def _has_line_of_bits(self, length: int) -> Value:
+        """Vector comparisons make a bitboard of the equal cells. Shifting it finds the runs, and then their cells."""
+        writer = self.writer
+        index = self._index(self.row, self.column)
+        equal = self._equal_cells(self._content(index))
+        in_a_line = LONG(0)
         for down, right in DIRECTIONS:
             first_cells = sum(
                 1 << (row * self.columns + column)
@@ -57,15 +79,15 @@ class Board:
                 if 0 <= column + right * (length - 1) < self.columns
             )
             if first_cells:
-                shifts = [bitboard(cells * (down * self.columns + right)) for cells in _doublings(length)]
+                shifts = [LONG(cells * (down * self.columns + right)) for cells in _doublings(length)]
                 runs = equal
                 for shift in shifts:
                     runs = writer.and_(runs, writer.lshr(runs, shift))
-                runs = writer.and_(runs, bitboard(first_cells))
+                runs = writer.and_(runs, LONG(first_cells))
                 for shift in shifts:
                     runs = writer.or_(runs, writer.shl(runs, shift))
                 in_a_line = writer.or_(in_a_line, runs)
-        return writer.trunc(writer.lshr(in_a_line, writer.zext(index, bitboard)), BIT)
+        return writer.trunc(writer.lshr(in_a_line, index), BIT)
 
     @contextmanager
     def group(self, steps: tuple[tuple[int, int], ...], done: Label) -> Iterator[tuple[Value, Value, Label]]:
@@ -137,18 +159,18 @@ class Board:
         writer.branch(top)
         writer.position_at_end(done)
 
-    def _equal_cells(self, sought: Value, bitboard: ir.IntType) -> Value:
+    def _equal_cells(self, sought: Value) -> Value:
         writer = self.writer
         width = next(width for width in (16, 8, 4, 2, 1) if width <= self.size)
         vector, lanes = ir.VectorType(self.cell_type, width), ir.VectorType(INT, width)
         first_lane = writer.insert_element(vector(ir.Undefined), sought, INT(0))
         everywhere = writer.shuffle_vector(first_lane, first_lane, lanes(None))
-        equal = bitboard(0)
+        equal = LONG(0)
         for start in range(0, self.size, width):
             offset = min(start, self.size - width)  # The last piece overlaps the one before, to stay on the board.
             piece = writer.load(writer.element(self.base, self.cell_type, offset), typ=vector, align=4)
             bits = writer.bitcast(writer.icmp_signed("==", piece, everywhere), ir.IntType(width))
-            equal = writer.or_(equal, writer.shl(writer.zext(bits, bitboard), bitboard(offset)))
+            equal = writer.or_(equal, writer.shl(writer.zext(bits, LONG), LONG(offset)))
         return equal
 
 

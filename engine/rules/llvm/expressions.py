@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from engine.rules import semantics, tree
 from engine.rules.llvm import integers
-from engine.rules.llvm.boards import LARGEST_BITBOARD, Board
+from engine.rules.llvm.boards import Board
 from engine.rules.llvm.memory import Memory
 from engine.rules.llvm.reals import ROUNDINGS, CheckedReals, Reals
-from engine.rules.llvm.writer import BIT, LONG, Context, Label, Value, Writer
+from engine.rules.llvm.writer import BIT, LONG, POINTER, Context, Label, Value, Writer
 from engine.rules.tree import Expression, Kind, Position
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class ExpressionEmitter:
             case tree.Reduce():
                 return writer.widen(self._quantify(node)) if node.function in ("any", "all") else self._reduce(node)
             case tree.Line():
-                return self._board(node.cell).longest_line()
+                return writer.widen(self._line(node.cell))
             case tree.Call():
                 return self.call(node, needs_value=True)
         raise NotImplementedError(node)
@@ -164,8 +164,8 @@ class ExpressionEmitter:
         match node:
             case tree.Compare(
                 operands=(tree.Line(cell=cell), tree.Number(value=int(bound))), operators=(">=" | ">" as symbol,)
-            ) if bound >= 1 and 0 < cell.variable.shape[-2] * cell.variable.shape[-1] <= LARGEST_BITBOARD:
-                return self._board(cell).has_line(bound + (symbol == ">"))
+            ) if bound >= 1 and cell.variable.size:
+                return writer.trunc(self._line(cell, bound + (symbol == ">")), BIT)
             case tree.Compare(operands=(left, right)):
                 return self._compare(node.operators[0], self.value(left), self.value(right))
             case tree.Compare() | tree.Logic():
@@ -282,6 +282,11 @@ class ExpressionEmitter:
         may_wrap = span[0] + least_step < integers.SMALLEST or span[1] + most_step > integers.LARGEST
         writer.store(writer.intrinsic("sadd.sat", index, step) if may_wrap else writer.add(index, step), counter)
         writer.branch(top)
+
+    def _line(self, cell: tree.Read, length: int | None = None) -> Value:
+        board = self._board(cell)
+        arguments = [POINTER(None), board.base, POINTER(None), board.row, board.column]
+        return self.writer.call(self.assembly.line_finder(board, length), arguments)
 
     def _board(self, cell: tree.Read) -> Board:
         return self.memory.board(cell.variable, [self.value(index) for index in cell.indexes], cell.at)

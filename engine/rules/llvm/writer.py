@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
+from engine.errors import Invalid
 from engine.rules import semantics
 from engine.rules.code import Site
 from engine.rules.tree import Position
@@ -20,6 +21,8 @@ POINTER = ir.PointerType()
 HALTED = -1
 ANY_INTEGER = (semantics.SMALLEST_INTEGER, semantics.LARGEST_INTEGER)
 CREDIT = 256  # The work that an entry point may do without burning fuel.
+MOST_BLOCKS = 50_000
+TOO_LARGE = "This is too much to compile. Use loops and functions in place of repeated text."
 TOO_SLOW = "The rules take too long to run."
 
 
@@ -125,6 +128,8 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
     # Control
 
     def label(self) -> Label:
+        if len(self.function.blocks) > MOST_BLOCKS:
+            raise Invalid(TOO_LARGE, *self._sites[0].at.place)
         return self.function.append_basic_block()
 
     def enter(self, label: Label) -> None:

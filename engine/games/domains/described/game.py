@@ -81,19 +81,18 @@ class DescribedGame(Game):
 
     def __init__(self, rules: GameRules, code: Code, content_hash: str, depth: int = 0) -> None:
         """Make a game that has no position yet, with room for `depth` moves of history: see `start` and `copy`."""
-        may_pass = rules.no_moves == "pass"
         super().__init__(
             max_moves=max(1, rules.player_moves, rules.moves.count - rules.player_moves),
             players=rules.players,
             has_chance=bool(rules.chance),
             zero_sum=rules.zero_sum,
             won_on_points=rules.won_on_points,
-            slot_count=max(1, rules.player_moves + may_pass),
-            cell_count=len(rules.state.opening) + 1,
+            slot_count=rules.slot_count,
+            cell_count=len(rules.state.opening),
         )
         self.rules, self.content_hash = rules, content_hash
         self.player_moves, self.pass_move, self.max_plies = rules.player_moves, rules.pass_move, rules.max_plies
-        self.may_pass = may_pass
+        self.may_pass = rules.no_moves == "pass"
 
         self.machine = Machine(code)
         self.list_moves, self.list_chances = self.machine.entry("list_moves"), self.machine.entry("list_chances")
@@ -420,15 +419,17 @@ class DescribedGame(Game):
     @cython.nogil
     @cython.exceptval(check=False)
     def cells(self, out: cython.p_int) -> cython.void:
-        """The state as it is, and then the player: nothing tells how the other side would see it."""
-        memcpy(out, self.frame + 1, 4 * (self.cell_count - 1))
-        out[self.cell_count - 1] = self.frame.player
+        """The state as it is: nothing tells how the other side would see it."""
+        memcpy(out, self.frame + 1, 4 * self.cell_count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def viewpoint(self) -> cython.int:
         return self.frame.player
+
+    def symmetries(self) -> list[tuple[list[int], list[int]]]:
+        return self.rules.symmetries
 
     def identity(self) -> str:
         return f"rules {self.content_hash}"
@@ -450,5 +451,5 @@ class DescribedGame(Game):
         return move
 
     def position(self) -> Any:
-        cells = cython.cast(cython.p_char, self.frame + 1)[: 4 * (self.cell_count - 1)]
+        cells = cython.cast(cython.p_char, self.frame + 1)[: 4 * self.cell_count]
         return {"state": self.rules.state.describe(cells), "player": self.frame.player}

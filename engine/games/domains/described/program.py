@@ -12,6 +12,7 @@ from engine.rules.llvm.statements import Emitter
 from engine.rules.llvm.writer import BYTE, CREDIT, DOUBLE, INT, LONG, POINTER, Context, Value, Writer
 
 NOWHERE = tree.Position(())
+LARGEST_RUSHED = 20_000  # Instructions. Rushing needs a second copy of every `when`, and only saves time.
 MOST_GUESSES = 48
 ZERO_SUM_TOLERANCE = 1e-9
 # Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
@@ -32,7 +33,8 @@ def compile_game(rules: GameRules) -> Code:
     with assembly.entry("stalemate") as emitter:
         _stalemate(emitter, rules)
     with assembly.entry("rush") as emitter:
-        _rush(emitter, rules)
+        if assembly.instructions < LARGEST_RUSHED:
+            _rush(emitter, rules)
     assembly.expression("evaluate", rules.evaluate or tree.Number(NOWHERE, tree.Kind.INTEGER, 0))
     return assembly.compile()
 

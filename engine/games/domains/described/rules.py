@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.errors import Invalid, Place
+from engine.games.domains.described.symmetries import Symmetries
 from engine.games.domains.described.zero_sum import cancel
 from engine.rules import tree
 from engine.rules.actions import Moves, squeezed
@@ -40,6 +41,9 @@ class GameRules:
         self.chance = self.moves.add(fields["chance"], ("chance",), amount="weight")
         self.pass_move = self.moves.count
         self._reserve_pass(fields)
+        self.slot_count = max(1, self.player_moves + (self.no_moves == "pass"))
+        symmetries = Symmetries(scope, self.state, self.actions, self.slot_count)
+        self.symmetries = symmetries.generated_by(fields["symmetries"], ("symmetries",))
 
         self.endings = [self._ending(ending, ("end", index)) for index, ending in enumerate(fields["end"])]
         self.stalemate = self._verdict(fields["stalemate"], ("stalemate",)) if "stalemate" in fields else None
