@@ -38,7 +38,11 @@ class GameSchema(ProblemSchema):
     result_fields = RESULT_FIELDS
 
     game = base.choice("A built-in game. GET /v1/games gives each one's options and notation.", CATALOG)
-    options = base.mapping("The built-in game's options, such as the size of its board.")
+    options = base.Field(
+        "The built-in game's options, such as the size of its board.",
+        {"anyOf": [base.settings_schema(title.options).json_schema() for title in CATALOG.values() if title.options]},
+        values.mapping,
+    )
     rules = base.Field("A game of your own, in the rules language.", GAME_RULES.json_schema(), values.mapping)
     tree = base.Field(
         'Player 0\'s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree], …]}.',

@@ -24,7 +24,7 @@ class Exit(IntEnum):
 class Failure(click.ClickException):
     def __init__(self, message: str, code: Exit = Exit.BAD_INPUT) -> None:
         super().__init__(printable(message))
-        self.exit_code = code
+        self.exit_code = code  # type: ignore[misc]  # click declares one code for a whole class.
 
 
 def printable(text: str) -> str:

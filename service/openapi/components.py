@@ -42,7 +42,7 @@ WEBHOOK = {
 class ComponentsPlugin(BasePlugin):
     def init_spec(self, spec: APISpec) -> None:
         # Not through `components.schema`, which would read JSON Schema's `true` and `false` as names.
-        spec.components.schemas.update(request_schemas() | answer_schemas())
+        spec.components.schemas.update(_opened(request_schemas() | answer_schemas()))
         for status, (name, description) in ERRORS.items():
             spec.components.response(name, _error(status, description))
         key = {"type": "http", "scheme": "bearer", "description": "Needed if the service has `DEEPEN_API_KEYS`."}
@@ -55,6 +55,18 @@ class ComponentsPlugin(BasePlugin):
                 operation["requestBody"]["content"]["application/json"]["examples"] = _job_examples()
             elif name in BODY_EXAMPLES:
                 operation["requestBody"]["content"]["application/json"]["example"] = BODY_EXAMPLES[name]
+
+
+def _opened(part: Any) -> Any:
+    """Say outright that an object with no listed fields may have any. Code generators take it for an empty one."""
+    if isinstance(part, list):
+        return [_opened(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    kinds = part.get("type")
+    is_bare = "object" in (kinds if isinstance(kinds, list) else [kinds]) and "properties" not in part
+    opening = {"additionalProperties": True} if is_bare and "additionalProperties" not in part else {}
+    return {name: _opened(value) for name, value in part.items()} | opening
 
 
 def _job_examples() -> dict[str, Any]:
