@@ -81,7 +81,8 @@ def conclude(
     problem: GameProblem, trees: list[SearchTree], top: int, handicap: levels.Level | None, rng: Random
 ) -> Result:
     game = problem.game
-    tallies = tally(trees, top)
+    solving = [tree for tree in trees if tree.is_solved()]
+    tallies = tally(solving or trees, top)
     if not tallies:
         return problem.unanswered()
     best = rank(tallies.values(), game.largest_payoff, max(top, MOVES_A_LEVEL_WEIGHS) if handicap else top)
@@ -90,7 +91,7 @@ def conclude(
         ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
     chosen = tallies[ranking[0].move]
     ranking[0] = dataclasses.replace(ranking[0], continuation=chosen.tree.line_after(chosen.move))
-    solved = any(tree.is_solved() for tree in trees) and chosen.plies is not None and chosen.value == best[0].value
+    solved = bool(solving) and chosen.plies is not None and chosen.value == best[0].value
     proof = proof_of(game, chosen.value, chosen.plies) if solved else None
     stats = {"prunings": sum(tree.prunings for tree in trees)}
     return answer(game, ranking, top, solved=solved, proof=proof, stats=stats)
