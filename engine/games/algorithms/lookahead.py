@@ -164,7 +164,9 @@ class Lookahead(Walker):
         while alpha < beta and not self.halted and self.stack.next(frame):
             safe: cython.bint = best > -self.decisive
             if safe and frame.rank <= HOPELESS:
-                continue
+                if frame.shared_key:
+                    continue  # Moves that were put off are still to come.
+                break
             self.game.play(frame.move)
             quiet: cython.bint = self.margin and safe and frame.rank < NOISY and not self.game.threatened()
             if quiet and self.is_futile(standing, depth, alpha, frame.tried):
@@ -212,10 +214,11 @@ class Lookahead(Walker):
         if best >= beta or not self.list_moves(cython.address(frame), purpose, mover, ply, -1):
             return best
         while best < beta and not self.halted and self.stack.next(cython.address(frame)):
-            if frame.rank > HOPELESS or best <= -self.decisive:
-                self.game.play(frame.move)
-                best = max(best, self.score_for(mover, depth - 1, max(alpha, best), beta, ply + 1, False))
-                self.game.undo()
+            if frame.rank <= HOPELESS and best > -self.decisive:
+                break
+            self.game.play(frame.move)
+            best = max(best, self.score_for(mover, depth - 1, max(alpha, best), beta, ply + 1, False))
+            self.game.undo()
         self.stack.close(cython.address(frame))
         return best
 

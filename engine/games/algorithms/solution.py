@@ -61,9 +61,8 @@ class Solution:
         """
         last_node = self.team.nodes + nodes
         while self.lower < self.upper:
-            tests = self._tests if self.game.won_on_points else 0
             latest = FASTEST_WIN if quick_wins_only else self._latest
-            target = next_target(self.lower, self.upper, self._guess, latest, tests)
+            target = next_target(self.lower, self.upper, self._guess, latest, self._tests, self.game.won_on_points)
             found = self.team.run(functools.partial(self._test, target), last_node - self.team.nodes)
             if found is None:
                 return False

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Table
     from engine.games.algorithms.walker import Walker, final_result
-    from engine.games.game import OVER, TO_SOLVE, WIN, Game
-    from engine.native import INFINITY, fabs, highest_bit, nextafter
+    from engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
+    from engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 
     Entry: Any
     Frame: Any
@@ -20,8 +20,8 @@ else:
     from cython.cimports.engine.games.algorithms.move_stack import Frame
     from cython.cimports.engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, Table
     from cython.cimports.engine.games.algorithms.walker import Walker, final_result
-    from cython.cimports.engine.games.game import OVER, TO_SOLVE, WIN, Game
-    from cython.cimports.engine.native import INFINITY, fabs, highest_bit, nextafter
+    from cython.cimports.engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
+    from cython.cimports.engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 
 UNKNOWN = cython.declare(cython.double, float("nan"))  # It compares false with everything, negated or not.
 
@@ -61,7 +61,7 @@ class Solver(Walker):
         latest = guess
         tests: cython.int = 0
         while lower < upper and not self.halted:
-            target = next_target(lower, upper, guess, latest, tests if self.game.won_on_points else 0)
+            target = next_target(lower, upper, guess, latest, tests, self.game.won_on_points)
             latest = self.test(target)
             if latest >= target:
                 lower = latest
@@ -165,6 +165,10 @@ class Solver(Walker):
     ) -> cython.double:
         """Look for a move that the rules or the table already show to be good enough: enhanced transposition cutoff."""
         place: cython.int
+        for place in range(frame.count):  # Waiting for memory is most of the cost, so the waits are made to overlap.
+            self.game.play(self.stack.moves[frame.first + place])
+            self.table.fetch(self.game.key())
+            self.game.undo()
         for place in range(frame.count):
             score = self.after(self.stack.moves[frame.first + place], alpha, beta, frame.mover, frame.ply + 1, True)
             if score >= beta:
@@ -189,14 +193,22 @@ class Solver(Walker):
 @cython.nogil
 @cython.exceptval(check=False)
 def next_target(
-    lower: cython.double, upper: cython.double, guess: cython.double, latest: cython.double, tests: cython.int
+    lower: cython.double,
+    upper: cython.double,
+    guess: cython.double,
+    latest: cython.double,
+    tests: cython.int,
+    on_points: cython.bint,
 ) -> cython.double:
     """Choose a score to test, above `lower` and up to `upper`.
 
     That is the nearest to the `latest` bound, as in MTD(f). When many `tests` have crept away from the first `guess`,
-    it strides twice as far, or halves the gap.
+    it strides twice as far, or halves the gap. Once the winner is known it asks for a much shorter win, which is cheap.
     """
-    if tests >= PLAIN_TESTS:
+    if not on_points and (lower >= DECISIVE or upper <= -DECISIVE):
+        step: cython.double = floor((min(upper, WIN) - max(lower, -WIN)) / 4)
+        return lower + 1 + step if lower > 0 else upper - step
+    if on_points and tests >= PLAIN_TESTS:
         stride = 2 * latest - guess
         latest = stride if lower < stride < upper else lower / 2 + upper / 2 if upper - lower < INFINITY else latest
     return min(upper, latest if latest > lower else nextafter(lower, INFINITY))

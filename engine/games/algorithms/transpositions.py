@@ -50,7 +50,7 @@ class Table:
         self.block = Block(budget)
         self.buckets = cython.cast(cython.pointer[Bucket], self.block.require(FIRST_BUCKETS * cython.sizeof(Bucket)))
         self.mask = FIRST_BUCKETS - 1
-        self.room = FIRST_BUCKETS  # New entries before it doubles.
+        self.room = 2 * FIRST_BUCKETS  # New entries before it doubles.
         self.shared = False
 
     def read(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.bint:
@@ -99,7 +99,7 @@ class Table:
             return False
         self.buckets = cython.cast(cython.pointer[Bucket], self.block.data)
         self.mask = 2 * count - 1
-        self.room = count
+        self.room = 2 * count
         index: cython.longlong
         way: cython.int
         for index in range(count):

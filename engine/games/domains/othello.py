@@ -34,23 +34,23 @@ else:
     from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble, tanh
     from cython.cimports.engine.rng import Random
 
-# In discs of the final difference. Each is one player's count less the other's.
+# Each is one player's count less the other's. The weights are in discs of the final difference, and near to a
+# least-squares fit to the results of self-play.
 FEATURES = {
-    "mobility": 1.2,  # A legal move.
-    "frontier": -0.5,  # An empty square beside one's discs.
-    "corner": 5.0,
-    "corner_move": 2.5,  # A corner that one could take.
-    "x_square": -5.0,  # A disc diagonally beside an empty corner.
-    "c_square": -1.5,  # A disc on the edge beside an empty corner.
-    "edge": 0.2,  # Any other disc on the edge.
-    "stable": 1.0,  # A disc that can never be flipped.
-    "disc": -0.1,
-    "late_disc": 0.3,  # A disc, counted more as the board fills.
-    "last_move": 1.0,  # Being due to fill the last square.
-    "tempo": 1.0,  # Being the one to move.
+    "mobility": 1.5,  # A legal move.
+    "frontier": -0.2,  # An empty square beside one's discs.
+    "corner": 8.0,
+    "corner_move": 3.5,  # A corner that one could take.
+    "x_square": -8.0,  # A disc diagonally beside an empty corner.
+    "c_square": -2.6,  # A disc on the edge beside an empty corner.
+    "edge": -0.2,  # Any other disc on the edge.
+    "stable": 1.3,  # A disc that can never be flipped.
+    "disc": -0.6,
+    "late_disc": 0.45,  # A disc, counted more as the board fills.
+    "tempo": -1.5,  # Being the one to move.
 }
-SCORE_SCALE = cython.declare(cython.const[cython.double], 16)
-MARGIN = 5
+SCORE_SCALE = cython.declare(cython.const[cython.double], 22)
+MARGIN = 7
 
 PASS = cython.declare(cython.const[cython.int], 64)
 CORNERS = cython.declare(cython.const[cython.ulonglong], 0x8100000000000081)
@@ -75,7 +75,7 @@ class Othello(Game):
 
     history: Position[128]  # At most a pass for each square.
     now: cython.pointer[Position]
-    weights: cython.double[12]
+    weights: cython.double[11]
 
     def __init__(self, own: int, other: int, mover: int) -> None:
         super().__init__(
@@ -185,8 +185,7 @@ class Othello(Game):
             + self.weights[7] * stable
             + self.weights[8] * discs
             + self.weights[9] * discs * (popcount(filled) / 64.0) ** 2
-            + self.weights[10] * (1 if popcount(filled) & 1 else -1)
-            + self.weights[11]
+            + self.weights[10]
         )
 
     @cython.cfunc
@@ -241,7 +240,7 @@ class Othello(Game):
         replies = legal_squares(other, own)
         rank -= 256 * (popcount(replies) + popcount(replies & CORNERS)) + 48 * popcount(neighbours(own) & empty)
         if popcount(empty) >= EMPTIES_FOR_EVALUATION:
-            rank -= cython.cast(cython.int, 64 * self.expected_lead(other, own, replies))
+            rank -= cython.cast(cython.int, max(-1e5, min(48 * self.expected_lead(other, own, replies), 1e5)))
         return rank
 
     @cython.cfunc
