@@ -89,6 +89,7 @@ class Iterations:
 
     def _score_exactly(self, walker: Any, move: int) -> float | None:
         """Try a narrow window around the last score first, and widen it on the side where the score falls outside."""
+        score: float | None
         alpha, beta, width = -math.inf, math.inf, walker.margin / 4
         if width and self.wanted == 1 and self.depth >= DEPTH_FOR_ASPIRATION:
             alpha, beta = self.ranking[0].score - width, self.ranking[0].score + width

@@ -46,6 +46,12 @@ class MoveStack:
     Where threads share `claims`, each puts off the moves that another is busy with: ABDADA (Weill, 1996).
     """
 
+    if TYPE_CHECKING:  # Arrays, declared in the .pxd.
+        line: Any  # The move that led to each ply.
+        killers: Any
+        history: Any
+        replies: Any
+
     def __init__(self, game: Game, budget: Budget, learns: bool) -> None:
         self.game = game
         self.learns = learns

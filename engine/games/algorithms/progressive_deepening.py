@@ -24,7 +24,8 @@ SOLVER_SHARE_WHEN_LIKELY = 24
 SOLVER_SHARE_WHEN_UNKNOWN = 0.5
 SOLVER_SHARE_WHEN_HOPELESS = 0.08
 LAST_CALL_FOR_SOLVER = 0.8  # Of the budget. The rest goes to deepening, unless that has nothing left to find.
-NOMINAL_NODES_PER_MS = 20_000  # A fixed figure, so that the clock does not steer the search.
+OPTIMISM = 6  # How many times too high a game's guess at the cost of solving it may be.
+NOMINAL_NODES_PER_MS = 10_000  # A fixed figure, so that the clock does not steer the search.
 
 
 def search(
@@ -70,8 +71,8 @@ class DeepeningWithSolver(Deepening):
         likely = SOLVER_SHARE_WHEN_LIKELY * self.iterations.team.nodes
         if self.iterations.saw_the_end or self.is_decided(self.advice()):
             self.solver_turn = max(likely, 2 * self.solver_turn)
-            return math.inf if last_turn and limits.depth is None else self.solver_turn
-        if limits.depth is not None or (self.solution and self.solution.too_deep):
+            return math.inf if last_turn and cost != math.inf else self.solver_turn
+        if self.solution and self.solution.too_deep:
             return 0
         if cost == math.inf:  # A selective search can overlook a quick win, such as a mate by zugzwang.
             return 0 if self.game.won_on_points else SOLVER_SHARE_WHEN_HOPELESS * self.iterations.last_nodes
@@ -80,8 +81,8 @@ class DeepeningWithSolver(Deepening):
         if cost is None:
             return SOLVER_SHARE_WHEN_UNKNOWN * self.iterations.last_nodes
         affordable = limits.nodes or NOMINAL_NODES_PER_MS * limits.time_ms
-        left = LAST_CALL_FOR_SOLVER - self.budget.fraction_used()
-        return min(likely, left * affordable / 2) if cost <= 3 * affordable else 0
+        used = 0 if limits.depth else self.budget.fraction_used()  # A depth budget must not depend on the clock.
+        return min(likely, (LAST_CALL_FOR_SOLVER - used) * affordable / 2) if cost <= OPTIMISM * affordable else 0
 
     def solve(self, nodes: float) -> bool:
         """Give the solver a turn, and return whether all the moves that were asked for are now solved."""

@@ -112,6 +112,7 @@ class Solution:
         game.push(move)
         while not game.is_over() and len(line) < min(game.horizon, self.team.budget.max_depth) - 1:
             target = score if game.to_move() == viewer else -score
+            tested = None
             for move in solver.moves_worth_solving():
                 if (tested := solver.test_move(move, target, len(line))) is None or tested >= target:
                     break

@@ -83,7 +83,7 @@ class Walker:
         self.table = table
         self.stack = MoveStack(game, budget, learns)
         self.decisive = INFINITY if game.won_on_points else DECISIVE
-        self.margin = 0  # The game's, if this search passes over unlikely moves.
+        self.margin = 0.0  # The game's, if this search passes over unlikely moves.
         self.guesses = 0  # How often a score has rested on the evaluation.
         self.deepest = min(game.horizon, DEEPEST_PLY)
         self.begin(budget)

@@ -324,7 +324,7 @@ class ConnectFour(Game):
         return CELLS - self.count
 
     def solving_cost(self) -> float | None:
-        return float(1.55 ** (CELLS - self.count))
+        return float(1.62 ** (CELLS - self.count))
 
     # Sampling
 
@@ -446,6 +446,6 @@ def create(position: Any) -> Game:
     if has_four(own):
         raise Invalid(f"{'XO'[player]} has four in a row, so {'OX'[player]} cannot have moved last.", "rows")
     tops = other & ~((own | other) >> 1)
-    if has_four(other) and all([has_four(other & ~(tops & FIRST_COLUMN << 7 * column)) for column in range(COLUMNS)]):
+    if has_four(other) and all(has_four(other & ~(tops & FIRST_COLUMN << 7 * column)) for column in range(COLUMNS)):
         raise Invalid(f"{'OX'[player]} had four in a row before the last move, and the game would have ended.", "rows")
     return ConnectFour(own, own | other)

@@ -49,7 +49,7 @@ def _read_pieces(field: str) -> dict[int, str]:
     ranks = field.split("/")
     if len(ranks) != 8:
         raise Invalid(f"A board has 8 ranks, separated by slashes, not {len(ranks)}.")
-    pieces = {}
+    pieces: dict[int, str] = {}
     for rank, text in zip(reversed(range(8)), ranks, strict=True):
         squares = re.sub("[1-8]", lambda gap: " " * int(gap[0]), text[:9])
         if not re.fullmatch("[PNBRQKpnbrqk ]{8}", squares):
