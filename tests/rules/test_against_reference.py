@@ -172,7 +172,7 @@ def test_lines_on_boards_of_any_shape(shape):
     for _ in range(40):
         board = [[int(rng.random() < 0.65) for _ in range(shape[1])] for _ in range(shape[0])]
         states.append({"board": board, "r": rng.randrange(shape[0]), "c": rng.randrange(shape[1]), "out": 0})
-    compare([f"out = line(board, r, c) {test}" for test in ("", ">= 1", ">= 3", "> 4", ">= 99")], states)
+    compare([f"out = line(board, r, c) {test}" for test in ("", ">= 1", ">= 3", "> 4", f"> {2**63 - 1}")], states)
 
 
 def test_constant_expressions_are_worked_out_alike():

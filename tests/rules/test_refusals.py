@@ -33,6 +33,7 @@ STATE = {"n": 0, "row": [1, 2], "board": [[0, 0], [0, 0]]}
         ("n = bord[0][0]", "Did you mean 'board'?"),
         ("n = sqr(4)", "Did you mean 'sqrt'?"),
         ("n[0] = 1", "One index too many"),
+        ("n = (" + "n + " * 900 + "n)[0]", "One index too many"),
         ("n = board[0]", "takes 2 indexes"),
         ("board[0] = 1", "one cell at a time"),
         ("n = board[0, 1]", "its own brackets"),
@@ -101,6 +102,11 @@ def action(**fields):
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[0]"}]}, "symmetries/0", "no symmetry"),
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[-i]"}]}, "symmetries/0/n[i]", "not exist"),
         ({"symmetries": [{"n": "go()"}]}, "symmetries/0/n", "A cell goes to a cell"),
+        (
+            action(do=["for i, j in group(b, 0, 0): pass"] * 600) | {"state": {"b": {"shape": [64, 64]}}},
+            "actions/0/do",
+            "group is written too often",
+        ),
         ({"player": 3}, "player", "Did you mean 'players'?"),
     ],
 )

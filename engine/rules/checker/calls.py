@@ -14,7 +14,6 @@ OF_ONE_NUMBER = ("abs", *semantics.TO_INTEGER, *semantics.TO_REAL)
 BUILT_IN = (*REDUCTIONS, *OF_ONE_NUMBER, "len", "inside", "count", "line")
 ORTHOGONAL_STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 MOST_STEPS = 24
-LARGEST_GROUP = 4_096
 
 # What each turn of a loop yields: a number, a part of an array, or a group's row and column.
 Item = Expression | View | tuple[Expression, ...]
@@ -185,8 +184,9 @@ class CallChecker(OperatorChecker):
         given = self.arguments(node, "board", "row", "column", "steps", optional=1)
         cell = self._board_cell(*given[:3])
         rows, columns = cell.variable.shape[-2:]
-        if rows * columns > LARGEST_GROUP:
-            raise cell.at.error(f"group takes a board of at most {LARGEST_GROUP:,} cells.")
+        self.names.group_cells_left -= rows * columns
+        if self.names.group_cells_left < 0:
+            raise at.error("group is written too often, or on too large a board. Put it in one function.")
         steps: Iterable[tuple[int, int]] = ORTHOGONAL_STEPS
         if len(given) == 4:
             what = f"a constant list of up to {MOST_STEPS} steps, each [rows, columns]"

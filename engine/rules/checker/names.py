@@ -8,6 +8,7 @@ from engine.rules.syntax import Source
 
 # A block is checked again when a local turns out to be a float, and a function for each mixture of kinds.
 MOST_NODES_CHECKED = 150_000
+MOST_GROUP_CELLS = 1 << 17  # Each use of `group` has a queue as long as its board, on the machine's stack.
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Names:
     functions: dict[tuple[str, tuple[tree.Kind, ...]], tree.Function] = field(default_factory=dict)
     being_checked: list[str] = field(default_factory=list)
     nodes_left: int = MOST_NODES_CHECKED
+    group_cells_left: int = MOST_GROUP_CELLS
 
 
 def temporary(kind: tree.Kind, name: str = "") -> tree.Variable:

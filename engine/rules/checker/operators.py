@@ -172,7 +172,7 @@ class OperatorChecker:
     def subscripted(self, node: ast.Subscript, at: Position) -> View:
         array = self.value(node.value)
         if not isinstance(array, View):
-            raise at.error(f"One index too many: {quote(ast.unparse(node.value))} is a number.")
+            raise at.error("One index too many: what stands before the last brackets is already a number.")
         if isinstance(node.slice, ast.Tuple):
             raise at.error("Give each index its own brackets: a[r][c].")
         return View(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))

@@ -165,7 +165,7 @@ class ExpressionEmitter:
             case tree.Compare(
                 operands=(tree.Line(cell=cell), tree.Number(value=int(bound))), operators=(">=" | ">" as symbol,)
             ) if bound >= 1 and cell.variable.size:
-                return writer.trunc(self._line(cell, bound + (symbol == ">")), BIT)
+                return writer.trunc(self._line(cell, min(bound, cell.variable.size + 1) + (symbol == ">")), BIT)
             case tree.Compare(operands=(left, right)):
                 return self._compare(node.operators[0], self.value(left), self.value(right))
             case tree.Compare() | tree.Logic():
