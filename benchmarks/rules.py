@@ -14,6 +14,7 @@ from schemas.problems import read_problem
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "requests"
 PLAIN_UCT = {"playout": "random", "solver": False}
+RUNS = 3
 PEERS = {
     "described_connect_four": "connect_four",
     "reversi": "othello",
@@ -76,17 +77,21 @@ def compiling(gallery: dict[str, Any]) -> Iterator[Row]:
 
 
 def our_rate(problem: dict[str, Any]) -> float:
-    stats = solve(problem, "mcts", PLAIN_UCT, time_ms=1000)["stats"]
-    return float(1000 * stats["nodes"] / stats["search_ms"])
+    """Simulations a second, at the best of a few runs, as for the peer: a busy machine only ever slows one down."""
+    runs = [solve(problem, "mcts", PLAIN_UCT, time_ms=500)["stats"] for _ in range(RUNS)]
+    return float(max(1000 * stats["nodes"] / stats["search_ms"] for stats in runs))
 
 
 def peer_rate(name: str) -> float:
     game, simulations = pyspiel.load_game(name), 500
-    while True:
+
+    def search_seconds() -> float:
         bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 1), 2**0.5, simulations, 2000, False, 1, False)
-        if (taken := seconds(bot.step, game.new_initial_state())) > 0.5:
-            return simulations / taken
+        return seconds(bot.step, game.new_initial_state())
+
+    while search_seconds() < 0.3:
         simulations *= 2
+    return simulations / min(search_seconds() for _ in range(RUNS))
 
 
 def comparison(name: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:

@@ -8,7 +8,6 @@ from engine.rules.tree import Variable
 
 class Storage(Enum):
     INT32 = "int32"
-    INT64 = "int64"
     DOUBLE = "float64"  # May also hold a read-only integer.
 
     @property

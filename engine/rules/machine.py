@@ -80,13 +80,6 @@ class Machine:
         detail = site.detail.replace("{}", f"{self.context.culprit}")
         return Fault(site.at.describe(detail), *site.at.place, **reproduction)
 
-    def call(self, name: str, cells: cython.uchar[::1], out: cython.uchar[::1], argument: int = 0) -> int:
-        """`run`, for uncompiled callers, on the bytes of two buffers that are not empty. Raises `Fault`."""
-        answer = self.run(self.entry(name), cython.address(cells[0]), cython.address(out[0]), argument)
-        if answer == HALTED and self.faulted():
-            raise self.fault()
-        return int(answer)
-
 
 @cython.cfunc
 @cython.nogil

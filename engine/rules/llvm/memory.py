@@ -11,7 +11,7 @@ from engine.rules.llvm.reals import Reals
 from engine.rules.llvm.writer import BIT, BYTE, DOUBLE, INT, LONG, POINTER, Value, Writer
 from engine.rules.tree import Kind, Role
 
-CELL_TYPES = {Storage.INT32: INT, Storage.INT64: LONG, Storage.DOUBLE: DOUBLE}
+CELL_TYPES = {Storage.INT32: INT, Storage.DOUBLE: DOUBLE}
 LARGEST_EMBEDDED_TABLE = 512  # Cells. LLVM can fold such a table into the code; a larger one is read where it lies.
 
 
