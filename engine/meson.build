@@ -123,6 +123,7 @@ compiled += [
   'optimisation/domains/tsp/landscape',
   'optimisation/domains/tsp/lin_kernighan',
   'optimisation/domains/tsp/nearest',
+  'optimisation/domains/tsp/potentials',
   'optimisation/domains/tsp/tour',
 ]
 

@@ -104,3 +104,11 @@ def test_a_stored_problem_takes_any_start():
     library.problems["line"] = {"type": "tsp", "points": [[0, 0], [1, 0], [3, 0]], "closed": False}
     assert result({"ref": "line", "start": 2}, library=library)["solution"] == [2, 1, 0]
     assert result({"ref": "line", "end": 1}, library=library)["solution"] == [0, 2, 1]
+
+
+def test_tolls_that_every_tour_pays_do_not_mislead():
+    rng = random.Random(7)
+    matrix, tolls = problems.square(rng, 80), [rng.randrange(10_000) for _ in range(80)]
+    tolled = [[distance + toll for distance, toll in zip(row, tolls, strict=True)] for row in matrix]
+    plain = result({"type": "tsp", "matrix": matrix}, nodes=200_000)["objective"]
+    assert result({"type": "tsp", "matrix": tolled}, nodes=200_000)["objective"] - sum(tolls) <= 1.02 * plain

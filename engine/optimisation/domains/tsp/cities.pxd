@@ -19,6 +19,7 @@ cdef class Cities:
     cdef int metric
     cdef const double* places
     cdef const double* table
+    cdef const double* true_table
     cdef readonly object names
     cdef Candidates leaving, arriving
     cdef readonly list arrays
@@ -27,6 +28,10 @@ cdef class Cities:
     cdef const void* hold(self, object array, object kind) except NULL
     cdef Candidates list_candidates(self, object nearest, bint arriving) except *
 
-    # Defined here so that other modules inline it.
+    # Defined here so that other modules inline them. Searches go by `distance`, which may differ from the true one in
+    # a way that changes every tour's length alike.
     cdef inline double distance(self, int a, int b) noexcept nogil:
         return self.table[<size_t>a * self.size + b] if self.table != NULL else self.measure(a, b)
+
+    cdef inline double true_distance(self, int a, int b) noexcept nogil:
+        return self.true_table[<size_t>a * self.size + b] if self.true_table != NULL else self.distance(a, b)

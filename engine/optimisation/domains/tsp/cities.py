@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.optimisation.domains.tsp.nearest import nearest_in_matrix, nearest_in_space
+from engine.optimisation.domains.tsp.potentials import reduce_matrix
 
 if TYPE_CHECKING:
     from engine.native import acos, asin, ceil, cos, fabs, floor, sqrt
@@ -60,6 +61,7 @@ class Cities:
 
     if TYPE_CHECKING:
         distance: Callable[[cython.int, cython.int], cython.double]  # Inlined from cities.pxd.
+        true_distance: Callable[[cython.int, cython.int], cython.double]
 
     def __init__(self, metric: str, data: NDArray[np.float64], closed: bool) -> None:
         count = len(data)
@@ -67,14 +69,19 @@ class Cities:
         self.size = count if closed else count + 1
         self.gap = -1 if closed else count
         self.arrays: list[NDArray[Any]] = []
-        self.table = cython.NULL
+        self.table = self.true_table = cython.NULL
         wanted = min(CANDIDATES, count - 1)
         self.width = wanted if closed else wanted + 1
 
         self.names: NDArray[Any]
         if self.metric == MATRIX:
             self.symmetric = np.array_equal(data, data.T)
-            self.table = cython.cast(cython.p_double, self.hold(data if closed else np.pad(data, (0, 1)), np.float64))
+            table = data if closed else np.pad(data, (0, 1))
+            if not self.symmetric:
+                self.true_table = cython.cast(cython.p_double, self.hold(table, np.float64))
+                table = reduce_matrix(table)
+                data = table[:count, :count]
+            self.table = cython.cast(cython.p_double, self.hold(table, np.float64))
             nearest, self.names = nearest_in_matrix(data, wanted), np.arange(count)
         else:
             self.symmetric = True

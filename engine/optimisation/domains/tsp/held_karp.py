@@ -57,10 +57,10 @@ class Table:
             self.tour[place] = city
         for i, city in enumerate(free):
             self.free[i] = city
-            self.from_start[i] = cities.distance(problem.first, city)
-            self.to_finish[i] = cities.distance(city, tail[0] if tail else problem.first)
+            self.from_start[i] = cities.true_distance(problem.first, city)
+            self.to_finish[i] = cities.true_distance(city, tail[0] if tail else problem.first)
             for j, other in enumerate(free):
-                self.legs[i * self.count + j] = cities.distance(other, city)
+                self.legs[i * self.count + j] = cities.true_distance(other, city)
         self.block = Block(search.budget)
         self.shortest = cython.cast(
             cython.p_double, self.block.require(bit(self.count) * self.count * cython.sizeof(cython.double))

@@ -71,7 +71,7 @@ class Tour:
         place = self.position[self.start]
         for _ in range(self.size if self.size > 1 else 0):
             following = self.wrap(place + way * self.heading)
-            total += self.cities.distance(self.order[place], self.order[following])
+            total += self.cities.true_distance(self.order[place], self.order[following])
             place = following
         return total
 
