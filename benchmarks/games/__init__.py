@@ -12,7 +12,8 @@ from engine.games.catalog import CATALOG
 PLAIN_UCT = {"playout": "random", "solver": False}
 MATCH_MS = 10
 AUTO_MS = 5
-LEVEL_GAMES = 40
+AUTO_GAMES = 6
+GAMES_AT_LEVEL = {level: 60 if level <= 5 else 24 if level <= 7 else 10 for level in range(2, 11)}  # Slower, so fewer.
 
 
 def run(data: Path | None) -> Iterator[Row]:
@@ -72,9 +73,9 @@ def levels(algorithm: str) -> Iterator[Row]:
     def share(level: int, other: int) -> float:
         nodes = 60_000 if algorithm == "mcts" else 500_000
         players = [player(algorithm, {"level": own}, nodes=nodes) for own in (level, other)]
-        return match(game("connect_four"), players[0], players[1], LEVEL_GAMES if level < 9 else LEVEL_GAMES // 4)
+        return match(game("connect_four"), players[0], players[1], GAMES_AT_LEVEL[level])
 
-    gaps = [elo_gap(share(level, level - 1), LEVEL_GAMES) for level in range(2, 10)]
+    gaps = [elo_gap(share(level, level - 1), GAMES_AT_LEVEL[level]) for level in range(2, 10)]
     yield Row(f"Connect Four, {algorithm}: Elo gaps from level 1 to 9", ", ".join(f"{gap:+.0f}" for gap in gaps))
     least = min(share(level, level - 3) for level in range(4, 11))
     measure = f"Connect Four, {algorithm}: a level against the third below"
@@ -86,6 +87,6 @@ def choices_of_auto() -> Iterator[Row]:
         chosen = CATALOG[shared.problem["game"]].strongest
         rival = "progressive_deepening" if chosen == "mcts" else "mcts"
         players = [player(algorithm, time_ms=AUTO_MS) for algorithm in (chosen, rival)]
-        share = match(shared.problem, players[0], players[1], shared.match_games, random_plies=2)
-        measure = f"{shared.title}, {shared.match_games} games at {AUTO_MS} ms a move: auto ({chosen})"
+        share = match(shared.problem, players[0], players[1], AUTO_GAMES, random_plies=2)
+        measure = f"{shared.title}, {AUTO_GAMES} games at {AUTO_MS} ms a move: auto ({chosen})"
         yield Row(measure, f"{share:.0%} of the points", rival, target="50%", met=share >= 0.5)

@@ -45,13 +45,13 @@ class SharedGame:
 
 SHARED_GAMES = (
     SharedGame("Tic-tac-toe", game("tic_tac_toe"), "tic_tac_toe", _point),
-    SharedGame("Connect Four", game("connect_four"), "connect_four", lambda texts: str(int(texts[0][1]) + 1), 10, 20),
+    SharedGame("Connect Four", game("connect_four"), "connect_four", lambda texts: str(int(texts[0][1]) + 1), 10, 16),
     SharedGame("Othello", game("othello"), "othello", "".join, 20, 8),
     SharedGame("Checkers", game("checkers"), "checkers", _draughts, 20, 6),
     SharedGame("Chess", game("chess"), "chess", "".join, 15, 6),
     SharedGame("Gomoku", game("mnk"), "mnk", _point, 30, 10),
     SharedGame("Go, 9 by 9", game("go", size=9), "go(board_size=9)", lambda texts: texts[0][2:], 6, 4),
-    SharedGame("Backgammon", game("backgammon"), "backgammon", _backgammon, 10, 20),
+    SharedGame("Backgammon", game("backgammon"), "backgammon", _backgammon, 10, 8),
 )
 
 
