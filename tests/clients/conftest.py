@@ -13,7 +13,7 @@ from tools.get_program import BROWSERS
 PATIENCE_MS = 40_000
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     folders = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     found = (shutil.which(name, path=folders) for name in BROWSERS)
@@ -24,9 +24,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
-    """One tab for a whole module, since opening one takes longer than most tests."""
+    """One tab for all tests, since opening one takes longer than most tests."""
     context = browser.new_context(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"])
     context.set_default_timeout(PATIENCE_MS)
     return context.new_page()

@@ -1,8 +1,10 @@
 """`make check-openapi`: holds a running service to its OpenAPI document, and compiles TypeScript types made from it.
 
 It is outside `make test` because it takes minutes and needs Node.js. Name `typescript` or `schemathesis` to run one.
+`EXAMPLES` sets how many requests are generated for each route.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -51,7 +53,17 @@ def typescript(service, folder):
 
 def schemathesis(service, folder):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{service.url}/openapi.yaml", "--url", service.url]
-    options = ["--max-examples", "25", "--seed", "1", "--request-timeout", "90", "--no-shrink", "--continue-on-failure"]
+    options = [
+        "--max-examples",
+        os.environ.get("EXAMPLES", "25"),
+        "--seed",
+        "1",
+        "--request-timeout",
+        "90",
+        "--no-shrink",
+        "--continue-on-failure",
+    ]
+    options += ["--phases", "examples,fuzzing"]  # The other phases are not bounded by the number of examples.
     # No schema can say that a start must be one of the graph's nodes, so a request that fits may still be 422.
     return (
         subprocess.run([*command, *options, "--exclude-checks", "positive_data_acceptance"], cwd=folder).returncode == 0

@@ -17,7 +17,7 @@ MARKUP = "<img src=x onerror=alert(1)>'\"$HOME"
 @pytest.mark.parametrize("kind", SCHEMAS)
 def test_every_type_has_a_picture_that_fits_a_phone(page, kind):
     page.set_viewport_size({"width": 360, "height": 740})
-    run(page, EXAMPLES[kind] | {"budget": {"nodes": 20_000}})
+    run(page, EXAMPLES[kind] | {"budget": {"time_ms": 100}})
     expect(page.locator(".complaints")).to_be_empty()
     expect(page.locator(".picture :is(svg:not(.curve), .variables, .sum, ul)").first).to_be_visible()
     assert not overflows(page)
@@ -76,7 +76,7 @@ def test_a_tour_is_drawn_while_it_runs_and_kept_when_stopped(page):
             "-2",
             "Line 2, /problem/e",
         ),
-        ('{"problem": {"type": "graph",\n"edges": [["a", "b"]], "start": "a"}}', "{", "goal"),
+        ('{"problem": {"type": "graph",\n"edges": [["a", "b"]], "goal": "b"}}', '"problem": {', "/problem/start"),
         ('{"problem": {},\n\n"seed" 7}', "7", "Line 3 Expected a colon"),
         ('{"problem": {}, "a/b": 1}', '"a/b": 1', "no field"),
     ],

@@ -15,8 +15,8 @@ export function layOut(value, width = 60, indent = "", lead = 0) {
   const small = (item) =>
     typeof item === "number" ||
     (isList && Array.isArray(item) && inline(item).length < width / 2) ||
-    (isList && typeof item === "string" && /^\p{L}[\p{L}\d ]{0,15}$/u.test(item));
-  const lines = parts.length > 6 && Object.values(value).every(small) ? wrap(parts, width - inner.length) : parts;
+    (isList && typeof item === "string" && /^[\p{L}\d?][\p{L}\d ]{0,15}$/u.test(item));
+  const lines = parts.length > 4 && Object.values(value).every(small) ? wrap(parts, width - inner.length) : parts;
   return `${isList ? "[" : "{"}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${isList ? "]" : "}"}`;
 }
 

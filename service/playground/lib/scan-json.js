@@ -12,7 +12,7 @@ export function* tokens(text) {
   }
 }
 
-/** Returns `spans`, from each JSON pointer to its { start, end }, and the first `mistake` if there is one. */
+/** Returns `spans`, from each JSON pointer to its { start, opened, end }, and the first `mistake` if there is one. */
 export function scan(text) {
   const spans = new Map();
   const stream = tokens(text);
@@ -38,6 +38,7 @@ export function scan(text) {
   }
 
   function value(pointer, start = token.start) {
+    const opened = token.end;
     const closer = token.text === "{" ? "}" : token.text === "[" ? "]" : null;
     expect(closer || token.kind === "string" || token.kind === "literal", "a value");
     for (let index = 0; closer && token.text !== closer; index++) {
@@ -46,7 +47,7 @@ export function scan(text) {
       else value(`${pointer}/${index}`);
     }
     if (closer) advance();
-    spans.set(pointer, { start, end: consumed });
+    spans.set(pointer, { start, opened, end: consumed });
   }
 
   try {
@@ -59,9 +60,9 @@ export function scan(text) {
   }
 }
 
-/** The span of a pointer. For a field that is missing, it is the start of the nearest thing that holds it. */
+/** The span of a pointer. For a field that is missing, it is the opening of the nearest thing that holds it. */
 export function locate(spans, pointer) {
   if (spans.has(pointer)) return spans.get(pointer);
-  const { start } = locate(spans, pointer.slice(0, Math.max(pointer.lastIndexOf("/"), 0)));
-  return { start, end: start + 1 };
+  const { start, opened } = locate(spans, pointer.slice(0, Math.max(pointer.lastIndexOf("/"), 0)));
+  return { start, opened, end: opened };
 }

@@ -9,7 +9,8 @@ const CHARACTER_PX = 7.6;
 
 export function createEditor({ onInput, onSubmit }) {
   const backdrop = h("pre", { "aria-hidden": "true" });
-  const area = h("textarea", { "aria-label": "Request, as JSON", spellcheck: "false", autocapitalize: "off" });
+  const plainTyping = { wrap: "off", spellcheck: "false", autocapitalize: "off" };
+  const area = h("textarea", { "aria-label": "Request, as JSON", ...plainTyping });
   const scroller = h("div.editor", h("div.layers", backdrop, area));
   const complaints = h("ul.complaints", { role: "alert" });
 
@@ -47,7 +48,7 @@ export function createEditor({ onInput, onSubmit }) {
     if (span?.start === undefined) return backdrop.replaceChildren(coloured(text));
     const marked = h("mark", text.slice(span.start, span.end));
     fill(backdrop, coloured(text.slice(0, span.start)), marked, coloured(text.slice(span.end)));
-    scroller.scrollTop = marked.offsetTop - scroller.clientHeight / 3;
+    scroller.scrollTo(marked.offsetLeft - scroller.clientWidth / 2, marked.offsetTop - scroller.clientHeight / 3);
   }
 
   return {
