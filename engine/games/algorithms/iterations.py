@@ -70,7 +70,10 @@ class Iterations:
 
     def _rank(self, walker: Any) -> list[Scored] | None:
         ranking: list[Scored] = []
-        for move in self.moves:
+        moves = self.moves
+        if self.team.members.index(walker) % 2:  # Two threads meet in the middle, and find the rest in the table.
+            moves = moves[: self.wanted] + moves[: self.wanted - 1 : -1]
+        for move in moves:
             if len(ranking) < self.wanted:
                 floor, score = -math.inf, self._score_exactly(walker, move)
             else:
