@@ -31,14 +31,18 @@ cdef inline unsigned long long slide(
     return tables.along_rank[square & 7][((occupied & line) * 0x0202020202020202ULL) >> 58] & line
 
 
-cdef inline unsigned long long bishop_attacks(const Geometry* tables, int square, unsigned long long occupied) noexcept nogil:
+cdef inline unsigned long long bishop_attacks(
+    const Geometry* tables, int square, unsigned long long occupied
+) noexcept nogil:
     return (
         slide(tables, square, tables.reach[square].diagonal, occupied)
         | slide(tables, square, tables.reach[square].antidiagonal, occupied)
     )
 
 
-cdef inline unsigned long long rook_attacks(const Geometry* tables, int square, unsigned long long occupied) noexcept nogil:
+cdef inline unsigned long long rook_attacks(
+    const Geometry* tables, int square, unsigned long long occupied
+) noexcept nogil:
     cdef unsigned long long file = (occupied >> (square & 7)) & 0x0101010101010101ULL
     return (
         slide(tables, square, tables.reach[square].rank, occupied)
