@@ -29,5 +29,5 @@ export function counted(count, noun) {
 }
 
 export function proof({ result, plies }) {
-  return plies === null ? result : `${result} in ${plies} ${plies === 1 ? "ply" : "plies"}`;
+  return plies === null ? result : `${result} within ${plies} ${plies === 1 ? "ply" : "plies"}`;
 }
