@@ -111,7 +111,8 @@ class Search:
         self.rng = rng
         self.best = best
         self.next_keep = self.restarts = 0
-        budget.max_ms -= min(self.landscape.size * WRAP_UP_MS, budget.max_ms / 2)
+        set_aside: cython.double = min(self.landscape.size * WRAP_UP_MS, budget.max_ms / 2)
+        budget.max_ms -= set_aside
         if initial is None:
             with cython.nogil:
                 self.landscape.construct()

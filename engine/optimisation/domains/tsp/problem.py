@@ -19,7 +19,7 @@ from engine.rng import Random
 
 ANY_CITY = -1
 # Cautious guesses at speed, for `auto`.
-HELD_KARP_STATES_PER_MS = 20_000
+HELD_KARP_STATES_PER_MS = 10_000
 NODES_PER_MS = 1_500
 BREEDING_PAIRS_PER_MS = 4_000  # The time that a population needs grows about as the number of pairs of cities.
 
