@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.11-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev
 WORKDIR /source
 COPY . .
@@ -8,7 +8,7 @@ RUN python -m venv /opt/build \
 RUN python -m venv /opt/deepen \
     && /opt/deepen/bin/pip install --no-cache-dir --constraint requirements.lock /opt/wheels/*.whl
 
-FROM python:3.12-slim
+FROM python:3.11-slim
 # Redis is here for `deepen serve`, the default command. docker-compose.yml runs it in a container of its own.
 RUN apt-get update && apt-get install --yes --no-install-recommends redis-server && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home deepen && install --directory --owner deepen /data /cache
