@@ -105,16 +105,16 @@ class Worker(rq.SimpleWorker):
 
     def bootstrap(self, *args: Any, **options: Any) -> None:
         with contextlib.suppress(redis.RedisError):  # A full Redis needs its workers all the more.
-            self.register_birth()
+            self.register_birth()  # type: ignore[no-untyped-call]
             self.store.redis.sadd(rq.Queue.redis_queues_keys, *self.queue_keys())
 
     def teardown(self) -> None:
         with contextlib.suppress(redis.RedisError):
-            self.register_death()
+            self.register_death()  # type: ignore[no-untyped-call]
 
     def run_maintenance_tasks(self) -> None:
         with contextlib.suppress(redis.RedisError):
-            self.clean_registries()
+            self.clean_registries()  # type: ignore[no-untyped-call]
 
     def check_for_suspension(self, burst: bool) -> None:
         """Not supported: a worker is stopped by a signal."""
