@@ -7,6 +7,7 @@ tags:
 - {name: batches, description: Many jobs in one request.}
 - {name: problems, description: 'Send a large problem once, and then ask it many questions.'}
 - {name: positions, description: 'A game''s rules, for an application that has none of its own.'}
+- {name: agents, description: 'Search a world that only you can see, one step at a time.'}
 - {name: models, description: What `self_play` and `td_learning` have learnt.}
 - {name: catalogue, description: What this service offers.}
 - {name: operations, description: For load balancers and monitoring.}
@@ -39,6 +40,36 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/JobRequest'}
             examples:
+              backgammon:
+                summary: How to play an opening 3-1 in backgammon.
+                value:
+                  problem:
+                    type: game
+                    game: backgammon
+                    moves: [3-1]
+                  params: {top: 3}
+                  budget: {time_ms: 300}
+              checkers:
+                summary: Checkers at level 6 of 10, which makes small mistakes.
+                value:
+                  problem:
+                    type: game
+                    game: checkers
+                    moves: [11-15, 23-19, 8-11, 22-17]
+                  params: {level: 6}
+              chess:
+                summary: 'Chess: the three best replies to the Ruy Lopez, with the line that the engine expects.'
+                value:
+                  problem:
+                    type: game
+                    game: chess
+                    moves: [e4, e5, Nf3, Nc6, Bb5]
+                  params: {top: 3}
+                  budget: {time_ms: 500}
+              chess_mate:
+                summary: 'Chess: White mates in three, and the search proves that nothing is faster.'
+                value:
+                  problem: {type: game, game: chess, position: r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1}
               connect_four:
                 summary: A Connect Four move in a tenth of a second.
                 value:
@@ -47,11 +78,217 @@ paths:
                     game: connect_four
                     moves: ['4', '4', '3']
                   budget: {time_ms: 100}
+              delivery_round:
+                summary: 'A van''s round of 40 stops in Amsterdam, in metres: from the depot (0) to the driver''s home (39).'
+                value:
+                  problem:
+                    type: tsp
+                    points:
+                    - [4.9385, 52.3704]
+                    - [4.8859, 52.351]
+                    - [4.8851, 52.3807]
+                    - [4.9067, 52.3588]
+                    - [4.8637, 52.3639]
+                    - [4.8726, 52.3621]
+                    - [4.9139, 52.374]
+                    - [4.8986, 52.3582]
+                    - [4.9008, 52.3822]
+                    - [4.9046, 52.3463]
+                    - [4.9345, 52.3648]
+                    - [4.9836, 52.3567]
+                    - [4.8926, 52.3587]
+                    - [4.9046, 52.3555]
+                    - [4.8574, 52.3405]
+                    - [4.8919, 52.3562]
+                    - [4.8802, 52.3857]
+                    - [4.9152, 52.3742]
+                    - [4.8823, 52.3654]
+                    - [4.8896, 52.3597]
+                    - [4.914, 52.3688]
+                    - [4.9027, 52.3637]
+                    - [4.8583, 52.3537]
+                    - [4.9047, 52.3579]
+                    - [4.8752, 52.366]
+                    - [4.8716, 52.3545]
+                    - [4.9174, 52.358]
+                    - [4.9313, 52.3678]
+                    - [4.9156, 52.3746]
+                    - [4.8401, 52.3611]
+                    - [4.8622, 52.3568]
+                    - [4.8924, 52.3759]
+                    - [4.8939, 52.3803]
+                    - [4.8817, 52.3614]
+                    - [4.8974, 52.3725]
+                    - [4.8937, 52.3551]
+                    - [4.8867, 52.3464]
+                    - [4.9269, 52.3703]
+                    - [4.9058, 52.3651]
+                    - [4.8797, 52.3575]
+                    metric: haversine
+                    start: 0
+                    closed: false
+                    end: 39
+                  budget: {time_ms: 200}
+              described_connect_four:
+                summary: Connect Four, written in the rules language.
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      constants: {ROWS: 6, COLUMNS: 7}
+                      state:
+                        board:
+                          shape: [6, 7]
+                          fill: 0
+                        height:
+                          shape: [7]
+                          fill: 0
+                        won: -1
+                      actions:
+                      - name: drop
+                        params: {c: range(COLUMNS)}
+                        when: height[c] < ROWS
+                        do: ['r = height[c]', 'board[r][c] = player + 1', 'height[c] += 1', 'if line(board, r, c) >= 4: won
+                            = player']
+                      end:
+                      - {when: won >= 0, winner: won}
+                    moves: [drop(3), drop(3)]
+                  budget: {time_ms: 300}
+              dots_and_boxes:
+                summary: Dots and Boxes, where closing a box earns another turn.
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      constants: {N: 2}
+                      state:
+                        across:
+                          shape: [3, 2]
+                          fill: 0
+                        down:
+                          shape: [2, 3]
+                          fill: 0
+                        boxes: [0, 0]
+                      functions: ['def closed(r, c):', '    return 0 <= r < N and 0 <= c < N and across[r][c] + across[r +
+                          1][c] + down[r][c] + down[r][c + 1] == 4']
+                      actions:
+                      - name: across
+                        params: {r: range(N + 1), c: range(N)}
+                        when: not across[r][c]
+                        do: ['across[r][c] = 1', 'won = closed(r - 1, c) + closed(r, c)', 'boxes[player] += won', 'if won:
+                            next_player = player']
+                      - name: down
+                        params: {r: range(N), c: range(N + 1)}
+                        when: not down[r][c]
+                        do: ['down[r][c] = 1', 'won = closed(r, c - 1) + closed(r, c)', 'boxes[player] += won', 'if won: next_player
+                            = player']
+                      end:
+                      - {when: sum(boxes) == N * N, winner: '-1 if boxes[0] == boxes[1] else int(boxes[1] > boxes[0])'}
+                      evaluate: (boxes[0] - boxes[1]) / (N * N)
+              eight_puzzle:
+                summary: One of the two hardest eight-puzzles, solved in the fewest moves.
+                value:
+                  problem:
+                    type: sliding_puzzle
+                    tiles:
+                    - [8, 6, 7]
+                    - [2, 5, 4]
+                    - [3, 0, 1]
+              game_tree:
+                summary: Alpha-beta on Winston's tree of 27 leaves, of which it needs to score only 16.
+                value:
+                  problem:
+                    type: game
+                    tree:
+                    - - [8, 7, 3]
+                      - [9, 1, 6]
+                      - [2, 4, 1]
+                    - - [1, 3, 5]
+                      - [3, 9, 2]
+                      - [6, 5, 2]
+                    - - [1, 2, 3]
+                      - [9, 7, 2]
+                      - [8, 6, 4]
+                  algorithm: alpha_beta
+              go:
+                summary: Go on nine by nine, by Monte Carlo tree search.
+                value:
+                  problem:
+                    type: game
+                    game: go
+                    options: {size: 9}
+                    moves: [E5, C4, D3]
+                  params: {top: 5}
+                  budget: {time_ms: 500}
+              gomoku:
+                summary: Five in a row on a board of fifteen.
+                value:
+                  problem:
+                    type: game
+                    game: mnk
+                    moves: [h8, h9, i9, g7, i7]
+                  budget: {time_ms: 300}
+              grid:
+                summary: The shortest way through the rooms of a map, with the cells that A* looked at.
+                value:
+                  problem:
+                    type: grid
+                    rows: ['........#..................#............', '........#..................#............', '........#..................#............',
+                      '........#..................#............', '........#..................#............', '........#...###########....#............',
+                      '........#.......#.....#....#.....####...', '........#.......#.....#....#.....#......', '...###..#.......#.....#....#.....#......',
+                      '...###..#.......#.....#..........#......', '...###..#.......#.....#..........#......', '...###..#.......#.....#..........#......',
+                      '........#.......#..........#.....#..####', '........#.......#..........#.....#......', '........#.......#..........#.....#......',
+                      '........#.......#..........#.....#......', '........######..#....#############......', '................#.......................',
+                      '................#.......................', '................#.......................', '................#..........#............',
+                      '................#..........#............', '................#..........#............', '................#..........#............']
+                    start: [2, 2]
+                    goal: [37, 21]
+                  algorithm: a_star
+                  params: {trace: true}
+              hex:
+                summary: 'Hex: player 0 joins top to bottom, and player 1 left to right.'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      constants:
+                        N: 7
+                        NEIGHBOURS:
+                        - [-1, 0]
+                        - [-1, 1]
+                        - [0, -1]
+                        - [0, 1]
+                        - [1, -1]
+                        - [1, 0]
+                      state:
+                        board:
+                          shape: [N, N]
+                          fill: 0
+                        won: -1
+                      functions: ['def reaches(r, c, edge):', '    return any((j if player else i) == edge for i, j in group(board,
+                          r, c, NEIGHBOURS))']
+                      actions:
+                      - name: place
+                        params: {r: range(N), c: range(N)}
+                        when: board[r][c] == 0
+                        do: ['board[r][c] = player + 1', 'if reaches(r, c, 0) and reaches(r, c, N - 1): won = player']
+                      end:
+                      - {when: won >= 0, winner: won}
+                  budget: {time_ms: 300}
               highway:
                 summary: The shortest way across Winston's highway net, with the order in which A* expands the towns.
                 value:
                   problem:
                     type: graph
+                    nodes:
+                    - {id: S, x: 0, y: 2}
+                    - {id: A, x: 2, y: 4}
+                    - {id: B, x: 6, y: 4}
+                    - {id: C, x: 10, y: 4}
+                    - {id: D, x: 3, y: 0}
+                    - {id: E, x: 5, y: 0}
+                    - {id: F, x: 9, y: 0}
+                    - {id: G, x: 11, y: 2}
                     edges:
                     - [S, A, 3]
                     - [S, D, 4]
@@ -67,11 +304,97 @@ paths:
                     goal: G
                   algorithm: a_star
                   params: {trace: true}
-              romania:
-                summary: From Arad to Bucharest on Russell and Norvig's map of Romania.
+              knapsack:
+                summary: The most valuable load of at most 300 kg from 24 crates, with a proof.
+                value:
+                  problem:
+                    type: knapsack
+                    values: [335, 469, 306, 160, 570, 414, 105, 507, 559, 348, 136, 584, 191, 355, 550, 602, 282, 489, 231,
+                      206, 485, 366, 631, 156]
+                    weights: [34, 35, 25, 11, 55, 38, 6, 39, 51, 29, 8, 59, 14, 32, 48, 55, 19, 52, 12, 10, 47, 36, 57, 18]
+                    capacity: 300
+              map_colouring:
+                summary: Colour the map of Australia with as few colours as possible.
+                value:
+                  problem:
+                    type: coloring
+                    nodes: [WA, NT, SA, Q, NSW, V, T]
+                    edges:
+                    - [WA, NT]
+                    - [WA, SA]
+                    - [NT, SA]
+                    - [NT, Q]
+                    - [SA, Q]
+                    - [SA, NSW]
+                    - [SA, V]
+                    - [Q, NSW]
+                    - [NSW, V]
+              missionaries_and_cannibals:
+                summary: Three missionaries and three cannibals cross a river in a boat for two.
+                value:
+                  problem:
+                    type: puzzle
+                    rules:
+                      constants: {N: 3, SEATS: 2}
+                      state: {missionaries: 3, cannibals: 3, boat: 1}
+                      functions: ['def safe(m, c):', '    return 0 <= m <= N and 0 <= c <= N and (m == 0 or m >= c)']
+                      actions:
+                      - name: row
+                        params: {m: range(SEATS + 1), c: range(SEATS + 1)}
+                        when: 1 <= m + c <= SEATS
+                        do: [missionaries -= boat * m, cannibals -= boat * c, boat = -boat]
+                      invariant: safe(missionaries, cannibals) and safe(N - missionaries, N - cannibals)
+                      goal: missionaries == cannibals == 0
+              nim:
+                summary: Nim in five lines of rules, solved.
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      state:
+                        heaps: [3, 4, 5]
+                      actions:
+                      - name: take
+                        params: {heap: range(3), n: 'range(1, 8)'}
+                        when: n <= heaps[heap]
+                        do: heaps[heap] -= n
+                      no_moves: lose
+              office_layout:
+                summary: Seat nine teams in a 3 by 3 grid of rooms so that those who meet most walk least.
+                value:
+                  problem:
+                    type: quadratic_assignment
+                    flows:
+                    - [0, 0, 0, 0, 0, 10, 0, 0, 10]
+                    - [0, 0, 0, 0, 1, 0, 2, 0, 1]
+                    - [0, 0, 0, 0, 1, 0, 1, 0, 10]
+                    - [0, 0, 0, 0, 5, 1, 0, 5, 1]
+                    - [0, 1, 1, 5, 0, 1, 1, 0, 0]
+                    - [10, 0, 0, 1, 1, 0, 1, 0, 2]
+                    - [0, 2, 1, 0, 1, 1, 0, 0, 0]
+                    - [0, 0, 0, 5, 0, 0, 0, 0, 0]
+                    - [10, 1, 10, 1, 0, 2, 0, 0, 0]
+                    distances:
+                    - [0, 1, 2, 1, 2, 3, 2, 3, 4]
+                    - [1, 0, 1, 2, 1, 2, 3, 2, 3]
+                    - [2, 1, 0, 3, 2, 1, 4, 3, 2]
+                    - [1, 2, 3, 0, 1, 2, 1, 2, 3]
+                    - [2, 1, 2, 1, 0, 1, 2, 1, 2]
+                    - [3, 2, 1, 2, 1, 0, 3, 2, 1]
+                    - [2, 3, 4, 1, 2, 3, 0, 1, 2]
+                    - [3, 2, 3, 2, 1, 2, 1, 0, 1]
+                    - [4, 3, 2, 3, 2, 1, 2, 1, 0]
+                  budget: {time_ms: 100}
+              online_walk:
+                summary: An agent with no map learns the way from Arad to Bucharest by walking it again and again.
                 value:
                   problem:
                     type: graph
+                    nodes:
+                      id: [Arad, Bucharest, Craiova, Drobeta, Eforie, Fagaras, Giurgiu, Hirsova, Iasi, Lugoj, Mehadia, Neamt,
+                        Oradea, Pitesti, Rimnicu Vilcea, Sibiu, Timisoara, Urziceni, Vaslui, Zerind]
+                      x: [91, 400, 253, 165, 562, 305, 375, 534, 473, 165, 168, 406, 131, 320, 233, 207, 94, 456, 509, 108]
+                      y: [492, 327, 288, 299, 293, 449, 270, 350, 506, 379, 339, 537, 571, 368, 410, 457, 410, 350, 444, 531]
                     edges:
                     - [Arad, Zerind, 75]
                     - [Arad, Sibiu, 140]
@@ -96,11 +419,349 @@ paths:
                     - [Urziceni, Vaslui, 142]
                     - [Vaslui, Iasi, 92]
                     - [Iasi, Neamt, 87]
-                    heuristic: {Arad: 366, Bucharest: 0, Craiova: 160, Drobeta: 242, Eforie: 161, Fagaras: 176, Giurgiu: 77,
-                      Hirsova: 151, Iasi: 226, Lugoj: 244, Mehadia: 241, Neamt: 234, Oradea: 380, Pitesti: 100, Rimnicu Vilcea: 193,
-                      Sibiu: 253, Timisoara: 329, Urziceni: 80, Vaslui: 199, Zerind: 374}
                     start: Arad
                     goal: Bucharest
+                  algorithm: lrta_star
+                  params: {trials: 20}
+              othello:
+                summary: 'Othello: a move in the opening, with the expected lead in discs.'
+                value:
+                  problem:
+                    type: game
+                    game: othello
+                    moves: [f5, d6, c3, d3, c4]
+                  budget: {time_ms: 300}
+              pig:
+                summary: 'Pig, a dice game: roll again, or bank the pot?'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      players: 2
+                      constants: {TARGET: 20}
+                      state:
+                        banked: [0, 0]
+                        pot: 0
+                        rolling: 0
+                      actions:
+                      - name: roll
+                        when: banked[player] + pot < TARGET
+                        do: [rolling = 1, next_player = player]
+                      - name: hold
+                        do: ['banked[player] += pot', pot = 0]
+                      chance:
+                      - name: die
+                        params: {face: 'range(1, 7)'}
+                        when: rolling
+                        do: [rolling = 0, 'if face == 1:', '    pot = 0', '    next_player = 1 - player', 'else:', '    pot
+                            += face']
+                      end:
+                      - {when: max(banked) >= TARGET, winner: '0 if banked[0] >= TARGET else 1'}
+                      evaluate: (banked[0] - banked[1] + (pot if player == 0 else -pot)) / (2 * TARGET)
+                    moves: [roll, die(6)]
+                  budget: {time_ms: 300}
+              production_plan:
+                summary: How many of each product to make, for the most profit that the workshop's wood, labour and paint
+                  allow.
+                value:
+                  problem:
+                    type: optimize
+                    constants:
+                      PROFIT: [45, 80, 62, 25]
+                      USE:
+                      - [5, 20, 12, 2]
+                      - [10, 15, 14, 7]
+                      - [1, 3, 1, 1]
+                      STOCK: [400, 450, 50]
+                    variables:
+                      make: {min: 0, max: 60, size: len(PROFIT)}
+                    maximize: sum(PROFIT[p] * make[p] for p in range(len(make)))
+                    subject_to: ['all(sum(USE[r][p] * make[p] for p in range(len(make))) <= STOCK[r] for r in range(len(STOCK)))',
+                      'make[0] >= 2 * make[1]']
+                  budget: {time_ms: 200}
+              queens:
+                summary: All 92 ways to place eight queens so that none attacks another.
+                value:
+                  problem:
+                    type: constraints
+                    constants: {N: 8}
+                    variables:
+                      q: {min: 0, max: N - 1, size: N}
+                    constraints: [all_different(q), 'all_different(q[i] + i for i in range(N))', 'all_different(q[i] - i for
+                        i in range(N))']
+                  params: {solutions: 100}
+              river_crossing:
+                summary: The farmer, the fox, the goose and the grain.
+                value:
+                  problem:
+                    type: puzzle
+                    rules:
+                      state: {farmer: 0, fox: 0, goose: 0, grain: 0}
+                      actions:
+                      - {name: alone, do: farmer = 1 - farmer}
+                      - name: with_fox
+                        when: fox == farmer
+                        do: [farmer = 1 - farmer, fox = farmer]
+                      - name: with_goose
+                        when: goose == farmer
+                        do: [farmer = 1 - farmer, goose = farmer]
+                      - name: with_grain
+                        when: grain == farmer
+                        do: [farmer = 1 - farmer, grain = farmer]
+                      invariant: goose == farmer or (fox != goose and grain != goose)
+                      goal: farmer and fox and goose and grain
+              robot:
+                summary: A triangular robot backs out of a hollow and threads its way between obstacles.
+                value:
+                  problem:
+                    type: motion
+                    obstacles:
+                    - - [4, 6]
+                      - [14, 6]
+                      - [14, 18]
+                      - [4, 18]
+                      - [4, 16]
+                      - [12, 16]
+                      - [12, 8]
+                      - [4, 8]
+                    - - [17, 0]
+                      - [24, 1]
+                      - [22, 9]
+                      - [16, 7]
+                    - - [18, 13]
+                      - [25, 12]
+                      - [27, 20]
+                      - [20, 23]
+                    - - [28, 5]
+                      - [34, 3]
+                      - [33, 14]
+                      - [29, 12]
+                    - - [30, 17]
+                      - [36, 18]
+                      - [33, 24]
+                    robot:
+                    - [-1, -0.7]
+                    - [1, -0.7]
+                    - [0, 1]
+                    start: [9, 12]
+                    goal: [38, 11]
+              romania_airports:
+                summary: Where to build three airports for the twenty cities on Russell and Norvig's map of Romania.
+                value:
+                  problem:
+                    type: facility_location
+                    points:
+                    - [91, 492]
+                    - [400, 327]
+                    - [253, 288]
+                    - [165, 299]
+                    - [562, 293]
+                    - [305, 449]
+                    - [375, 270]
+                    - [534, 350]
+                    - [473, 506]
+                    - [165, 379]
+                    - [168, 339]
+                    - [406, 537]
+                    - [131, 571]
+                    - [320, 368]
+                    - [233, 410]
+                    - [207, 457]
+                    - [94, 410]
+                    - [456, 350]
+                    - [509, 444]
+                    - [108, 531]
+                    facilities: 3
+                  budget: {time_ms: 100}
+              rosenbrock:
+                summary: The bottom of Rosenbrock's curved valley, by Newton's method on derived gradients.
+                value:
+                  problem:
+                    type: optimize
+                    variables:
+                      x: {kind: real, min: -5, max: 5, size: 4}
+                    minimize: sum(100 * (x[i + 1] - x[i] ** 2) ** 2 + (1 - x[i]) ** 2 for i in range(len(x) - 1))
+                  algorithm: newton
+                  budget: {time_ms: 100}
+              send_more_money:
+                summary: 'SEND + MORE = MONEY: a digit for each letter, and the proof that there is only one way.'
+                value:
+                  problem: {type: cryptarithm, equation: SEND + MORE = MONEY}
+                  params: {solutions: 2}
+              shift_roster:
+                summary: A week's roster for six nurses that covers every shift, allows rest, and grants the most wishes.
+                value:
+                  problem:
+                    type: constraints
+                    constants:
+                      NURSES: 6
+                      DAYS: 7
+                      'OFF': 0
+                      EARLY: 1
+                      LATE: 2
+                      NIGHT: 3
+                      NEEDED: [0, 2, 1, 1]
+                      WISHES:
+                      - [0, 5, 0]
+                      - [0, 6, 0]
+                      - [1, 5, 0]
+                      - [1, 6, 0]
+                      - [2, 5, 0]
+                      - [2, 0, 1]
+                      - [3, 2, 3]
+                      - [3, 3, 1]
+                      - [4, 4, 2]
+                      - [4, 6, 0]
+                      - [5, 0, 0]
+                      - [5, 1, 0]
+                    variables:
+                      shift:
+                        min: 'OFF'
+                        max: NIGHT
+                        size: [NURSES, DAYS]
+                    constraints: ['all(sum(week[d] == s for week in shift) == NEEDED[s] for d in range(DAYS) for s in (EARLY,
+                        LATE, NIGHT))', 'all(2 <= count(week, OFF) <= 3 and count(week, NIGHT) <= 2 for week in shift)', 'all(week[d]
+                        != NIGHT or week[d + 1] in (OFF, NIGHT) for week in shift for d in range(DAYS - 1))', 'all(week[d]
+                        != LATE or week[d + 1] != EARLY for week in shift for d in range(DAYS - 1))']
+                    maximize: sum(shift[nurse][day] == wish for nurse, day, wish in WISHES)
+              sokoban:
+                summary: 'A small Sokoban: push each box onto a goal in the fewest steps.'
+                value:
+                  problem:
+                    type: puzzle
+                    rules:
+                      constants:
+                        WALL:
+                        - [1, 1, 1, 1, 1, 1, 1]
+                        - [1, 0, 0, 1, 0, 0, 1]
+                        - [1, 0, 0, 0, 0, 0, 1]
+                        - [1, 0, 1, 0, 0, 0, 1]
+                        - [1, 0, 0, 0, 0, 0, 1]
+                        - [1, 1, 1, 1, 1, 1, 1]
+                        GOALS:
+                        - [2, 1]
+                        - [3, 5]
+                        - [4, 3]
+                      state:
+                        box:
+                        - [0, 0, 0, 0, 0, 0, 0]
+                        - [0, 0, 0, 0, 0, 0, 0]
+                        - [0, 0, 1, 0, 1, 0, 0]
+                        - [0, 0, 0, 0, 1, 0, 0]
+                        - [0, 0, 0, 0, 0, 0, 0]
+                        - [0, 0, 0, 0, 0, 0, 0]
+                        r: 3
+                        c: 3
+                      functions: ['def free(i, j):', '    return not WALL[i][j] and not box[i][j]', '', 'def can_step(dr,
+                          dc):', '    return free(r + 2 * dr, c + 2 * dc) if box[r + dr][c + dc] else free(r + dr, c + dc)',
+                        '', 'def step(dr, dc):', '    r, c = r + dr, c + dc', '    if box[r][c]:', '        box[r][c], box[r
+                          + dr][c + dc] = 0, 1']
+                      actions:
+                      - {name: U, when: 'can_step(-1, 0)', do: 'step(-1, 0)'}
+                      - {name: D, when: 'can_step(1, 0)', do: 'step(1, 0)'}
+                      - {name: L, when: 'can_step(0, -1)', do: 'step(0, -1)'}
+                      - {name: R, when: 'can_step(0, 1)', do: 'step(0, 1)'}
+                      goal: all(box[i][j] for i, j in GOALS)
+                      heuristic: ['sum(min(abs(i - y) + abs(j - x) for y, x in GOALS)', '    for i in range(len(box)) for
+                          j in range(len(box[0])) if box[i][j])']
+                      admissible: true
+              sudoku:
+                summary: Solve a sudoku, and check that its solution is unique.
+                value:
+                  problem: {type: sudoku, grid: 8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..}
+                  params: {solutions: 2}
+              three_players_in_a_row:
+                summary: Three players each try for three in a row, and each looks after itself.
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      players: 3
+                      constants: {N: 5}
+                      state:
+                        board:
+                          shape: [N, N]
+                          fill: 0
+                        won: -1
+                      actions:
+                      - name: mark
+                        params: {r: range(N), c: range(N)}
+                        when: board[r][c] == 0
+                        do: ['board[r][c] = player + 1', 'if line(board, r, c) >= 3: won = player']
+                      end:
+                      - {when: won >= 0, winner: won}
+                  budget: {time_ms: 300}
+              tic_tac_toe:
+                summary: 'Tic-tac-toe, solved: O is lost, and holds out as long as it can.'
+                value:
+                  problem:
+                    type: game
+                    game: tic_tac_toe
+                    position:
+                      rows: ['...', O.., XX.]
+                  params: {top: 3}
+              towers_of_hanoi:
+                summary: The Towers of Hanoi with six discs. Disc 0 is the smallest.
+                value:
+                  problem:
+                    type: puzzle
+                    rules:
+                      constants: {DISCS: 6}
+                      state:
+                        peg_of:
+                          shape: [DISCS]
+                          fill: 0
+                      functions: ['def top(peg):', '    return min((disc for disc in range(DISCS) if peg_of[disc] == peg),
+                          default=DISCS)']
+                      actions:
+                      - name: move
+                        params: {source: range(3), target: range(3)}
+                        when: top(source) < top(target)
+                        do: peg_of[top(source)] = target
+                      goal: count(peg_of, 2) == DISCS
+              ultimate_tic_tac_toe:
+                summary: 'Ultimate tic-tac-toe: each move picks the small board on which the opponent must reply.'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      constants: {FULL: 3}
+                      state:
+                        small:
+                          shape: [9, 3, 3]
+                          fill: 0
+                        big:
+                          shape: [3, 3]
+                          fill: 0
+                        sent_to: -1
+                        won: -1
+                      actions:
+                      - name: mark
+                        params: {b: range(9), r: range(3), c: range(3)}
+                        when: sent_to in (-1, b) and big[b // 3][b % 3] == 0 and small[b][r][c] == 0
+                        do: ['small[b][r][c] = player + 1', 'if line(small[b], r, c) >= 3:', '    big[b // 3][b % 3] = player
+                            + 1', '    if line(big, b // 3, b % 3) >= 3: won = player', 'elif count(small[b], 0) == 0:', '    big[b
+                            // 3][b % 3] = FULL', 'sent_to = -1 if big[r][c] else 3 * r + c']
+                      end:
+                      - {when: won >= 0, winner: won}
+                  budget: {time_ms: 300}
+              water_jugs:
+                summary: Share eight litres evenly, with jugs of eight, five and three.
+                value:
+                  problem:
+                    type: puzzle
+                    rules:
+                      constants:
+                        SIZE: [8, 5, 3]
+                      state:
+                        jugs: [8, 0, 0]
+                      actions:
+                      - name: pour
+                        params: {source: range(3), target: range(3)}
+                        when: jugs[source] > 0 and source != target and jugs[target] < SIZE[target]
+                        do: ['litres = min(jugs[source], SIZE[target] - jugs[target])', 'jugs[source] -= litres', 'jugs[target]
+                            += litres']
+                      goal: jugs[0] == jugs[1] == 4
       responses:
         '200':
           description: The job, which finished within `wait`.
@@ -481,6 +1142,113 @@ paths:
         '415': {$ref: '#/components/responses/UnknownEncoding'}
         '422': {$ref: '#/components/responses/Refused'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/agents:
+    post:
+      summary: Make an agent
+      description: It knows nothing yet. It is forgotten once it has been idle for as long as a finished job is kept.
+      tags: [agents]
+      operationId: create_agent
+      security:
+      - key: []
+      - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AgentRequest'}
+            example: {algorithm: lrta_star}
+      responses:
+        '201':
+          description: The new agent.
+          headers:
+            Location:
+              description: Where to fetch it.
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Agent'}
+        '400': {$ref: '#/components/responses/NotJson'}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnknownEncoding'}
+        '422': {$ref: '#/components/responses/Refused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/agents/{id}/steps:
+    post:
+      summary: Say where the agent stands, and get its next action
+      description: After `arrived` or `exhausted`, a further step begins a new walk with all that the agent has learnt.
+      tags: [agents]
+      operationId: step_agent
+      security:
+      - key: []
+      - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AgentStep'}
+            example:
+              step: 0
+              state: a
+              actions: [N, E]
+              estimate: 7
+      responses:
+        '200':
+          description: What to do next.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AgentAnswer'}
+        '400': {$ref: '#/components/responses/NotJson'}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/UnknownEncoding'}
+        '422': {$ref: '#/components/responses/Refused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema: {type: string, minLength: 1}
+  /v1/agents/{id}:
+    get:
+      summary: Describe an agent
+      tags: [agents]
+      operationId: get_agent
+      security:
+      - key: []
+      - {}
+      responses:
+        '200':
+          description: The agent.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Agent'}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema: {type: string, minLength: 1}
+    delete:
+      summary: Delete an agent
+      tags: [agents]
+      operationId: delete_agent
+      security:
+      - key: []
+      - {}
+      responses:
+        '204': {description: It is gone.}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/models:
     get:
       summary: List your models
@@ -722,8 +1490,11 @@ components:
           description: 'A problem, or {"ref": ID} for a stored one.'
         algorithm:
           type: string
-          enum: [auto, a_star, best_first, branch_and_bound, mcts, nondeterministic, progressive_deepening, puct, self_play,
-            td_learning, uniform_cost]
+          enum: [auto, a_star, alpha_beta, anytime_a_star, backtracking, beam, best_first, bidirectional, branch_and_bound,
+            breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test, genetic,
+            gradient_descent, held_karp, hill_climbing, ida_star, iterated_local_search, iterative_deepening, jump_point,
+            landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio,
+            progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost]
           description: '`auto` picks the best one for the problem.'
           default: auto
         params: {$ref: '#/components/schemas/Params', description: The algorithm's own settings.}
@@ -759,6 +1530,37 @@ components:
           description: 'A game, or {"ref": ID} for a stored one.'
       required: [problem]
       additionalProperties: false
+    AgentRequest:
+      type: object
+      properties:
+        algorithm:
+          type: string
+          enum: [online_dfs, lrta_star]
+          description: How the agent explores.
+      required: [algorithm]
+      additionalProperties: false
+    AgentStep:
+      type: object
+      properties:
+        step: {type: integer, description: Counts from 0. Sending the latest again returns the same answer.}
+        state:
+          anyOf:
+          - type: [string, integer]
+          - type: array
+            items:
+              type: [string, integer]
+          description: 'Where the agent stands: the same value each time it is there.'
+        actions:
+          type: array
+          items:
+            type: [string, integer]
+          description: What it can do there, in the order to try. A goal needs none.
+        goal: {type: boolean, description: Whether this state is a goal., default: false}
+        cost: {type: number, minimum: 0, description: The cost of the last action., default: 1}
+        estimate: {type: number, minimum: 0, description: 'A guess at the cost from here to a goal, which `lrta_star` follows.',
+          default: 0}
+      required: [step, state]
+      additionalProperties: false
     Budget:
       type: object
       properties:
@@ -772,17 +1574,53 @@ components:
     Problem:
       oneOf:
       - {$ref: '#/components/schemas/GraphProblem'}
+      - {$ref: '#/components/schemas/GridProblem'}
+      - {$ref: '#/components/schemas/SlidingPuzzleProblem'}
+      - {$ref: '#/components/schemas/MotionProblem'}
+      - {$ref: '#/components/schemas/PuzzleProblem'}
       - {$ref: '#/components/schemas/GameProblem'}
+      - {$ref: '#/components/schemas/TspProblem'}
+      - {$ref: '#/components/schemas/KnapsackProblem'}
+      - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
+      - {$ref: '#/components/schemas/FacilityLocationProblem'}
+      - {$ref: '#/components/schemas/OptimizeProblem'}
+      - {$ref: '#/components/schemas/CryptarithmProblem'}
+      - {$ref: '#/components/schemas/SudokuProblem'}
+      - {$ref: '#/components/schemas/ColoringProblem'}
+      - {$ref: '#/components/schemas/ConstraintsProblem'}
       discriminator:
         propertyName: type
-        mapping: {graph: '#/components/schemas/GraphProblem', game: '#/components/schemas/GameProblem'}
+        mapping: {graph: '#/components/schemas/GraphProblem', grid: '#/components/schemas/GridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
+          motion: '#/components/schemas/MotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
+          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
+          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
+          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
+          constraints: '#/components/schemas/ConstraintsProblem'}
     StorableProblem:
       oneOf:
       - {$ref: '#/components/schemas/StorableGraphProblem'}
+      - {$ref: '#/components/schemas/StorableGridProblem'}
+      - {$ref: '#/components/schemas/SlidingPuzzleProblem'}
+      - {$ref: '#/components/schemas/StorableMotionProblem'}
+      - {$ref: '#/components/schemas/PuzzleProblem'}
       - {$ref: '#/components/schemas/GameProblem'}
+      - {$ref: '#/components/schemas/TspProblem'}
+      - {$ref: '#/components/schemas/KnapsackProblem'}
+      - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
+      - {$ref: '#/components/schemas/FacilityLocationProblem'}
+      - {$ref: '#/components/schemas/OptimizeProblem'}
+      - {$ref: '#/components/schemas/CryptarithmProblem'}
+      - {$ref: '#/components/schemas/SudokuProblem'}
+      - {$ref: '#/components/schemas/ColoringProblem'}
+      - {$ref: '#/components/schemas/ConstraintsProblem'}
       discriminator:
         propertyName: type
-        mapping: {graph: '#/components/schemas/StorableGraphProblem', game: '#/components/schemas/GameProblem'}
+        mapping: {graph: '#/components/schemas/StorableGraphProblem', grid: '#/components/schemas/StorableGridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
+          motion: '#/components/schemas/StorableMotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
+          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
+          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
+          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
+          constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
       description: The cheapest way through a network. The output of NetworkX's `node_link_data` works as it is.
       type: object
@@ -1079,6 +1917,263 @@ components:
         graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
       required: [type]
       additionalProperties: false
+    GridProblem:
+      description: The cheapest way across a map of square cells, with walls or terrain costs.
+      type: object
+      properties:
+        type: {type: string, const: grid}
+        rows:
+          type: array
+          items: {type: string}
+          description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
+        costs:
+          type: array
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+              minimum: 0
+          description: Rows of the cost of entering each cell; 0 or null is a wall.
+        movingai: {type: string, description: The text of a Moving AI `.map` file.}
+        diagonal: {type: boolean, description: 'Allow diagonal steps, at √2 times the cost, between two open cells.', default: true}
+        start:
+          type: array
+          items: {type: integer, minimum: 0}
+          minItems: 2
+          maxItems: 2
+          description: '[x, y] from the top left.'
+        goal:
+          type: array
+          items: {type: integer, minimum: 0}
+          minItems: 2
+          maxItems: 2
+          description: '[x, y] from the top left.'
+      required: [type, start, goal]
+      additionalProperties: false
+    StorableGridProblem:
+      description: The cheapest way across a map of square cells, with walls or terrain costs.
+      type: object
+      properties:
+        type: {type: string, const: grid}
+        rows:
+          type: array
+          items: {type: string}
+          description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
+        costs:
+          type: array
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+              minimum: 0
+          description: Rows of the cost of entering each cell; 0 or null is a wall.
+        movingai: {type: string, description: The text of a Moving AI `.map` file.}
+        diagonal: {type: boolean, description: 'Allow diagonal steps, at √2 times the cost, between two open cells.', default: true}
+        start:
+          type: array
+          items: {type: integer, minimum: 0}
+          minItems: 2
+          maxItems: 2
+          description: '[x, y] from the top left.'
+        goal:
+          type: array
+          items: {type: integer, minimum: 0}
+          minItems: 2
+          maxItems: 2
+          description: '[x, y] from the top left.'
+      required: [type]
+      additionalProperties: false
+    SlidingPuzzleProblem:
+      description: The fewest moves that solve a sliding-tile puzzle, on any rectangle up to five by five.
+      type: object
+      properties:
+        type: {type: string, const: sliding_puzzle}
+        tiles:
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+          description: Rows of tiles, with 0 for the blank.
+        goal:
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+          description: The rows to reach. By default they count up and end with the blank.
+        heuristic:
+          type: string
+          enum: [misplaced, manhattan, pattern_database]
+          description: How to estimate the moves left.
+          default: pattern_database
+      required: [type, tiles]
+      additionalProperties: false
+    MotionProblem:
+      description: The shortest way for a robot that slides without turning among polygons, which it may touch.
+      type: object
+      properties:
+        type: {type: string, const: motion}
+        obstacles:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: number}
+              minItems: 2
+              maxItems: 2
+          description: Polygons, convex or not, in either winding. They may overlap.
+        robot:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: A polygon around the reference point [0, 0]. By default a point.
+        start:
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+          description: Where the reference point starts.
+        goal:
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+          description: Where it must end.
+      required: [type, obstacles, start, goal]
+      additionalProperties: false
+    StorableMotionProblem:
+      description: The shortest way for a robot that slides without turning among polygons, which it may touch.
+      type: object
+      properties:
+        type: {type: string, const: motion}
+        obstacles:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: number}
+              minItems: 2
+              maxItems: 2
+          description: Polygons, convex or not, in either winding. They may overlap.
+        robot:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: A polygon around the reference point [0, 0]. By default a point.
+        start:
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+          description: Where the reference point starts.
+        goal:
+          type: array
+          items: {type: number}
+          minItems: 2
+          maxItems: 2
+          description: Where it must end.
+      required: [type, obstacles]
+      additionalProperties: false
+    PuzzleProblem:
+      description: A puzzle of your own, in the rules language. The answer is the cheapest sequence of moves to a goal.
+      type: object
+      properties:
+        type: {type: string, const: puzzle}
+        rules:
+          type: object
+          properties:
+            constants:
+              type: object
+              additionalProperties:
+                type: [number, boolean, array]
+              description: Names for numbers and rectangular arrays.
+            functions:
+              type: [string, array]
+              items: {type: string}
+              description: A block of `def`s that take and return numbers.
+              default: ''
+            state:
+              type: object
+              additionalProperties:
+                anyOf:
+                - type: [integer, boolean, array]
+                - type: object
+                  properties:
+                    shape:
+                      type: array
+                      items:
+                        type: [integer, string]
+                    fill:
+                      type: [integer, boolean, string]
+                  required: [shape]
+                  additionalProperties: false
+              description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
+            actions:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
+                  params:
+                    type: object
+                    additionalProperties:
+                      type: [string, array]
+                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                      fastest.'
+                  when:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: When the move is legal.
+                    default: true
+                  do:
+                    type: [string, array]
+                    items: {type: string}
+                    description: The statements that make the move.
+                    default: ''
+                  cost:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: What the move costs, worked out in the state before it.
+                    default: 1
+                required: [name]
+                additionalProperties: false
+              description: The moves, in order.
+            goal:
+              type: [string, number, boolean, array]
+              items: {type: string}
+              description: When the puzzle is solved.
+            invariant:
+              type: [string, number, boolean, array]
+              items: {type: string}
+              description: A state in which this is false is never entered.
+              default: true
+            heuristic:
+              type: [string, number, boolean, array]
+              items: {type: string}
+              description: A guess at the cost left.
+            admissible: {type: boolean, description: Promises that the heuristic never overestimates., default: false}
+          required: [actions, goal]
+          additionalProperties: false
+          description: Its state, moves and goal.
+        position:
+          type: object
+          properties:
+            state:
+              type: object
+              additionalProperties:
+                type: [integer, boolean, array]
+              description: Names that are left out keep their opening values.
+          additionalProperties: false
+          description: 'Where to start. Default: the opening.'
+      required: [type, rules]
+      additionalProperties: false
     GameProblem:
       description: A position in a built-in `game`, a game described by `rules`, or an explicit `tree`. The answer is a move.
       type: object
@@ -1086,10 +2181,147 @@ components:
         type: {type: string, const: game}
         game:
           type: string
-          enum: [connect_four]
+          enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess]
           description: A built-in game. GET /v1/games gives each one's options and notation.
         options: {type: object, description: 'The built-in game''s options, such as the size of its board.'}
-        rules: {type: object, description: 'A game of your own, in the rules language.'}
+        rules:
+          type: object
+          properties:
+            constants:
+              type: object
+              additionalProperties:
+                type: [number, boolean, array]
+              description: Names for numbers and rectangular arrays.
+            functions:
+              type: [string, array]
+              items: {type: string}
+              description: A block of `def`s that take and return numbers.
+              default: ''
+            state:
+              type: object
+              additionalProperties:
+                anyOf:
+                - type: [integer, boolean, array]
+                - type: object
+                  properties:
+                    shape:
+                      type: array
+                      items:
+                        type: [integer, string]
+                    fill:
+                      type: [integer, boolean, string]
+                  required: [shape]
+                  additionalProperties: false
+              description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
+            players: {type: integer, minimum: 1, maximum: 8, description: How many play., default: 2}
+            actions:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
+                  params:
+                    type: object
+                    additionalProperties:
+                      type: [string, array]
+                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                      fastest.'
+                  when:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: When the move is legal.
+                    default: true
+                  do:
+                    type: [string, array]
+                    items: {type: string}
+                    description: The statements that make the move.
+                    default: ''
+                required: [name]
+                additionalProperties: false
+              description: The players' moves, in order.
+            chance:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
+                  params:
+                    type: object
+                    additionalProperties:
+                      type: [string, array]
+                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                      fastest.'
+                  when:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: When the move is legal.
+                    default: true
+                  do:
+                    type: [string, array]
+                    items: {type: string}
+                    description: The statements that make the move.
+                    default: ''
+                  weight:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: Chance picks among its legal moves in proportion to their weights.
+                    default: 1
+                required: [name]
+                additionalProperties: false
+              description: Whenever one is legal, chance moves in place of a player.
+            end:
+              type: array
+              items:
+                type: object
+                properties:
+                  winner:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: The player who gets 1 while the others get -1, or -1 for a draw.
+                  payoffs:
+                    type: array
+                    items:
+                      type: [string, number, boolean, array]
+                      items: {type: string}
+                    description: What each player gets, from -1 to 1.
+                  when:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                    description: When the game is over.
+                required: [when]
+                additionalProperties: false
+              description: Tried in order in every position.
+            no_moves:
+              type: string
+              enum: [draw, lose, win, pass]
+              description: What befalls a player without a move.
+              default: draw
+            stalemate:
+              type: object
+              properties:
+                winner:
+                  type: [string, number, boolean, array]
+                  items: {type: string}
+                  description: The player who gets 1 while the others get -1, or -1 for a draw.
+                payoffs:
+                  type: array
+                  items:
+                    type: [string, number, boolean, array]
+                    items: {type: string}
+                  description: What each player gets, from -1 to 1.
+              additionalProperties: false
+              description: The result when play stops for want of a move, in place of `no_moves`' own.
+            max_plies: {type: integer, minimum: 1, maximum: 1000000, description: The game is a draw after this many moves
+                from `position`., default: 1000}
+            evaluate:
+              type: [string, number, boolean, array]
+              items: {type: string}
+              description: A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.
+            zero_sum: {type: boolean, description: 'Promises that two players'' `payoffs` cancel, where that is not plain.',
+              default: false}
+          required: [actions]
+          additionalProperties: false
+          description: A game of your own, in the rules language.
         tree:
           type: [number, array, object]
           description: 'Player 0''s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree],
@@ -1104,6 +2336,248 @@ components:
           description: Moves played from `position`, chance's included.
       additionalProperties: false
       required: [type]
+    TspProblem:
+      description: Find the shortest tour that visits every city once.
+      type: object
+      properties:
+        type: {type: string, const: tsp}
+        points:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: The [x, y] of each city.
+        metric:
+          type: string
+          enum: [euclidean, haversine]
+          description: For `points`. `euclidean`, the default, is unrounded; `haversine` is in metres from [longitude, latitude].
+        matrix:
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
+          description: The distance from each row's city to each column's. It may be asymmetric.
+        tsplib: {type: string, description: 'The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.'}
+        start: {type: integer, minimum: 0, description: 'The first city, counting from 0. Default 0.'}
+        closed: {type: boolean, description: Whether the tour returns to its start., default: true}
+        end: {type: integer, minimum: 0, description: 'The last city of an open tour. Default: whichever is best.'}
+      additionalProperties: false
+      required: [type]
+    KnapsackProblem:
+      description: Choose the items of the greatest total value that fit a capacity.
+      type: object
+      properties:
+        type: {type: string, const: knapsack}
+        values:
+          type: array
+          items: {type: number, minimum: 0}
+          description: What each item is worth.
+        weights:
+          type: array
+          items: {type: number, minimum: 0}
+          description: What each item weighs.
+        capacity: {type: number, minimum: 0, description: The most that the items taken may weigh.}
+      required: [type, values, weights, capacity]
+      additionalProperties: false
+    QuadraticAssignmentProblem:
+      description: Give each facility i a place p[i] of its own, minimising the sum of flows[i][j] · distances[p[i]][p[j]].
+      type: object
+      properties:
+        type: {type: string, const: quadratic_assignment}
+        flows:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+          description: A square matrix, between facilities.
+        distances:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+          description: A square matrix, between places.
+      required: [type, flows, distances]
+      additionalProperties: false
+    FacilityLocationProblem:
+      description: Site facilities in the plane, minimising the weighted squared distance from each point to its nearest one.
+      type: object
+      properties:
+        type: {type: string, const: facility_location}
+        points:
+          type: array
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: The [x, y] of each point to serve.
+        facilities: {type: integer, minimum: 1, description: How many facilities to site.}
+        weights:
+          type: array
+          items: {type: number, minimum: 0}
+          description: 'How much each point counts. Default: 1 each.'
+      required: [type, points, facilities]
+      additionalProperties: false
+    OptimizeProblem:
+      description: Minimise or maximise an expression of your own, over integers, reals, booleans and permutations.
+      type: object
+      properties:
+        type: {type: string, const: optimize}
+        variables:
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              kind:
+                type: string
+                enum: [integer, real, boolean, permutation]
+                description: What its values are.
+                default: integer
+              min:
+                type: [number, string]
+                description: The lowest value of an integer or a real. May be an expression over constants.
+              max:
+                type: [number, string]
+                description: The highest value.
+              size:
+                type: [number, string]
+                description: Makes it an array. A permutation is of 0 … size - 1.
+            additionalProperties: false
+          minProperties: 1
+          description: What to choose, by name.
+        constants:
+          type: object
+          additionalProperties:
+            type: [number, boolean, array]
+          description: Names for numbers and rectangular arrays.
+        functions:
+          type: [string, array]
+          items: {type: string}
+          description: A block of `def`s that take and return numbers.
+          default: ''
+        minimize:
+          type: [string, number, boolean, array]
+          items: {type: string}
+          description: The objective, if lower is better.
+        maximize:
+          type: [string, number, boolean, array]
+          items: {type: string}
+          description: The objective, if higher is better.
+        subject_to:
+          type: array
+          items:
+            type: [string, number, boolean, array]
+            items: {type: string}
+          description: Conditions that a solution must satisfy.
+      required: [type, variables]
+      additionalProperties: false
+    CryptarithmProblem:
+      description: An equation in which each letter stands for a different digit, and no word of two letters or more begins
+        with 0.
+      type: object
+      properties:
+        type: {type: string, const: cryptarithm}
+        equation: {type: string, description: 'Words joined by `+`, `-` and `*`, with one `=`: `SEND + MORE = MONEY`. A digit
+            stands for itself.'}
+      required: [type, equation]
+      additionalProperties: false
+    SudokuProblem:
+      description: A grid to fill so that each row, column and box holds each number once.
+      type: object
+      properties:
+        type: {type: string, const: sudoku}
+        grid:
+          anyOf:
+          - {type: string}
+          - type: array
+            items:
+              type: array
+              items:
+                type: [integer, 'null']
+                minimum: 0
+                maximum: 25
+          description: 81 characters with `.` or `0` for an empty cell, or 4, 9, 16 or 25 rows of numbers with 0 or null.
+      required: [type, grid]
+      additionalProperties: false
+    ColoringProblem:
+      description: A graph whose nodes are to be coloured so that no edge joins two of a colour.
+      type: object
+      properties:
+        type: {type: string, const: coloring}
+        edges:
+          type: array
+          items:
+            type: array
+            items:
+              type: [string, integer]
+            minItems: 2
+            maxItems: 2
+          description: Pairs of nodes.
+        nodes:
+          type: array
+          items:
+            type: [string, integer]
+          description: 'With `edges`: nodes that no edge need mention.'
+        dimacs: {type: string, description: The text of a `.col` file.}
+        colors: {type: integer, minimum: 1, maximum: 4096, description: 'How many colours may be used. Left out, the fewest
+            are sought.'}
+      additionalProperties: false
+      required: [type]
+    ConstraintsProblem:
+      description: Integer variables, constraints on them in the rules language, and perhaps an objective.
+      type: object
+      properties:
+        type: {type: string, const: constraints}
+        variables:
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              min:
+                type: [integer, string]
+                description: 'Its least value: an integer, or an expression over constants.'
+              max:
+                type: [integer, string]
+                description: Its greatest value.
+              values:
+                anyOf:
+                - type: array
+                  items: {type: integer}
+                - {type: string}
+                description: 'In place of `min` and `max`: integers, the name of a constant list of them, or a `range(…)`.'
+              size:
+                anyOf:
+                - type: [integer, string]
+                - type: array
+                  items:
+                    type: [integer, string]
+                description: 'Makes it an array: a length, or one for each dimension.'
+            additionalProperties: false
+          minProperties: 1
+          description: The values that each name may take.
+        constants:
+          type: object
+          additionalProperties:
+            type: [number, boolean, array]
+          description: Names for numbers and rectangular arrays.
+        constraints:
+          type: array
+          items:
+            type: [string, number, boolean, array]
+            items: {type: string}
+          description: Expressions that must be true.
+        minimize:
+          type: [string, number, boolean, array]
+          items: {type: string}
+          description: An objective to make least.
+        maximize:
+          type: [string, number, boolean, array]
+          items: {type: string}
+          description: An objective to make greatest.
+      required: [type, variables]
+      additionalProperties: false
     ProblemReference:
       description: A stored problem, and the question to ask of it.
       type: object
@@ -1111,41 +2585,180 @@ components:
         ref: {type: string, description: The id that POST /v1/problems gave.}
         type:
           type: string
-          enum: [graph, game]
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, quadratic_assignment, facility_location,
+            optimize, cryptarithm, sudoku, coloring, constraints]
         start:
-          type: [string, integer]
-          description: The node to start from.
+          anyOf:
+          - type: [string, integer]
+            description: The node to start from.
+          - type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+            description: '[x, y] from the top left.'
+          - type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+            description: Where the reference point starts.
+          - {type: integer, minimum: 0, description: 'The first city, counting from 0. Default 0.'}
         goal:
-          type: [string, integer]
-          description: The node to reach.
+          anyOf:
+          - type: [string, integer]
+            description: The node to reach.
+          - type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+            description: '[x, y] from the top left.'
+          - type: array
+            items:
+              type: array
+              items: {type: integer, minimum: 0}
+            description: The rows to reach. By default they count up and end with the blank.
+          - type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+            description: Where it must end.
         goals:
           type: array
           items:
             type: [string, integer]
           description: Several goals, of which the cheapest to reach wins.
         position:
-          type: [object, string]
-          description: 'Where to start, in the game''s notation. Default: the opening.'
+          anyOf:
+          - type: object
+            properties:
+              state:
+                type: object
+                additionalProperties:
+                  type: [integer, boolean, array]
+                description: Names that are left out keep their opening values.
+            additionalProperties: false
+            description: 'Where to start. Default: the opening.'
+          - type: [object, string]
+            description: 'Where to start, in the game''s notation. Default: the opening.'
         moves:
           type: array
           items:
             type: [string, integer]
           description: Moves played from `position`, chance's included.
+        end: {type: integer, minimum: 0, description: 'The last city of an open tour. Default: whichever is best.'}
       required: [ref]
       additionalProperties: false
     Params:
       anyOf:
       - {type: object, additionalProperties: false}
+      - {$ref: '#/components/schemas/PathsDepthFirstParams'}
+      - {$ref: '#/components/schemas/PathsBreadthFirstParams'}
+      - {$ref: '#/components/schemas/PathsIterativeDeepeningParams'}
+      - {$ref: '#/components/schemas/PathsNondeterministicParams'}
+      - {$ref: '#/components/schemas/PathsHillClimbingParams'}
+      - {$ref: '#/components/schemas/PathsBestFirstParams'}
+      - {$ref: '#/components/schemas/PathsBeamParams'}
+      - {$ref: '#/components/schemas/PathsBritishMuseumParams'}
+      - {$ref: '#/components/schemas/PathsBranchAndBoundParams'}
       - {$ref: '#/components/schemas/PathsUniformCostParams'}
       - {$ref: '#/components/schemas/PathsAStarParams'}
-      - {$ref: '#/components/schemas/PathsBranchAndBoundParams'}
-      - {$ref: '#/components/schemas/PathsBestFirstParams'}
-      - {$ref: '#/components/schemas/PathsNondeterministicParams'}
+      - {$ref: '#/components/schemas/PathsIdaStarParams'}
+      - {$ref: '#/components/schemas/PathsAnytimeAStarParams'}
+      - {$ref: '#/components/schemas/PathsBidirectionalParams'}
+      - {$ref: '#/components/schemas/PathsLandmarksParams'}
+      - {$ref: '#/components/schemas/PathsJumpPointParams'}
+      - {$ref: '#/components/schemas/PathsOnlineDfsParams'}
+      - {$ref: '#/components/schemas/PathsLrtaStarParams'}
+      - {$ref: '#/components/schemas/GamesMinimaxParams'}
+      - {$ref: '#/components/schemas/GamesAlphaBetaParams'}
+      - {$ref: '#/components/schemas/GamesExpectiminimaxParams'}
+      - {$ref: '#/components/schemas/GamesPerftParams'}
       - {$ref: '#/components/schemas/GamesProgressiveDeepeningParams'}
       - {$ref: '#/components/schemas/GamesMctsParams'}
       - {$ref: '#/components/schemas/GamesPuctParams'}
       - {$ref: '#/components/schemas/GamesSelfPlayParams'}
       - {$ref: '#/components/schemas/GamesTdLearningParams'}
+      - {$ref: '#/components/schemas/OptimisationGenerateAndTestParams'}
+      - {$ref: '#/components/schemas/OptimisationHillClimbingParams'}
+      - {$ref: '#/components/schemas/OptimisationSimulatedAnnealingParams'}
+      - {$ref: '#/components/schemas/OptimisationLocalBeamParams'}
+      - {$ref: '#/components/schemas/OptimisationGeneticParams'}
+      - {$ref: '#/components/schemas/OptimisationTabuParams'}
+      - {$ref: '#/components/schemas/OptimisationIteratedLocalSearchParams'}
+      - {$ref: '#/components/schemas/OptimisationGradientDescentParams'}
+      - {$ref: '#/components/schemas/OptimisationNewtonParams'}
+      - {$ref: '#/components/schemas/OptimisationHeldKarpParams'}
+      - {$ref: '#/components/schemas/OptimisationDynamicProgrammingParams'}
+      - {$ref: '#/components/schemas/ConstraintsBacktrackingParams'}
+      - {$ref: '#/components/schemas/ConstraintsMinConflictsParams'}
+      - {$ref: '#/components/schemas/ConstraintsGenerateAndTestParams'}
+      - {$ref: '#/components/schemas/ConstraintsPortfolioParams'}
+      - {$ref: '#/components/schemas/ConstraintsCpSatParams'}
+    PathsDepthFirstParams:
+      description: '`depth_first`: Follows the first successor as far as it leads, and backs up at a dead end.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBreadthFirstParams:
+      description: '`breadth_first`: Tries every path of one length before any longer one.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsIterativeDeepeningParams:
+      description: '`iterative_deepening`: Depth-first search to a limit that rises one step at a time.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsNondeterministicParams:
+      description: '`nondeterministic`: Puts each new path at a random place in the queue.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsHillClimbingParams:
+      description: '`hill_climbing`: Depth-first search that tries first the successor that seems nearest the goal.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBestFirstParams:
+      description: '`best_first`: Extends the path that seems nearest the goal, whatever it has cost.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBeamParams:
+      description: '`beam`: Breadth-first search that keeps only the states of each level that seem nearest the goal.'
+      type: object
+      properties:
+        width: {type: integer, minimum: 1, maximum: 100000000, description: How many states of each level to keep., default: 100}
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBritishMuseumParams:
+      description: '`british_museum`: Walks every path without a loop, and counts those that reach a goal.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBranchAndBoundParams:
+      description: '`branch_and_bound`: Extends the cheapest partial path. With both of its options it is A*.'
+      type: object
+      properties:
+        underestimates: {type: boolean, description: Add the heuristic to each path's cost., default: false}
+        dynamic_programming: {type: boolean, description: Keep only the cheapest path to each state., default: false}
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
     PathsUniformCostParams:
       description: '`uniform_cost`: Extends the cheapest path so far, keeping one path to each state.'
       type: object
@@ -1163,28 +2776,86 @@ components:
         trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
         closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
       additionalProperties: false
-    PathsBranchAndBoundParams:
-      description: '`branch_and_bound`: Extends the cheapest partial path. With both of its options it is A*.'
-      type: object
-      properties:
-        underestimates: {type: boolean, description: Add the heuristic to each path's cost., default: false}
-        dynamic_programming: {type: boolean, description: Keep only the cheapest path to each state., default: false}
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
-      additionalProperties: false
-    PathsBestFirstParams:
-      description: '`best_first`: Extends the path that seems nearest the goal, whatever it has cost.'
+    PathsIdaStarParams:
+      description: '`ida_star`: Depth-first search to a rising limit on cost plus estimate. It needs little memory.'
       type: object
       properties:
         trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
         closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
       additionalProperties: false
-    PathsNondeterministicParams:
-      description: '`nondeterministic`: Puts each new path at a random place in the queue.'
+    PathsAnytimeAStarParams:
+      description: '`anytime_a_star`: Finds a first path fast, then cheaper ones, by weighted A* with falling weights.'
       type: object
       properties:
         trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
         closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsBidirectionalParams:
+      description: '`bidirectional`: Uniform-cost search from both ends until they meet.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsLandmarksParams:
+      description: '`landmarks`: A* with estimates from the distances to a few landmarks, which a stored graph measures only
+        once.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsJumpPointParams:
+      description: '`jump_point`: A* that crosses open ground in one jump, stopping only where a path may turn.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsOnlineDfsParams:
+      description: '`online_dfs`: An agent that sees only where it stands: it tries every action there, and then walks back.'
+      type: object
+      properties:
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    PathsLrtaStarParams:
+      description: '`lrta_star`: An agent that sees only where it stands: it follows its estimates, and corrects them as it
+        goes.'
+      type: object
+      properties:
+        trials: {type: integer, minimum: 1, maximum: 100000, description: 'How many times to walk from the start, keeping
+            what was learnt.', default: 1}
+        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
+        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+      additionalProperties: false
+    GamesMinimaxParams:
+      description: '`minimax`: Scores every line, to the budget''s depth or the end of the game.'
+      type: object
+      properties:
+        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+      additionalProperties: false
+    GamesAlphaBetaParams:
+      description: '`alpha_beta`: Minimax that skips the lines which cannot change the choice. Moves are tried in their given
+        order.'
+      type: object
+      properties:
+        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+      additionalProperties: false
+    GamesExpectiminimaxParams:
+      description: '`expectiminimax`: Minimax that averages over chance, one move deeper each time. `depth` counts the players''
+        moves.'
+      type: object
+      properties:
+        weights: {type: object, description: New weights for features of the game's evaluation.}
+        model: {type: string, description: 'The id of a learnt model, to stand in for the game''s evaluation.'}
+        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+      additionalProperties: false
+    GamesPerftParams:
+      description: '`perft`: Counts the sequences of exactly `budget.depth` moves, to check a game''s rules.'
+      type: object
+      properties: {}
       additionalProperties: false
     GamesProgressiveDeepeningParams:
       description: '`progressive_deepening`: Alpha-beta, one ply deeper each time, with a transposition table, quiescence
@@ -1213,8 +2884,7 @@ components:
         level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
       additionalProperties: false
     GamesPuctParams:
-      description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, and a learnt value replaces
-        playouts.'
+      description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'
       type: object
       properties:
         model: {type: string, description: 'The id of a model of this game, from either learner.'}
@@ -1233,23 +2903,178 @@ components:
       properties:
         model: {type: string, description: The id of a model to go on from. It is left as it is.}
         simulations: {type: integer, minimum: 2, maximum: 100000, description: How long each move of self-play is searched.,
-          default: 64}
+          default: 32}
         trace_decay: {type: number, minimum: 0, maximum: 1, description: 'λ: at 1 a position learns from the result alone,
-            at 0 from the next estimate.', default: 0.7}
+            at 0 from the next estimate.', default: 0.8}
         learning_rate: {type: number, minimum: 0, maximum: 0.1, description: Adam's step at first; it falls as the budget
-            is used., default: 0.003}
+            is used., default: 0.005}
       additionalProperties: false
     GamesTdLearningParams:
       description: '`td_learning`: Learns a value network by TD(λ) while playing against itself, as TD-Gammon does.'
       type: object
       properties:
         model: {type: string, description: The id of a model to go on from. It is left as it is.}
-        exploration: {type: number, minimum: 0, maximum: 1, description: 'The share of random moves. Default 0.1, or 0.01
+        exploration: {type: number, minimum: 0, maximum: 1, description: 'The share of random moves. Default 0.2, or 0.01
             with chance.'}
         trace_decay: {type: number, minimum: 0, maximum: 1, description: 'λ: at 1 a position learns from the result alone,
-            at 0 from the next estimate.', default: 0.7}
+            at 0 from the next estimate.', default: 0.8}
         learning_rate: {type: number, minimum: 0, maximum: 0.1, description: Adam's step at first; it falls as the budget
-            is used., default: 0.003}
+            is used., default: 0.005}
+      additionalProperties: false
+    OptimisationGenerateAndTestParams:
+      description: '`generate_and_test`: Draws solutions blindly and keeps the best: the baseline that the others must beat.'
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationHillClimbingParams:
+      description: '`hill_climbing`: Takes the first improving move until none is left, then starts afresh.'
+      type: object
+      properties:
+        restarts: {type: integer, minimum: 0, description: 'How often to start afresh. Default: until the budget ends.'}
+        sideways: {type: integer, minimum: 0, maximum: 1000000000, description: Moves in a row that may leave the objective
+            as it is., default: 100}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationSimulatedAnnealingParams:
+      description: '`simulated_annealing`: Takes random moves, worse ones ever more rarely as the temperature falls.'
+      type: object
+      properties:
+        initial_temperature: {type: number, minimum: 0, description: 'In the objective''s unit. Default: fitted to the problem.'}
+        final_temperature: {type: number, minimum: 0, description: 'In the objective''s unit. Default: fitted to the problem.'}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationLocalBeamParams:
+      description: '`local_beam`: Keeps several solutions, and replaces them with the best of all their neighbours.'
+      type: object
+      properties:
+        width: {type: integer, minimum: 1, maximum: 10000, description: How many solutions to keep., default: 8}
+        stochastic: {type: boolean, description: 'Draw the survivors at random, better ones more often.', default: false}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationGeneticParams:
+      description: '`genetic`: Breeds a population by crossover and mutation; a child replaces its parent if it is no worse.'
+      type: object
+      properties:
+        population: {type: integer, minimum: 2, maximum: 100000, description: 'How many solutions breed. Default: fitted to
+            the budget.'}
+        mutation_rate: {type: number, minimum: 0, maximum: 1, description: 'The share of children that mutate. Default: by
+            problem.'}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationTabuParams:
+      description: '`tabu`: Takes the best move even if it is worse, and forbids undoing it for a while.'
+      type: object
+      properties:
+        tenure: {type: integer, minimum: 0, maximum: 1000000000, description: 'For how many moves. Default: varied at random,
+            by problem size.'}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationIteratedLocalSearchParams:
+      description: '`iterated_local_search`: Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.'
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationGradientDescentParams:
+      description: '`gradient_descent`: Follows the gradient inside the bounds, with a line search, and starts afresh at each
+        minimum.'
+      type: object
+      properties:
+        empirical: {type: boolean, description: 'Measure the gradient by small steps, rather than derive it.', default: false}
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationNewtonParams:
+      description: '`newton`: Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.'
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationHeldKarpParams:
+      description: '`held_karp`: Finds the shortest tour of a few cities by dynamic programming over their subsets.'
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    OptimisationDynamicProgrammingParams:
+      description: '`dynamic_programming`: Solves a knapsack exactly, working outwards from the item at which the greedy filling
+        stops.'
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    ConstraintsBacktrackingParams:
+      description: '`backtracking`: Assigns one variable at a time, infers what it can, and backs up from dead ends.'
+      type: object
+      properties:
+        propagation:
+          type: string
+          enum: [none, forward_checking, arc_consistency]
+          description: What is inferred from each assignment.
+          default: arc_consistency
+        ordering:
+          type: string
+          enum: [given, fewest_values, weighted]
+          description: Which variable comes next. `weighted` is the one with the fewest values for its dead ends so far, and
+            restarts.
+          default: weighted
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    ConstraintsMinConflictsParams:
+      description: '`min_conflicts`: Repairs a complete assignment, changing a variable in conflict to the value that breaks
+        the least.'
+      type: object
+      properties:
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    ConstraintsGenerateAndTestParams:
+      description: '`generate_and_test`: Tests every complete assignment in turn.'
+      type: object
+      properties:
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    ConstraintsPortfolioParams:
+      description: '`portfolio`: Min-conflicts and backtracking take turns, and share the best solution.'
+      type: object
+      properties:
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
+      additionalProperties: false
+    ConstraintsCpSatParams:
+      description: '`cp_sat`: OR-Tools'' CP-SAT, which learns from its dead ends and uses linear relaxations. For hard models.'
+      type: object
+      properties:
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
       additionalProperties: false
     Job:
       type: object
@@ -1342,7 +3167,20 @@ components:
     Result:
       anyOf:
       - {$ref: '#/components/schemas/GraphResult'}
+      - {$ref: '#/components/schemas/GridResult'}
+      - {$ref: '#/components/schemas/SlidingPuzzleResult'}
+      - {$ref: '#/components/schemas/MotionResult'}
+      - {$ref: '#/components/schemas/PuzzleResult'}
       - {$ref: '#/components/schemas/GameResult'}
+      - {$ref: '#/components/schemas/TspResult'}
+      - {$ref: '#/components/schemas/KnapsackResult'}
+      - {$ref: '#/components/schemas/QuadraticAssignmentResult'}
+      - {$ref: '#/components/schemas/FacilityLocationResult'}
+      - {$ref: '#/components/schemas/OptimizeResult'}
+      - {$ref: '#/components/schemas/CryptarithmResult'}
+      - {$ref: '#/components/schemas/SudokuResult'}
+      - {$ref: '#/components/schemas/ColoringResult'}
+      - {$ref: '#/components/schemas/ConstraintsResult'}
       description: Its fields depend on the problem's type.
     GraphResult:
       type: object
@@ -1360,6 +3198,142 @@ components:
           type: [array, 'null']
           items:
             type: [string, integer]
+          description: 'With `params.trace`: the first 10,000 states in the order expanded.'
+        bound:
+          type: [number, 'null']
+          description: 'From `anytime_a_star`: no path costs less.'
+        competitive_ratio:
+          type: [number, 'null']
+          description: 'From an online search: the cost of its walk over that of the cheapest path.'
+        trials:
+          type: [array, 'null']
+          items: {type: number}
+          description: 'From `lrta_star`: the cost of each finished walk.'
+      required: [outcome]
+    GridResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        path:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: The states from start to goal; null when none was found.
+        cost:
+          type: [number, 'null']
+          description: The cost of the path.
+        trace:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: 'With `params.trace`: the first 10,000 states in the order expanded.'
+        bound:
+          type: [number, 'null']
+          description: 'From `anytime_a_star`: no path costs less.'
+        competitive_ratio:
+          type: [number, 'null']
+          description: 'From an online search: the cost of its walk over that of the cheapest path.'
+        trials:
+          type: [array, 'null']
+          items: {type: number}
+          description: 'From `lrta_star`: the cost of each finished walk.'
+      required: [outcome]
+    SlidingPuzzleResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        path:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: integer, minimum: 0}
+          description: The states from start to goal; null when none was found.
+        cost:
+          type: [number, 'null']
+          description: The cost of the path.
+        moves:
+          type: [array, 'null']
+          items: {type: string}
+          description: The moves along the path.
+        trace:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: integer, minimum: 0}
+          description: 'With `params.trace`: the first 10,000 states in the order expanded.'
+        bound:
+          type: [number, 'null']
+          description: 'From `anytime_a_star`: no path costs less.'
+        competitive_ratio:
+          type: [number, 'null']
+          description: 'From an online search: the cost of its walk over that of the cheapest path.'
+        trials:
+          type: [array, 'null']
+          items: {type: number}
+          description: 'From `lrta_star`: the cost of each finished walk.'
+      required: [outcome]
+    MotionResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        path:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: The states from start to goal; null when none was found.
+        cost:
+          type: [number, 'null']
+          description: The cost of the path.
+        trace:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: 'With `params.trace`: the first 10,000 states in the order expanded.'
+        bound:
+          type: [number, 'null']
+          description: 'From `anytime_a_star`: no path costs less.'
+        competitive_ratio:
+          type: [number, 'null']
+          description: 'From an online search: the cost of its walk over that of the cheapest path.'
+        trials:
+          type: [array, 'null']
+          items: {type: number}
+          description: 'From `lrta_star`: the cost of each finished walk.'
+      required: [outcome]
+    PuzzleResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        path:
+          type: [array, 'null']
+          items: {type: object}
+          description: The states from start to goal; null when none was found.
+        cost:
+          type: [number, 'null']
+          description: The cost of the path.
+        moves:
+          type: [array, 'null']
+          items: {type: string}
+          description: The moves along the path.
+        trace:
+          type: [array, 'null']
+          items: {type: object}
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
@@ -1423,6 +3397,207 @@ components:
           type: [string, 'null']
           description: 'From learning: the id of the new model.'
         games: {type: integer, description: 'From learning: the games played.'}
+        training:
+          type: object
+          description: 'From learning: the latest losses, and the share of the points in the latest test.'
+          properties:
+            value_loss:
+              type: [number, 'null']
+            policy_loss:
+              type: [number, 'null']
+            score:
+              type: [number, 'null']
+      required: [outcome]
+    TspResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items: {type: integer, minimum: 0}
+          - {type: 'null'}
+          description: City indexes from 0, each once, beginning with `start`. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+    KnapsackResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items: {type: integer, minimum: 0}
+          - {type: 'null'}
+          description: The indexes of the items taken. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+    QuadraticAssignmentResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items: {type: integer, minimum: 0}
+          - {type: 'null'}
+          description: The place of each facility. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+    FacilityLocationResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+              minItems: 2
+              maxItems: 2
+          - {type: 'null'}
+          description: The facilities' [x, y]. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+    OptimizeResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: [number, array]
+              items: {type: number}
+          - {type: 'null'}
+          description: The value of each variable. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+    CryptarithmResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: object
+            additionalProperties: {type: integer}
+          - {type: 'null'}
+        solutions:
+          type: array
+          items:
+            type: object
+            additionalProperties: {type: integer}
+          description: 'With `params.solutions`: distinct ones, the best first.'
+        complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
+      required: [outcome]
+    SudokuResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {type: integer}
+          - {type: 'null'}
+        solutions:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: integer}
+          description: 'With `params.solutions`: distinct ones, the best first.'
+        complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
+      required: [outcome]
+    ColoringResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: [string, integer]
+              minItems: 2
+              maxItems: 2
+          - {type: 'null'}
+        solutions:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items:
+                type: [string, integer]
+              minItems: 2
+              maxItems: 2
+          description: 'With `params.solutions`: distinct ones, the best first.'
+        complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
+        objective:
+          type: [number, 'null']
+          description: Of `solution`, if the problem has an objective.
+        bound: {type: number, description: No solution has a better objective than this.}
+      required: [outcome]
+    ConstraintsResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: [integer, array]
+          - {type: 'null'}
+        solutions:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              type: [integer, array]
+          description: 'With `params.solutions`: distinct ones, the best first.'
+        complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
+        objective:
+          type: [number, 'null']
+          description: Of `solution`, if the problem has an objective.
+        bound: {type: number, description: No solution has a better objective than this.}
+        objectives:
+          type: array
+          items: {type: number}
+          description: Of each of the `solutions`.
+        conflict:
+          type: [array, 'null']
+          items: {type: integer}
+          description: 'When infeasible: indexes of constraints that cannot hold together, none to spare.'
       required: [outcome]
     Stats:
       type: object
@@ -1492,7 +3667,8 @@ components:
         id: {type: string}
         type:
           type: string
-          enum: [graph, game]
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, quadratic_assignment, facility_location,
+            optimize, cryptarithm, sudoku, coloring, constraints]
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}
       required: [id, type, bytes, created_at]
@@ -1503,6 +3679,33 @@ components:
           type: array
           items: {$ref: '#/components/schemas/StoredProblem'}
       required: [problems]
+    Agent:
+      type: object
+      properties:
+        id: {type: string}
+        algorithm: {type: string}
+        action:
+          type: [string, integer, 'null']
+          description: One of those offered; null unless `exploring`.
+        status:
+          type: string
+          enum: [exploring, arrived, exhausted]
+        next_step: {type: integer, description: The `step` that it waits for.}
+        states: {type: integer, description: How many it has been in.}
+        untried: {type: integer, description: Their actions whose results it has not seen.}
+        created_at: {type: string, format: date-time, description: When it was made.}
+        expires_at: {type: string, format: date-time, description: 'When it will be forgotten, unless it takes a step.'}
+      required: [id, algorithm, action, status, next_step, states, untried, created_at, expires_at]
+    AgentAnswer:
+      type: object
+      properties:
+        action:
+          type: [string, integer, 'null']
+          description: One of those offered; null unless `exploring`.
+        status:
+          type: string
+          enum: [exploring, arrived, exhausted]
+      required: [action, status]
     Model:
       type: object
       properties:
