@@ -30,8 +30,8 @@ def highest_card(view: dict[str, Any], legal: list[str]) -> str:
     return max(legal, key=lambda card: RANKS.index(card[0]))
 
 
-def searcher(algorithm: str, params: dict[str, Any] | None = None, **budget: int) -> Player:
-    return lambda view, legal: solve(view, algorithm, params, **budget)["result"]["move"]
+def searcher(algorithm: str, time_ms: int) -> Player:
+    return lambda view, legal: solve(view, algorithm, time_ms=time_ms)["result"]["move"]
 
 
 def play(hands: Hands, trump: str | None, sides: tuple[Player, Player]) -> float:

@@ -274,4 +274,5 @@ class Evaluator:
             self.values[variable] = values[variable]
         if not self.is_solution():
             return None
-        return 0 if self.model.objective < 0 else self.value(self.model.draft.cost)
+        cost = self.model.draft.cost
+        return 0 if cost is None else self.value(cost)

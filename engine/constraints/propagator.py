@@ -69,7 +69,10 @@ class Propagator:
     # One step: plain backtracking, and forward checking (Haralick and Elliott, 1980)
 
     def check(self, variable: cython.int, look_ahead: cython.bint) -> cython.bint:
-        """Test a newly assigned variable against those assigned before. Looking ahead, also prune the unassigned."""
+        """Test a newly assigned variable against those assigned before. Looking ahead, also prune the unassigned.
+
+        The cost is tested sooner than other conditions, by its lower bound: that is branch and bound.
+        """
         if not self.separate(variable, not look_ahead):
             return False
         at: cython.int
@@ -85,7 +88,11 @@ class Propagator:
             unassigned += not self.assigned[self.model.scopes.links[at].other]
         if not self.store.work(self.model.conditions[condition].weight):
             return False
-        return unassigned > look_ahead or self.revise(condition)
+        if unassigned <= look_ahead:
+            return self.revise(condition)
+        if condition != self.model.objective:
+            return True
+        return self.intervals.enclose(self.model.conditions[condition].node).low <= self.evaluator.ceiling
 
     # To a fixed point: AC-3 (Mackworth, 1977)
 

@@ -14,7 +14,7 @@ RULING = "|-+\ufeff"
 
 
 class CryptarithmSchema(ConstraintSchema):
-    """An equation in which each letter stands for a different digit, and no word of two letters or more begins with 0."""
+    """An equation in which each letter stands for a different digit, and no number has a leading zero."""
 
     kind = "cryptarithm"
     result_fields = solution_fields({"type": "object", "additionalProperties": {"type": "integer"}})

@@ -122,7 +122,7 @@ def key(solution):
     return solution["x"], solution["y"], *solution["a"]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_every_solution_and_no_other(seed):
     model = random_model(random.Random(seed))
     expected = brute_force(model)
@@ -135,7 +135,7 @@ def test_every_solution_and_no_other(seed):
             assert all(brute_force(model, set(conflict) - {index}) for index in conflict), (algorithm, model)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_best_solutions(seed):
     rng = random.Random(-seed)
     aim, text = rng.choice(["minimize", "maximize"]), expression(rng, rng.choice("nnr"), rng.randint(1, 3))

@@ -15,14 +15,14 @@ from engine.constraints.search import Question
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.constraints.tally import Tally
     from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
+    from engine.constraints.tally import Tally
     from engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.constraints.tally import Tally
     from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
+    from cython.cimports.engine.constraints.tally import Tally
     from cython.cimports.engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from cython.cimports.engine.rng import Random
 

@@ -8,6 +8,7 @@ from typing import Any
 from engine.constraints.domains.unroll import Unroller
 from engine.constraints.draft import Draft
 from engine.constraints.model import Model
+from engine.constraints.operations import Op
 from engine.constraints.problem import ConstraintProblem, read_value
 from engine.constraints.sat.plan import plan
 from engine.errors import Invalid, quote, suggest, within
@@ -18,6 +19,7 @@ FEW_BITS = 24  # Backtracking is sure to be quick on this few assignments,
 FEW_BITS_TO_LIST = 100  # and lists solutions so much faster than CP-SAT that it is worth a greater risk.
 CP_SAT_START_MS = 50
 CP_SAT_TERMS_PER_MS = 50  # What it can load and presolve.
+TERMS_PER_CELL = 20
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,13 @@ class Described(ConstraintProblem):
             return "backtracking"
         if not self.model.condition_count:  # Differences alone, which CP-SAT expands into a Boolean for each value.
             return "portfolio"
-        has_time = limits.time_ms >= CP_SAT_START_MS + self.model.node_count / CP_SAT_TERMS_PER_MS
-        return "cp_sat" if has_time and plan(self.model) else "portfolio"
+        return "cp_sat" if limits.time_ms >= self._cp_sat_start_ms() and plan(self.model) else "portfolio"
+
+    def _cp_sat_start_ms(self) -> float:
+        """Guess how long CP-SAT takes to its first solution. It expands look-ups and groups value by value."""
+        cells = sum(len(term.operands[0].operands) for term in self.model.numbers if term.op is Op.ELEMENT)
+        values = sum(len(group.members) * group.span for group in self.model.draft.groups)
+        return float(CP_SAT_START_MS + (self.model.node_count + values + TERMS_PER_CELL * cells) / CP_SAT_TERMS_PER_MS)
 
 
 def _nested(cells: Iterator[int], shape: tuple[int, ...]) -> Any:

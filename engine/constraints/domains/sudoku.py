@@ -2,14 +2,13 @@
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from engine.constraints.draft import Draft
 from engine.constraints.model import Model
 from engine.constraints.problem import ConstraintProblem, read_value
 from engine.constraints.search import Question
-from engine.limits import Limits
 
 SIDES = (4, 9, 16, 25)
 
@@ -58,6 +57,3 @@ class Sudoku(ConstraintProblem):
                     )
                     return [f"The clue {clues[cell]} is both in {' and in '.join(places)}."]
         return []
-
-    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
-        return "backtracking"

@@ -11,6 +11,7 @@ from engine.constraints.terms import Term, Terms, Value, is_safe
 from engine.rules import semantics, tree
 
 MOST_STEPS = 2_000_000
+HOPELESS_STEPS = 10 * MOST_STEPS
 STEPS_PER_TERM = 4  # Making a term takes about as long as this many steps among constants.
 
 OPERATORS = {
@@ -108,7 +109,7 @@ class Unroller:
         if key not in self.arrays:
             self._spend(node, size)
             self.arrays[key] = terms.array(self.cells[node.variable][first : first + size])
-        parts = []
+        parts: list[tuple[int, Value]] = []
         for index, length in zip(indexes, shape, strict=True):
             size //= length
             inside = terms.logic(
@@ -240,9 +241,14 @@ class Unroller:
                 yield self.terms.logic(Op.ALL, [guard, fault]), 0
                 return
             turns = range(*bounds)  # type: ignore[arg-type]
-            self._spend(clause, len(turns[: MOST_STEPS + 1]))
-            for self.bindings[clause.variable] in turns:
+            count = len(turns[: MOST_STEPS + 1])
+            self._spend(clause, count)
+            before = self.steps_left
+            for done, self.bindings[clause.variable] in enumerate(turns, start=1):
                 yield from self._ways(inner, element, guard)
+                # Give up early on a loop that, at its pace so far, would overrun many times over.
+                if (spent := before - self.steps_left) > MOST_STEPS // 20 and spent * count > HOPELESS_STEPS * done:
+                    self._spend(clause, MOST_STEPS)
             return
 
         if isinstance(clause, tree.Filter):

@@ -83,7 +83,7 @@ def minimise(
     variables = translation.variables
     for rank in range(findings.wanted + findings.listing):
         settled = solver.run(sat, offer)
-        if rank == 0 and solver.bound is not None and not findings.problem.model.draft.cost.real:
+        if rank == 0 and solver.bound is not None and translation.plan.cost is translation.model.draft.cost:
             findings.least_cost = max(solver.bound, findings.least_cost or -math.inf)
         if not settled:
             return
@@ -118,11 +118,12 @@ class Solver:
         statuses: list[Any] = []
         thread = threading.Thread(target=lambda: statuses.append(solver.solve(sat, listener)))
         thread.start()
-        while thread.join(WATCH_GAP_S) or thread.is_alive():
+        while thread.is_alive():
             if self.process.memory_info().rss > self.most_resident:
                 self.budget.end_because("memory")
             if not self.budget.alive():
                 solver.stop_search()
+            thread.join(WATCH_GAP_S)
 
         self.last = listener.last
         self.stats["branches"] = self.stats.get("branches", 0) + solver.num_branches

@@ -78,9 +78,9 @@ class Average:
             scores = exact_scores(solver, self.moves)
             if scores is None:
                 break
-            values = [candidate(game, move, score, [], exact=True).value for move, score in zip(self.moves, scores)]  # noqa: B905
+            values = [candidate(game, 0, score, [], exact=True).value for score in scores]
             count, totals = self.totals[thread]
-            self.totals[thread] = count + 1, [total + value for total, value in zip(totals, values)]  # noqa: B905
+            self.totals[thread] = count + 1, [total + value for total, value in zip(totals, values, strict=True)]
             self.scores = scores
             turn += budget.threads
         if solver.too_deep:

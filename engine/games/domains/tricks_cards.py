@@ -33,7 +33,7 @@ def read_card(text: Any) -> int:
 
 @dataclass(frozen=True)
 class Knowledge:
-    """Each seat holds its `known` cards, and `unknown` more of the `unseen`, none of which are among its `ruled_out`."""
+    """Each seat holds its `known` cards, and `unknown` more of the `unseen` that are not `ruled_out` for it."""
 
     known: tuple[int, ...]
     unknown: tuple[int, ...]
