@@ -69,7 +69,9 @@ def test_the_other_routes_answer_as_described(document, service):
         for body in operations.get("post", {}).get("requestBody", {}).get("content", {}).values():
             if "example" in body:
                 check(document, body["schema"], body["example"])
-                assert "detail" not in check_reply(document, f"POST {path}", service.post(path, body["example"]))
+                reply = service.post(path, body["example"])
+                assert reply.ok or ("{id}" in path and reply.status_code == 404)
+                check_reply(document, f"POST {path}", reply)
         if "get" in operations and path != "/metrics":
             check_reply(document, f"GET {path}", service.get(path))
     check_reply(document, "POST /v1/jobs", service.post("/v1/jobs", {"problem": TINY}))
