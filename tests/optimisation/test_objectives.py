@@ -170,3 +170,10 @@ def test_a_slow_objective_is_cut_short_without_a_wrong_answer(algorithm):
     goal = "sum(sin(x + i) for i in range(900000))"
     job = solve(described({"x": real(0, 1)}, minimize=goal), algorithm, time_ms=1)
     assert (job["stats"]["stop_reason"], job["result"]["outcome"]) == ("time", "unknown")
+
+
+def test_a_long_sum_may_be_sought_among_many_options():
+    """It was once compiled again for each of them."""
+    condition = f"{' + '.join(['x'] * 200)} in {tuple(range(1400, 1600))}"
+    problem = described({"x": {"min": 0, "max": 99}}, minimize="x", subject_to=[condition])
+    assert result(problem, nodes=2000)["solution"] == {"x": 7}

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Sequence
 
 from engine.rules import tree
+from engine.rules.checker.names import read, temporary
 from engine.rules.tree import Expression, Kind, Position
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -28,8 +29,7 @@ class Violations:
                 parts = [self._comparison(at, a, sign if wanted else OPPOSITES[sign], b) for (a, b), sign in pairs]
                 return _combine(at, parts, every=wanted)
             case tree.Member():
-                parts = [self._comparison(at, node.item, "==" if wanted else "!=", each) for each in node.options]
-                return _combine(at, parts or [_number(at, wanted)], every=not wanted)
+                return self._membership(node, wanted)
             case tree.Logic():
                 parts = [self.of(operand, wanted) for operand in node.operands]
                 return _combine(at, parts, every=(node.operator == "and") == wanted)
@@ -44,6 +44,13 @@ class Violations:
             case tree.Apply(function="not"):
                 return self.of(node.arguments[0], not wanted)
         return self._comparison(at, node, "!=" if wanted else "==", tree.Number(at, Kind.INTEGER, 0))
+
+    def _membership(self, node: tree.Member, wanted: bool) -> Expression:
+        """The item is worked out once: a copy for each option would square the size of the code."""
+        at, item = node.at, temporary(node.item.kind)
+        parts = [self._comparison(at, read(at, item), "==" if wanted else "!=", each) for each in node.options]
+        distance = _combine(at, parts or [_number(at, wanted)], every=not wanted)
+        return tree.Reduce(at, Kind.REAL, "sum", (tree.Let(at, item, node.item),), distance)
 
     def _comparison(self, at: Position, left: Expression, sign: str, right: Expression) -> Expression:
         if sign == "!=":
