@@ -74,6 +74,7 @@ class Moves:
         self._scope = scope
         self._by_name: dict[str, Action] = {}
         self._in_order: list[Action] = []
+        self._choices = 0  # The values of all parameters, bar the first of each.
 
     def add(self, written: Sequence[Mapping[str, Any]], place: Place, amount: str | None = None) -> list[Action]:
         """Check a list of actions, and return those that have moves. `amount` names their weight or cost."""
@@ -115,7 +116,9 @@ class Moves:
             if not isinstance(given, str | list):
                 raise Invalid(f'Expected a list of integers or a range, such as "range(7)", not {quote(given)}.', *here)
             values = self._scope.constant_integers(given, here) if isinstance(given, str) else given
-            if len(values[: MOST_MOVES + 1]) > MOST_MOVES:
+            # Each choice makes a move at least, unless another parameter is empty. Reading it takes time even then.
+            self._choices += len(values[1 : MOST_MOVES + 1])
+            if self._choices >= MOST_MOVES:
                 raise _too_many_moves(here)
             if isinstance(given, list):
                 values = [self._scope.constant_integer(item, (*here, index)) for index, item in enumerate(given)]

@@ -21,7 +21,7 @@ from engine.rules.arrays import read_numbers
 from engine.rules.checker.names import Names
 from engine.rules.checker.statements import StatementChecker
 from engine.rules.interpreter import Interpreter
-from engine.rules.semantics import Value
+from engine.rules.semantics import ZERO_STEP, Value
 
 MOST_TEXT_BYTES = 64 << 10
 MOST_CONSTANTS = 4_096
@@ -97,7 +97,7 @@ class Scope:
         if isinstance(parsed, ast.Call) and checker.calls(parsed, "range"):
             start, stop, step = (int(self.interpreter.evaluate(bound)) for bound in checker.range_bounds(parsed))
             if step == 0:
-                raise source.at(parsed).error("The step of a range cannot be 0.")
+                raise source.at(parsed).error(ZERO_STEP)
             return range(start, stop, step)
         values: list[int] = checker.constant_table(parsed, 1, "range(…) or a constant list of integers").tolist()
         return values

@@ -101,6 +101,8 @@ def action(**fields):
         ({"players": 3, "evaluate": "0"}, "evaluate", "two players"),
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[0]"}]}, "symmetries/0", "no symmetry"),
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[-i]"}]}, "symmetries/0/n[i]", "not exist"),
+        ({"state": {"n": 0, "a": [0, 0]}, "symmetries": [{"n": "a[0]"}]}, "symmetries/0/n", "no symmetry"),
+        (action(params={"none": [], "i": "range(40000)", "j": "range(40000)"}), "actions/0/params/j", "65,536 moves"),
         ({"symmetries": [{"n": "go()"}]}, "symmetries/0/n", "A cell goes to a cell"),
         (
             action(do=["for i, j in group(b, 0, 0): pass"] * 600) | {"state": {"b": {"shape": [64, 64]}}},

@@ -2,9 +2,13 @@
 
 import ast
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import Invalid, Place, quote, suggest
 from engine.rules import syntax, tree
@@ -14,7 +18,7 @@ from engine.rules.state import State
 
 MOST_SYMMETRIES = 48
 
-Permutation = tuple[int, ...]
+Permutation = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class Grid:
 
     first: int
     axes: Sequence[Sequence[int]]
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.axes))
 
     def numbers(self) -> dict[tuple[int, ...], int]:
         return {point: self.first + index for index, point in enumerate(itertools.product(*self.axes))}
@@ -48,15 +56,17 @@ class Symmetries:
         if len(written) >= MOST_SYMMETRIES:
             raise _too_many(place)
         declared = [self._permutation(patterns, (*place, index)) for index, patterns in enumerate(written)]
-        found = [tuple(range(self.size))]
+        found = [np.arange(self.size)]
+        seen = {found[0].tobytes()}
         for known in found:
             for step in declared:
-                if (combined := tuple(step[index] for index in known)) not in found:
+                if (combined := step[known]).tobytes() not in seen:
+                    seen.add(combined.tobytes())
                     found.append(combined)
             if len(found) > MOST_SYMMETRIES:
                 raise _too_many(place)
         cells = self.cell_count
-        return [(list(each[:cells]), [index - cells for index in each[cells:]]) for each in found[1:]]
+        return [(each[:cells].tolist(), (each[cells:] - cells).tolist()) for each in found[1:]]
 
     def _permutation(self, patterns: Mapping[str, Any], place: Place) -> Permutation:
         goes_to = list(range(self.size))
@@ -65,13 +75,15 @@ class Symmetries:
                 goes_to[old] = new
         if len(set(goes_to)) < self.size:
             raise Invalid("This is no symmetry: it sends two cells, or two moves, to the same one.", *place)
-        return tuple(goes_to)
+        return np.array(goes_to)
 
     def _pairs(self, pattern: str, image: object, place: Place) -> list[tuple[int, int]]:
         source, names, _ = self._reference(pattern, place)
         target, indexes, written_at = self._reference(image, place)
         if (source.first < self.cell_count) != (target.first < self.cell_count):
             raise Invalid("A cell goes to a cell, and a move to a move.", *place)
+        if source.size != target.size:
+            raise Invalid(f"This is no symmetry: it sends {source.size:,} cells or moves to {target.size:,}.", *place)
         variables = [
             tree.Variable(name.id, tree.Kind.INTEGER, tree.Role.PARAMETER)
             for name in names
