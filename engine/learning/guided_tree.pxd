@@ -12,6 +12,7 @@ cdef struct Node:
     float prior  # The policy's probability for the move, or chance's.
     int first_child  # Children lie side by side. None until the node is expanded.
     int child_count
+    int mover  # Who chooses among them.
     int verdict  # 0 while open. If player 0 has a forced win in n plies, WIN - n; if player 1 has, n - WIN.
     long long visits
     double total  # Of payoffs, for the player who chose the move.

@@ -8,6 +8,7 @@ forced wins, as in Winands, Björnsson and Saito (2008), "Monte-Carlo Tree Searc
 
 from __future__ import annotations
 
+import heapq
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -117,6 +118,7 @@ class GuidedTree:
             return False
         self.nodes = cython.cast(cython.pointer[Node], self.storage.data)
         self.nodes[index].first_child, self.nodes[index].child_count = self.size, count
+        self.nodes[index].mover = self.game.player()
         children = self.nodes + self.size
         self.size += count
         memset(children, 0, count * cython.sizeof(Node))
@@ -144,6 +146,8 @@ class GuidedTree:
                 if self.game.player() == OVER and fabs(self.game.payoff(0)) == 1:
                     children[i].verdict = WIN if self.game.payoff(0) > 0 else -WIN
                 self.game.undo()
+                if self.budget.ended():
+                    break
             self.prove(self.nodes + index, self.game.player())
         return True
 
@@ -212,32 +216,28 @@ class GuidedTree:
             children[i].prior += share * (children[i].total / total - children[i].prior)
             children[i].total = 0
 
-    def ranking(self, game: Game, top: int) -> list[Candidate]:
-        """Return the root's moves, best first, and the line after the first `top`. `game` is a copy at the root."""
-        mover, first = game.player(), self.nodes[0].first_child
+    def ranking(self, top: int) -> list[Candidate]:
+        """Return the root's best moves, best first. It reads the tree alone, because the rules may be slow."""
+        mover, first = self.nodes[0].mover, self.nodes[0].first_child
         order = []
         index: cython.int
         for index in range(first, first + self.nodes[0].child_count):
             node = self.nodes[index]
             order.append((seen_by(mover, node.verdict), node.visits, node.total, node.prior, -index))
         candidates: list[Candidate] = []
-        for verdict, *_, negated_index in sorted(order, reverse=True):
+        for verdict, *_, negated_index in heapq.nlargest(top, order):
             index = -negated_index
             node = self.nodes[index]
             value = node.total / node.visits if node.visits else self.root_totals[mover] / self.nodes[0].visits
-            line = self._line(game, index) if len(candidates) < top else []
+            line = self._line(index)
             candidates.append(Candidate(node.move, math.copysign(1, verdict) if verdict else value, line, node.visits))
         return candidates
 
-    def _line(self, game: Game, index: cython.int) -> list[int]:
+    def _line(self, index: cython.int) -> list[int]:
         line: list[int] = []
-        game.play(self.nodes[index].move)
         while self.nodes[index].child_count and (self.nodes[index].visits > 1 or self.nodes[index].verdict):
-            index = self.favourite(index, game.player())
-            game.play(self.nodes[index].move)
+            index = self.favourite(index, self.nodes[index].mover)
             line.append(self.nodes[index].move)
-        for _ in range(len(line) + 1):
-            game.undo()
         return line
 
     def proof(self, game: Game) -> Proof | None:

@@ -27,6 +27,7 @@ else:
 
 # Under a depth limit the tree is finite. It counts as done after this many simulations for each of its nodes.
 SIMULATIONS_TO_SETTLE = cython.declare(cython.const[cython.longlong], 100)
+MOST_MOVES_DRAWN_FROM = 1_000  # By a level or a temperature. Listing tens of thousands would overrun the budget.
 
 
 def search(
@@ -46,10 +47,10 @@ def search(
     weakness = handicap(level)
     tree: GuidedTree = GuidedTree(game, Network(model), rng, budget, exploration, budget.max_depth)
     tree.plant()
-    budget.watch(lambda: answer(problem.game, tree.ranking(problem.game, top), top))
+    budget.watch(lambda: answer(problem.game, tree.ranking(top), top))
     grow(tree, budget, weakness.simulations if weakness else -1)
 
-    ranking = tree.ranking(problem.game, game.max_moves if weakness or temperature else top)
+    ranking = tree.ranking(max(top, MOST_MOVES_DRAWN_FROM) if weakness or temperature else top)
     proof = None if weakness else tree.proof(problem.game)
     if weakness:
         ranking = misjudge(ranking, weakness, rng)
@@ -72,9 +73,13 @@ def grow(tree: GuidedTree, budget: Budget, simulations: cython.longlong) -> cyth
 
 
 def by_temperature(ranking: list[Candidate], temperature: float, rng: Random) -> list[Candidate]:
-    """Put in front a move drawn in proportion to its visits to the power of 1 / `temperature`."""
-    most = ranking[0].visits or 1
-    weights = [((candidate.visits or 0) / most) ** (1 / temperature) for candidate in ranking]
+    """Put in front a move drawn in proportion to its visits to the power of 1 / `temperature`.
+
+    A move that is sure to lose is never drawn, however often it was visited before that was found out.
+    """
+    visits = [(candidate.visits or 0) if candidate.value > -1 else 0 for candidate in ranking]
+    most = max(1, *visits)
+    weights = [(count / most) ** (1 / temperature) for count in visits]
     left = rng.uniform() * sum(weights)
     for index, weight in enumerate(weights):
         left -= weight

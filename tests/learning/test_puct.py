@@ -3,6 +3,9 @@ from collections import Counter
 
 import pytest
 
+from engine.games.answer import Candidate
+from engine.learning.puct import by_temperature
+from engine.rng import Random
 from schemas.library import MemoryLibrary
 from tests.support import result, solve
 
@@ -58,3 +61,21 @@ def test_temperature_draws_by_visits_and_levels_vary(puct):
     )
     assert all(drawn[move["move"]] == pytest.approx(10 * move["visits"], abs=45) for move in ranking)
     assert len({puct(game("connect_four"), {"level": 2}, seed=seed)["result"]["move"] for seed in range(20)}) > 2
+
+
+@pytest.mark.parametrize("temperature", [1e-4, 1])
+def test_temperature_never_draws_a_refuted_move(temperature):
+    ranking = [Candidate(0, 0.1, visits=3), Candidate(1, -1, visits=90)]
+    assert {by_temperature(ranking, temperature, Random(seed))[0].move for seed in range(20)} == {0}
+
+
+def test_the_line_follows_extra_turns():
+    """Whoever takes the last of six wins, and taking one gives another turn."""
+    take = {"name": "take", "params": {"k": [1, 2]}, "when": "k <= n", "do": ["n -= k", "last = player"]}
+    take["do"].append("if k == 1: next_player = player")
+    rules = {"state": {"n": 6, "last": 0}, "actions": [take], "end": [{"when": "n == 0", "winner": "last"}]}
+    problem = {"type": "game", "rules": rules}
+    model = result(problem, "td_learning", library=LIBRARY, nodes=1)["model"]
+    found = result(problem, "puct", {"model": model}, library=LIBRARY, nodes=1000)
+    assert found["proven"] == {"result": "win", "plies": len(found["pv"])}
+    assert result(problem | {"moves": found["pv"]}, "mcts")["payoffs"] == [1, -1]
