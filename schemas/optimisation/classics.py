@@ -15,6 +15,7 @@ from schemas.optimisation import fields as shared
 from schemas.problem_schema import ProblemSchema
 
 LARGEST_WEIGHT = 1e80  # So that weights times squared distances add up to a finite number.
+SMALLEST_AMOUNT = 1e-100  # So that values over weights, on whose order a proof rests, neither overflow nor vanish.
 
 
 class WholeProblemSchema(ProblemSchema):
@@ -36,6 +37,9 @@ class KnapsackSchema(WholeProblemSchema):
 
     def build(self, fields: dict[str, Any]) -> KnapsackProblem:
         _check_length(fields, "weights", "values")
+        for name in "values", "weights":
+            if len(tiny := np.flatnonzero((fields[name] > 0) & (fields[name] < SMALLEST_AMOUNT))):
+                raise Invalid(f"Must be 0, or at least {SMALLEST_AMOUNT:g}. Use a smaller unit.", name, int(tiny[0]))
         return KnapsackProblem(fields["values"], fields["weights"], fields["capacity"])
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.optimisation import problems
 from tests.optimisation.problems import objective, optimum
-from tests.support import result, solve
+from tests.support import refusal, result, solve
 
 
 def knapsack(values, weights, capacity):
@@ -55,3 +55,10 @@ def test_a_search_cut_short_gives_a_true_bound(limit):
     assert (found["outcome"], best["outcome"]) == ("feasible", "optimal")
     assert job["stats"]["stop_reason"] in next(iter(limit))
     assert objective(problem, found["solution"]) == found["objective"] <= best["objective"] <= found["bound"]
+
+
+def test_weights_too_small_to_divide_by_are_refused():
+    """Their ratios all overflowed, so the items stayed unsorted and the first alone was called optimal."""
+    weights = [3e-250, 2e-250, 2e-250]
+    problem = {"type": "knapsack", "values": [1e99, 9e99, 8e99], "weights": weights, "capacity": 4.1e-250}
+    assert refusal(problem)[0] == "/problem/weights/0"
