@@ -23,9 +23,8 @@ else:
     from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
 
-WRAP_UP_MS = cython.declare(
-    cython.const[cython.double], 8e-5
-)  # Set aside for each variable, to check and write out the answer.
+# Set aside for each variable, to check and write out the answer.
+WRAP_UP_MS = cython.declare(cython.const[cython.double], 8e-5)
 NO_DEPTH_LIMIT = cython.declare(cython.const[cython.int], 2**30)
 NO_NODE_LIMIT = cython.declare(cython.const[cython.longlong], 2**62)
 

@@ -28,9 +28,8 @@ else:
 FIRST_POPULATION = cython.declare(cython.const[cython.int], 10)
 LARGEST_POPULATION = cython.declare(cython.const[cython.int], 1_000)
 GROWTH = cython.declare(cython.const[cython.double], 3)
-EFFORT_EXPONENT = cython.declare(
-    cython.const[cython.double], 1.25
-)  # The work of a round grows about as this power of its population.
+# The work of a round grows about as this power of its population.
+EFFORT_EXPONENT = cython.declare(cython.const[cython.double], 1.25)
 PATIENCE = cython.declare(cython.const[cython.int], 20)
 
 

@@ -23,9 +23,8 @@ else:
 
 FEWEST_CANDIDATES = cython.declare(cython.const[cython.int], 256)
 PATIENCE = cython.declare(cython.const[cython.int], 30)
-NOISE = cython.declare(
-    cython.const[cython.double], 0.05
-)  # The stochastic beam's temperature, as a share of a typical move's change in cost.
+# The stochastic beam's temperature, as a share of a typical move's change in cost.
+NOISE = cython.declare(cython.const[cython.double], 0.05)
 
 Successor: Any = cython.struct(rank=cython.double, parent=cython.int, move=Move)
 

@@ -20,9 +20,8 @@ class Population:
     def __init__(self, landscape: Landscape) -> None:
         self.landscape = landscape
         self.block = Block(landscape.budget)
-        self.stride = cython.sizeof(cython.double) * (
-            1 + (landscape.solution_bytes + 7) // 8
-        )  # A cost, then a solution.
+        # A cost, then a solution.
+        self.stride = cython.sizeof(cython.double) * (1 + (landscape.solution_bytes + 7) // 8)
 
     def hold(self, count: cython.int) -> cython.bint:
         """Make room for `count` members, or return false."""

@@ -28,9 +28,8 @@ GROWTH = cython.declare(cython.const[cython.int], 4)
 QUENCH_SHARE = cython.declare(cython.const[cython.double], 0.02)  # Of the budget, left for the last climb.
 MOVES_PER_TEMPERATURE = cython.declare(cython.const[cython.int], 100)
 SAMPLES = cython.declare(cython.const[cython.int], 256)
-HOPELESS = cython.declare(
-    cython.const[cython.double], 20
-)  # A rise of this many temperatures is never taken, so no dice are thrown for it.
+# A rise of this many temperatures is never taken, so no dice are thrown for it.
+HOPELESS = cython.declare(cython.const[cython.double], 20)
 FITTED = cython.declare(cython.const[cython.double], -1)
 
 Schedule: Any = cython.struct(hot=cython.double, cold=cython.double)

@@ -19,9 +19,8 @@ else:
     from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits
     from cython.cimports.engine.optimisation.search import Search
 
-MOST_CANDIDATES = cython.declare(
-    cython.const[cython.int], 20_000
-)  # Of a larger neighbourhood, each move looks at the next so many.
+# Of a larger neighbourhood, each move looks at the next so many.
+MOST_CANDIDATES = cython.declare(cython.const[cython.int], 20_000)
 LONGEST_FITTED_TENURE = cython.declare(cython.const[cython.int], 60)
 PATIENCE_PER_VARIABLE = cython.declare(cython.const[cython.int], 20)
 ROUNDS_PER_FRESH_START = cython.declare(cython.const[cython.int], 4)

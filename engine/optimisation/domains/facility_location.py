@@ -29,9 +29,8 @@ else:
 
 LARGEST_COORDINATE = 1e100
 
-CENTRE = cython.declare(
-    cython.const[cython.int], 0
-)  # Move a facility to the centre of mass of the points that it serves.
+# Move a facility to the centre of mass of the points that it serves.
+CENTRE = cython.declare(cython.const[cython.int], 0)
 LAST_JUMP = cython.declare(cython.const[cython.int], 2)  # Up to this kind, move it onto some point.
 MOVES_PER_FACILITY = cython.declare(cython.const[cython.int], 8)  # The rest are nudges, of any size.
 DISTANCES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 200_000)

@@ -38,9 +38,8 @@ class DescribedLandscape(Landscape):
     judge: Judge
     moves: Moves
     cells: cython.p_double
-    tried: (
-        cython.int
-    )  # Counts neighbours, and is written in each move: the last one need not be judged again when made.
+    # Counts neighbours, and is written in each move: the last one need not be judged again when made.
+    tried: cython.int
     tried_verdict: Verdict
     stage: cython.int
 

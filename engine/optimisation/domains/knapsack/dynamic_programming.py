@@ -26,9 +26,8 @@ else:
 
 GREEDY = cython.declare(cython.const[cython.int], -1)
 MOST_CHANGES = cython.declare(cython.const[cython.longlong], 2**31 - 1)
-ROUNDING = cython.declare(
-    cython.const[cython.double], 1e-13
-)  # Bounds are widened by this share, so that rounding never drops the best state.
+# Bounds are widened by this share, so that rounding never drops the best state.
+ROUNDING = cython.declare(cython.const[cython.double], 1e-13)
 
 State: Any = cython.struct(weight=cython.double, value=cython.double, change=cython.int)
 # An item decided unlike the greedy filling, and the change before it.

@@ -20,9 +20,8 @@ else:
     from cython.cimports.engine.rng import Random
 
 FLIP = cython.declare(cython.const[cython.int], 0)  # Take an item, or put it back.
-SWAP_WITH_SIMILAR = cython.declare(
-    cython.const[cython.int], 1
-)  # Exchange it for one of about the same value for its weight.
+# Exchange it for one of about the same value for its weight.
+SWAP_WITH_SIMILAR = cython.declare(cython.const[cython.int], 1)
 MOVES_PER_ITEM = cython.declare(cython.const[cython.int], 4)  # The rest exchange it for any other.
 SIMILAR = cython.declare(cython.const[cython.int], 16)
 NO_ITEM = cython.declare(cython.const[cython.int], -1)

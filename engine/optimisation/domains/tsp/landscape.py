@@ -31,14 +31,12 @@ else:
 TWO_OPT = cython.declare(cython.const[cython.int], 0)  # a b … c d        becomes  a c … b d
 SHIFT = cython.declare(cython.const[cython.int], 1)  # a b … d c … e f  becomes  a c … e b … d f
 TURN = cython.declare(cython.const[cython.int], 2)  # a b … f e … c d  becomes  a c … e b … f d
-VARIANTS = cython.declare(
-    cython.const[cython.int], 8
-)  # Two ways round, times: one city shifted, several shifted, and two more.
+# Two ways round, times: one city shifted, several shifted, and two more.
+VARIANTS = cython.declare(cython.const[cython.int], 8)
 
 SHORT_STRETCH = cython.declare(cython.const[cython.int], 12)
-SCAN_WIDTH = cython.declare(
-    cython.const[cython.int], 100
-)  # How many unvisited cities on either side are looked at when no candidate is left.
+# How many unvisited cities on either side are looked at when no candidate is left.
+SCAN_WIDTH = cython.declare(cython.const[cython.int], 100)
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
 LONGEST_WALK = cython.declare(cython.const[cython.int], 100)
 FIRST_REACH = cython.declare(cython.const[cython.int], 12_000)
