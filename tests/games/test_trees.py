@@ -98,3 +98,11 @@ def test_a_position_is_a_path_from_the_root():
 )
 def test_a_bad_tree_is_refused_at_its_place(branches, place):
     assert refusal(tree(branches))[0] == "/problem/tree" + place
+
+
+def test_a_lost_move_is_no_proof_while_the_others_are_unsearched():
+    """With chance, a depth that was cut short after its first move once passed for a proven loss."""
+    problem = tree({"lost": [-5], "won": [{"chance": [[0.5, 1], [0.5, 2]]}, 3]})
+    answers = [result(problem, "expectiminimax", nodes=nodes) for nodes in range(1, 30)]
+    assert {(found["move"], found["value"]) for found in answers if found["outcome"] == "optimal"} == {("won", 1.5)}
+    assert not any(found["proven"] for found in answers)

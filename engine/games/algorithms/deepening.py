@@ -84,7 +84,7 @@ class Deepening:
         return answer(self.game, played, self.top, stats={"iterations": self.log})
 
     def deepen(self) -> bool:
-        if not self.iterations.deepen():
+        if not self.iterations.deepen(self.is_decided):
             return False
         self.budget.depth = self.iterations.depth
         best = self.estimate(self.iterations.ranking[0], [])

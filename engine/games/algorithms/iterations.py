@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from engine.budget import Budget
 from engine.games.algorithms.team import Team
 from engine.games.algorithms.transpositions import Table
-from engine.games.algorithms.walker import is_decisive
 from engine.games.game import Game
 
 DEPTH_FOR_ASPIRATION = 5
@@ -40,8 +39,8 @@ class Iterations:
         self.saw_the_end = False  # Whether the last depth needed no guess.
         self._unfinished: list[Scored] = []
 
-    def deepen(self) -> bool:
-        """Search one ply deeper, and return whether that was finished."""
+    def deepen(self, is_decided: Callable[[Scored], bool]) -> bool:
+        """Search one ply deeper, and return whether that was finished. `is_decided` spots a certain win or loss."""
         for walker in self.team.members:
             walker.guesses = 0
         self._unfinished = []
@@ -52,14 +51,14 @@ class Iterations:
             self.depth += 1
             self.saw_the_end = not any(walker.guesses for walker in self.team.members)
             self._adopt(ranking)
-        elif self._unfinished and self._may_adopt_unfinished():
+        elif self._unfinished and self._may_adopt_unfinished(is_decided):
             self._adopt(self._unfinished)
         return ranking is not None
 
-    def _may_adopt_unfinished(self) -> bool:
+    def _may_adopt_unfinished(self, is_decided: Callable[[Scored], bool]) -> bool:
         """The last best move was searched first, so one that beat it is better. But a loss says nothing of the rest."""
-        best = self._unfinished[0].score
-        return (self.wanted == 1 or not self.ranking) and not (is_decisive(self.game, best) and best < 0)
+        best = self._unfinished[0]
+        return (self.wanted == 1 or not self.ranking) and not (is_decided(best) and best.score < 0)
 
     def _adopt(self, ranking: list[Scored]) -> None:
         self.ranking = ranking
