@@ -133,3 +133,10 @@ def test_a_hidden_hand_has_the_moves_of_any_deal_and_cannot_be_searched_for():
 def test_other_algorithms_refuse_hidden_cards(algorithm):
     pointer, detail = refusal(SHOWN_OUT, algorithm, depth=2)
     assert pointer == "/algorithm" and "average_over_deals, ismcts" in detail
+
+
+def test_sampling_ends_at_its_depth_or_level_and_says_so():
+    """A depth budget once ran until the clock stopped it, so no seed repeated it."""
+    first, second = (solve(SHOWN_OUT, "ismcts", depth=2, time_ms=5_000) for _ in range(2))
+    assert first["stats"]["stop_reason"] == "depth" and first["result"] == second["result"]
+    assert solve(SHOWN_OUT, "ismcts", {"level": 2}, time_ms=5_000)["stats"]["stop_reason"] == "nodes"

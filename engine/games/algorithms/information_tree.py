@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
-    from engine.budget import Budget
+    from engine.budget import OUT_OF_DEPTH, Budget
     from engine.games.game import CHANCE, OVER
     from engine.games.hidden import HiddenGame
     from engine.memory import Block
     from engine.native import INFINITY, log, sqrt
     from engine.rng import Random
 else:
-    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.budget import OUT_OF_DEPTH, Budget
     from cython.cimports.engine.games.game import CHANCE, OVER
     from cython.cimports.engine.games.hidden import HiddenGame
     from cython.cimports.engine.memory import Block
@@ -93,6 +93,8 @@ class InformationTree:
             if self.nodes[node].visits == 0:
                 break
         self.budget.depth = max(self.budget.depth, depth)
+        if depth == self.budget.max_depth and self.nodes[node].visits and self.game.player() != OVER:
+            self.budget.end(OUT_OF_DEPTH)  # The tree would grow deeper.
 
         payoffs = cython.declare(cython.double[8])
         self.game.playout(self.rng, self.heavy, payoffs)

@@ -37,6 +37,7 @@ def search(
     budget.watch(lambda: answer(game, ranking, top) if 0 in trees and (ranking := rank([trees[0]])) else None)
     if handicap:
         grow(budget, 0)  # A level is as strong on any machine.
+        budget.end_because("nodes")
     else:
         budget.in_threads(grow)
     if not (ranking := rank(trees.values())):
