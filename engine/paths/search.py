@@ -79,7 +79,7 @@ class Search:
                 gc.enable()
             self.space.attach(None, None)
         result = self.result()
-        if self.too_deep and self.cut < self.bound and result.outcome is not Outcome.OPTIMAL:
+        if self.too_deep and (self.route is None or self.cut < self.bound) and result.outcome is not Outcome.OPTIMAL:
             self.budget.end(OUT_OF_DEPTH)
         return result
 

@@ -84,3 +84,16 @@ def test_refusals(change, pointer, hint):
 def test_jump_point_refuses_terrain():
     place, detail = refusal(WALLED | {"rows": None, "costs": [[1] * 5] * 2}, "jump_point")
     assert place == "/algorithm" and "without costs" in detail
+
+
+@pytest.mark.parametrize("weight", [1.5, 3, 100])
+def test_weighted_search_that_runs_out_of_cells_proves_there_is_no_path(weight):
+    """The cheaper ways that it passes over once kept it from saying so."""
+    rows = ["......#.", "..#...#.", "..#...#.", "......#.", "......#."]
+    problem = {"type": "grid", "rows": rows, "start": [0, 2], "goal": [7, 2]}
+    assert result(problem, "a_star", {"weight": weight})["outcome"] == "infeasible"
+
+
+def test_a_beam_that_is_cut_off_names_the_depth():
+    job = solve({"type": "grid", "rows": ["....."], "start": [0, 0], "goal": [4, 0]}, "beam", depth=2)
+    assert (job["result"]["outcome"], job["stats"]["stop_reason"]) == ("unknown", "depth")

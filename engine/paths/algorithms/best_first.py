@@ -68,6 +68,8 @@ class BestFirst(Search):
             self.route = self.route_to(goal) or self.route
         elif not self.budget.ended():
             self.bound = self.ceiling if self.trusts_h or self.ceiling == INFINITY else 0
+            if self.ceiling == INFINITY and not self.too_deep:
+                self.cut = INFINITY  # A cheaper way to a closed state leads nowhere new.
 
     def find_goal(self) -> cython.int:
         self.begin()
