@@ -151,7 +151,7 @@ def read_adjacency(sent: Mapping[str, Any], weighting: Weighting, listed: Ids) -
         keys += neighbours if isinstance(neighbours, dict) else range(len(neighbours))
         weights += neighbours.values() if isinstance(neighbours, dict) else ()
         if isinstance(neighbours, list):
-            known.update(head for head in neighbours if type(head) is int)
+            known.update(head for head in neighbours if type(head) in (int, str))
 
     def node_of(key: str) -> str | int:
         number = integer_key(key) if known and key not in known else None

@@ -105,3 +105,9 @@ def test_a_query_replaces_the_stored_goal_of_either_kind():
     check_storable({"type": "graph", "edges": ROWS})
     with pytest.raises(Invalid, match="no node 9"):
         check_storable({"type": "graph", "edges": ROWS, "goal": 9})
+
+
+def test_a_listed_neighbour_keeps_its_type():
+    """Only a key may stand for an integer."""
+    problem = {"type": "graph", "adjacency": {"a": [1, "1"]}, "start": "a"}
+    assert [result(problem | {"goal": goal})["path"] for goal in (1, "1")] == [["a", 1], ["a", "1"]]
