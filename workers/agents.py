@@ -57,7 +57,7 @@ class Agents:
         """Return the agent's answer, or None if there is no such agent. A percept's state must be a string."""
         while found := self._read(id):
             steps, head = found
-            if step == steps - 1:
+            if steps and step == steps - 1:
                 return dict(head["answer"])
             if step != steps:
                 raise WrongStep(steps)

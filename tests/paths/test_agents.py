@@ -125,3 +125,9 @@ def test_the_routes(service):
 def test_the_example_client(service, capsys):
     runpy.run_path(Path(__file__).parents[2] / "examples/maze_walker.py")["walk"](service.url)
     assert "arrived" in capsys.readouterr().out
+
+
+def test_a_new_agent_has_no_latest_step_to_repeat(store):
+    agents = Agents(store, "ann", 60)
+    with pytest.raises(WrongStep):
+        agents.step(agents.create("online_dfs")["id"], -1, Percept("a", ["N"], False, 1.0, 0.0))
