@@ -53,7 +53,7 @@ SCORE_SCALE = cython.declare(cython.const[cython.double], 22)
 MARGIN = 7
 
 PASS = cython.declare(cython.const[cython.int], 64)
-CORNERS = cython.declare(cython.const[cython.ulonglong], 0x8100000000000081)
+CORNERS = cython.declare(cython.ulonglong, 0x8100000000000081)  # As a const, bit 63 would draw a warning from C.
 EDGES = cython.declare(cython.const[cython.ulonglong], 0x7E8181818181817E)
 TOP_LEFT_QUARTER = cython.declare(cython.const[cython.ulonglong], 0x0F0F0F0F)
 CENTRE = (27, 28, 35, 36)

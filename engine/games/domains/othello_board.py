@@ -13,11 +13,11 @@ else:
     from cython.cimports.engine.native import bit, highest_bit, lowest_bit, popcount
     from cython.cimports.engine.rng import Random
 
-NOT_LEFT_EDGE = cython.declare(cython.const[cython.ulonglong], 0xFEFEFEFEFEFEFEFE)
+LEFT_EDGE = cython.declare(cython.const[cython.ulonglong], 0x0101010101010101)
 NOT_RIGHT_EDGE = cython.declare(cython.const[cython.ulonglong], 0x7F7F7F7F7F7F7F7F)
 INNER_COLUMNS = cython.declare(cython.const[cython.ulonglong], 0x7E7E7E7E7E7E7E7E)
 INNER_ROWS = cython.declare(cython.const[cython.ulonglong], 0x00FFFFFFFFFFFF00)
-CORNERS = cython.declare(cython.const[cython.ulonglong], 0x8100000000000081)
+CORNERS = cython.declare(cython.ulonglong, 0x8100000000000081)  # As a const, bit 63 would draw a warning from C.
 
 # For each square, the squares beyond it in four directions that lead to higher bits, then the four opposite ones.
 RAYS = cython.declare(cython.ulonglong[512])
@@ -87,7 +87,7 @@ def flips_of(own: cython.ulonglong, other: cython.ulonglong, square: cython.int)
 
 def neighbours(squares: cython.ulonglong) -> cython.ulonglong:
     """Return `squares` and all that touch them."""
-    wide = squares | squares << 1 & NOT_LEFT_EDGE | squares >> 1 & NOT_RIGHT_EDGE
+    wide = squares | squares << 1 & ~LEFT_EDGE | squares >> 1 & NOT_RIGHT_EDGE
     return wide | wide << 8 | wide >> 8
 
 
@@ -111,12 +111,12 @@ def full_lines(
 
 def stable_discs(discs: cython.ulonglong, filled: cython.ulonglong) -> cython.ulonglong:
     """Return discs that can never be flipped: each of their four lines is full, or has a wall or such a disc next."""
-    everywhere: cython.ulonglong = NOT_LEFT_EDGE | NOT_RIGHT_EDGE
+    everywhere: cython.ulonglong = ~LEFT_EDGE | NOT_RIGHT_EDGE
     rim = ~(INNER_COLUMNS & INNER_ROWS)
-    across = full_lines(filled, 1, NOT_LEFT_EDGE, NOT_RIGHT_EDGE) | ~INNER_COLUMNS
+    across = full_lines(filled, 1, ~LEFT_EDGE, NOT_RIGHT_EDGE) | ~INNER_COLUMNS
     down = full_lines(filled, 8, everywhere, everywhere) | ~INNER_ROWS
-    leftward = full_lines(filled, 7, NOT_RIGHT_EDGE, NOT_LEFT_EDGE) | rim
-    rightward = full_lines(filled, 9, NOT_LEFT_EDGE, NOT_RIGHT_EDGE) | rim
+    leftward = full_lines(filled, 7, NOT_RIGHT_EDGE, ~LEFT_EDGE) | rim
+    rightward = full_lines(filled, 9, ~LEFT_EDGE, NOT_RIGHT_EDGE) | rim
     stable: cython.ulonglong = 0
     while True:
         more = discs & (across | stable << 1 | stable >> 1) & (down | stable << 8 | stable >> 8)

@@ -43,7 +43,7 @@ else:
     from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
-DARK_SQUARES = cython.declare(cython.const[cython.ulonglong], 0xAA55AA55AA55AA55)
+LIGHT_SQUARES = cython.declare(cython.const[cython.ulonglong], 0x55AA55AA55AA55AA)
 EXCHANGE_VALUES = cython.declare(cython.int[7], [0, 1, 3, 3, 5, 9, 100])
 
 # Zobrist's keys, by side, kind and square. The two rows of NOTHING serve the turn: castling rights, en passant.
@@ -175,7 +175,7 @@ def lacks_material(board: cython.pointer[Board]) -> cython.bint:
         return False
     if board.kinds[KNIGHT]:
         return popcount(board.kinds[KNIGHT] | board.kinds[BISHOP]) == 1
-    return not board.kinds[BISHOP] & DARK_SQUARES or not board.kinds[BISHOP] & ~DARK_SQUARES
+    return not board.kinds[BISHOP] & LIGHT_SQUARES or not board.kinds[BISHOP] & ~LIGHT_SQUARES
 
 
 def survives_exchange(board: cython.pointer[Board], move: cython.int) -> cython.bint:

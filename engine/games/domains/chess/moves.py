@@ -55,7 +55,7 @@ else:
     from cython.cimports.engine.native import bit, lowest_bit, popcount
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
-END_RANKS = cython.declare(cython.const[cython.ulonglong], 0xFF000000000000FF)
+INNER_RANKS = cython.declare(cython.const[cython.ulonglong], 0x00FFFFFFFFFFFF00)
 THIRD_RANK = cython.declare(cython.const[cython.ulonglong], 0xFF0000)
 
 
@@ -81,7 +81,7 @@ def find_moves(board: cython.pointer[Board], noisy_only: cython.bint, moves: cyt
     if board.checkers:
         allowed = board.checkers | TABLES.between[king][lowest_bit(board.checkers)]
     if board.kinds[PAWN] & own:
-        add_pawn_moves(board, moves, king, allowed, END_RANKS if noisy_only else allowed)
+        add_pawn_moves(board, moves, king, allowed, ~INNER_RANKS if noisy_only else allowed)
     allowed &= wanted
     pieces = board.kinds[KNIGHT] & own & ~board.pinned
     while pieces:
@@ -183,11 +183,11 @@ def add_pawns(moves: cython.pointer[Moves], targets: cython.ulonglong, step: cyt
     """Each pawn comes from `step` squares before its target."""
     base: cython.int = (PAWN << KIND_SHIFT) - step
     stride: cython.int = (1 << TARGET_SHIFT) + 1
-    add(moves, targets & ~END_RANKS, base, stride)
-    if targets & END_RANKS:
+    add(moves, targets & INNER_RANKS, base, stride)
+    if targets & ~INNER_RANKS:
         kind: cython.int
         for kind in range(QUEEN, PAWN, -1):
-            add(moves, targets & END_RANKS, base + (kind << PROMOTION_SHIFT), stride)
+            add(moves, targets & ~INNER_RANKS, base + (kind << PROMOTION_SHIFT), stride)
 
 
 @cython.cfunc
