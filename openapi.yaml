@@ -275,6 +275,23 @@ paths:
                       end:
                       - {when: won >= 0, winner: won}
                   budget: {time_ms: 300}
+              hidden_cards:
+                summary: 'Bridge, hearts being trumps: which card should declarer play, seeing dummy but neither defender''s
+                  hand?'
+                value:
+                  problem:
+                    type: game
+                    game: tricks
+                    options: {trump: H}
+                    position:
+                      hands:
+                      - [AH, JH, 5H, 4S, 3S, 7D]
+                      - ['?', '?', '?', '?', '?', '?']
+                      - [KH, 4H, AS, QS, 2D, 9C]
+                      - ['?', '?', '?', '?', '?', '?']
+                      unseen: [QH, 9H, 8H, KS, JS, 9S, 8S, AD, TD, 8D, KC, TC]
+                      player: 0
+                  params: {top: 6}
               highway:
                 summary: The shortest way across Winston's highway net, with the order in which A* expands the towns.
                 value:
@@ -346,7 +363,7 @@ paths:
                       invariant: safe(missionaries, cannibals) and safe(N - missionaries, N - cannibals)
                       goal: missionaries == cannibals == 0
               nim:
-                summary: Nim in five lines of rules, solved.
+                summary: Nim, whose rules are one action, solved.
                 value:
                   problem:
                     type: game
@@ -1490,11 +1507,11 @@ components:
           description: 'A problem, or {"ref": ID} for a stored one.'
         algorithm:
           type: string
-          enum: [auto, a_star, alpha_beta, anytime_a_star, backtracking, beam, best_first, bidirectional, branch_and_bound,
-            breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test, genetic,
-            gradient_descent, held_karp, hill_climbing, ida_star, iterated_local_search, iterative_deepening, jump_point,
-            landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio,
-            progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost]
+          enum: [auto, a_star, alpha_beta, anytime_a_star, average_over_deals, backtracking, beam, best_first, bidirectional,
+            branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test,
+            genetic, gradient_descent, held_karp, hill_climbing, ida_star, ismcts, iterated_local_search, iterative_deepening,
+            jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs,
+            perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost]
           description: '`auto` picks the best one for the problem.'
           default: auto
         params: {$ref: '#/components/schemas/Params', description: The algorithm's own settings.}
@@ -1506,7 +1523,7 @@ components:
           description: Which jobs a worker takes first.
           default: normal
         webhook: {type: string, format: uri, description: A URL that is sent the finished job.}
-        metadata: {type: object, description: 'Any object up to 4 kB, returned as it came.'}
+        metadata: {type: object, description: 'Any object up to 4 kB, returned as it came.', additionalProperties: true}
       required: [problem]
       additionalProperties: false
     BatchRequest:
@@ -2181,9 +2198,29 @@ components:
         type: {type: string, const: game}
         game:
           type: string
-          enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess]
+          enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess, tricks]
           description: A built-in game. GET /v1/games gives each one's options and notation.
-        options: {type: object, description: 'The built-in game''s options, such as the size of its board.'}
+        options:
+          anyOf:
+          - type: object
+            properties:
+              rows: {type: integer, minimum: 1, maximum: 19, description: The height of the board., default: 15}
+              columns: {type: integer, minimum: 1, maximum: 19, description: The width of the board., default: 15}
+              k: {type: integer, minimum: 1, maximum: 19, description: How many in a row win., default: 5}
+            additionalProperties: false
+          - type: object
+            properties:
+              size: {type: integer, minimum: 2, maximum: 19, description: The side of the board., default: 19}
+              komi: {type: number, minimum: -361, maximum: 361, description: Points added to White's area., default: 7.5}
+            additionalProperties: false
+          - type: object
+            properties:
+              trump:
+                type: string
+                enum: [S, H, D, C, NT]
+                description: 'The trump suit. Left out, or NT: none.'
+            additionalProperties: false
+          description: The built-in game's options, such as the size of its board.
         rules:
           type: object
           properties:
@@ -2319,6 +2356,13 @@ components:
               description: A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.
             zero_sum: {type: boolean, description: 'Promises that two players'' `payoffs` cancel, where that is not plain.',
               default: false}
+            symmetries:
+              type: array
+              items:
+                type: object
+                additionalProperties: {type: string}
+              description: 'For learning: where a reflection or rotation sends cells and moves, as {"drop(c)": "drop(6 - c)",
+                …}.'
           required: [actions]
           additionalProperties: false
           description: A game of your own, in the rules language.
@@ -2326,9 +2370,11 @@ components:
           type: [number, array, object]
           description: 'Player 0''s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree],
             …]}.'
+          additionalProperties: true
         position:
           type: [object, string]
           description: 'Where to start, in the game''s notation. Default: the opening.'
+          additionalProperties: true
         moves:
           type: array
           items:
@@ -2474,8 +2520,7 @@ components:
       required: [type, variables]
       additionalProperties: false
     CryptarithmProblem:
-      description: An equation in which each letter stands for a different digit, and no word of two letters or more begins
-        with 0.
+      description: An equation in which each letter stands for a different digit, and no number has a leading zero.
       type: object
       properties:
         type: {type: string, const: cryptarithm}
@@ -2639,6 +2684,7 @@ components:
             description: 'Where to start. Default: the opening.'
           - type: [object, string]
             description: 'Where to start, in the game''s notation. Default: the opening.'
+            additionalProperties: true
         moves:
           type: array
           items:
@@ -2674,6 +2720,8 @@ components:
       - {$ref: '#/components/schemas/GamesPerftParams'}
       - {$ref: '#/components/schemas/GamesProgressiveDeepeningParams'}
       - {$ref: '#/components/schemas/GamesMctsParams'}
+      - {$ref: '#/components/schemas/GamesAverageOverDealsParams'}
+      - {$ref: '#/components/schemas/GamesIsmctsParams'}
       - {$ref: '#/components/schemas/GamesPuctParams'}
       - {$ref: '#/components/schemas/GamesSelfPlayParams'}
       - {$ref: '#/components/schemas/GamesTdLearningParams'}
@@ -2847,7 +2895,7 @@ components:
         moves.'
       type: object
       properties:
-        weights: {type: object, description: New weights for features of the game's evaluation.}
+        weights: {type: object, description: New weights for features of the game's evaluation., additionalProperties: true}
         model: {type: string, description: 'The id of a learnt model, to stand in for the game''s evaluation.'}
         top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
         level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
@@ -2863,7 +2911,7 @@ components:
       type: object
       properties:
         quiescence: {type: boolean, description: Search on beyond the depth while moves are forced or noisy., default: true}
-        weights: {type: object, description: New weights for features of the game's evaluation.}
+        weights: {type: object, description: New weights for features of the game's evaluation., additionalProperties: true}
         model: {type: string, description: 'The id of a learnt model, to stand in for the game''s evaluation.'}
         top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
         level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
@@ -2880,6 +2928,27 @@ components:
           description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
           default: heavy
         solver: {type: boolean, description: 'Back up proven results, and stop once the position is solved.', default: true}
+        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+      additionalProperties: false
+    GamesAverageOverDealsParams:
+      description: '`average_over_deals`: Solves each deal that fits as if all could see it (all when few, else a sample),
+        and averages.'
+      type: object
+      properties:
+        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+      additionalProperties: false
+    GamesIsmctsParams:
+      description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
+      type: object
+      properties:
+        exploration: {type: number, minimum: 0, maximum: 1000000.0, description: The weight of the bonus for rarely tried
+            moves., default: 0.7}
+        playout:
+          type: string
+          enum: [heavy, random]
+          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
+          default: heavy
         top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
         level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
       additionalProperties: false
@@ -3322,7 +3391,7 @@ components:
         outcome: {$ref: '#/components/schemas/Outcome'}
         path:
           type: [array, 'null']
-          items: {type: object}
+          items: {type: object, additionalProperties: true}
           description: The states from start to goal; null when none was found.
         cost:
           type: [number, 'null']
@@ -3333,7 +3402,7 @@ components:
           description: The moves along the path.
         trace:
           type: [array, 'null']
-          items: {type: object}
+          items: {type: object, additionalProperties: true}
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
@@ -3761,7 +3830,7 @@ components:
             properties:
               name: {type: string}
               summary: {type: string}
-              options: {type: object, description: The JSON Schema of the game's `options`.}
+              options: {type: object, description: The JSON Schema of the game's `options`., additionalProperties: true}
               move_notation: {type: string}
               position_notation: {type: string}
               features:

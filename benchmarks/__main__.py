@@ -14,7 +14,7 @@ from benchmarks.report import Row, measure, table_line
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = DOCS / "performance.md"
-AREAS = ("service", "paths", "games", "solving", "rules", "hidden", "optimisation", "constraints", "learning")
+AREAS = "service soak paths games solving rules hidden optimisation constraints learning".split()
 HEADER = "| Measure | deepen | Peer | Times better | Target |\n|---|---|---|--:|---|\n"
 
 

@@ -1,6 +1,7 @@
 """Fixtures that start real processes. running.py has the classes behind them."""
 
 import contextlib
+import signal
 
 import pytest
 
@@ -8,6 +9,9 @@ pytest.register_assert_rewrite("tests.running")
 
 from tests.running import Parts, RedisServer, serving  # noqa: E402
 from workers.store import Store  # noqa: E402
+
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -36,7 +36,7 @@ def _edge_rows(layout: Layout, note: Note) -> list[Row]:
     named = [column for column, name in enumerate(header.cells) if name] if header else []
     width = max([*named, *layout.columns]) + 1
     last_edge = max((row.line for row in body if row.cells[source] and row.cells[target]), default=0)
-    edges = []
+    edges: list[Row] = []
     for row in body:
         first = next(cell for cell in row.cells if cell)
         whole = row.cells[source] and row.cells[target]

@@ -1,0 +1,49 @@
+"""Pins what each algorithm does with fixed requests, seeds and node budgets. A pure speed-up changes none of it."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import orjson
+
+from engine import registry
+from schemas.library import MemoryLibrary
+from schemas.problems import read_problem
+from service.catalogue import list_examples
+from tests.support import solve
+
+SIGNATURE = Path(__file__).parent / "signature.txt"
+NODES = 2000
+# Their results rest on another library's arithmetic, or need more than a problem.
+UNPINNED = {"cp_sat", "newton", "perft", "puct", "self_play", "td_learning"}
+
+
+def rounded(value):
+    """The last digits of `exp` and `log` differ between C libraries."""
+    if isinstance(value, dict):
+        return {name: rounded(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [rounded(item) for item in value]
+    return float(f"{value:.5g}") if isinstance(value, float) else value
+
+
+def signature():
+    totals = {}
+    for example in list_examples()["examples"]:
+        problem = example["request"]["problem"]
+        built = read_problem(problem, MemoryLibrary())
+        for family, algorithms in registry.FAMILIES.items():
+            for algorithm in algorithms:
+                if algorithm.fits(built) and algorithm.name not in UNPINNED:
+                    job = solve(problem, algorithm.name, nodes=NODES)
+                    nodes, digest = totals.get((family, algorithm.name), (0, b""))
+                    digest = hashlib.sha256(digest + orjson.dumps(rounded(job["result"]))).digest()
+                    totals[family, algorithm.name] = nodes + job["stats"]["nodes"], digest
+    return [f"{' '.join(name)}: {nodes} nodes, {digest.hex()[:12]}" for name, (nodes, digest) in sorted(totals.items())]
+
+
+def test_every_algorithm_does_with_the_examples_what_it_did_before():
+    lines = signature()
+    if os.environ.get("RECORD_SIGNATURE"):
+        SIGNATURE.write_text("".join(line + "\n" for line in lines))
+    assert lines == SIGNATURE.read_text().splitlines()
