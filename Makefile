@@ -21,7 +21,7 @@ run: install  ## Start the service
 
 test: install  ## Run the tests
 	@python tools/get_program.py browser
-	pytest
+	pytest --numprocesses 2 --dist loadfile
 
 # A build of its own, for the tests that search in the test's process.
 test-sanitized: install  ## Run the engine's tests under AddressSanitizer (Linux, GCC)

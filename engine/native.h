@@ -38,6 +38,12 @@ static inline double clock_ms(void) {
     return now.tv_sec * 1e3 + now.tv_nsec * 1e-6;
 }
 
+#ifdef __SANITIZE_ADDRESS__ /* It guards only what comes from malloc. */
+#define map_pages(size) calloc(size, 1)
+#define remap_pages(pages, size, new_size) NULL
+#define unmap_pages(pages, size) free(pages)
+#else
+
 /* Zeroed pages straight from the kernel: they cost nothing until touched, and freeing them shrinks the process. */
 static inline void *map_pages(size_t size) {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -59,5 +65,6 @@ static inline void *remap_pages(void *pages, size_t size, size_t new_size) {
 }
 
 #define unmap_pages(pages, size) munmap(pages, size)
+#endif
 
 #endif

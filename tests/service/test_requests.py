@@ -68,7 +68,7 @@ def test_bodies_that_are_read(service, body, headers):
         (GOOD.decode().encode("utf-16"), {}, 400),
         (b"[" * 100_000, {}, 400),
         (GOOD, ZIPPED, 400),
-        (gzip.compress(GOOD)[:-4], ZIPPED, 400),
+        (gzip.compress(GOOD, mtime=0)[:-4], ZIPPED, 400),
         (GOOD, {"Content-Encoding": "br"}, 415),
         (b"null", {}, 422),
         (b"[]", {}, 422),
