@@ -23,13 +23,14 @@ test: install  ## Run the tests
 	@python tools/get_program.py browser
 	pytest --numprocesses 2 --dist loadfile
 
-# A build of its own, for the tests that search in the test's process.
+# A build of its own, for the tests that search in the test's process. OpenSpiel's bridge hangs under it.
 test-sanitized: install  ## Run the engine's tests under AddressSanitizer (Linux, GCC)
 	$(MAKE) build/sanitized/installed VENV=build/sanitized \
 		BUILD_OPTIONS='-Cbuild-dir=build/sanitized/build -Csetup-args=-Db_sanitize=address'
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
-		build/sanitized/bin/pytest --capture=sys --ignore tests/service --ignore tests/clients
+		build/sanitized/bin/pytest --capture=sys --ignore tests/service --ignore tests/clients \
+		--deselect tests/games/test_tricks.py::test_larger_deals_against_open_spiel
 
 lint: install  ## Check style, types and the import rule
 	ruff check .

@@ -26,6 +26,14 @@ STOP_WAIT_S = 2
 PROGRESS_EVERY_S = 0.25
 KEEP_ALIVE_EVERY_S = 2
 
+EVENT = {
+    "type": "object",
+    "properties": {
+        "event": {"enum": ["progress", "done"]},
+        "data": {"type": "string", "contentMediaType": "application/json", "description": "The job."},
+    },
+}
+
 blueprint = Routes("jobs", "Submit a search, follow it, and fetch its result.")
 
 
@@ -117,9 +125,7 @@ def delete_job(id: str) -> flask.Response:
 
 @blueprint.operation(
     "GET /v1/jobs/<id>/events",
-    Answer(
-        200, "`progress` events, then `done`. The data of each is the job.", {"type": "string"}, "text/event-stream"
-    ),
+    Answer(200, "`progress` events, then `done`. The schema is that of one event.", EVENT, "text/event-stream"),
 )
 def follow_job(id: str) -> flask.Response:
     """Follow a job as server-sent events"""
