@@ -40,6 +40,7 @@ class Channel:
 
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
+        self.untidy = False  # See `tidying`.
         self._poll = select.poll()
         self._poll.register(connection, select.POLLIN)
 
@@ -152,10 +153,12 @@ def collector_paused() -> Iterator[None]:
 
 @contextlib.contextmanager
 def tidying(parent: Channel) -> Iterator[None]:
-    """After heavy work, and once the parent has had the processor, return what was freed: glibc would keep it."""
+    """At the first lull after heavy work, return what was freed: glibc would keep it."""
     began = time.process_time()
     yield
-    if time.process_time() - began > HEAVY_S and not parent.has_message(within_s=0.01):
+    parent.untidy |= time.process_time() - began > HEAVY_S
+    if parent.untidy and not parent.has_message(within_s=0.01):
+        parent.untidy = False
         gc.collect()
         with contextlib.suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)
