@@ -921,10 +921,15 @@ paths:
       - {}
       responses:
         '200':
-          description: '`progress` events, then `done`. The data of each is the job.'
+          description: '`progress` events, then `done`. The schema is that of one event.'
           content:
             text/event-stream:
-              schema: {type: string}
+              schema:
+                type: object
+                properties:
+                  event:
+                    enum: [progress, done]
+                  data: {type: string, contentMediaType: application/json, description: The job.}
         '401': {$ref: '#/components/responses/NoKey'}
         '403': {$ref: '#/components/responses/Foreign'}
         '404': {$ref: '#/components/responses/NotFound'}
