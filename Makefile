@@ -32,11 +32,12 @@ test-sanitized: install  ## Run the engine's tests under AddressSanitizer (Linux
 		build/sanitized/bin/pytest --capture=sys --ignore tests/service --ignore tests/clients \
 		--deselect tests/games/test_tricks.py::test_larger_deals_against_open_spiel
 
+# The editable install would hide the source folders from import-linter.
 lint: install  ## Check style, types and the import rule
 	ruff check .
 	ruff format --check .
 	mypy
-	lint-imports
+	MESONPY_EDITABLE_SKIP=$(subst $() ,:,$(realpath $(wildcard build/cp*))) lint-imports --no-logo
 
 bench: install  ## Measure deepen beside its peers: make bench [AREAS="games paths"] [DATA=DIR]
 	python -m pip install --quiet --requirement benchmarks/requirements.lock
