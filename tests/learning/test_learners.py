@@ -11,13 +11,10 @@ from engine.rng import Random
 from schemas import local
 from schemas.library import MemoryLibrary
 from schemas.problems import read_problem
+from tests.games.positions import game
 from tests.support import refusal, result, solve
 
 LEARNERS = ["self_play", "td_learning"]
-
-
-def game(name, moves=(), **fields):
-    return {"type": "game", "game": name, "moves": list(moves), **fields}
 
 
 # Each of three players picks 0 or 1. Only by looking after itself does each reach 1, 0, whatever the third does.

@@ -7,13 +7,10 @@ from engine.games.answer import Candidate
 from engine.learning.puct import by_temperature
 from engine.rng import Random
 from schemas.library import MemoryLibrary
+from tests.games.positions import game
 from tests.support import result, solve
 
 LIBRARY = MemoryLibrary()
-
-
-def game(name, moves=()):
-    return {"type": "game", "game": name, "moves": list(moves)}
 
 
 @pytest.fixture(scope="module")
