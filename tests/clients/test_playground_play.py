@@ -53,6 +53,17 @@ def test_every_game_is_played_by_clicking_on_a_phone(page, game):
     assert moves(page) == before
 
 
+@pytest.mark.parametrize("button", ["Undo", "Hint", "New game"])
+def test_the_board_is_busy_until_the_service_answers(page, button):
+    """Undo once left the old board standing as if it were ready."""
+    start(page, "connect_four")
+    page.locator(OPEN_SPOT).first.click()
+    settle(page)
+    click_and_look = "(button) => (button.click(), document.querySelector('.table').ariaBusy)"
+    assert page.get_by_role("button", name=button, exact=True).evaluate(click_and_look) == "true"
+    settle(page)
+
+
 def test_a_game_is_played_by_keyboard_alone(page):
     start(page, "connect_four")
     page.get_by_role("button", name="Hint").focus()

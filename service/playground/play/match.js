@@ -17,9 +17,12 @@ export class Match {
   activity = new AbortController();
   busy = false;
 
-  /** `seat` is the person's player, or null for whoever moves first. `settings` gives the level and the time. */
-  constructor(opening, seat, settings, onChange) {
-    Object.assign(this, { opening, seat, settings, onChange });
+  /**
+   * `seat` is the person's player, or null for whoever moves first. `settings` gives the level and the time.
+   * `onBusy` is called as soon as work starts, and `onChange` whenever there is something new to show.
+   */
+  constructor(opening, seat, settings, { onBusy, onChange }) {
+    Object.assign(this, { opening, seat, settings, onBusy, onChange });
   }
 
   get problem() {
@@ -87,6 +90,7 @@ export class Match {
     const { signal } = (this.activity = new AbortController());
     const unlessAbandoned = (promise) => promise.finally(() => signal.throwIfAborted());
     [this.busy, this.error] = [true, undefined];
+    this.onBusy();
     try {
       await steps(unlessAbandoned, signal);
     } catch (error) {

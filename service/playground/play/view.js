@@ -92,19 +92,16 @@ export function playView(games, examples) {
   function start() {
     match?.abandon();
     const settings = () => ({ level: Number(level.value), timeMs: Number(time.value) });
-    match = new Match(
-      chosen.opening(Number(size.value)),
-      seatField.hidden ? null : Number(seat.value),
-      settings,
-      render,
-    );
-    table.ariaBusy = "true";
+    match = new Match(chosen.opening(Number(size.value)), seatField.hidden ? null : Number(seat.value), settings, {
+      onBusy: () => (table.ariaBusy = "true"),
+      onChange: render,
+    });
     match.resume();
   }
 
   function render() {
     const { state, problem, analysis: search, awaitsPerson, error } = match;
-    const onMove = awaitsPerson ? play : undefined;
+    const onMove = awaitsPerson ? (move) => match.play(move) : undefined;
     const hint = search?.isHint ? search.job.result.move : undefined;
     table.ariaBusy = String(match.busy);
     fill(status, describe(match), error && h("button", { onclick: () => match.resume() }, "Try again"));
@@ -118,11 +115,6 @@ export function playView(games, examples) {
       problem.moves.map((move) => h("li", move)),
     );
     record.scrollTop = record.scrollHeight;
-  }
-
-  function play(move) {
-    table.ariaBusy = "true";
-    match.play(move);
   }
 
   return { element, open, adopt };
