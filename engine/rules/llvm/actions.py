@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.rules import tree
 from engine.rules.actions import Action, Parameter
-from engine.rules.llvm.cost import LITTLE_WORK
+from engine.rules.cost import LITTLE_WORK
 from engine.rules.llvm.statements import Emitter
 from engine.rules.llvm.writer import BIT, DOUBLE, LONG, Label, Value
 from engine.rules.semantics import OVERFLOW

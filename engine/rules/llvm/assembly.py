@@ -16,10 +16,10 @@ from llvmlite import ir
 from engine.errors import Invalid, Place
 from engine.rules import tree
 from engine.rules.code import Code, Site
+from engine.rules.cost import Costs
 from engine.rules.layout import Layout
 from engine.rules.llvm import jit
 from engine.rules.llvm.boards import Board
-from engine.rules.llvm.cost import Costs
 from engine.rules.llvm.memory import Tables
 from engine.rules.llvm.reals import Reals
 from engine.rules.llvm.statements import Emitter

@@ -69,7 +69,7 @@ class Board:
         """Vector comparisons make a bitboard of the equal cells. Shifting it finds the runs, and then their cells."""
         writer = self.writer
         index = self._index(self.row, self.column)
-        equal = self._equal_cells(self._content(index))
+        equal = compare_cells(writer, self.base, self.size, "==", self._content(index), LONG)
         in_a_line = LONG(0)
         for down, right in DIRECTIONS:
             first_cells = sum(
@@ -159,19 +159,20 @@ class Board:
         writer.branch(top)
         writer.position_at_end(done)
 
-    def _equal_cells(self, sought: Value) -> Value:
-        writer = self.writer
-        width = next(width for width in (16, 8, 4, 2, 1) if width <= self.size)
-        vector, lanes = ir.VectorType(self.cell_type, width), ir.VectorType(INT, width)
-        first_lane = writer.insert_element(vector(ir.Undefined), sought, INT(0))
-        everywhere = writer.shuffle_vector(first_lane, first_lane, lanes(None))
-        equal = LONG(0)
-        for start in range(0, self.size, width):
-            offset = min(start, self.size - width)  # The last piece overlaps the one before, to stay on the board.
-            piece = writer.load(writer.element(self.base, self.cell_type, offset), typ=vector, align=4)
-            bits = writer.bitcast(writer.icmp_signed("==", piece, everywhere), ir.IntType(width))
-            equal = writer.or_(equal, writer.shl(writer.zext(bits, LONG), LONG(offset)))
-        return equal
+
+def compare_cells(writer: Writer, base: Value, size: int, symbol: str, other: Value, kind: ir.IntType) -> Value:
+    """Return a bitboard of the cells for which `cell symbol other` holds, comparing a vector of them at a time."""
+    width = next(width for width in (16, 8, 4, 2, 1) if width <= size)
+    vector, lanes = ir.VectorType(other.type, width), ir.VectorType(INT, width)
+    first_lane = writer.insert_element(vector(ir.Undefined), other, INT(0))
+    everywhere = writer.shuffle_vector(first_lane, first_lane, lanes(None))
+    board = kind(0)
+    for start in range(0, size, width):
+        offset = min(start, size - width)  # The last piece overlaps the one before, to stay on the board.
+        piece = writer.load(writer.element(base, other.type, offset), typ=vector, align=4)
+        bits = writer.bitcast(writer.icmp_signed(symbol, piece, everywhere), ir.IntType(width))
+        board = writer.or_(board, writer.shl(writer.zext(bits, kind), kind(offset)))
+    return board
 
 
 def _doublings(length: int) -> Iterator[int]:

@@ -31,6 +31,7 @@ def _close(engine: Any, context: Any) -> None:
 def _host() -> tuple[Any, str, str]:
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    binding.initialize_native_asmparser()
     target = binding.Target.from_triple(binding.get_process_triple())
     return target, binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
 

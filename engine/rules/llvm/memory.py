@@ -60,7 +60,7 @@ class Memory:
             writer.require(writer.get(is_set, BIT), at, f"{variable.name} is read before it is set.")
             return writer.get(slot, self.type_of(variable.kind))
 
-        base, cell_type = self._array(variable)
+        base, cell_type = self.array(variable)
         index = self._flatten(variable, indexes, at)
         found = writer.get(writer.element(base, cell_type, index), cell_type)
         if variable.kind is Kind.REAL:
@@ -82,7 +82,7 @@ class Memory:
             writer.store(value, slot)
             writer.store(BIT(1), is_set)
         else:
-            base, cell_type = self._array(variable)
+            base, cell_type = self.array(variable)
             index = self._flatten(variable, indexes, at)
             detail = f"A cell of {variable.name} holds 32 bits, and cannot be set to {{}}."
             writer.require_between(value, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, at, detail)
@@ -91,14 +91,14 @@ class Memory:
     def board(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Position) -> Board:
         """Return the last two dimensions around a cell."""
         writer = self.writer
-        base, cell_type = self._array(variable)
+        base, cell_type = self.array(variable)
         rows, columns = variable.shape[-2:]
         *_, row, column = indexes
         corner = writer.sub(self._flatten(variable, indexes, at), writer.add(writer.mul(row, LONG(columns)), column))
         bits = LONG if cell_type == DOUBLE else cell_type  # Equal integers are equal doubles.
         return Board(writer, writer.element(base, bits, corner), bits, rows, columns, row, column)
 
-    def _array(self, variable: tree.Variable) -> tuple[Value, ir.Type]:
+    def array(self, variable: tree.Variable) -> tuple[Value, ir.Type]:
         if variable.role is Role.CONSTANT:
             return self.tables.address(variable), LONG if variable.kind is Kind.INTEGER else DOUBLE
         cells = self.layout.cells[variable]

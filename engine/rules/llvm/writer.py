@@ -108,6 +108,10 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
             self.module.globals.get(full_name) or ir.Function(self.module, signature, full_name), arguments
         )
 
+    def sealed(self, word: Value) -> Value:
+        """Hide how a word was made. LLVM would otherwise shift each of a bitboard's pieces apart, time after time."""
+        return self.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=False)
+
     # What is known of integers
 
     def span(self, value: Value) -> tuple[int, int]:

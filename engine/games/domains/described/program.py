@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 
+from llvmlite import ir
+
 from engine.games.domains.described.rules import NEXT_PLAYER_OFFSET, PLAYER_OFFSET, PLIES_OFFSET, GameRules, Verdict
 from engine.rules import tree
 from engine.rules.actions import Action
+from engine.rules.bitboards.lockstep import Formula, formula_for
 from engine.rules.code import Code
 from engine.rules.llvm.actions import ActionEmitter
 from engine.rules.llvm.assembly import Assembly
+from engine.rules.llvm.bitboards import BitboardEmitter, count_moves, each_move, nth_move
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import BYTE, CREDIT, DOUBLE, INT, LONG, POINTER, Context, Value, Writer
+from engine.rules.llvm.writer import BIT, BYTE, CREDIT, DOUBLE, INT, LONG, POINTER, Context, Label, Value, Writer
 
 NOWHERE = tree.Position(())
 LARGEST_RUSHED = 20_000  # Instructions. Rushing needs a second copy of every `when`, and only saves time.
 MOST_GUESSES = 48
+WIDEST_DRAWN_FROM = 128  # Bits. On a larger board, a few guesses cost less than the whole set of legal moves.
 ZERO_SUM_TOLERANCE = 1e-9
 # Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
@@ -21,9 +26,14 @@ MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 
 def compile_game(rules: GameRules) -> Code:
     assembly = Assembly(rules.layout)
-    for name, actions in ("list_moves", rules.actions), ("list_chances", rules.chance):
-        with assembly.entry(name) as emitter:
-            _list(emitter, actions)
+    formula = formula_for(rules.actions, assembly.costs)
+    if formula:
+        with assembly.entry("legal_set") as emitter:
+            _legal_set(emitter, formula)
+    with assembly.entry("list_moves") as emitter:
+        _list(emitter, rules.actions, formula)
+    with assembly.entry("list_chances") as emitter:
+        _list(emitter, rules.chance)
     with assembly.entry("weigh") as emitter:
         ActionEmitter(emitter, rules.chance).amount("A weight")
     with assembly.entry("apply", inline=True) as emitter:
@@ -34,12 +44,27 @@ def compile_game(rules: GameRules) -> Code:
         _stalemate(emitter, rules)
     with assembly.entry("rush") as emitter:
         if assembly.instructions < LARGEST_RUSHED:
-            _rush(emitter, rules)
+            _rush(emitter, rules, formula)
     assembly.expression("evaluate", rules.evaluate or tree.Number(NOWHERE, tree.Kind.INTEGER, 0))
     return assembly.compile()
 
 
-def _list(emitter: Emitter, actions: Sequence[Action]) -> None:
+def _legal_set(emitter: Emitter, formula: Formula) -> None:
+    """Write a bit for each legal move to `out` and return 1, unless the moves must be tested one by one."""
+    writer = emitter.writer
+    writer.store(BitboardEmitter(emitter, formula).legal(in_doubt := writer.label()), writer.out)
+    writer.ret(INT(1))
+    writer.position_at_end(in_doubt)
+
+
+def _ask_legal_set(emitter: Emitter, formula: Formula, in_doubt: Label) -> Value:
+    writer, kind = emitter.writer, ir.IntType(formula.width)
+    is_sure = writer.invoke(emitter.assembly.entries["legal_set"], moves := writer.slot(kind), LONG(0))
+    writer.unless(writer.trunc(is_sure, BIT), in_doubt, rare=True)
+    return writer.get(moves, kind)
+
+
+def _list(emitter: Emitter, actions: Sequence[Action], formula: Formula | None = None) -> None:
     """Write the legal moves to `out`, stopping at as many as the argument says, and return how many."""
     writer = emitter.writer
     count, full = writer.slot(LONG, LONG(0)), writer.label()
@@ -49,6 +74,10 @@ def _list(emitter: Emitter, actions: Sequence[Action]) -> None:
         kept = writer.increase(count, writer.widen(is_legal))
         writer.unless(writer.icmp_signed("<", kept, writer.arguments[0]), full)
 
+    if formula:
+        each_move(writer, _ask_legal_set(emitter, formula, in_doubt := writer.label()), lambda move: keep(move, BIT(1)))
+        writer.branch(full)
+        writer.position_at_end(in_doubt)
     ActionEmitter(emitter, actions).scan(keep)
     writer.enter(full)
     writer.ret(writer.trunc(writer.get(count), INT))
@@ -128,17 +157,16 @@ def _pay_points(emitter: Emitter, expressions: Sequence[tree.Expression], rules:
         require_within(total, ZERO_SUM_TOLERANCE, expressions[-1].at, detail)
 
 
-def _rush(emitter: Emitter, rules: GameRules) -> None:
+def _rush(emitter: Emitter, rules: GameRules, formula: Formula | None) -> None:
     """Play uniformly random moves, seeded by the argument, and note them in the trail at the context's workspace.
 
-    A move is found by guessing until one is legal, which is far quicker than listing them unless few are. Returns 1
-    with the payoffs in `out` if an ending holds, or 0 where the caller must step in: chance is to move, the plies are
-    used up, or too many guesses were wrong.
+    Returns 1 with the payoffs in `out` if an ending holds, or 0 where the caller must step in: chance is to move, the
+    plies are used up, or no move was found.
     """
     writer, entries = emitter.writer, emitter.assembly.entries
     state, plies = writer.slot(LONG, writer.arguments[0]), _header(writer, PLIES_OFFSET)
     trail = writer.get(writer.field(Context.WORKSPACE), POINTER)
-    top, guessed, stuck = writer.label(), writer.label(), writer.label()
+    top, stuck = writer.label(), writer.label()
 
     writer.enter(top)
     writer.burn(4 * CREDIT, NOWHERE)  # Each of the steps below takes its first little work on credit.
@@ -148,19 +176,35 @@ def _rush(emitter: Emitter, rules: GameRules) -> None:
     if rules.chance:
         outcomes = writer.invoke(entries["list_chances"], writer.slot(INT), LONG(1))
         writer.unless(writer.icmp_signed("==", outcomes, INT(0)), stuck)
-    with writer.counting(min(3 * rules.player_moves, MOST_GUESSES)) as (_, guess_again):
-        writer.store(writer.add(writer.mul(writer.get(state), LONG(MULTIPLIER)), LONG(INCREMENT)), state)
-        move = writer.lshr(writer.mul(writer.lshr(writer.get(state), LONG(32)), LONG(rules.player_moves)), LONG(32))
-        ActionEmitter(emitter, rules.actions).require_legal(move, guess_again)
-        writer.branch(guessed)
-    writer.enter(stuck)
-    writer.ret(INT(0))
-
-    writer.position_at_end(guessed)
+    if formula and formula.width <= WIDEST_DRAWN_FROM:
+        moves = _ask_legal_set(emitter, formula, stuck)
+        writer.unless(writer.icmp_unsigned("!=", moves, moves.type(0)), stuck)
+        move = nth_move(writer, moves, _random_below(writer, state, count_moves(writer, moves)))
+    else:
+        move = _guess(emitter, rules, state, stuck)
     writer.store(writer.trunc(move, INT), writer.element(trail, INT, writer.widen(writer.get(plies, INT))))
     writer.increase(plies, INT(1))
     writer.invoke(entries["apply"], writer.out, move)
     writer.branch(top)
+    writer.position_at_end(stuck)
+
+
+def _guess(emitter: Emitter, rules: GameRules, state: Value, stuck: Label) -> Value:
+    """Guess until a move is legal, which is far quicker than listing them unless few are."""
+    writer = emitter.writer
+    guessed = writer.label()
+    with writer.counting(min(3 * rules.player_moves, MOST_GUESSES)) as (_, guess_again):
+        move = _random_below(writer, state, LONG(rules.player_moves))
+        ActionEmitter(emitter, rules.actions).require_legal(move, guess_again)
+        writer.branch(guessed)
+    writer.branch(stuck)
+    writer.position_at_end(guessed)
+    return move
+
+
+def _random_below(writer: Writer, state: Value, limit: Value) -> Value:
+    writer.store(writer.add(writer.mul(writer.get(state), LONG(MULTIPLIER)), LONG(INCREMENT)), state)
+    return writer.lshr(writer.mul(writer.lshr(writer.get(state), LONG(32)), limit), LONG(32))
 
 
 def _header(writer: Writer, offset: int) -> Value:

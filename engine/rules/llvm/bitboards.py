@@ -1,0 +1,92 @@
+"""Emits the formula for the legal moves, on integers with a bit for each move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from llvmlite import ir
+
+from engine.rules import semantics, tree
+from engine.rules.bitboards.lockstep import Formula
+from engine.rules.bitboards.sets import Combination, Compared, Holds, MoveSet
+from engine.rules.llvm.boards import compare_cells
+from engine.rules.llvm.statements import Emitter
+from engine.rules.llvm.writer import INT, LONG, Label, Value, Writer
+
+
+class BitboardEmitter:
+    def __init__(self, emitter: Emitter, formula: Formula) -> None:
+        self.emitter, self.writer, self.formula = emitter, emitter.writer, formula
+        self.kind = ir.IntType(formula.width)
+        self._sets: dict[MoveSet, Value] = {}
+        self._boards: dict[tuple[tree.Variable, str, int | tree.Expression], Value] = {}
+
+    def legal(self, in_doubt: Label) -> Value:
+        """Return the legal moves. If a `when` may fault, jump: only testing the moves in order can tell which does."""
+        writer, formula = self.writer, self.formula
+        writer.burn(formula.work, formula.at)
+        with writer.forgiving(in_doubt):
+            for let in formula.unknowns:
+                self.emitter.begin(let.value)
+                self.emitter.memory.bound[let.variable] = self.emitter.value(let.value)
+            for part in formula.parts:
+                self._sets[part] = self._emit(part)
+        if formula.doubtful:
+            writer.unless(writer.icmp_unsigned("==", self._sets[formula.doubtful], self.kind(0)), in_doubt, rare=True)
+        return self._sets[formula.legal]
+
+    def _emit(self, part: MoveSet) -> Value:
+        writer = self.writer
+        match part:
+            case Combination():
+                left, right = self._sets[part.left], self._sets[part.right]
+                if part.operator == "|":
+                    return writer.or_(left, right)
+                return writer.and_(left, writer.not_(right) if part.operator == "-" else right)
+            case Holds():
+                return writer.sext(self.emitter.truth(part.condition), self.kind)
+            case Compared():
+                board, shift = self._board(part.cell.array, part.symbol, part.other), part.cell.shift
+                return writer.lshr(board, self.kind(shift)) if shift >= 0 else writer.shl(board, self.kind(-shift))
+        return self.kind(part.possible % 2**self.formula.width)
+
+    def _board(self, array: tree.Variable, symbol: str, other: int | tree.Expression) -> Value:
+        if (array, symbol, other) not in self._boards:
+            writer = self.writer
+            number = LONG(other) if isinstance(other, int) else self.emitter.value(other)
+            writer.require_between(number, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, self.formula.at, "")
+            base, _ = self.emitter.memory.array(array)
+            board = compare_cells(writer, base, array.size, symbol, writer.trunc(number, INT), self.kind)
+            self._boards[array, symbol, other] = writer.sealed(board) if self.kind == LONG else board
+        return self._boards[array, symbol, other]
+
+
+def each_move(writer: Writer, moves: Value, found: Callable[[Value], None]) -> None:
+    """Emit `found(move)` for each move of a set, in order."""
+    words, left = writer.slot(moves.type, moves), writer.slot(LONG)
+    with writer.counting(moves.type.width // 64) as (word, next_word):
+        writer.store(writer.get(writer.element(words, LONG, word)), left)
+        writer.enter(top := writer.label())
+        bits = writer.get(left)
+        writer.unless(writer.icmp_unsigned("!=", bits, LONG(0)), next_word)
+        writer.store(writer.and_(bits, writer.sub(bits, LONG(1))), left)
+        found(writer.add(writer.mul(word, LONG(64)), writer.cttz(bits, ir.IntType(1)(1))))
+        writer.branch(top)
+
+
+def count_moves(writer: Writer, moves: Value) -> Value:
+    return writer.trunc(writer.ctpop(moves), LONG)
+
+
+def nth_move(writer: Writer, moves: Value, rank: Value) -> Value:
+    """Return the move that has `rank` others below it, by halving the set without a branch."""
+    move, half = LONG(0), 1 << (moves.type.width - 1).bit_length() - 1
+    while half:
+        below = count_moves(writer, writer.and_(moves, moves.type(2**half - 1)))
+        is_above = writer.icmp_unsigned(">=", rank, below)
+        moves = writer.select(is_above, writer.lshr(moves, moves.type(half)), moves)
+        moves = writer.trunc(moves, ir.IntType(max(half, 64)))
+        rank = writer.select(is_above, writer.sub(rank, below), rank)
+        move = writer.or_(move, writer.mul(writer.widen(is_above), LONG(half)))
+        half //= 2
+    return move
