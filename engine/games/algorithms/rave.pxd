@@ -16,7 +16,6 @@ cdef class Rave:
     cdef PlacementGame game
 
     cdef Shared* shared(self, int node) noexcept nogil
-    cdef int slots_for(self, int children) noexcept nogil
     cdef void start_family(self, int node) noexcept nogil
     cdef void start_simulation(self) noexcept nogil
     cdef int select(self, int node, double boldness) noexcept nogil

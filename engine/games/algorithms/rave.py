@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.algorithms.search_tree import NOWHERE, Node, SearchTree
+    from engine.games.algorithms.search_tree import NOWHERE, SearchTree
     from engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
     from engine.native import INFINITY, memset
 
     Shared: Any
 else:
-    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, Node, SearchTree
+    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, SearchTree
     from cython.cimports.engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
     from cython.cimports.engine.native import INFINITY, memset
 
@@ -34,13 +34,11 @@ class Rave:
     def __init__(self, tree: SearchTree, game: PlacementGame) -> None:
         self.tree = tree
         self.game = game
+        tree.side_bytes = cython.sizeof(Shared)
 
     def shared(self, node: cython.int) -> cython.pointer[Shared]:
         after_children = self.tree.first_child(node) + self.tree.family_of(node).listed
         return cython.cast(cython.pointer[Shared], cython.address(self.tree.nodes[after_children]))
-
-    def slots_for(self, children: cython.int) -> cython.int:
-        return 1 + children * cython.sizeof(Shared) // cython.sizeof(Node)
 
     def start_family(self, node: cython.int) -> cython.void:
         """Begin a new family's estimates at the game's priors. Every child can then be chosen from the start."""

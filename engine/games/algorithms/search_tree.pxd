@@ -24,7 +24,7 @@ cdef struct Family:
     int legal, listed, tried  # The children are tried in order. A wide family lists more as it runs out.
     int first  # Which of the legal moves comes first.
     int solved, best_solved  # How many children have a proof, and the index of the best of those.
-    int slots  # With the children, and what follows them.
+    int chosen  # The index of the child to visit next, once all that are listed have been tried.
 
 
 cdef struct Proof:
@@ -38,6 +38,7 @@ cdef class SearchTree:
     cdef bint crowded
     cdef readonly int prunings
     cdef int used, room, most_slots, proof_slots, kept, spare_room
+    cdef int side_bytes  # What a family keeps for each child, after the last of them.
     cdef long long fewest_visits
     cdef Block block, spare
     cdef Budget budget
@@ -52,6 +53,7 @@ cdef class SearchTree:
     cdef inline int first_child(self, int node) noexcept nogil:
         return self.nodes[node].family + 1
 
+    cdef int family_slots(self, int children) noexcept nogil
     cdef int allocate(self, int slots) noexcept nogil
     cdef void prune(self) noexcept nogil
     cdef bint keep_below(self, Node* node) noexcept nogil

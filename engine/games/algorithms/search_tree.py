@@ -57,8 +57,11 @@ class SearchTree:
         self.nodes = cython.cast(cython.pointer[Node], self.block.require(self.room * cython.sizeof(Node)))
         self.used = ROOT + 1
         self.fewest_visits = 8
-        self.prunings = self.kept = 0
+        self.prunings = self.kept = self.side_bytes = 0
         self.crowded = False
+
+    def family_slots(self, children: cython.int) -> cython.int:
+        return 1 + children + (children * self.side_bytes + cython.sizeof(Node) - 1) // cython.sizeof(Node)
 
     def allocate(self, slots: cython.int) -> cython.int:
         """Return the first of some zeroed slots, or `NOWHERE`. Pointers into the tree are stale afterwards."""
@@ -102,7 +105,7 @@ class SearchTree:
             node.family = NOWHERE
             return True
         family = cython.cast(cython.pointer[Family], cython.address(self.nodes[node.family]))
-        node.family = self.keep(node.family, family.slots)
+        node.family = self.keep(node.family, self.family_slots(family.listed))
         if node.family == NOWHERE or not self.budget.alive():
             return False
         children = cython.cast(cython.pointer[Node], self.spare.data) + node.family + 1

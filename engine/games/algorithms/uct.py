@@ -169,14 +169,13 @@ class Uct:
         listed: cython.int = legal
         if player != CHANCE and self.rave is None and legal > 4 * known + FIRST_LISTED + 2:
             listed = 4 * known + FIRST_LISTED
-        slots: cython.int = 1 + listed + (0 if self.rave is None else self.rave.slots_for(listed))
-        slot = self.tree.allocate(slots) if legal > max(known, 0) else NOWHERE
+        slot = self.tree.allocate(self.tree.family_slots(listed)) if legal > max(known, 0) else NOWHERE
         if slot == NOWHERE:
             return False
         memcpy(self.tree.nodes + slot, self.tree.family_of(node), (1 + known) * cython.sizeof(Node))
         self.tree.nodes[node].family = slot
         family = self.tree.family_of(node)
-        family.player, family.legal, family.listed, family.slots = player, legal, listed, slots
+        family.player, family.legal, family.listed = player, legal, listed
         winner: cython.int = -1
         if known == 0:
             if self.prover is not None and player != CHANCE:
@@ -197,7 +196,7 @@ class Uct:
     @cython.nogil
     @cython.exceptval(check=False)
     def select(self, node: cython.int) -> cython.int:
-        """Choose a child: one not yet tried, or else the unproven one with the highest upper confidence bound."""
+        """Choose a child: one not yet tried, or else the most promising."""
         if self.tree.family_of(node).player == CHANCE:
             return self.roll(node)
         if self.tree.family_of(node).tried == self.tree.family_of(node).listed < self.tree.family_of(node).legal:
@@ -206,20 +205,40 @@ class Uct:
         if family.tried < family.listed:
             family.tried += 1
             return first + family.tried - 1
-        visits = self.tree.nodes[node].visits
-        boldness = self.exploration * sqrt(rough_log(visits))
-        best: cython.int = NOWHERE
-        if self.rave is not None:
-            best = self.rave.select(node, COMPELLING if node == ROOT and not self.has_tried_enough() else boldness)
-        else:
-            best_bound: cython.double = -INFINITY
-            child: cython.int
-            for child in range(first, first + family.listed):
-                if self.tree.nodes[child].proof == NOWHERE:
-                    bound = self.tree.nodes[child].mean + boldness * self.tree.nodes[child].spread
-                    best = child if bound > best_bound else best
-                    best_bound = max(bound, best_bound)
+        if self.rave is None:
+            return first + family.chosen
+        boldness = self.boldness(self.tree.nodes[node].visits)
+        best = self.rave.select(node, COMPELLING if node == ROOT and not self.has_tried_enough() else boldness)
         return first + family.best_solved if best == NOWHERE else best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose_ahead(self, node: cython.int) -> cython.void:
+        """Find the unproven child with the highest upper confidence bound, for the node's next visit.
+
+        This is done on the way up, where the processor works on several levels at once. On the way down each would
+        have to wait for the one above.
+        """
+        family, children = self.tree.family_of(node), self.tree.nodes + self.tree.first_child(node)
+        boldness = self.boldness(self.tree.nodes[node].visits + 1)
+        best: cython.int = family.best_solved
+        best_bound: cython.double = -INFINITY
+        index: cython.int
+        for index in range(family.listed):
+            if children[index].proof == NOWHERE:
+                bound = children[index].mean + boldness * children[index].spread
+                best = index if bound > best_bound else best
+                best_bound = max(bound, best_bound)
+        family.chosen = best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def boldness(self, visits: cython.longlong) -> cython.double:
+        return self.exploration * sqrt(rough_log(visits))
 
     @cython.cfunc
     @cython.nogil
@@ -249,10 +268,13 @@ class Uct:
                     share: cython.double = 1.0 / node.visits
                     node.mean += (self.payoffs[family.player] - node.mean) * share
                     node.spread = sqrt(cython.cast(cython.float, share))
+            has_a_choice: cython.bint = family.tried == family.listed and self.rave is None  # Chance tries none.
             if newly_proven:
                 self.prover.record(parent, child)
             if family.solved:
                 newly_proven = self.heed_proofs(parent, child)
+            if has_a_choice:
+                self.choose_ahead(parent)
             depth -= 1
         root = self.tree.nodes + ROOT
         root.visits += 1
