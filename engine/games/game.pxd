@@ -26,7 +26,7 @@ cdef enum:
 cdef class Game:
     cdef readonly int players, max_moves, horizon, slot_count, cell_count
     cdef readonly bint has_chance, zero_sum, won_on_points
-    cdef readonly double largest_payoff, margin
+    cdef readonly double largest_payoff, margin, score_scale
     cdef readonly object unit
     cdef Budget budget
     cdef Block scratch

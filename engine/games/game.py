@@ -11,6 +11,7 @@ from engine.errors import Invalid, quote, suggest
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
+    from engine.native import tanh
     from engine.rng import Random
 
     CHANCE: cython.int
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
+    from cython.cimports.engine.native import tanh
     from cython.cimports.engine.rng import Random
 
 
@@ -52,6 +54,7 @@ class Game:
         largest_payoff: float = 1,
         unit: str | None = None,
         margin: float = 0,
+        score_scale: float = 0,
     ) -> None:
         self.max_moves = max_moves  # The most that `moves` ever lists.
         self.players = players
@@ -64,6 +67,7 @@ class Game:
         self.largest_payoff = largest_payoff  # No payoff is further from 0.
         self.unit = unit  # What `evaluate` counts, if players know it: "centipawns". Results then have a `score`.
         self.margin = margin  # What a quiet move may add to `evaluate`. Above 0, a search may pass over unlikely moves.
+        self.score_scale = score_scale  # The advantage that is worth a payoff of 0.76. With 0, `evaluate` is a payoff.
         self.budget: Budget | None = None
         self.scratch = Block()
         self.scratch_moves = cython.cast(cython.p_int, self.scratch.require(max_moves * cython.sizeof(cython.int)))
@@ -119,7 +123,7 @@ class Game:
 
     def expected_payoff(self, score: cython.double) -> cython.double:
         """Turn an advantage in the game's own unit into a payoff. The function is increasing and odd."""
-        return score
+        return tanh(score / self.score_scale) if self.score_scale else score
 
     def set_weights(self, weights: dict[str, float]) -> None:
         """Override named features of a linear evaluation. The names have been checked."""

@@ -58,7 +58,7 @@ class Team(Generic[W]):
             finally:
                 walker.call_off()
 
-        table.make_room(self.nodes)
+        table.make_room()
         table.shared = True
         self.budget.in_threads(work)
         table.shared = False

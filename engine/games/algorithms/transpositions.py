@@ -25,6 +25,7 @@ else:
 
 WAYS = cython.declare(cython.const[cython.int], 3)
 FIRST_BUCKETS = cython.declare(cython.const[cython.int], 256)
+GROWTH_WHILE_SHARED = cython.declare(cython.const[cython.double], 3)  # About what one more ply adds.
 # An entry's facts are, from the lowest bit: its bound, its depth, and one more than its best move's place.
 DEPTH_SHIFT = cython.declare(cython.const[cython.int], 2)
 BEST_SHIFT = cython.declare(cython.const[cython.int], 12)
@@ -116,10 +117,15 @@ class Table:
                 low.facts[way] &= ~leaving
         return True
 
-    def make_room(self, entries: float) -> None:
-        """Grow ahead of need, before threads share the table."""
-        while WAYS * (self.mask + 1) < entries and self.double_size():
-            pass
+    def make_room(self) -> None:
+        """Grow ahead of need, before threads share the table. The first buckets tell how full it is."""
+        used: cython.int = 0
+        index: cython.int
+        for index in range(WAYS * FIRST_BUCKETS):
+            used += self.buckets[index // WAYS].facts[index % WAYS] != 0
+        wanted: cython.double = used * GROWTH_WHILE_SHARED / (WAYS * FIRST_BUCKETS)
+        while wanted > 1 and self.double_size():
+            wanted /= 2
 
 
 @cython.cfunc

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     )
     from engine.games.domains.backgammon_features import judge
     from engine.games.game import CHANCE, OVER, Game
-    from engine.native import scramble, tanh
+    from engine.native import scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.backgammon_board import (
@@ -39,7 +39,7 @@ else:
     )
     from cython.cimports.engine.games.domains.backgammon_features import judge
     from cython.cimports.engine.games.game import CHANCE, OVER, Game
-    from cython.cimports.engine.native import scramble, tanh
+    from cython.cimports.engine.native import scramble
     from cython.cimports.engine.rng import Random
 
 
@@ -56,7 +56,7 @@ class Backgammon(Game):
     judged_score: cython.double
 
     def __init__(self) -> None:
-        super().__init__(max_moves=MOST_PLAYS, has_chance=True, cell_count=2 * (BAR + 1))
+        super().__init__(max_moves=MOST_PLAYS, has_chance=True, cell_count=2 * (BAR + 1), score_scale=2)
         self.now = self.history
         self.set_weights({})
 
@@ -160,12 +160,6 @@ class Backgammon(Game):
             score = judge(self.now.sides + turn, self.now.sides + 1 - turn, self.weights)
             self.judged_key, self.judged_score = key, -score if turn else score
         return self.judged_score
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / 2)
 
     def solving_cost(self) -> float | None:
         return math.inf

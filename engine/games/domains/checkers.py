@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         steppers,
     )
     from engine.games.game import NOISY, OVER, TO_QUIETEN, Game
-    from engine.native import bit, lowest_bit, memcpy, memmove, popcount, scramble, tanh
+    from engine.native import bit, lowest_bit, memcpy, memmove, popcount, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.checkers_board import (
@@ -43,7 +43,7 @@ else:
         steppers,
     )
     from cython.cimports.engine.games.game import NOISY, OVER, TO_QUIETEN, Game
-    from cython.cimports.engine.native import bit, lowest_bit, memcpy, memmove, popcount, scramble, tanh
+    from cython.cimports.engine.native import bit, lowest_bit, memcpy, memmove, popcount, scramble
     from cython.cimports.engine.rng import Random
 
 FEATURES = {
@@ -56,7 +56,7 @@ FEATURES = {
     "trading_down": 120.0,  # The lead in pieces, as a share of all that are left.
     "closing_in": 3.0,  # For the player who leads, each step by which a king is nearer to the other's pieces.
 }
-SCORE_SCALE = cython.declare(cython.const[cython.double], 200)
+SCORE_SCALE = 200
 
 OPENING = "B:W21-32:B1-12"
 CENTRE = cython.declare(cython.const[cython.ulonglong], 0x198CC00)
@@ -91,7 +91,14 @@ class Checkers(Game):
     weights: cython.double[8]
 
     def __init__(self) -> None:
-        super().__init__(max_moves=MOST_MOVES, slot_count=128, cell_count=32, unit="hundredths of a man", margin=70)
+        super().__init__(
+            max_moves=MOST_MOVES,
+            slot_count=128,
+            cell_count=32,
+            unit="hundredths of a man",
+            margin=70,
+            score_scale=SCORE_SCALE,
+        )
         self.now = self.history
         self.set_weights({})
 
@@ -203,12 +210,6 @@ class Checkers(Game):
             total += 7 - nearest
             hunters &= hunters - 1
         return total
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / SCORE_SCALE)
 
     # Depth-first search
 

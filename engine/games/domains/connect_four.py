@@ -14,11 +14,11 @@ from engine.games.boards import EMPTY, read_board, write_board
 
 if TYPE_CHECKING:
     from engine.games.game import OVER, TO_QUIETEN, WIN, Game
-    from engine.native import bit, lowest_bit, popcount, scramble, tanh
+    from engine.native import bit, lowest_bit, popcount, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.game import OVER, TO_QUIETEN, WIN, Game
-    from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble, tanh
+    from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble
     from cython.cimports.engine.rng import Random
 
 FEATURES = {
@@ -29,7 +29,7 @@ FEATURES = {
     "timely_threat": 10.0,  # One on a row that falls to its owner as the board fills: odd for X, even for O.
     "stacked_threats": 25.0,  # Two, one directly above the other.
 }
-SCORE_SCALE = cython.declare(cython.const[cython.double], 50)
+SCORE_SCALE = 50
 
 COLUMNS = cython.declare(cython.const[cython.int], 7)
 ROWS = cython.declare(cython.const[cython.int], 6)
@@ -140,7 +140,7 @@ class ConnectFour(Game):
     weights: cython.double[6]
 
     def __init__(self, own: int = 0, filled: int = 0) -> None:
-        super().__init__(max_moves=COLUMNS, slot_count=COLUMNS, cell_count=CELLS)
+        super().__init__(max_moves=COLUMNS, slot_count=COLUMNS, cell_count=CELLS, score_scale=SCORE_SCALE)
         self.own, self.filled = own, filled
         self.count = popcount(self.filled)
         self.threats[self.count] = threats_of(self.own, self.filled)
@@ -239,12 +239,6 @@ class ConnectFour(Game):
             + self.weights[4] * popcount(threats & timely_rows & ~playable_cells(self.filled))
             + self.weights[5] * popcount(threats & threats >> 1)
         )
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / SCORE_SCALE)
 
     # Depth-first search
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from engine.games.game import HORIZON, OVER, Game
     from engine.games.placement import NOBODY, PlacementGame
     from engine.memory import Block
-    from engine.native import memcpy, scramble, tanh
+    from engine.native import memcpy, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.go_board import BLACK, PASS, POINTS, VACANT, WHITE, GoBoard
@@ -25,7 +25,7 @@ else:
     from cython.cimports.engine.games.game import HORIZON, OVER, Game
     from cython.cimports.engine.games.placement import NOBODY, PlacementGame
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import memcpy, scramble, tanh
+    from cython.cimports.engine.native import memcpy, scramble
     from cython.cimports.engine.rng import Random
 
 FEATURES = {
@@ -76,7 +76,9 @@ class Go(PlacementGame):
     weights: cython.double[3]
 
     def __init__(self, size: int, komi: float) -> None:
-        super().__init__(max_moves=size * size + 1, slot_count=size * size + 1, cell_count=size * size + 2)
+        super().__init__(
+            max_moves=size * size + 1, slot_count=size * size + 1, cell_count=size * size + 2, score_scale=3 * size
+        )
         self.board, self.sandbox = GoBoard(size), GoBoard(size)
         self.policy, self.sandbox_policy = GoPolicy(self.board), GoPolicy(self.sandbox)
         self.komi = komi
@@ -223,12 +225,6 @@ class Go(PlacementGame):
                     lead += (near == BLACK) - (near == WHITE)
                 score += self.weights[1] * ((lead > 0) - (lead < 0))
         return score
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / (3 * self.board.size))
 
     def solving_cost(self) -> float | None:
         return None if self.board.size <= 3 else math.inf

@@ -15,13 +15,11 @@ if TYPE_CHECKING:
     from engine.games.domains.mnk_board import VACANT, MnkBoard
     from engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, WIN, Game
     from engine.games.placement import PlacementGame
-    from engine.native import tanh
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.mnk_board import VACANT, MnkBoard
     from cython.cimports.engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, WIN, Game
     from cython.cimports.engine.games.placement import PlacementGame
-    from cython.cimports.engine.native import tanh
     from cython.cimports.engine.rng import Random
 
 # Each counts windows: k points in a line that hold one player's stones only.
@@ -33,7 +31,7 @@ FEATURES = {
     "initiative": 10.0,  # Added for each window that lacks two and belongs to the mover.
     "momentum": 1.5,  # The same for those that lack three.
 }
-SCORE_SCALE = cython.declare(cython.const[cython.double], 100)
+SCORE_SCALE = 100
 
 LETTERS = "abcdefghijklmnopqrs"
 SMALL_BOARD = cython.declare(cython.const[cython.int], 30)  # Points. Here every move deserves a search.
@@ -51,7 +49,13 @@ class Mnk(PlacementGame):
 
     def __init__(self, rows: int, columns: int, k: int) -> None:
         size = rows * columns
-        super().__init__(max_moves=size + 1, slot_count=size, cell_count=size, margin=60 if size > SMALL_BOARD else 0)
+        super().__init__(
+            max_moves=size + 1,
+            slot_count=size,
+            cell_count=size,
+            margin=60 if size > SMALL_BOARD else 0,
+            score_scale=SCORE_SCALE,
+        )
         self.board = MnkBoard(rows, columns, k)
         self.set_weights({})
 
@@ -125,12 +129,6 @@ class Mnk(PlacementGame):
             if 2 <= short <= 3:
                 score += self.weights[short + 2] * own
         return -score if turn else score
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / SCORE_SCALE)
 
     # Depth-first search
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         stable_discs,
     )
     from engine.games.game import OVER, TO_QUIETEN, TO_SOLVE, Game
-    from engine.native import bit, lowest_bit, popcount, scramble, tanh
+    from engine.native import bit, lowest_bit, popcount, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.othello_board import (
@@ -31,7 +31,7 @@ else:
         stable_discs,
     )
     from cython.cimports.engine.games.game import OVER, TO_QUIETEN, TO_SOLVE, Game
-    from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble, tanh
+    from cython.cimports.engine.native import bit, lowest_bit, popcount, scramble
     from cython.cimports.engine.rng import Random
 
 # Each is one player's count less the other's. The weights are in discs of the final difference, and near to a
@@ -49,7 +49,7 @@ FEATURES = {
     "late_disc": 0.45,  # A disc, counted more as the board fills.
     "tempo": -1.5,  # Being the one to move.
 }
-SCORE_SCALE = cython.declare(cython.const[cython.double], 22)
+SCORE_SCALE = 22
 MARGIN = 7
 
 PASS = cython.declare(cython.const[cython.int], 64)
@@ -79,7 +79,13 @@ class Othello(Game):
 
     def __init__(self, own: int, other: int, mover: int) -> None:
         super().__init__(
-            max_moves=60, won_on_points=True, slot_count=PASS + 1, cell_count=64, unit="discs", margin=MARGIN
+            max_moves=60,
+            won_on_points=True,
+            slot_count=PASS + 1,
+            cell_count=64,
+            unit="discs",
+            margin=MARGIN,
+            score_scale=SCORE_SCALE,
         )
         self.now = self.history
         self.arrive(own, other, mover)
@@ -187,12 +193,6 @@ class Othello(Game):
             + self.weights[9] * discs * (popcount(filled) / 64.0) ** 2
             + self.weights[10]
         )
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / SCORE_SCALE)
 
     # Depth-first search
 

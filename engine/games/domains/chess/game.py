@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from engine.games.domains.chess.moves import find_moves, has_move, list_moves, nth_move
     from engine.games.game import HORIZON, NOISY, OVER, TO_QUIETEN, TO_SEARCH, TO_SOLVE, Game
     from engine.memory import Block
-    from engine.native import INFINITY, bit, lowest_bit, memmove, tanh
+    from engine.native import INFINITY, bit, lowest_bit, memmove
     from engine.rng import Random
 
     Board: Any
@@ -76,13 +76,13 @@ else:
     from cython.cimports.engine.games.domains.chess.moves import Moves, find_moves, has_move, list_moves, nth_move
     from cython.cimports.engine.games.game import HORIZON, NOISY, OVER, TO_QUIETEN, TO_SEARCH, TO_SOLVE, Game
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, bit, lowest_bit, memmove, tanh
+    from cython.cimports.engine.native import INFINITY, bit, lowest_bit, memmove
     from cython.cimports.engine.rng import Random
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
 MOST_MOVES = 416  # More than those of fifteen queens and a king.
 FIFTY_MOVES = cython.declare(cython.const[cython.int], 100)
-SCORE_SCALE = cython.declare(cython.const[cython.double], 450)
+SCORE_SCALE = 450
 MARGIN = 90
 HEAVY_PLIES = cython.declare(cython.const[cython.int], 12)
 PLAIN_SLOTS = cython.declare(cython.const[cython.int], 64 * 64)
@@ -103,7 +103,12 @@ class Chess(Game):
     def __init__(self) -> None:
         """Make an empty board, for `set_up` or `copy` to fill."""
         super().__init__(
-            max_moves=MOST_MOVES, slot_count=PLAIN_SLOTS + 72, cell_count=69, unit="centipawns", margin=MARGIN
+            max_moves=MOST_MOVES,
+            slot_count=PLAIN_SLOTS + 72,
+            cell_count=69,
+            unit="centipawns",
+            margin=MARGIN,
+            score_scale=SCORE_SCALE,
         )
         self.block = Block()
         size = (FIFTY_MOVES + HORIZON + 2) * cython.sizeof(Turn)
@@ -202,12 +207,6 @@ class Chess(Game):
     @cython.exceptval(check=False)
     def evaluate(self) -> cython.double:
         return evaluate_board(cython.address(self.now.board), cython.address(self.weights))
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expected_payoff(self, score: cython.double) -> cython.double:
-        return tanh(score / SCORE_SCALE)
 
     # Depth-first search
 
