@@ -15,9 +15,10 @@ SLOW_OPERATIONS = {"/", "//", "%", "**", *semantics.TO_REAL}
 class Cost:
     work: float = 0  # Operations, less those that burn fuel for themselves.
     turns: float = 0  # Loop turns, all told.
+    tolled: float = 0  # The operations that `work` leaves out.
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.work + other.work, self.turns + other.turns)
+        return Cost(self.work + other.work, self.turns + other.turns, self.tolled + other.tolled)
 
 
 class Costs:
@@ -50,7 +51,7 @@ class Costs:
             cost = self.of(*function.body) + Cost(2)
             if cost.work > LITTLE_WORK:
                 self.tolls[function] = int(cost.work)
-                cost = Cost(2, cost.turns)
+                cost = Cost(2, cost.turns, cost.work + cost.tolled)
             self._functions[function] = cost
         return self._functions[function]
 
@@ -69,9 +70,9 @@ class Costs:
             return Cost()
         body += Cost(1, 1)
         if turns * body.work <= LITTLE_WORK:
-            return Cost(turns * body.work, turns * body.turns)
+            return Cost(turns * body.work, turns * body.turns, turns * body.tolled)
         self.tolls[loop] = int(body.work)
-        return Cost(body.work, turns * body.turns)
+        return Cost(body.work, turns * body.turns, turns * (body.work + body.tolled))
 
 
 def _most_turns(loop: tree.Range) -> float:

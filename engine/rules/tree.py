@@ -301,10 +301,13 @@ def children(node: Node) -> Iterator[Node]:
             pending += part
 
 
-def variables_in(node: Node) -> set[Variable]:
-    """Return the variables that are named in or below a node."""
-    found = {node.variable} if isinstance(node, Read) else set()
-    return found.union(*map(variables_in, children(node)))
+def variables_in(node: Node, known: dict[Node, set[Variable]] | None = None) -> set[Variable]:
+    """Return the variables that are named in or below a node. `known` keeps the answers from one call to the next."""
+    known = {} if known is None else known
+    if node not in known:
+        own = {node.variable} if isinstance(node, Read) else set()
+        known[node] = own.union(*(variables_in(child, known) for child in children(node)))
+    return known[node]
 
 
 def common_kind(*expressions: Expression) -> Kind:

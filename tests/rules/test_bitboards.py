@@ -8,6 +8,7 @@ import pytest
 
 from engine.errors import Fault, Invalid
 from engine.games.domains.described import program
+from engine.rules.llvm.actions import ActionEmitter
 from tests.rules.reference import Faulted, Interpreter
 from tests.rules.support import GALLERY, game, legal, played
 from tests.support import result
@@ -56,10 +57,19 @@ SAFE = [
     "max(r, 2) - min(c, 2) == abs(a)",
     "row[r % 3] > 0",
     "count(board, 1) % 2 or c != 1",
-    "board[r][c] < HUGE",
+    "board[r][c] == 0 and (a < 0 or row[a] == 0)",
+    "a == 0 or r > 6 // a",
     "a / 2 > 0.4 or r",
 ]
-RISKY = ["last(r, c) > 0", "mostly(r, c) > 0", "wasteful(r)", "board[r + 1][c]", "6 // c > 1", "row[a] == board[r][c]"]
+RISKY = [
+    "last(r, c) > 0",
+    "mostly(r, c) > 0",
+    "wasteful(r)",
+    "board[r + 1][c]",
+    "6 // c > 1",
+    "row[a] == board[r][c]",
+    "board[r][c] < HUGE",
+]
 
 
 @pytest.fixture
@@ -100,8 +110,14 @@ def compare(rng, conditions, shape):
         assert found == expected(conditions, shape, state, player), (conditions, state, player)
 
 
-@pytest.mark.parametrize("when", SAFE + RISKY)
-def test_each_form_of_condition(formulas, when):
+@pytest.mark.parametrize("when", SAFE)
+def test_bitboards_alone_settle_what_cannot_fault(monkeypatch, when):
+    monkeypatch.setattr(ActionEmitter, "scan", lambda *_: None)
+    compare(random.Random(1), [when], (6, 7))
+
+
+@pytest.mark.parametrize("when", RISKY)
+def test_a_fault_is_not_overlooked(formulas, when):
     compare(random.Random(1), [when], (6, 7))
     assert formulas and all(formulas)
 
@@ -121,6 +137,25 @@ def test_mixed_conditions_on_boards_of_any_shape(formulas, shape):
 )
 def test_what_bitboards_cannot_say_is_tested_move_by_move(formulas, when):
     compare(random.Random(2), [when], (6, 7))
+    assert formulas == [None]
+
+
+@pytest.mark.parametrize(
+    ("when", "functions"),
+    [
+        ("f(i)", ["def f(i):", "    if a:", "        for k in range(80): x = i if k >= 0 else 0", "    return 1"]),
+        (
+            "not b[i] or f12(3)",
+            ["def f0(x): return x", *(f"def f{k + 1}(x): return f{k}(x) + f{k}(a)" for k in range(12))],
+        ),
+        (f"all(k >= 0 {'or i ' * 200} for k in range(300))", []),
+        (f"b[i] in {tuple(range(120))}", []),
+    ],
+    ids=["many cases", "a slow unknown", "operands that no move reaches", "many boards"],
+)
+def test_what_would_be_costly_gets_no_bitboards(formulas, when, functions):
+    actions = [{"name": "m", "params": {"i": "range(512)"}, "when": when}]
+    assert len(legal(played(game(state={"a": 1, "b": [0] * 512}, functions=functions, actions=actions)))) == 512
     assert formulas == [None]
 
 

@@ -20,6 +20,7 @@ from engine.rules.tree import Kind, Role
 FEWEST_MOVES = 12
 WIDEST = 512  # Bits, for the moves and for any array that is compared.
 MOST_OPERATIONS = 2_000
+CELLS_FOR_AN_OPERATION = 4  # In making a bitboard of an array.
 ZERO: Cases = {0: ANY_MOVE}
 
 
@@ -66,14 +67,16 @@ def formula_for(actions: Sequence[Action], costs: Costs) -> Formula | None:
             legal |= lockstep.legal(action)
     except (Unsuited, RecursionError):
         return None
-    doubtful, unknowns = lockstep.values.doubtful, lockstep.values.unknowns
+    doubtful, unknowns = lockstep.values.doubtful(), lockstep.values.unknowns
     needed = parts(legal, doubtful)
-    arrays = [part.cell.array for part in needed if isinstance(part, Compared)]
-    words = math.ceil(max([count, *(array.size for array in arrays)]) / 64)
+    boards = {(part.cell.array, part.symbol, part.other) for part in needed if isinstance(part, Compared)}
+    sizes = [array.size for array, _, _ in boards]
+    words = math.ceil(max([count, *sizes]) / 64)
+    operations = words * (len(needed) + sum(sizes) // CELLS_FOR_AN_OPERATION)
     one_by_one = len(unknowns) + sum(isinstance(part, Holds) for part in needed)
-    if 64 * words > WIDEST or words * len(needed) > MOST_OPERATIONS or one_by_one > count // 2:
+    if 64 * words > WIDEST or operations > MOST_OPERATIONS or one_by_one > count // 2:
         return None
-    work = words * len(needed) + int(costs.of(*unknowns).work)
+    work = operations + int(costs.of(*unknowns).work)
     return Formula(actions[0].when.at, legal, doubtful, unknowns, needed, 64 * words, work)
 
 
@@ -98,6 +101,7 @@ class Lockstep:
     # Expressions
 
     def truth(self, node: tree.Expression, active: MoveSet) -> MoveSet:
+        self.values.step()
         if not active:
             return NO_MOVES
         compare = self.values.compare
@@ -145,8 +149,9 @@ class Lockstep:
             case tree.Number(value=int(number)):
                 return {number: ANY_MOVE}
             case _ if not self._varies(node):
-                values.step(self._cost_of(node).turns)
-                return {values.unknown(node): ANY_MOVE}
+                cost = self._cost_of(node)
+                values.step(cost.work + cost.tolled)
+                return {values.unknown(node, active): ANY_MOVE}
             case tree.Read(indexes=()):
                 return self._recall(node.variable, active)
             case tree.Read():
@@ -174,25 +179,19 @@ class Lockstep:
 
     def _varies(self, node: tree.Expression) -> bool:
         """Say whether an expression may differ from move to move."""
-        return any(each.role is Role.LOCAL or each in self.frame.settings for each in self._variables_in(node))
-
-    def _variables_in(self, node: tree.Node) -> set[tree.Variable]:
-        if node not in self._variables:
-            own = {node.variable} if isinstance(node, tree.Read) else set()
-            self._variables[node] = own.union(*map(self._variables_in, tree.children(node)))
-        return self._variables[node]
+        named = tree.variables_in(node, self._variables)
+        return any(variable.role is Role.LOCAL or variable in self.frame.settings for variable in named)
 
     def _only(self, node: tree.Expression, active: MoveSet) -> list[tuple[Term, MoveSet]]:
         """Like `value`, but the cases hold no other move."""
-        return _restrict(self.value(node, active), active)
+        return self.values.restrict(self.value(node, active), active)
 
     def _recall(self, variable: tree.Variable, active: MoveSet) -> Cases:
         cases: list[tuple[Term, MoveSet]] = []
         for moves, value in reversed(self.frame.settings.get(variable, [])):
             if active.lies_within(moves):
-                return gather([*cases, *_restrict(value, active)]) if cases else value
-            self.values.step(len(value))
-            cases += _restrict(value, active & moves)
+                return gather([*cases, *self.values.restrict(value, active)]) if cases else value
+            cases += self.values.restrict(value, active & moves)
             active -= moves
         self.values.doubt(active)  # Read before it is set.
         return gather(cases)
@@ -202,7 +201,7 @@ class Lockstep:
         for operand in node.operands[:-1]:
             value = self.value(operand, active)
             settles = self.values.compare(node.at, "==" if node.operator == "and" else "!=", value, ZERO, active)
-            cases += _restrict(value, active & settles)
+            cases += self.values.restrict(value, active & settles)
             active -= settles
         return gather([*cases, *self._only(node.operands[-1], active)])
 
@@ -268,6 +267,7 @@ class Lockstep:
     def _block(self, block: tree.Block, active: MoveSet, exits: Exits) -> MoveSet:
         """Return the moves that reach the end."""
         for node in block:
+            self.values.step()
             if not active:
                 break
             match node:
@@ -306,7 +306,3 @@ class Lockstep:
             if not active:
                 break
         return left | active
-
-
-def _restrict(cases: Cases, active: MoveSet) -> list[tuple[Term, MoveSet]]:
-    return [(term, active & moves) for term, moves in cases.items()]

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 from engine.rules import tree
 
-MOST_SUPERSETS = 256  # Remembering them all would take memory in the square of a long formula.
+MOST_SUPERSETS = 64  # Remembering them all would take memory in the square of a long formula.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,13 @@ class Holds(MoveSet):
     """Every move if a condition on the state alone holds, and else none."""
 
     condition: tree.Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Faults(MoveSet):
+    """Every move if working out an unknown faults, and else none."""
+
+    unknown: tree.Variable
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.rules import semantics, tree
-from engine.rules.bitboards.sets import ANY_MOVE, NO_MOVES, Cell, Compared, Fixed, Holds, MoveSet
+from engine.rules.bitboards.sets import ANY_MOVE, NO_MOVES, Cell, Compared, Faults, Fixed, Holds, MoveSet
 
 Term = int | Cell | tree.Read  # The last is one of the `unknowns`, and is the same for every move.
 Cases = dict[Term, MoveSet]
@@ -34,15 +34,13 @@ def numbers(terms: Sequence[Term]) -> list[int] | None:
 
 
 class Values:
-    """Operations on cases. Each is asked for the `active` moves, and its answer means nothing for the others.
-
-    `doubtful` collects the moves for which something may fault.
-    """
+    """Operations on cases. Each is asked for the `active` moves, and its answer means nothing for the others."""
 
     def __init__(self) -> None:
-        self.doubtful = NO_MOVES
         self.unknowns: list[tree.Let] = []
         self._named: dict[tree.Expression, tree.Read] = {}
+        self._users: dict[tree.Variable, MoveSet] = {}
+        self._doubtful = NO_MOVES
         self._steps = self._tests = 0
 
     def step(self, count: float = 1) -> None:
@@ -52,16 +50,30 @@ class Values:
             raise Unsuited
 
     def doubt(self, moves: MoveSet) -> None:
-        self.doubtful |= moves
+        self._doubtful |= moves
 
-    def unknown(self, node: tree.Expression) -> tree.Read:
-        """Name an expression on the state alone. It is worked out once, and even if unused, since it may fault."""
+    def unknown(self, node: tree.Expression, active: MoveSet) -> tree.Read:
+        """Name an expression on the state alone. It is worked out once, before any move is known to need it."""
         if node not in self._named:
             self._tests += 1
             variable = tree.Variable("", tree.Kind.INTEGER, tree.Role.BOUND)
             self._named[node] = tree.Read(node.at, node.kind, variable)
             self.unknowns.append(tree.Let(node.at, variable, node))
-        return self._named[node]
+        name = self._named[node]
+        self._users[name.variable] = self._users.get(name.variable, NO_MOVES) | active
+        return name
+
+    def doubtful(self) -> MoveSet:
+        """Return the moves for which something may fault."""
+        found = self._doubtful
+        for unknown, users in self._users.items():
+            found |= users & Faults(-1, unknown)
+        return found
+
+    def restrict(self, cases: Cases, active: MoveSet) -> list[tuple[Term, MoveSet]]:
+        """Return cases that hold no other moves than the active ones."""
+        self.step(len(cases))
+        return [(term, active & moves) for term, moves in cases.items()]
 
     def combinations(self, operands: Sequence[Cases], active: MoveSet) -> Iterator[tuple[list[Term], MoveSet]]:
         """Yield each choice of a term from every operand that some active move may have."""
@@ -103,7 +115,9 @@ class Values:
         for terms, moves in self.combinations(operands, active):
             try:
                 known = numbers(terms)
-                results.append((self.unknown(later(terms)) if known is None else int(now(*known)), moves))
+                results.append(
+                    (self.unknown(later(terms), active & moves) if known is None else int(now(*known)), moves)
+                )
             except semantics.Undefined:
                 self.doubt(active & moves)
         return gather(results)
@@ -115,7 +129,7 @@ class Values:
         cells: list[tuple[int, MoveSet]] = []
         for terms, moves in self.combinations(indexes, active):
             if (known := numbers(terms)) is None:
-                singly.append((self._cell_at(node, terms), moves))
+                singly.append((self._cell_at(node, terms, active & moves), moves))
             elif (cell := _flatten(known, array.shape)) is None:
                 self.doubt(active & moves)
             else:
@@ -126,11 +140,11 @@ class Values:
             shifted = gather((Cell(array, cell + 1 - moves.possible.bit_length()), moves) for cell, moves in cells)
             if len(shifted) < len(cells) and not singly:
                 return shifted
-        singly += [(self._cell_at(node, _unflatten(cell, array.shape)), moves) for cell, moves in cells]
+        singly += [(self._cell_at(node, _unflatten(cell, array.shape), NO_MOVES), moves) for cell, moves in cells]
         return gather(singly)
 
-    def _cell_at(self, node: tree.Read, indexes: Sequence[Term]) -> tree.Read:
-        return self.unknown(tree.Read(node.at, node.kind, node.variable, _expressions(node.at, indexes)))
+    def _cell_at(self, node: tree.Read, indexes: Sequence[Term], at_risk: MoveSet) -> tree.Read:
+        return self.unknown(tree.Read(node.at, node.kind, node.variable, _expressions(node.at, indexes)), at_risk)
 
     def compare(self, at: tree.Position, symbol: str, left: Cases, right: Cases, active: MoveSet) -> MoveSet:
         found = NO_MOVES

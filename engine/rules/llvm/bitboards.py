@@ -8,10 +8,10 @@ from llvmlite import ir
 
 from engine.rules import semantics, tree
 from engine.rules.bitboards.lockstep import Formula
-from engine.rules.bitboards.sets import Combination, Compared, Holds, MoveSet
+from engine.rules.bitboards.sets import Combination, Compared, Faults, Holds, MoveSet
 from engine.rules.llvm.boards import compare_cells
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import INT, LONG, Label, Value, Writer
+from engine.rules.llvm.writer import BIT, INT, LONG, Label, Value, Writer
 
 
 class BitboardEmitter:
@@ -19,21 +19,34 @@ class BitboardEmitter:
         self.emitter, self.writer, self.formula = emitter, emitter.writer, formula
         self.kind = ir.IntType(formula.width)
         self._sets: dict[MoveSet, Value] = {}
+        self._faulted: dict[tree.Variable, Value] = {}
         self._boards: dict[tuple[tree.Variable, str, int | tree.Expression], Value] = {}
 
     def legal(self, in_doubt: Label) -> Value:
-        """Return the legal moves. If a `when` may fault, jump: only testing the moves in order can tell which does."""
+        """Return the legal moves. If a `when` may fault, jump: only testing the moves one by one can tell."""
         writer, formula = self.writer, self.formula
         writer.burn(formula.work, formula.at)
+        for unknown in formula.unknowns:
+            self._work_out(unknown)
         with writer.forgiving(in_doubt):
-            for let in formula.unknowns:
-                self.emitter.begin(let.value)
-                self.emitter.memory.bound[let.variable] = self.emitter.value(let.value)
             for part in formula.parts:
                 self._sets[part] = self._emit(part)
         if formula.doubtful:
             writer.unless(writer.icmp_unsigned("==", self._sets[formula.doubtful], self.kind(0)), in_doubt, rare=True)
         return self._sets[formula.legal]
+
+    def _work_out(self, unknown: tree.Let) -> None:
+        """An unknown that faults counts as 0, which is harmless where a guard keeps every move from it."""
+        writer = self.writer
+        result, faulted = writer.slot(LONG, LONG(0)), writer.slot(BIT, BIT(1))
+        with writer.forgiving(done := writer.label()):
+            self.emitter.begin(unknown.value)
+            writer.store(value := self.emitter.value(unknown.value), result)
+            writer.store(BIT(0), faulted)
+        writer.enter(done)
+        least, most = writer.span(value)
+        self.emitter.memory.bound[unknown.variable] = writer.spanning(writer.get(result), min(least, 0), max(most, 0))
+        self._faulted[unknown.variable] = writer.get(faulted, BIT)
 
     def _emit(self, part: MoveSet) -> Value:
         writer = self.writer
@@ -45,6 +58,8 @@ class BitboardEmitter:
                 return writer.and_(left, writer.not_(right) if part.operator == "-" else right)
             case Holds():
                 return writer.sext(self.emitter.truth(part.condition), self.kind)
+            case Faults():
+                return writer.sext(self._faulted[part.unknown], self.kind)
             case Compared():
                 board, shift = self._board(part.cell.array, part.symbol, part.other), part.cell.shift
                 return writer.lshr(board, self.kind(shift)) if shift >= 0 else writer.shl(board, self.kind(-shift))
@@ -70,7 +85,7 @@ def each_move(writer: Writer, moves: Value, found: Callable[[Value], None]) -> N
         bits = writer.get(left)
         writer.unless(writer.icmp_unsigned("!=", bits, LONG(0)), next_word)
         writer.store(writer.and_(bits, writer.sub(bits, LONG(1))), left)
-        found(writer.add(writer.mul(word, LONG(64)), writer.cttz(bits, ir.IntType(1)(1))))
+        found(writer.add(writer.mul(word, LONG(64)), writer.cttz(bits, BIT(1))))
         writer.branch(top)
 
 
