@@ -10,6 +10,7 @@ W = TypeVar("W", bound=Walker)
 T = TypeVar("T")
 
 NODES_WORTH_SHARING = 10_000  # Until a search has visited this many, starting threads costs more than it saves.
+LONGEST_STINT = 3  # Times the positions visited so far.
 
 
 class Team(Generic[W]):
@@ -28,6 +29,18 @@ class Team(Generic[W]):
 
     def run(self, task: Callable[[W], T | None], nodes: float = NO_LIMIT) -> T | None:
         """Return the first answer that any walker reaches within `nodes` positions, or None if they all halt."""
+        last_node = self.nodes + nodes
+        while self.size > 1:
+            # The table grows only between stints. A task that starts again finds its earlier work there.
+            stint = max(NODES_WORTH_SHARING, LONGEST_STINT * self.nodes)
+            if self.nodes + stint >= last_node:
+                break
+            found = self._run_once(task, stint)
+            if found is not None or self.budget.ended() or not any(walker.is_spent() for walker in self.members):
+                return found
+        return self._run_once(task, last_node - self.nodes)
+
+    def _run_once(self, task: Callable[[W], T | None], nodes: float) -> T | None:
         before = self.budget.nodes
         try:
             if self.size > 1 and self.nodes >= NODES_WORTH_SHARING and self._fill():

@@ -98,6 +98,10 @@ class Walker:
         self.called_off = cython.cast(cython.p_int, self.meeting.require(64))
         self.stack.claims = cython.cast(cython.p_ulonglong, self.called_off + 16) if meeting else cython.NULL
 
+    def is_spent(self) -> bool:
+        """Say whether the positions that `begin` allowed have all been visited."""
+        return bool(self.budget.nodes >= self.last_node)
+
     def call_off(self) -> None:
         """Halt the other threads."""
         atomic_write(self.called_off, 1)
