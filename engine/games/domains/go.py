@@ -41,6 +41,7 @@ BUCKETS = cython.declare(cython.const[cython.int], 4096)
 Ply: Any = cython.struct(
     stones=cython.ulonglong,  # A hash of the stones alone, for superko.
     trail=cython.ulonglong,  # A hash of all the positions so far, which decide what is legal.
+    next_in_bucket=cython.int,  # What `seen` held before this ply went into it.
     move=cython.short,
     ko=cython.short,
     passes=cython.short,
@@ -70,7 +71,7 @@ class Go(PlacementGame):
     history: Block
     first: cython.pointer[Ply]
     now: cython.pointer[Ply]
-    seen: cython.int[4096]  # Positions so far by some bits of their hash: most moves need no look at the history.
+    seen: cython.int[4096]  # For some bits of a hash, one more than the latest earlier ply that has them, or 0.
     prisoners: cython.short[1445]  # Captured since the last `advance`: at most a board's worth and one for each ply.
     prisoner_count: cython.int
     weights: cython.double[3]
@@ -140,12 +141,10 @@ class Go(PlacementGame):
                     for _ in range(self.board.points[head].stones):
                         stones ^= stone_hash(stone, 1 - self.turn)
                         stone = self.board.points[stone].next
-        earlier = self.now if self.seen[stones % BUCKETS] else self.first
-        while earlier > self.first:
-            earlier -= 1
-            if earlier.stones == stones:
-                return True
-        return False
+        earlier: cython.int = self.seen[stones % BUCKETS]
+        while earlier and self.first[earlier - 1].stones != stones:
+            earlier = self.first[earlier - 1].next_in_bucket
+        return earlier != 0
 
     @cython.cfunc
     @cython.nogil
@@ -153,7 +152,8 @@ class Go(PlacementGame):
     def play(self, move: cython.int) -> cython.void:
         before = self.now
         self.now += 1
-        self.seen[before.stones % BUCKETS] += 1
+        before.next_in_bucket = self.seen[before.stones % BUCKETS]
+        self.seen[before.stones % BUCKETS] = self.now - self.first
         unfilled: cython.int = self.board.vacant_count - (move != PASS)
         self.board.play(move, self.turn)
         stones = before.stones if move == PASS else before.stones ^ stone_hash(move, self.turn)
@@ -178,7 +178,7 @@ class Go(PlacementGame):
             self.prisoner_count -= 1
             self.board.put(self.prisoners[self.prisoner_count], 1 - self.turn)
         self.now -= 1
-        self.seen[self.now.stones % BUCKETS] -= 1
+        self.seen[self.now.stones % BUCKETS] = self.now.next_in_bucket
         self.board.ko = self.now.ko
 
     @cython.cfunc
