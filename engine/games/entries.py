@@ -13,7 +13,6 @@ LARGEST_WEIGHT = 1_000_000
 
 NOTHING_HIDDEN = Need("a position with nothing hidden", lambda problem: not problem.is_hidden)
 NO_CHANCE = Need("a game without chance", lambda problem: not problem.game.has_chance)
-ZERO_SUM = Need("two players whose payoffs cancel", lambda problem: problem.game.zero_sum)
 OPPOSED = Need(
     "one player, or two whose payoffs cancel", lambda problem: problem.game.zero_sum or problem.game.players == 1
 )

@@ -316,7 +316,7 @@ class Game:
         return int(self.random_move(rng))
 
     def sample_playout(self, rng: Random, heavy: bool) -> list[float]:
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         self.playout(rng, heavy, payoffs)
         return [payoffs[player] for player in range(self.players)]
 

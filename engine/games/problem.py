@@ -15,7 +15,7 @@ from engine.problem import Problem
 from engine.result import Outcome, Result
 
 FEWEST_SOLVED_WORLDS = 20
-NOMINAL_NODES_PER_MS = 5_000  # A fixed figure, so that the machine does not change the choice.
+NOMINAL_WORLD_NODES_PER_MS = 5_000  # A fixed figure, so that the machine does not change the choice.
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class GameProblem(Problem):
         """Say whether averaging over solved worlds is likely to play better than sampling information sets."""
         assert isinstance(self.game, HiddenGame)
         cost = (self.game.solving_cost() or math.inf) * min(self.game.count_worlds(), FEWEST_SOLVED_WORLDS)
-        return cost <= (limits.nodes or NOMINAL_NODES_PER_MS * limits.time_ms * limits.threads)
+        return cost <= (limits.nodes or NOMINAL_WORLD_NODES_PER_MS * limits.time_ms * limits.threads)
 
     def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
         """Pick the strongest algorithm that fits the game and takes the parameters that were sent."""
@@ -70,7 +70,7 @@ class GameProblem(Problem):
         fitting = {entry.name: entry for entry in registry.FAMILIES["games"] if entry.fits(self)}
 
         def unknown_params(name: str) -> int:
-            if name == "puct" and params.get("model") is None:
+            if any(param.required and params.get(param.name) is None for param in fitting[name].params):
                 return len(params) + 1
             return len(params.keys() - {param.name for param in fitting[name].params})
 

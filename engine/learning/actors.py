@@ -11,7 +11,7 @@ from engine.learning.replay import Examples
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from engine.learning.guided_tree import GuidedTree
     from engine.learning.network import Network, read_cells
     from engine.memory import Block
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.learning.guided_tree import GuidedTree
     from cython.cimports.engine.learning.network import Network, read_cells
     from cython.cimports.engine.memory import Block
@@ -33,7 +33,7 @@ EXPLORATION = 2.0
 COOLING = cython.declare(cython.const[cython.double], 0.93)
 
 Step: Any = cython.struct(
-    estimate=cython.double[8],  # Each player's expected payoff, after looking ahead from here.
+    estimate=cython.double[MAX_PLAYERS],  # Each player's expected payoff, after looking ahead from here.
     trace=cython.double,  # How far the rest of the game counts instead: λ, or 0 after an exploring move.
 )
 
@@ -100,7 +100,7 @@ class Actor:
             self.game.play(move)
             length += 1
 
-        returns = cython.declare(cython.double[8])
+        returns = cython.declare(cython.double[MAX_PLAYERS])
         self.appraise(returns)
         for ply in range(length - 1, -1, -1):
             self.game.undo()
@@ -150,7 +150,7 @@ class GreedyActor(Actor):
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(self, ply: cython.int) -> cython.int:
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         step = cython.address(self.steps[ply])
         mover, count = self.game.player(), self.game.moves(self.moves)
         best = self.moves[0]

@@ -1,7 +1,7 @@
 cimport cython
 
 from engine.budget cimport Budget
-from engine.games.game cimport Game
+from engine.games.game cimport MAX_PLAYERS, Game
 from engine.learning.network cimport Network
 from engine.memory cimport Block
 from engine.rng cimport Random
@@ -32,7 +32,7 @@ cdef class GuidedTree:
     cdef int* path
     cdef int* movers
     cdef int* moves
-    cdef double[8] root_totals
+    cdef double[MAX_PLAYERS] root_totals
 
     cdef bint plant(self) noexcept nogil
     cdef bint simulate(self) noexcept nogil

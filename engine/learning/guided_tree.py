@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
     from engine.rng import Random
 
+    MAX_PLAYERS: cython.int
     Node: Any
 else:
     from cython.cimports.engine.budget import Budget
@@ -68,7 +69,7 @@ class GuidedTree:
 
     def simulate(self) -> cython.bint:
         """Walk down to a new position, judge it, and back the judgement up. Return false if memory has run out."""
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         index: cython.int = 0
         plies: cython.int = 0
         decisions: cython.int = 0

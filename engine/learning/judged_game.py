@@ -10,11 +10,11 @@ from engine.learning.model import Model
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import Game
+    from engine.games.game import MAX_PLAYERS, Game
     from engine.learning.network import Network
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import Game
+    from cython.cimports.engine.games.game import MAX_PLAYERS, Game
     from cython.cimports.engine.learning.network import Network
 
 
@@ -43,7 +43,7 @@ class JudgedGame(Game):
     @cython.nogil
     @cython.exceptval(check=False)
     def evaluate(self) -> cython.double:
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         self.network.judge(self.inner, payoffs)
         return 0.999 * payoffs[0]  # However sure the network is, a real win is better.
 

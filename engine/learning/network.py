@@ -9,12 +9,12 @@ import cython
 from engine.learning.model import Model
 
 if TYPE_CHECKING:
-    from engine.games.game import Game
+    from engine.games.game import MAX_PLAYERS, Game
     from engine.learning.vectors import dot, sum_rows
     from engine.memory import Block
     from engine.native import tanh
 else:
-    from cython.cimports.engine.games.game import Game
+    from cython.cimports.engine.games.game import MAX_PLAYERS, Game
     from cython.cimports.engine.learning.vectors import dot, sum_rows
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import tanh
@@ -93,7 +93,7 @@ class Network:
 
     def opinion(self, game: Game) -> tuple[list[float], list[float]]:
         """Return the expected payoffs and every slot's logit, for uncompiled callers."""
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         self.judge(game, payoffs)
         logits = [self.logit(slot) for slot in range(self.model.slot_count)]
         return [payoffs[player] for player in range(game.players)], logits

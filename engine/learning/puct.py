@@ -13,13 +13,13 @@ from engine.learning.model import Model
 from engine.result import Result
 
 if TYPE_CHECKING:
-    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
+    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
     from engine.games.game import Game
     from engine.learning.guided_tree import GuidedTree
     from engine.learning.network import Network
     from engine.rng import Random
 else:
-    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
     from cython.cimports.engine.games.game import Game
     from cython.cimports.engine.learning.guided_tree import GuidedTree
     from cython.cimports.engine.learning.network import Network
@@ -53,7 +53,7 @@ def search(
     ranking = tree.ranking(max(top, MOST_MOVES_DRAWN_FROM) if weakness or temperature else top)
     proof = None if weakness else tree.proof(problem.game)
     if weakness:
-        ranking = misjudge(ranking, weakness, rng)
+        ranking = misjudge(ranking, weakness, rng, game.largest_payoff)
     elif temperature and not proof:
         ranking = by_temperature(ranking, temperature, rng)
     return answer(problem.game, ranking, top, solved=proof is not None, proof=proof)
@@ -69,7 +69,7 @@ def grow(tree: GuidedTree, budget: Budget, simulations: cython.longlong) -> cyth
             elif depth_is_the_limit and budget.nodes >= SIMULATIONS_TO_SETTLE * tree.size:
                 budget.end(OUT_OF_DEPTH)
             budget.depth = tree.deepest
-        budget.end(COMPLETED)
+        budget.end(COMPLETED if tree.nodes[0].verdict else OUT_OF_NODES)
 
 
 def by_temperature(ranking: list[Candidate], temperature: float, rng: Random) -> list[Candidate]:

@@ -74,7 +74,7 @@ class Deepening:
         deepest = min(self.deepest, level.depth)
         while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
             pass
-        self.budget.end_because("depth")
+        self.budget.end_because("depth" if self.iterations.depth == deepest else "nodes")
         if not self.iterations.ranking:
             return self.result()
         ranking = self.estimates()

@@ -8,14 +8,14 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, Budget
-    from engine.games.game import CHANCE, OVER
+    from engine.games.game import CHANCE, MAX_PLAYERS, OVER
     from engine.games.hidden import HiddenGame
     from engine.memory import Block
     from engine.native import INFINITY, log, sqrt
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, Budget
-    from cython.cimports.engine.games.game import CHANCE, OVER
+    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER
     from cython.cimports.engine.games.hidden import HiddenGame
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, log, sqrt
@@ -96,7 +96,7 @@ class InformationTree:
         if depth == self.budget.max_depth and self.nodes[node].visits and self.game.player() != OVER:
             self.budget.end(OUT_OF_DEPTH)  # The tree would grow deeper.
 
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         self.game.playout(self.rng, self.heavy, payoffs)
         step: cython.int
         for step in range(depth):

@@ -1,18 +1,17 @@
-"""Information-set Monte Carlo tree search as a job: a tree for each thread, and one answer from all of them."""
+"""Information-set Monte Carlo tree search as a job: one answer from every thread's tree."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from engine.budget import Budget
 from engine.games import levels
+from engine.games.algorithms.forest import grow_forest
 from engine.games.algorithms.information_tree import InformationTree
 from engine.games.answer import Candidate, answer, finished
 from engine.games.hidden import HiddenGame
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
-
-UNLIMITED = 2**62
 
 
 def search(
@@ -24,25 +23,18 @@ def search(
     assert isinstance(game, HiddenGame)
     game.count_worlds()
     handicap = levels.handicap(level)
-    generators = [rng.split() for _ in range(budget.threads)]
-    trees: dict[int, InformationTree] = {}
 
-    def grow(share: Budget, thread: int) -> None:
+    def plant(share: Budget, own_rng: Random, _size: int) -> InformationTree:
         copy = game.copy()
         assert isinstance(copy, HiddenGame)
-        trees[thread] = InformationTree(copy, share, generators[thread], exploration, playout == "heavy")
-        trees[thread].run(handicap.simulations if handicap else UNLIMITED)
+        return InformationTree(copy, share, own_rng, exploration, playout == "heavy")
 
-    # Snapshots are taken on the first thread, which may read only its own tree.
-    budget.watch(lambda: answer(game, ranking, top) if 0 in trees and (ranking := rank([trees[0]])) else None)
-    if handicap:
-        grow(budget, 0)  # A level is as strong on any machine.
-        budget.end_because("nodes")
-    else:
-        budget.in_threads(grow)
-    if not (ranking := rank(trees.values())):
-        return problem.unanswered()
-    return answer(game, levels.misjudge(ranking, handicap, rng, game.largest_payoff) if handicap else ranking, top)
+    def conclude(trees: list[InformationTree], handicap: levels.Level | None = None) -> Result:
+        if not (ranking := rank(trees)):
+            return problem.unanswered()
+        return answer(game, levels.misjudge(ranking, handicap, rng, game.largest_payoff) if handicap else ranking, top)
+
+    return conclude(grow_forest(budget, rng, handicap, plant, conclude), handicap)
 
 
 def rank(trees: Iterable[InformationTree]) -> list[Candidate]:

@@ -1,8 +1,4 @@
-"""Monte Carlo tree search as a job: a tree for each thread, and one answer from all of them.
-
-Threads share nothing until the end, so none ever waits for another. Chaslot, Winands and van den Herik (2008),
-"Parallel Monte-Carlo Tree Search", call this root parallelisation.
-"""
+"""Monte Carlo tree search as a job: one answer from every thread's tree."""
 
 import dataclasses
 import heapq
@@ -11,6 +7,7 @@ from dataclasses import dataclass
 
 from engine.budget import Budget
 from engine.games import levels
+from engine.games.algorithms.forest import grow_forest
 from engine.games.algorithms.search_tree import SearchTree
 from engine.games.algorithms.uct import Uct
 from engine.games.answer import Candidate, answer, finished, proof_of
@@ -18,7 +15,6 @@ from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
 
-UNLIMITED = 2**62
 MOVES_A_LEVEL_WEIGHS = 32
 
 
@@ -54,33 +50,18 @@ def search(
     if problem.game.is_over():
         return finished(problem.game)
     handicap = levels.handicap(level)
-    threads = 1 if handicap else budget.threads  # A level is as strong on any machine.
-    size = budget.bytes_left() // threads
-    generators = [rng.split() for _ in range(threads)]
-    trees: dict[int, SearchTree] = {}
 
-    def grow(share: Budget, thread: int) -> None:
+    def plant(share: Budget, own_rng: Random, size: int) -> Uct:
         game = problem.game.copy()
         game.attach(share)
-        uct = Uct(game, share, generators[thread], size, exploration, playout == "heavy", solver)
-        trees[thread] = uct.tree
-        uct.run(handicap.simulations if handicap else UNLIMITED, top)
+        return Uct(game, share, own_rng, size, exploration, playout == "heavy", solver, top)
 
-    # Snapshots are taken on the first thread, which may read only its own tree.
-    budget.watch(lambda: conclude(problem, [trees[0]], top, None, rng) if 0 in trees else None)
-    if threads == 1:
-        grow(budget, 0)
-    else:
-        budget.in_threads(grow)
-    if budget.error:
-        raise budget.error
-    return conclude(problem, [trees[thread] for thread in sorted(trees)], top, handicap, rng)
+    grown = grow_forest(budget, rng, handicap, plant, lambda first: conclude(problem, first, top, None, rng))
+    return conclude(problem, grown, top, handicap, rng)
 
 
-def conclude(
-    problem: GameProblem, trees: list[SearchTree], top: int, handicap: levels.Level | None, rng: Random
-) -> Result:
-    game = problem.game
+def conclude(problem: GameProblem, grown: list[Uct], top: int, handicap: levels.Level | None, rng: Random) -> Result:
+    game, trees = problem.game, [uct.tree for uct in grown]
     solving = [tree for tree in trees if tree.is_solved()]
     tallies = tally(solving or trees, top)
     if not tallies:

@@ -11,11 +11,11 @@ import cython
 
 if TYPE_CHECKING:
     from engine.games.algorithms.search_tree import NOWHERE, SearchTree
-    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from engine.native import memcpy
 else:
     from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, SearchTree
-    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.native import memcpy
 
 
@@ -72,7 +72,7 @@ class Prover:
         best = self.tree.first_child(node) + family.best_solved
         if family.solved < family.legal and not self.ends_the_choice(family.player, best):
             return False
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         memcpy(payoffs, self.tree.proof_of(best).payoffs, self.game.players * cython.sizeof(cython.double))
         return self.prove(node, payoffs, self.tree.proof_of(best).plies + 1)
 
@@ -80,7 +80,7 @@ class Prover:
         # Sums of differences from the first outcome, so that a certain result stays exact.
         first = self.tree.first_child(node)
         reference = self.tree.proof_of(first)
-        payoffs = cython.declare(cython.double[8])
+        payoffs = cython.declare(cython.double[MAX_PLAYERS])
         memcpy(payoffs, reference.payoffs, self.game.players * cython.sizeof(cython.double))
         longest: cython.longlong = 0
         child: cython.int

@@ -1,6 +1,7 @@
 cimport cython
 
 from engine.budget cimport Budget
+from engine.games.game cimport MAX_PLAYERS
 from engine.memory cimport Block
 
 
@@ -29,7 +30,7 @@ cdef struct Family:
 
 cdef struct Proof:
     long long plies
-    double payoffs[8]  # Only as many as there are players are stored.
+    double payoffs[MAX_PLAYERS]  # Only as many as there are players are stored.
 
 
 @cython.final

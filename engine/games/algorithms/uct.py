@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_NODES, Budget
+    from engine.budget import COMPLETED, OUT_OF_DEPTH, Budget
     from engine.games.algorithms.proofs import Prover
     from engine.games.algorithms.rave import Rave
     from engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
-    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from engine.games.placement import PlacementGame
     from engine.memory import Block
     from engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from engine.rng import Random
 else:
-    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_NODES, Budget
+    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, Budget
     from cython.cimports.engine.games.algorithms.proofs import Prover
     from cython.cimports.engine.games.algorithms.rave import Rave
     from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
-    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.games.placement import PlacementGame
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
@@ -67,10 +67,18 @@ class Uct:
     move_block: Block
     moves: cython.p_int
     path: cython.int[1024]
-    payoffs: cython.double[8]
+    payoffs: cython.double[MAX_PLAYERS]
 
     def __init__(
-        self, game: Game, budget: Budget, rng: Random, size: int, exploration: float, heavy: bool, solver: bool
+        self,
+        game: Game,
+        budget: Budget,
+        rng: Random,
+        size: int,
+        exploration: float,
+        heavy: bool,
+        solver: bool,
+        top: int,
     ) -> None:
         self.game, self.budget, self.rng = game, budget, rng
         self.move_block = Block()
@@ -81,20 +89,17 @@ class Uct:
         if heavy and isinstance(game, PlacementGame):
             self.rave = Rave(self.tree, game)
         self.exploration = exploration * game.largest_payoff
-        self.heavy = heavy
+        self.heavy, self.top = heavy, top
         self.leaf_visits = 1 if self.rave is None else RAVE_LEAF_VISITS
         self.deepest = min(game.horizon // 2, DEEPEST, budget.max_depth)
 
-    def run(self, simulations: cython.longlong, top: cython.longlong) -> None:
-        """Simulate until the budget ends, or the root is solved and `top` of its moves have been looked at."""
-        self.top = top
+    def run(self, simulations: cython.longlong) -> None:
+        """Simulate so many times, unless the budget ends, or the root is solved with `top` moves looked at."""
         with cython.nogil:
-            while self.budget.spend():
+            while self.tree.nodes[ROOT].visits < simulations and self.budget.spend():
                 self.simulate()
                 if self.tree.nodes[ROOT].proof != NOWHERE and self.has_tried_enough():
                     self.budget.end(COMPLETED)
-                elif self.tree.nodes[ROOT].visits >= simulations:
-                    self.budget.end(OUT_OF_NODES)
                 elif self.tree.crowded:
                     self.tree.prune()
 
@@ -169,7 +174,7 @@ class Uct:
         listed: cython.int = legal
         if player != CHANCE and self.rave is None and legal > 4 * known + FIRST_LISTED + 2:
             listed = 4 * known + FIRST_LISTED
-        slot = self.tree.allocate(self.tree.family_slots(listed)) if legal > max(known, 0) else NOWHERE
+        slot = self.tree.allocate(self.tree.family_slots(listed)) if legal > known else NOWHERE
         if slot == NOWHERE:
             return False
         memcpy(self.tree.nodes + slot, self.tree.family_of(node), (1 + known) * cython.sizeof(Node))

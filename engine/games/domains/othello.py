@@ -11,6 +11,7 @@ from engine.games.boards import EMPTY, grid_symmetries, read_board, write_board
 
 if TYPE_CHECKING:
     from engine.games.domains.othello_board import (
+        CORNERS,
         final_lead,
         flips_of,
         legal_squares,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.othello_board import (
+        CORNERS,
         final_lead,
         flips_of,
         legal_squares,
@@ -53,7 +55,6 @@ SCORE_SCALE = 22
 MARGIN = 7
 
 PASS = cython.declare(cython.const[cython.int], 64)
-CORNERS = cython.declare(cython.ulonglong, 0x8100000000000081)  # As a const, bit 63 would draw a warning from C.
 EDGES = cython.declare(cython.const[cython.ulonglong], 0x7E8181818181817E)
 TOP_LEFT_QUARTER = cython.declare(cython.const[cython.ulonglong], 0x0F0F0F0F)
 CENTRE = (27, 28, 35, 36)

@@ -1,6 +1,8 @@
 from engine.rng cimport Random
 
 
+cdef unsigned long long CORNERS
+
 cdef unsigned long long legal_squares(unsigned long long own, unsigned long long other) noexcept nogil
 cdef unsigned long long flips_of(unsigned long long own, unsigned long long other, int square) noexcept nogil
 cdef unsigned long long neighbours(unsigned long long squares) noexcept nogil

@@ -17,7 +17,7 @@ LEFT_EDGE = cython.declare(cython.const[cython.ulonglong], 0x0101010101010101)
 NOT_RIGHT_EDGE = cython.declare(cython.const[cython.ulonglong], 0x7F7F7F7F7F7F7F7F)
 INNER_COLUMNS = cython.declare(cython.const[cython.ulonglong], 0x7E7E7E7E7E7E7E7E)
 INNER_ROWS = cython.declare(cython.const[cython.ulonglong], 0x00FFFFFFFFFFFF00)
-CORNERS = cython.declare(cython.ulonglong, 0x8100000000000081)  # As a const, bit 63 would draw a warning from C.
+CORNERS = 0x8100000000000081
 
 # For each square, the squares beyond it in four directions that lead to higher bits, then the four opposite ones.
 RAYS = cython.declare(cython.ulonglong[512])

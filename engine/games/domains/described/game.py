@@ -15,7 +15,7 @@ from engine.rules.code import Code
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, HORIZON, OVER, Game
+    from engine.games.game import CHANCE, HORIZON, MAX_PLAYERS, OVER, Game
     from engine.memory import Block
     from engine.native import fold_multiply, memcpy, memmove, memset, scramble
     from engine.rng import Random
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     Entry: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, HORIZON, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, HORIZON, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import fold_multiply, memcpy, memmove, memset, scramble
     from cython.cimports.engine.rng import Random
@@ -76,7 +76,7 @@ class DescribedGame(Game):
     root_count: cython.int
     found: cython.p_int  # What `settle` and `outcomes` listed last.
     weights: cython.p_double
-    final_payoffs: cython.double[8]
+    final_payoffs: cython.double[MAX_PLAYERS]
     fault: Any
 
     def __init__(self, rules: GameRules, code: Code, content_hash: str, depth: int = 0) -> None:
