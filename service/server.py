@@ -1,8 +1,10 @@
 """Serves the application with gunicorn."""
 
 import contextlib
+import gc
 import logging
 import resource
+import select
 import socket
 import threading
 import time
@@ -22,6 +24,7 @@ THREADS = 1_200  # Started only as they are needed. A long poll holds one, and b
 CONNECTIONS = 4_000
 SILENCE_S = 30
 LINGER_S = 5
+NEXT_REQUEST_MS = 20
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -31,10 +34,19 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             threading.Thread(target=self.wsgi.extensions["deepen"].end).start()
 
     def handle(self, conn: Any) -> Any:
-        keep_open = super().handle(conn)
+        while (keep_open := super().handle(conn)) is True and self._is_called_again(conn.sock):
+            pass
         if not keep_open:
             _linger(conn.sock)
         return keep_open
+
+    def _is_called_again(self, connection: socket.socket) -> bool:
+        """Wait a moment for the next request, which saves passing a busy connection to the main thread and back."""
+        if not self.alive or self.nr_conns >= THREADS:
+            return False
+        poll = select.poll()
+        poll.register(connection, select.POLLIN)
+        return bool(poll.poll(NEXT_REQUEST_MS))
 
     def handle_request(self, req: Any, conn: Any) -> Any:
         conn.sock.settimeout(SILENCE_S)  # A caller who stops sending or reading must not hold a thread for ever.
@@ -103,7 +115,9 @@ class Server(BaseApplication):  # type: ignore[misc]
 
         shared = Backend(self.redis_url, self.settings)
         shared.start()
-        return create_app(shared)
+        app = create_app(shared)
+        gc.freeze()  # A collection stops every thread, and need not walk the imported modules.
+        return app
 
 
 def serve(address: str, redis_url: str, settings: Settings) -> None:

@@ -40,4 +40,4 @@ def store(redis_server):
     redis_server.client.flushall()
     store = Store(redis_server.url)
     yield store
-    store.redis.connection_pool.disconnect()
+    store.redis.close()

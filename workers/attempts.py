@@ -51,8 +51,12 @@ class Attempt:
         fields = {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
         return cls(store, JobRecord(job_id, fields), int(now), give_up)
 
-    def claim(self) -> bool:
-        if waiting := self._insist("claim", self.holder, self.started):
+    @property
+    def claimed(self) -> bool:
+        return bool(self.waiting)
+
+    def claim(self, *first_write: str | bytes) -> bool:
+        if waiting := self._insist("claim", self.holder, self.started, *first_write):
             self.waiting = dict(zip(PRIORITIES, waiting, strict=True))
         return bool(waiting)
 
@@ -66,16 +70,20 @@ class Attempt:
         self.store.run("report", self.job.id, self.number, *best)
 
     def succeed(self, report: Report) -> bool:
-        return bool(self._insist("succeed", *report))
+        return self._end("succeed", *report)
 
     def fail(self, problem: bytes) -> bool:
-        return bool(self._insist("fail", problem))
+        return self._end("fail", problem)
 
     def hand_back(self) -> bool:
-        return bool(self._insist("requeue"))
+        return self._end("requeue")
 
     def lose(self, cause: str) -> bool:
-        return bool(self._insist("requeue", given_up(cause)))
+        return self._end("requeue", given_up(cause))
 
-    def _insist(self, command: str, *arguments: bytes | int) -> Any:
+    def _end(self, command: str, *arguments: bytes) -> bool:
+        """An attempt that has not been claimed yet is claimed and ended in one write."""
+        return bool(self._insist(command, *arguments)) if self.claimed else self.claim(command, *arguments)
+
+    def _insist(self, command: str, *arguments: str | bytes | int) -> Any:
         return patiently(lambda: self.store.run(command, self.job.id, self.number, *arguments), self.give_up)

@@ -21,6 +21,7 @@ import psutil
 Message = tuple[dict[str, Any], bytes]
 
 LENGTHS = struct.Struct("=QQ")
+READ_BYTES = 64 << 10
 LONGEST_START_S = 600  # An editable install may first rebuild the engine.
 STALL_S = 30
 HEAVY_S = 0.1
@@ -41,6 +42,7 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
         self.untidy = False  # See `tidying`.
+        self._unread = b""
         self._poll = select.poll()
         self._poll.register(connection, select.POLLIN)
 
@@ -58,24 +60,28 @@ class Channel:
 
     def has_message(self, within_s: float) -> bool:
         """Also true if the other end has gone, which `receive` then reports."""
-        return bool(self._poll.poll(within_s * 1000))
+        return bool(self._unread or self._poll.poll(within_s * 1000))
 
     def receive(self) -> Message:
         head_size, payload_size = LENGTHS.unpack(self._read(LENGTHS.size))
         return orjson.loads(self._read(head_size)), self._read(payload_size)
 
     def _read(self, size: int) -> bytes:
-        pieces = []
-        while size:
+        """Reads ahead, so that a small message takes one system call."""
+        pieces, held = [self._unread], len(self._unread)
+        while held < size:
             try:
-                piece = self.socket.recv(min(size, 1 << 20))
+                piece = self.socket.recv(READ_BYTES)
             except OSError as error:
                 raise Gone from error
             if not piece:
                 raise Gone
             pieces.append(piece)
-            size -= len(piece)
-        return b"".join(pieces)
+            held += len(piece)
+        last = pieces.pop()
+        end = len(last) - (held - size)
+        self._unread = last[end:]
+        return b"".join([*pieces, last[:end]])
 
 
 class Child(Channel):

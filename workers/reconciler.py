@@ -26,6 +26,7 @@ class Reconciler:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._previous_s = self._steady_since_s = 0.0
+        self._strays: list[bytes] = []  # The queued jobs that the previous sweep found in no queue.
 
     def run(self, ending: threading.Event) -> None:
         while not ending.wait(INTERVAL_S):
@@ -38,7 +39,9 @@ class Reconciler:
     def sweep(self) -> bool:
         """Return whether there is more to do at once."""
         lapsed_before_s = self._previous_s if self._previous_s - self._steady_since_s >= SETTLING_S else 0
-        now, lost, more = self.store.run("sweep", lapsed_before_s * 1e6, given_up("its worker died or froze"))
+        now, lost, self._strays, more = self.store.run(
+            "sweep", lapsed_before_s * 1e6, given_up("its worker died or froze"), b" ".join(self._strays)
+        )
         for job_id in lost:
             log.warning("A worker's lease ran out", extra={"job_id": job_id.decode()})
         now_s = int(now) / 1e6

@@ -19,6 +19,9 @@ from workers.limits import LoadLimits
 from workers.store import Store
 
 TICK_S = 0.05
+# A job that is over by now is claimed and ended in one write, which saves a disk sync. Until then its record says
+# `queued`, so the reconciler queues it again if this worker dies.
+CLAIM_AFTER_S = 0.02
 OVERTIME_S = 10  # How long a search may run past its time budget before it is killed.
 STOP_GRACE_S = 5
 ABANDON_GRACE_S = 1  # For a search that nobody wants any more. If it ends by itself, the child keeps its caches.
@@ -89,18 +92,19 @@ class Watch:
     def follow(self) -> str:
         """Return how the attempt ended, for the log."""
         try:
-            # The search begins while the claim is being synced to disk. Nothing is reported without the claim.
             self._start()
+            if ending := self._listen(CLAIM_AFTER_S):
+                return ending
             if not self.attempt.claim():
                 return self._abandon()
             ticked = time.monotonic()
             while True:
-                if self.child.has_message(TICK_S) and (ending := self._take_message()):
+                if ending := self._listen(TICK_S):
                     return ending
-                if (now := time.monotonic()) - ticked >= TICK_S:
-                    if ending := self._tick(min(now - ticked, 1)):
-                        return ending
-                    ticked = now
+                now = time.monotonic()
+                if ending := self._tick(min(now - ticked, 1)):
+                    return ending
+                ticked = now
         except Gone:
             status = self.child.kill()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
@@ -113,7 +117,15 @@ class Watch:
         try:
             self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
         except Gone:
-            self.child.process.kill()  # Counted as a crash once the claim is made.
+            self.child.process.kill()  # Then it is counted as any other crash.
+
+    def _listen(self, seconds: float) -> str | None:
+        """Pass on what the child sends in this time. Like the methods below, it returns the ending if there is one."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
+            if ending := self._take_message():
+                return ending
+        return None
 
     def _take_message(self) -> str | None:
         head, payload = self.child.receive()
@@ -126,8 +138,9 @@ class Watch:
                 self.most_memory_mb = head["memory_mb"] + allowed_mb
             case "progress":
                 self.best = Report(*payload.split(b"\n"))
-                with contextlib.suppress(redis.RedisError):
-                    self.attempt.report(self.best)
+                if self.attempt.claimed:
+                    with contextlib.suppress(redis.RedisError):
+                        self.attempt.report(self.best)
             case "succeeded":
                 return _ending("succeeded", self.attempt.succeed(Report(*payload.split(b"\n"))))
             case "failed":
@@ -166,7 +179,8 @@ class Watch:
 
     def _cut_short(self, reason: str) -> str:
         """Kill the child, and end the job with the last that was heard from it."""
-        self.child.kill()
+        if ending := self._last_words():
+            return ending
         if self.searching_since_s is None and reason != "stopped":
             problem = problem_details.at(self.load_limits.exceeded("load", reason), "/problem")
             return _ending("too large to load", self.attempt.fail(orjson.dumps(problem)))
@@ -177,6 +191,20 @@ class Watch:
         warnings = [*orjson.loads(best.warnings), "The search had to be ended by force. This is the last it reported."]
         report = Report(best.result, orjson.dumps(stats), orjson.dumps(warnings))
         return _ending(f"killed: {reason}", self.attempt.succeed(report))
+
+    def _last_words(self) -> str | None:
+        """Kill the child, and take what it had already sent. That may even be its whole answer."""
+        self.child.process.kill()
+        self.child.process.wait()
+        try:
+            while self.child.has_message(0):
+                if ending := self._take_message():
+                    return ending
+        except Gone:
+            pass
+        finally:
+            self.child.kill()
+        return None
 
 
 def _ending(ending: str, was_held: bool) -> str:

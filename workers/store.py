@@ -1,5 +1,6 @@
 """The connection to Redis, which holds all of the service's state, and the script that changes it."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Callable
@@ -7,6 +8,9 @@ from importlib import resources
 from typing import Any, TypeVar
 
 import redis
+from redis.exceptions import NoScriptError
+
+from workers.lean_redis import LeanRedis
 
 T = TypeVar("T")
 
@@ -18,8 +22,6 @@ MOST_LOSSES = 3
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
 
 SCRIPT_PARTS = ("common", "blobs", "jobs", "attempts", "sweep", "deliveries", "agents")
-MOST_CONNECTIONS = 32
-TIMEOUT_S = 5
 LONGEST_PAUSE_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -45,21 +47,17 @@ class Store:
     """
 
     def __init__(self, url: str) -> None:
-        pool = redis.BlockingConnectionPool.from_url(
-            url,
-            max_connections=MOST_CONNECTIONS,
-            timeout=TIMEOUT_S,
-            socket_timeout=TIMEOUT_S,
-            socket_connect_timeout=TIMEOUT_S,
-            protocol=2,
-        )
         self.url = url
-        self.redis: Any = redis.Redis(connection_pool=pool)  # Its own annotations mix in the asyncio client's.
-        self._script = self.redis.register_script(_script())
+        self.redis: Any = LeanRedis(url)  # redis-py's own annotations mix in the asyncio client's.
+        self._script = _script()
+        self._digest = hashlib.sha1(self._script.encode(), usedforsecurity=False).hexdigest()
 
     def run(self, command: str, *arguments: str | bytes | float) -> Any:
         """Run one of the commands in the lua folder."""
-        return self._script(args=(command, *arguments))
+        try:
+            return self.redis.execute_command("EVALSHA", self._digest, 0, command, *arguments)
+        except NoScriptError:  # Redis is new, or has been restarted.
+            return self.redis.execute_command("EVAL", self._script, 0, command, *arguments)
 
 
 def _script() -> str:

@@ -67,9 +67,12 @@ class Worker(rq.SimpleWorker):
                 break
         return None
 
-    def _dequeue(self) -> tuple[Job, rq.Queue] | None:
-        queues = [self.queue_of[priority] for priority in self.turns.order()]
-        return rq.Queue.dequeue_any(queues, self.dequeue_timeout, self.connection, serializer=JSONSerializer)
+    def _dequeue(self) -> tuple[Job, rq.Queue]:
+        """As `Queue.dequeue_any`, less its round trip to fetch rq's job, of which only the id is needed."""
+        keys = [self.queue_of[priority].key for priority in self.turns.order()]
+        queue_key, job_id = rq.Queue.lpop(keys, self.dequeue_timeout, self.connection)
+        queue = next(queue for queue in self.queues if queue.key == queue_key.decode())
+        return Job(job_id.decode(), self.connection, JSONSerializer), queue
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
         self.runner.get_ready()  # The child may have died while we waited, and that is not the job's fault.
@@ -79,7 +82,7 @@ class Worker(rq.SimpleWorker):
             self.attempt = Attempt.at(self.store, job.id, self.leaving.is_set)
             if self.attempt:
                 self.runner.run(self.attempt)
-                if self.attempt.waiting:
+                if self.attempt.claimed:
                     self.turns.note(self.attempt.job.text("priority"), self.attempt.waiting)
         except redis.RedisError:
             log.warning("Leaving without Redis: the job is queued again when its lease ends", extra={"job_id": job.id})

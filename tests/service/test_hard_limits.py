@@ -45,6 +45,13 @@ def test_a_search_that_ignores_its_memory_budget_ends_with_its_best_so_far(run):
     assert job["result"]["cost"] == 7 and "by force" in job["warnings"][0]
 
 
+def test_what_a_search_sent_before_it_was_killed_still_counts(run, monkeypatch):
+    monkeypatch.setattr(runner.Watch, "_listen", lambda *_: None)  # A worker that has fallen behind.
+    assert run("search", "report", "swell")["result"] == {"outcome": "feasible", "cost": 7}
+    job = run("search", "finish", "swell")
+    assert (job["result"]["cost"], job["stats"]["stop_reason"], job["warnings"]) == (3, "completed", [])
+
+
 def test_a_search_that_ignores_its_time_budget_claims_nothing(run, monkeypatch):
     monkeypatch.setattr(runner, "OVERTIME_S", 0.1)
     job = run("search", time_ms=1)
@@ -56,8 +63,9 @@ def test_a_job_can_be_stopped_or_deleted_even_while_it_loads(run):
     assert run(meanwhile=Jobs.forget) is None
 
 
-def test_a_search_that_began_before_its_claim_reports_nothing_if_the_claim_fails(run):
-    job = run("search", "report", meanwhile=Jobs.stop, claimed=False)
+@pytest.mark.parametrize("step", ["report", "finish"])
+def test_a_search_that_began_before_its_claim_reports_nothing_if_the_claim_fails(run, step):
+    job = run("search", step, meanwhile=Jobs.stop, claimed=False)
     assert (job["status"], job["attempts"], job["result"]) == ("cancelled", 0, None)
 
 

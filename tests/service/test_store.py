@@ -1,6 +1,6 @@
 """The job store against a real Redis, with no API or worker in the way."""
 
-import time
+import math
 
 import orjson
 import pytest
@@ -49,7 +49,7 @@ def shown(jobs, job_id):
 
 
 def lapse_leases(store):
-    store.run("sweep", 2**52, given_up("it was a test"))
+    store.run("sweep", 2**52, given_up("it was a test"), "")
 
 
 def test_rq_reads_the_jobs_that_the_script_writes(store, jobs):
@@ -96,9 +96,33 @@ def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store, j
     ids = [submit(jobs) for _ in range(5)]
     for _ in range(2):
         store.redis.lpop(QUEUE)
-    for _ in range(2):
-        Reconciler(store).sweep()
-    assert [id.decode() for id in store.redis.lrange(QUEUE, 0, -1)] == ids
+    sweeper = Reconciler(store)
+    for queued in ids[2:], ids, ids, ids:  # At first their workers may be about to claim them.
+        sweeper.sweep()
+        assert [id.decode() for id in store.redis.lrange(QUEUE, 0, -1)] == queued
+
+
+def test_a_short_job_is_claimed_and_ended_in_one_write(store, jobs):
+    job_id = submit(jobs)
+    first, second = (Attempt.at(store, job_id, lambda: True) for _ in range(2))
+    assert first.succeed(FINAL) and not second.succeed(BEST)
+    job = shown(jobs, job_id)
+    assert (job["status"], job["attempts"], job["result"]["cost"]) == ("succeeded", 1, 3) and job["started_at"]
+    assert jobs.count_queued() == 0 and not store.redis.exists("deepen:leases")
+
+
+def test_a_crash_before_the_claim_counts_as_a_loss(store, jobs):
+    job_id = submit(jobs)
+    for status in "queued", "queued", "failed":
+        assert Attempt.at(store, store.redis.lpop(QUEUE).decode(), lambda: True).lose("it crashed")
+        assert shown(jobs, job_id)["status"] == status
+
+
+def test_the_store_gets_over_a_lost_script_and_a_closed_connection(store, jobs, redis_server):
+    job_id = submit(jobs)
+    redis_server.client.script_flush()
+    redis_server.client.client_kill_filter(_type="normal")
+    assert jobs.forget(job_id)
 
 
 def test_a_job_is_claimed_once_but_its_claim_may_be_repeated(store, jobs):
@@ -110,14 +134,16 @@ def test_a_job_is_claimed_once_but_its_claim_may_be_repeated(store, jobs):
     assert not second.claim() and shown(jobs, job_id)["attempts"] == 1
 
 
-def test_leases_that_ran_out_while_redis_was_away_may_still_be_renewed(store, jobs):
+def test_leases_that_ran_out_while_redis_was_away_may_still_be_renewed(store, jobs, monkeypatch):
     job_id = submit(jobs)
     take(store)
     store.redis.zadd("deepen:leases", {job_id: 1})
     reconciler = Reconciler(store)
+    monkeypatch.setattr("workers.reconciler.SETTLING_S", math.inf)
     for _ in range(3):
         reconciler.sweep()
     assert shown(jobs, job_id)["status"] == "running"
+    monkeypatch.setattr("workers.reconciler.SETTLING_S", 0.1)
     until(lambda: reconciler.sweep() or shown(jobs, job_id)["status"] == "queued")
 
 
@@ -188,11 +214,10 @@ def test_jobs_leave_nothing_behind_however_they_end(store, jobs):
     take(store)
     jobs.stop(cancelled.id)
     assert jobs.forget(deleted.id) and not jobs.get_batch("b").done
-    assert jobs.forget(deleted_running.id) and jobs.get_batch("b").done
+    assert jobs.forget(deleted_running.id)
 
-    time.sleep(1.01)
-    Reconciler(store).sweep()
-    assert jobs.get(failed.id) is None and store.redis.keys() == [b"deepen:metrics"]
+    until(lambda: Reconciler(store).sweep() or store.redis.keys() == [b"deepen:metrics"])
+    assert jobs.get(failed.id) is None
 
 
 def test_a_full_redis_takes_no_job_but_lets_accepted_ones_finish(store, jobs):

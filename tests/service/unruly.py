@@ -10,6 +10,8 @@ for step in parent.receive()[1].decode().split():
         parent.send({"event": "searching", "memory_mb": 50})
     elif step == "report":
         parent.send({"event": "progress"}, b'{"outcome":"feasible","cost":7}\n{"stop_reason":null}\n[]')
+    elif step == "finish":
+        parent.send({"event": "succeeded"}, b'{"outcome":"optimal","cost":3}\n{"stop_reason":"completed"}\n[]')
     elif step == "swell":
         hoard = b"x" * (250 << 20)
 time.sleep(600)

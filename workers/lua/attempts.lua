@@ -20,8 +20,8 @@ function commands.look(id)
 end
 
 -- Returns how many jobs of each priority still wait. `holder` is new for each claim, so that one whose reply was lost
--- can be repeated.
-function commands.claim(id, attempt, holder, started)
+-- can be repeated. `command`, if given, is the attempt's first write, which then shares the claim's disk sync.
+function commands.claim(id, attempt, holder, started, command, ...)
   even_if_full()
   local job = read_job(id)
   if job and job.status == 'queued' and job.attempts + 1 == tonumber(attempt) then
@@ -34,6 +34,9 @@ function commands.claim(id, attempt, holder, started)
     return nil
   end
   lease('leases', id)
+  if command then
+    commands[command](id, attempt, ...)
+  end
   local waiting = {}
   for index, priority in ipairs(PRIORITIES) do
     waiting[index] = redis.call('ZCARD', key('waiting', priority))

@@ -6,26 +6,29 @@ local function due(set, before)
   return redis.call('ZRANGEBYSCORE', key(set), '-inf', digits(before), 'LIMIT', 0, MOST_AT_ONCE)
 end
 
--- Finds the queued jobs that are in no queue: a worker took them out and died before its claim. They are among the
--- oldest. If the worker is merely about to claim, the second entry is harmless, since only one claim succeeds.
-local function restore_queue(priority)
+-- Finds the queued jobs that are in no queue, which are among the oldest. A worker has taken them out, and either is
+-- about to claim them or has died. So only the `suspects`, which the previous sweep missed too, are put back, and the
+-- others are added to `strays`. A second entry would do no harm, since only one claim succeeds.
+local function restore_queue(priority, suspects, strays)
   local missing = redis.call('ZCARD', key('waiting', priority)) - redis.call('LLEN', queue_key(priority))
-  if missing > 0 then
-    local oldest = redis.call('ZRANGE', key('waiting', priority), 0, missing + MOST_AT_ONCE)
-    local lost = {}
-    for _, id in ipairs(oldest) do
-      if #lost < missing and not redis.call('LPOS', queue_key(priority), id) then
-        table.insert(lost, id)
-      end
+  if missing <= 0 then
+    return
+  end
+  local lost = {}
+  for _, id in ipairs(redis.call('ZRANGE', key('waiting', priority), 0, missing + MOST_AT_ONCE)) do
+    if missing > 0 and not redis.call('LPOS', queue_key(priority), id) then
+      missing = missing - 1
+      table.insert(suspects[id] and lost or strays, id)
     end
-    for index = #lost, 1, -1 do
-      enqueue(lost[index], priority, 'LPUSH')
-    end
+  end
+  for index = #lost, 1, -1 do
+    enqueue(lost[index], priority, 'LPUSH')
   end
 end
 
--- Returns the time, the jobs whose leases ran out before `lapsed_before`, and whether more is waiting to expire.
-function commands.sweep(lapsed_before, problem)
+-- Returns the time, the jobs whose leases ran out before `lapsed_before`, the strays to name to the next sweep, and
+-- whether more is waiting to expire. `earlier_strays` are ids with spaces between.
+function commands.sweep(lapsed_before, problem, earlier_strays)
   even_if_full()
   local lost = due('leases', lapsed_before)
   for _, id in ipairs(lost) do
@@ -36,14 +39,18 @@ function commands.sweep(lapsed_before, problem)
     end
   end
   redis.call('ZREMRANGEBYSCORE', key('workers'), '-inf', digits(now))
+  local suspects, strays = {}, {}
+  for id in string.gmatch(earlier_strays, '%S+') do
+    suspects[id] = true
+  end
   for _, priority in ipairs(PRIORITIES) do
-    restore_queue(priority)
+    restore_queue(priority, suspects, strays)
   end
   local expired = due('expiring', now)
   for _, entry in ipairs(expired) do
     unlist(string.match(entry, '(%S+) (%S+) (%S+)'))
   end
-  return {digits(now), lost, #expired == MOST_AT_ONCE and 1 or 0}
+  return {digits(now), lost, strays, #expired == MOST_AT_ONCE and 1 or 0}
 end
 
 function commands.count_workers()
