@@ -1,7 +1,8 @@
 openapi: 3.1.0
 info: {description: 'Search as a service. POST a graph, a game, an optimisation or a constraint problem to `/v1/jobs`, and
     a worker searches it within your budget. A body is read as JSON whatever its `Content-Type`, and may be sent with `Content-Encoding:
-    gzip`.', title: deepen, version: 1.0.0}
+    gzip`. An optional field that is null counts as left out, unless its description gives null a meaning.', title: deepen,
+  version: 1.0.0}
 tags:
 - {name: jobs, description: 'Submit a search, follow it, and fetch its result.'}
 - {name: batches, description: Many jobs in one request.}
@@ -1511,24 +1512,41 @@ components:
           - {$ref: '#/components/schemas/ProblemReference'}
           description: 'A problem, or {"ref": ID} for a stored one.'
         algorithm:
-          type: string
+          type: [string, 'null']
           enum: [auto, a_star, alpha_beta, anytime_a_star, average_over_deals, backtracking, beam, best_first, bidirectional,
             branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test,
             genetic, gradient_descent, held_karp, hill_climbing, ida_star, ismcts, iterated_local_search, iterative_deepening,
             jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs,
-            perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost]
+            perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost,
+            null]
           description: '`auto` picks the best one for the problem.'
           default: auto
-        params: {$ref: '#/components/schemas/Params', description: The algorithm's own settings.}
-        budget: {$ref: '#/components/schemas/Budget', description: The first limit reached stops the search.}
-        seed: {type: integer, description: Drawn at random and reported when left out.}
+        params:
+          anyOf:
+          - {$ref: '#/components/schemas/Params'}
+          - {type: 'null'}
+          description: The algorithm's own settings.
+        budget:
+          anyOf:
+          - {$ref: '#/components/schemas/Budget'}
+          - {type: 'null'}
+          description: The first limit reached stops the search.
+        seed:
+          type: [integer, 'null']
+          description: Drawn at random and reported when left out.
         priority:
-          type: string
-          enum: [high, normal, low]
+          type: [string, 'null']
+          enum: [high, normal, low, null]
           description: Which jobs a worker takes first.
           default: normal
-        webhook: {type: string, format: uri, description: A URL that is sent the finished job.}
-        metadata: {type: object, description: 'Any object up to 4 kB, returned as it came.', additionalProperties: true}
+        webhook:
+          type: [string, 'null']
+          format: uri
+          description: A URL that is sent the finished job.
+        metadata:
+          type: [object, 'null']
+          description: Any object up to 4 kB, returned as it came.
+          additionalProperties: true
       required: [problem]
       additionalProperties: false
     BatchRequest:
@@ -1573,25 +1591,52 @@ components:
               type: [string, integer]
           description: 'Where the agent stands: the same value each time it is there.'
         actions:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: What it can do there, in the order to try. A goal needs none.
-        goal: {type: boolean, description: Whether this state is a goal., default: false}
-        cost: {type: number, minimum: 0, description: The cost of the last action., default: 1}
-        estimate: {type: number, minimum: 0, description: 'A guess at the cost from here to a goal, which `lrta_star` follows.',
-          default: 0}
+        goal:
+          type: [boolean, 'null']
+          description: Whether this state is a goal.
+          default: false
+        cost:
+          type: [number, 'null']
+          minimum: 0
+          description: The cost of the last action.
+          default: 1
+        estimate:
+          type: [number, 'null']
+          minimum: 0
+          description: A guess at the cost from here to a goal, which `lrta_star` follows.
+          default: 0
       required: [step, state]
       additionalProperties: false
     Budget:
       type: object
       properties:
-        time_ms: {type: integer, minimum: 1, description: 'Milliseconds of search. Default 1,000, or 60,000 when `nodes` or
-            `depth` is given.'}
-        nodes: {type: integer, minimum: 1, description: 'States expanded, positions visited, simulations, candidates or assignments.'}
-        depth: {type: integer, minimum: 1, description: Steps or moves to look ahead.}
-        memory_mb: {type: integer, minimum: 1, description: 'The search''s peak above the idle process. Default 1,024.'}
-        threads: {type: integer, minimum: 1, description: 'Threads, for the algorithms that can use several.', default: 1}
+        time_ms:
+          type: [integer, 'null']
+          minimum: 1
+          description: Milliseconds of search. Default 1,000, or 60,000 when `nodes` or `depth` is given.
+        nodes:
+          type: [integer, 'null']
+          minimum: 1
+          description: States expanded, positions visited, simulations, candidates or assignments.
+        depth:
+          type: [integer, 'null']
+          minimum: 1
+          description: Steps or moves to look ahead.
+        memory_mb:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 2147483647
+          description: The search's peak above the idle process. Default 1,024.
+        threads:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1024
+          description: Threads, for the algorithms that can use several.
+          default: 1
       additionalProperties: false
     Problem:
       oneOf:
@@ -1683,6 +1728,7 @@ components:
                 type: array
                 items: {type: number, minimum: 0}
             required: [source, target]
+          - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
         links:
           anyOf:
@@ -1719,9 +1765,10 @@ components:
                 type: array
                 items: {type: number, minimum: 0}
             required: [source, target]
+          - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
-          type: object
+          type: [object, 'null']
           additionalProperties:
             anyOf:
             - type: object
@@ -1735,12 +1782,14 @@ components:
               items:
                 type: [string, integer]
           description: Each node's neighbours, with or without weights.
-        dimacs: {type: string, description: The text of a DIMACS `.gr` file.}
-        directed: {type: boolean, description: 'Default false for `edges`, true for `adjacency` and `dimacs`.'}
+        dimacs:
+          type: [string, 'null']
+          description: The text of a DIMACS `.gr` file.
+        directed:
+          type: [boolean, 'null']
+          description: Default false for `edges`, true for `adjacency` and `dimacs`.
         weight:
-          anyOf:
-          - {type: string}
-          - {type: 'null'}
+          type: [string, 'null']
           description: The attribute that holds an edge's weight; null to count each edge as 1.
         nodes:
           anyOf:
@@ -1768,6 +1817,7 @@ components:
                 type: array
                 items: {type: number}
             required: [id]
+          - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
         heuristic:
           anyOf:
@@ -1775,19 +1825,22 @@ components:
             enum: [euclidean, haversine]
           - type: object
             additionalProperties: {type: number, minimum: 0}
+          - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
           type: [string, integer]
           description: The node to start from.
         goal:
-          type: [string, integer]
+          type: [string, integer, 'null']
           description: The node to reach.
         goals:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: Several goals, of which the cheapest to reach wins.
-        multigraph: {type: boolean, description: Written by NetworkX. Parallel edges are always allowed.}
+        multigraph:
+          type: [boolean, 'null']
+          description: Written by NetworkX. Parallel edges are always allowed.
         graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
       required: [type, start]
       additionalProperties: false
@@ -1831,6 +1884,7 @@ components:
                 type: array
                 items: {type: number, minimum: 0}
             required: [source, target]
+          - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
         links:
           anyOf:
@@ -1867,9 +1921,10 @@ components:
                 type: array
                 items: {type: number, minimum: 0}
             required: [source, target]
+          - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
-          type: object
+          type: [object, 'null']
           additionalProperties:
             anyOf:
             - type: object
@@ -1883,12 +1938,14 @@ components:
               items:
                 type: [string, integer]
           description: Each node's neighbours, with or without weights.
-        dimacs: {type: string, description: The text of a DIMACS `.gr` file.}
-        directed: {type: boolean, description: 'Default false for `edges`, true for `adjacency` and `dimacs`.'}
+        dimacs:
+          type: [string, 'null']
+          description: The text of a DIMACS `.gr` file.
+        directed:
+          type: [boolean, 'null']
+          description: Default false for `edges`, true for `adjacency` and `dimacs`.
         weight:
-          anyOf:
-          - {type: string}
-          - {type: 'null'}
+          type: [string, 'null']
           description: The attribute that holds an edge's weight; null to count each edge as 1.
         nodes:
           anyOf:
@@ -1916,6 +1973,7 @@ components:
                 type: array
                 items: {type: number}
             required: [id]
+          - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
         heuristic:
           anyOf:
@@ -1923,19 +1981,22 @@ components:
             enum: [euclidean, haversine]
           - type: object
             additionalProperties: {type: number, minimum: 0}
+          - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
-          type: [string, integer]
+          type: [string, integer, 'null']
           description: The node to start from.
         goal:
-          type: [string, integer]
+          type: [string, integer, 'null']
           description: The node to reach.
         goals:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: Several goals, of which the cheapest to reach wins.
-        multigraph: {type: boolean, description: Written by NetworkX. Parallel edges are always allowed.}
+        multigraph:
+          type: [boolean, 'null']
+          description: Written by NetworkX. Parallel edges are always allowed.
         graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
       required: [type]
       additionalProperties: false
@@ -1945,19 +2006,24 @@ components:
       properties:
         type: {type: string, const: grid}
         rows:
-          type: array
+          type: [array, 'null']
           items: {type: string}
           description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
         costs:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items:
               type: [number, 'null']
               minimum: 0
           description: Rows of the cost of entering each cell; 0 or null is a wall.
-        movingai: {type: string, description: The text of a Moving AI `.map` file.}
-        diagonal: {type: boolean, description: 'Allow diagonal steps, at √2 times the cost, between two open cells.', default: true}
+        movingai:
+          type: [string, 'null']
+          description: The text of a Moving AI `.map` file.
+        diagonal:
+          type: [boolean, 'null']
+          description: Allow diagonal steps, at √2 times the cost, between two open cells.
+          default: true
         start:
           type: array
           items: {type: integer, minimum: 0}
@@ -1978,27 +2044,32 @@ components:
       properties:
         type: {type: string, const: grid}
         rows:
-          type: array
+          type: [array, 'null']
           items: {type: string}
           description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
         costs:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items:
               type: [number, 'null']
               minimum: 0
           description: Rows of the cost of entering each cell; 0 or null is a wall.
-        movingai: {type: string, description: The text of a Moving AI `.map` file.}
-        diagonal: {type: boolean, description: 'Allow diagonal steps, at √2 times the cost, between two open cells.', default: true}
+        movingai:
+          type: [string, 'null']
+          description: The text of a Moving AI `.map` file.
+        diagonal:
+          type: [boolean, 'null']
+          description: Allow diagonal steps, at √2 times the cost, between two open cells.
+          default: true
         start:
-          type: array
+          type: [array, 'null']
           items: {type: integer, minimum: 0}
           minItems: 2
           maxItems: 2
           description: '[x, y] from the top left.'
         goal:
-          type: array
+          type: [array, 'null']
           items: {type: integer, minimum: 0}
           minItems: 2
           maxItems: 2
@@ -2017,14 +2088,14 @@ components:
             items: {type: integer, minimum: 0}
           description: Rows of tiles, with 0 for the blank.
         goal:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items: {type: integer, minimum: 0}
           description: The rows to reach. By default they count up and end with the blank.
         heuristic:
-          type: string
-          enum: [misplaced, manhattan, pattern_database]
+          type: [string, 'null']
+          enum: [misplaced, manhattan, pattern_database, null]
           description: How to estimate the moves left.
           default: pattern_database
       required: [type, tiles]
@@ -2045,7 +2116,7 @@ components:
               maxItems: 2
           description: Polygons, convex or not, in either winding. They may overlap.
         robot:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items: {type: number}
@@ -2082,7 +2153,7 @@ components:
               maxItems: 2
           description: Polygons, convex or not, in either winding. They may overlap.
         robot:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items: {type: number}
@@ -2090,13 +2161,13 @@ components:
             maxItems: 2
           description: A polygon around the reference point [0, 0]. By default a point.
         start:
-          type: array
+          type: [array, 'null']
           items: {type: number}
           minItems: 2
           maxItems: 2
           description: Where the reference point starts.
         goal:
-          type: array
+          type: [array, 'null']
           items: {type: number}
           minItems: 2
           maxItems: 2
@@ -2112,17 +2183,17 @@ components:
           type: object
           properties:
             constants:
-              type: object
+              type: [object, 'null']
               additionalProperties:
                 type: [number, boolean, array]
               description: Names for numbers and rectangular arrays.
             functions:
-              type: [string, array]
+              type: [string, array, 'null']
               items: {type: string}
               description: A block of `def`s that take and return numbers.
               default: ''
             state:
-              type: object
+              type: [object, 'null']
               additionalProperties:
                 anyOf:
                 - type: [integer, boolean, array]
@@ -2144,23 +2215,23 @@ components:
                 properties:
                   name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
                   params:
-                    type: object
+                    type: [object, 'null']
                     additionalProperties:
                       type: [string, array]
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: When the move is legal.
                     default: true
                   do:
-                    type: [string, array]
+                    type: [string, array, 'null']
                     items: {type: string}
                     description: The statements that make the move.
                     default: ''
                   cost:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: What the move costs, worked out in the state before it.
                     default: 1
@@ -2172,23 +2243,26 @@ components:
               items: {type: string}
               description: When the puzzle is solved.
             invariant:
-              type: [string, number, boolean, array]
+              type: [string, number, boolean, array, 'null']
               items: {type: string}
               description: A state in which this is false is never entered.
               default: true
             heuristic:
-              type: [string, number, boolean, array]
+              type: [string, number, boolean, array, 'null']
               items: {type: string}
               description: A guess at the cost left.
-            admissible: {type: boolean, description: Promises that the heuristic never overestimates., default: false}
+            admissible:
+              type: [boolean, 'null']
+              description: Promises that the heuristic never overestimates.
+              default: false
           required: [actions, goal]
           additionalProperties: false
           description: Its state, moves and goal.
         position:
-          type: object
+          type: [object, 'null']
           properties:
             state:
-              type: object
+              type: [object, 'null']
               additionalProperties:
                 type: [integer, boolean, array]
               description: Names that are left out keep their opening values.
@@ -2202,45 +2276,71 @@ components:
       properties:
         type: {type: string, const: game}
         game:
-          type: string
-          enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess, tricks]
+          type: [string, 'null']
+          enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess, tricks, null]
           description: A built-in game. GET /v1/games gives each one's options and notation.
         options:
           anyOf:
           - type: object
             properties:
-              rows: {type: integer, minimum: 1, maximum: 19, description: The height of the board., default: 15}
-              columns: {type: integer, minimum: 1, maximum: 19, description: The width of the board., default: 15}
-              k: {type: integer, minimum: 1, maximum: 19, description: How many in a row win., default: 5}
+              rows:
+                type: [integer, 'null']
+                minimum: 1
+                maximum: 19
+                description: The height of the board.
+                default: 15
+              columns:
+                type: [integer, 'null']
+                minimum: 1
+                maximum: 19
+                description: The width of the board.
+                default: 15
+              k:
+                type: [integer, 'null']
+                minimum: 1
+                maximum: 19
+                description: How many in a row win.
+                default: 5
             additionalProperties: false
           - type: object
             properties:
-              size: {type: integer, minimum: 2, maximum: 19, description: The side of the board., default: 19}
-              komi: {type: number, minimum: -361, maximum: 361, description: Points added to White's area., default: 7.5}
+              size:
+                type: [integer, 'null']
+                minimum: 2
+                maximum: 19
+                description: The side of the board.
+                default: 19
+              komi:
+                type: [number, 'null']
+                minimum: -361
+                maximum: 361
+                description: Points added to White's area.
+                default: 7.5
             additionalProperties: false
           - type: object
             properties:
               trump:
-                type: string
-                enum: [S, H, D, C, NT]
+                type: [string, 'null']
+                enum: [S, H, D, C, NT, null]
                 description: 'The trump suit. Left out, or NT: none.'
             additionalProperties: false
+          - {type: 'null'}
           description: The built-in game's options, such as the size of its board.
         rules:
-          type: object
+          type: [object, 'null']
           properties:
             constants:
-              type: object
+              type: [object, 'null']
               additionalProperties:
                 type: [number, boolean, array]
               description: Names for numbers and rectangular arrays.
             functions:
-              type: [string, array]
+              type: [string, array, 'null']
               items: {type: string}
               description: A block of `def`s that take and return numbers.
               default: ''
             state:
-              type: object
+              type: [object, 'null']
               additionalProperties:
                 anyOf:
                 - type: [integer, boolean, array]
@@ -2255,7 +2355,12 @@ components:
                   required: [shape]
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
-            players: {type: integer, minimum: 1, maximum: 8, description: How many play., default: 2}
+            players:
+              type: [integer, 'null']
+              minimum: 1
+              maximum: 8
+              description: How many play.
+              default: 2
             actions:
               type: array
               items:
@@ -2263,18 +2368,18 @@ components:
                 properties:
                   name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
                   params:
-                    type: object
+                    type: [object, 'null']
                     additionalProperties:
                       type: [string, array]
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: When the move is legal.
                     default: true
                   do:
-                    type: [string, array]
+                    type: [string, array, 'null']
                     items: {type: string}
                     description: The statements that make the move.
                     default: ''
@@ -2282,29 +2387,29 @@ components:
                 additionalProperties: false
               description: The players' moves, in order.
             chance:
-              type: array
+              type: [array, 'null']
               items:
                 type: object
                 properties:
                   name: {type: string, description: 'A move is written `name(1,2)`, or `name` if there are no parameters.'}
                   params:
-                    type: object
+                    type: [object, 'null']
                     additionalProperties:
                       type: [string, array]
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: When the move is legal.
                     default: true
                   do:
-                    type: [string, array]
+                    type: [string, array, 'null']
                     items: {type: string}
                     description: The statements that make the move.
                     default: ''
                   weight:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: Chance picks among its legal moves in proportion to their weights.
                     default: 1
@@ -2312,16 +2417,16 @@ components:
                 additionalProperties: false
               description: Whenever one is legal, chance moves in place of a player.
             end:
-              type: array
+              type: [array, 'null']
               items:
                 type: object
                 properties:
                   winner:
-                    type: [string, number, boolean, array]
+                    type: [string, number, boolean, array, 'null']
                     items: {type: string}
                     description: The player who gets 1 while the others get -1, or -1 for a draw.
                   payoffs:
-                    type: array
+                    type: [array, 'null']
                     items:
                       type: [string, number, boolean, array]
                       items: {type: string}
@@ -2334,35 +2439,41 @@ components:
                 additionalProperties: false
               description: Tried in order in every position.
             no_moves:
-              type: string
-              enum: [draw, lose, win, pass]
+              type: [string, 'null']
+              enum: [draw, lose, win, pass, null]
               description: What befalls a player without a move.
               default: draw
             stalemate:
-              type: object
+              type: [object, 'null']
               properties:
                 winner:
-                  type: [string, number, boolean, array]
+                  type: [string, number, boolean, array, 'null']
                   items: {type: string}
                   description: The player who gets 1 while the others get -1, or -1 for a draw.
                 payoffs:
-                  type: array
+                  type: [array, 'null']
                   items:
                     type: [string, number, boolean, array]
                     items: {type: string}
                   description: What each player gets, from -1 to 1.
               additionalProperties: false
               description: The result when play stops for want of a move, in place of `no_moves`' own.
-            max_plies: {type: integer, minimum: 1, maximum: 1000000, description: The game is a draw after this many moves
-                from `position`., default: 1000}
+            max_plies:
+              type: [integer, 'null']
+              minimum: 1
+              maximum: 1000000
+              description: The game is a draw after this many moves from `position`.
+              default: 1000
             evaluate:
-              type: [string, number, boolean, array]
+              type: [string, number, boolean, array, 'null']
               items: {type: string}
               description: A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.
-            zero_sum: {type: boolean, description: 'Promises that two players'' `payoffs` cancel, where that is not plain.',
-              default: false}
+            zero_sum:
+              type: [boolean, 'null']
+              description: Promises that two players' `payoffs` cancel, where that is not plain.
+              default: false
             symmetries:
-              type: array
+              type: [array, 'null']
               items:
                 type: object
                 additionalProperties: {type: string}
@@ -2372,16 +2483,16 @@ components:
           additionalProperties: false
           description: A game of your own, in the rules language.
         tree:
-          type: [number, array, object]
+          type: [number, array, object, 'null']
           description: 'Player 0''s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree],
             …]}.'
           additionalProperties: true
         position:
-          type: [object, string]
+          type: [object, string, 'null']
           description: 'Where to start, in the game''s notation. Default: the opening.'
           additionalProperties: true
         moves:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: Moves played from `position`, chance's included.
@@ -2393,7 +2504,7 @@ components:
       properties:
         type: {type: string, const: tsp}
         points:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items: {type: number}
@@ -2401,19 +2512,30 @@ components:
             maxItems: 2
           description: The [x, y] of each city.
         metric:
-          type: string
-          enum: [euclidean, haversine]
+          type: [string, 'null']
+          enum: [euclidean, haversine, null]
           description: For `points`. `euclidean`, the default, is unrounded; `haversine` is in metres from [longitude, latitude].
         matrix:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items: {type: number, minimum: 0}
           description: The distance from each row's city to each column's. It may be asymmetric.
-        tsplib: {type: string, description: 'The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.'}
-        start: {type: integer, minimum: 0, description: 'The first city, counting from 0. Default 0.'}
-        closed: {type: boolean, description: Whether the tour returns to its start., default: true}
-        end: {type: integer, minimum: 0, description: 'The last city of an open tour. Default: whichever is best.'}
+        tsplib:
+          type: [string, 'null']
+          description: The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.
+        start:
+          type: [integer, 'null']
+          minimum: 0
+          description: The first city, counting from 0. Default 0.
+        closed:
+          type: [boolean, 'null']
+          description: Whether the tour returns to its start.
+          default: true
+        end:
+          type: [integer, 'null']
+          minimum: 0
+          description: 'The last city of an open tour. Default: whichever is best.'
       additionalProperties: false
       required: [type]
     KnapsackProblem:
@@ -2466,7 +2588,7 @@ components:
           description: The [x, y] of each point to serve.
         facilities: {type: integer, minimum: 1, description: How many facilities to site.}
         weights:
-          type: array
+          type: [array, 'null']
           items: {type: number, minimum: 0}
           description: 'How much each point counts. Default: 1 each.'
       required: [type, points, facilities]
@@ -2482,42 +2604,42 @@ components:
             type: object
             properties:
               kind:
-                type: string
-                enum: [integer, real, boolean, permutation]
+                type: [string, 'null']
+                enum: [integer, real, boolean, permutation, null]
                 description: What its values are.
                 default: integer
               min:
-                type: [number, string]
+                type: [number, string, 'null']
                 description: The lowest value of an integer or a real. May be an expression over constants.
               max:
-                type: [number, string]
+                type: [number, string, 'null']
                 description: The highest value.
               size:
-                type: [number, string]
+                type: [number, string, 'null']
                 description: Makes it an array. A permutation is of 0 … size - 1.
             additionalProperties: false
           minProperties: 1
           description: What to choose, by name.
         constants:
-          type: object
+          type: [object, 'null']
           additionalProperties:
             type: [number, boolean, array]
           description: Names for numbers and rectangular arrays.
         functions:
-          type: [string, array]
+          type: [string, array, 'null']
           items: {type: string}
           description: A block of `def`s that take and return numbers.
           default: ''
         minimize:
-          type: [string, number, boolean, array]
+          type: [string, number, boolean, array, 'null']
           items: {type: string}
           description: The objective, if lower is better.
         maximize:
-          type: [string, number, boolean, array]
+          type: [string, number, boolean, array, 'null']
           items: {type: string}
           description: The objective, if higher is better.
         subject_to:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, number, boolean, array]
             items: {type: string}
@@ -2557,7 +2679,7 @@ components:
       properties:
         type: {type: string, const: coloring}
         edges:
-          type: array
+          type: [array, 'null']
           items:
             type: array
             items:
@@ -2566,13 +2688,18 @@ components:
             maxItems: 2
           description: Pairs of nodes.
         nodes:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: 'With `edges`: nodes that no edge need mention.'
-        dimacs: {type: string, description: The text of a `.col` file.}
-        colors: {type: integer, minimum: 1, maximum: 4096, description: 'How many colours may be used. Left out, the fewest
-            are sought.'}
+        dimacs:
+          type: [string, 'null']
+          description: The text of a `.col` file.
+        colors:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 4096
+          description: How many colours may be used. Left out, the fewest are sought.
       additionalProperties: false
       required: [type]
     ConstraintsProblem:
@@ -2586,16 +2713,17 @@ components:
             type: object
             properties:
               min:
-                type: [integer, string]
+                type: [integer, string, 'null']
                 description: 'Its least value: an integer, or an expression over constants.'
               max:
-                type: [integer, string]
+                type: [integer, string, 'null']
                 description: Its greatest value.
               values:
                 anyOf:
                 - type: array
                   items: {type: integer}
                 - {type: string}
+                - {type: 'null'}
                 description: 'In place of `min` and `max`: integers, the name of a constant list of them, or a `range(…)`.'
               size:
                 anyOf:
@@ -2603,27 +2731,28 @@ components:
                 - type: array
                   items:
                     type: [integer, string]
+                - {type: 'null'}
                 description: 'Makes it an array: a length, or one for each dimension.'
             additionalProperties: false
           minProperties: 1
           description: The values that each name may take.
         constants:
-          type: object
+          type: [object, 'null']
           additionalProperties:
             type: [number, boolean, array]
           description: Names for numbers and rectangular arrays.
         constraints:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, number, boolean, array]
             items: {type: string}
           description: Expressions that must be true.
         minimize:
-          type: [string, number, boolean, array]
+          type: [string, number, boolean, array, 'null']
           items: {type: string}
           description: An objective to make least.
         maximize:
-          type: [string, number, boolean, array]
+          type: [string, number, boolean, array, 'null']
           items: {type: string}
           description: An objective to make greatest.
       required: [type, variables]
@@ -2634,9 +2763,9 @@ components:
       properties:
         ref: {type: string, description: The id that POST /v1/problems gave.}
         type:
-          type: string
+          type: [string, 'null']
           enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, quadratic_assignment, facility_location,
-            optimize, cryptarithm, sudoku, coloring, constraints]
+            optimize, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
           - type: [string, integer]
@@ -2652,6 +2781,7 @@ components:
             maxItems: 2
             description: Where the reference point starts.
           - {type: integer, minimum: 0, description: 'The first city, counting from 0. Default 0.'}
+          - {type: 'null'}
         goal:
           anyOf:
           - type: [string, integer]
@@ -2671,8 +2801,9 @@ components:
             minItems: 2
             maxItems: 2
             description: Where it must end.
+          - {type: 'null'}
         goals:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: Several goals, of which the cheapest to reach wins.
@@ -2681,7 +2812,7 @@ components:
           - type: object
             properties:
               state:
-                type: object
+                type: [object, 'null']
                 additionalProperties:
                   type: [integer, boolean, array]
                 description: Names that are left out keep their opening values.
@@ -2690,12 +2821,16 @@ components:
           - type: [object, string]
             description: 'Where to start, in the game''s notation. Default: the opening.'
             additionalProperties: true
+          - {type: 'null'}
         moves:
-          type: array
+          type: [array, 'null']
           items:
             type: [string, integer]
           description: Moves played from `position`, chance's included.
-        end: {type: integer, minimum: 0, description: 'The last city of an open tour. Default: whichever is best.'}
+        end:
+          type: [integer, 'null']
+          minimum: 0
+          description: 'The last city of an open tour. Default: whichever is best.'
       required: [ref]
       additionalProperties: false
     Params:
@@ -2750,160 +2885,309 @@ components:
       description: '`depth_first`: Follows the first successor as far as it leads, and backs up at a dead end.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBreadthFirstParams:
       description: '`breadth_first`: Tries every path of one length before any longer one.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsIterativeDeepeningParams:
       description: '`iterative_deepening`: Depth-first search to a limit that rises one step at a time.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsNondeterministicParams:
       description: '`nondeterministic`: Puts each new path at a random place in the queue.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsHillClimbingParams:
       description: '`hill_climbing`: Depth-first search that tries first the successor that seems nearest the goal.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBestFirstParams:
       description: '`best_first`: Extends the path that seems nearest the goal, whatever it has cost.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBeamParams:
       description: '`beam`: Breadth-first search that keeps only the states of each level that seem nearest the goal.'
       type: object
       properties:
-        width: {type: integer, minimum: 1, maximum: 100000000, description: How many states of each level to keep., default: 100}
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        width:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000000
+          description: How many states of each level to keep.
+          default: 100
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBritishMuseumParams:
       description: '`british_museum`: Walks every path without a loop, and counts those that reach a goal.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBranchAndBoundParams:
       description: '`branch_and_bound`: Extends the cheapest partial path. With both of its options it is A*.'
       type: object
       properties:
-        underestimates: {type: boolean, description: Add the heuristic to each path's cost., default: false}
-        dynamic_programming: {type: boolean, description: Keep only the cheapest path to each state., default: false}
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        underestimates:
+          type: [boolean, 'null']
+          description: Add the heuristic to each path's cost.
+          default: false
+        dynamic_programming:
+          type: [boolean, 'null']
+          description: Keep only the cheapest path to each state.
+          default: false
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsUniformCostParams:
       description: '`uniform_cost`: Extends the cheapest path so far, keeping one path to each state.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsAStarParams:
       description: '`a_star`: Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper
         way to it.'
       type: object
       properties:
-        weight: {type: number, minimum: 0, maximum: 1000000, description: 'Multiplies the estimate. Above 1, trades cost for
-            speed.', default: 1.0}
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        weight:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1000000
+          description: Multiplies the estimate. Above 1, trades cost for speed.
+          default: 1.0
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsIdaStarParams:
       description: '`ida_star`: Depth-first search to a rising limit on cost plus estimate. It needs little memory.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsAnytimeAStarParams:
       description: '`anytime_a_star`: Finds a first path fast, then cheaper ones, by weighted A* with falling weights.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsBidirectionalParams:
       description: '`bidirectional`: Uniform-cost search from both ends until they meet.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsLandmarksParams:
       description: '`landmarks`: A* with estimates from the distances to a few landmarks, which a stored graph measures only
         once.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsJumpPointParams:
       description: '`jump_point`: A* that crosses open ground in one jump, stopping only where a path may turn.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsOnlineDfsParams:
       description: '`online_dfs`: An agent that sees only where it stands: it tries every action there, and then walks back.'
       type: object
       properties:
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     PathsLrtaStarParams:
       description: '`lrta_star`: An agent that sees only where it stands: it follows its estimates, and corrects them as it
         goes.'
       type: object
       properties:
-        trials: {type: integer, minimum: 1, maximum: 100000, description: 'How many times to walk from the start, keeping
-            what was learnt.', default: 1}
-        trace: {type: boolean, description: 'Also return the first 10,000 states in the order expanded.', default: false}
-        closest: {type: boolean, description: 'On a grid, go as near as possible to a goal that is out of reach.', default: false}
+        trials:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: How many times to walk from the start, keeping what was learnt.
+          default: 1
+        trace:
+          type: [boolean, 'null']
+          description: Also return the first 10,000 states in the order expanded.
+          default: false
+        closest:
+          type: [boolean, 'null']
+          description: On a grid, go as near as possible to a goal that is out of reach.
+          default: false
       additionalProperties: false
     GamesMinimaxParams:
       description: '`minimax`: Scores every line, to the budget''s depth or the end of the game.'
       type: object
       properties:
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
       additionalProperties: false
     GamesAlphaBetaParams:
       description: '`alpha_beta`: Minimax that skips the lines which cannot change the choice. Moves are tried in their given
         order.'
       type: object
       properties:
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
       additionalProperties: false
     GamesExpectiminimaxParams:
       description: '`expectiminimax`: Minimax that averages over chance, one move deeper each time. `depth` counts the players''
         moves.'
       type: object
       properties:
-        weights: {type: object, description: New weights for features of the game's evaluation., additionalProperties: true}
-        model: {type: string, description: 'The id of a learnt model, to stand in for the game''s evaluation.'}
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
-        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+        weights:
+          type: [object, 'null']
+          description: New weights for features of the game's evaluation.
+          additionalProperties: true
+        model:
+          type: [string, 'null']
+          description: The id of a learnt model, to stand in for the game's evaluation.
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: From 1, a beginner, to 10, full strength.
+          default: 10
       additionalProperties: false
     GamesPerftParams:
       description: '`perft`: Counts the sequences of exactly `budget.depth` moves, to check a game''s rules.'
@@ -2915,59 +3199,126 @@ components:
         and an exact solver.'
       type: object
       properties:
-        quiescence: {type: boolean, description: Search on beyond the depth while moves are forced or noisy., default: true}
-        weights: {type: object, description: New weights for features of the game's evaluation., additionalProperties: true}
-        model: {type: string, description: 'The id of a learnt model, to stand in for the game''s evaluation.'}
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
-        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+        quiescence:
+          type: [boolean, 'null']
+          description: Search on beyond the depth while moves are forced or noisy.
+          default: true
+        weights:
+          type: [object, 'null']
+          description: New weights for features of the game's evaluation.
+          additionalProperties: true
+        model:
+          type: [string, 'null']
+          description: The id of a learnt model, to stand in for the game's evaluation.
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: From 1, a beginner, to 10, full strength.
+          default: 10
       additionalProperties: false
     GamesMctsParams:
       description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
       type: object
       properties:
-        exploration: {type: number, minimum: 0, maximum: 1000000.0, description: The weight of UCT's bonus for rarely tried
-            moves., default: 1.4142135623730951}
+        exploration:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1000000.0
+          description: The weight of UCT's bonus for rarely tried moves.
+          default: 1.4142135623730951
         playout:
-          type: string
-          enum: [heavy, random]
+          type: [string, 'null']
+          enum: [heavy, random, null]
           description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
           default: heavy
-        solver: {type: boolean, description: 'Back up proven results, and stop once the position is solved.', default: true}
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
-        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+        solver:
+          type: [boolean, 'null']
+          description: Back up proven results, and stop once the position is solved.
+          default: true
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: From 1, a beginner, to 10, full strength.
+          default: 10
       additionalProperties: false
     GamesAverageOverDealsParams:
       description: '`average_over_deals`: Solves each deal that fits as if all could see it (all when few, else a sample),
         and averages.'
       type: object
       properties:
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
       additionalProperties: false
     GamesIsmctsParams:
       description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
       type: object
       properties:
-        exploration: {type: number, minimum: 0, maximum: 1000000.0, description: The weight of the bonus for rarely tried
-            moves., default: 0.7}
+        exploration:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1000000.0
+          description: The weight of the bonus for rarely tried moves.
+          default: 0.7
         playout:
-          type: string
-          enum: [heavy, random]
+          type: [string, 'null']
+          enum: [heavy, random, null]
           description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
           default: heavy
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
-        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: From 1, a beginner, to 10, full strength.
+          default: 10
       additionalProperties: false
     GamesPuctParams:
       description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'
       type: object
       properties:
         model: {type: string, description: 'The id of a model of this game, from either learner.'}
-        exploration: {type: number, minimum: 0, maximum: 1000000.0, description: The weight of the policy against the values
-            found., default: 2.0}
-        temperature: {type: number, minimum: 0, maximum: 100, description: 0 plays the most visited move; 1 draws one by its
-            visits., default: 0}
-        top: {type: integer, minimum: 1, description: How many of the best moves to list in `moves`., default: 1}
-        level: {type: integer, minimum: 1, maximum: 10, description: 'From 1, a beginner, to 10, full strength.', default: 10}
+        exploration:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1000000.0
+          description: The weight of the policy against the values found.
+          default: 2.0
+        temperature:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 100
+          description: 0 plays the most visited move; 1 draws one by its visits.
+          default: 0
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: How many of the best moves to list in `moves`.
+          default: 1
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: From 1, a beginner, to 10, full strength.
+          default: 10
       required: [model]
       additionalProperties: false
     GamesSelfPlayParams:
@@ -2975,110 +3326,190 @@ components:
         does.'
       type: object
       properties:
-        model: {type: string, description: The id of a model to go on from. It is left as it is.}
-        simulations: {type: integer, minimum: 2, maximum: 100000, description: How long each move of self-play is searched.,
-          default: 32}
-        trace_decay: {type: number, minimum: 0, maximum: 1, description: 'λ: at 1 a position learns from the result alone,
-            at 0 from the next estimate.', default: 0.8}
-        learning_rate: {type: number, minimum: 0, maximum: 0.1, description: Adam's step at first; it falls as the budget
-            is used., default: 0.005}
+        model:
+          type: [string, 'null']
+          description: The id of a model to go on from. It is left as it is.
+        simulations:
+          type: [integer, 'null']
+          minimum: 2
+          maximum: 100000
+          description: How long each move of self-play is searched.
+          default: 32
+        trace_decay:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate.'
+          default: 0.8
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
+          description: Adam's step at first; it falls as the budget is used.
+          default: 0.005
       additionalProperties: false
     GamesTdLearningParams:
       description: '`td_learning`: Learns a value network by TD(λ) while playing against itself, as TD-Gammon does.'
       type: object
       properties:
-        model: {type: string, description: The id of a model to go on from. It is left as it is.}
-        exploration: {type: number, minimum: 0, maximum: 1, description: 'The share of random moves. Default 0.2, or 0.01
-            with chance.'}
-        trace_decay: {type: number, minimum: 0, maximum: 1, description: 'λ: at 1 a position learns from the result alone,
-            at 0 from the next estimate.', default: 0.8}
-        learning_rate: {type: number, minimum: 0, maximum: 0.1, description: Adam's step at first; it falls as the budget
-            is used., default: 0.005}
+        model:
+          type: [string, 'null']
+          description: The id of a model to go on from. It is left as it is.
+        exploration:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: The share of random moves. Default 0.2, or 0.01 with chance.
+        trace_decay:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate.'
+          default: 0.8
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
+          description: Adam's step at first; it falls as the budget is used.
+          default: 0.005
       additionalProperties: false
     OptimisationGenerateAndTestParams:
       description: '`generate_and_test`: Draws solutions blindly and keeps the best: the baseline that the others must beat.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationHillClimbingParams:
       description: '`hill_climbing`: Takes the first improving move until none is left, then starts afresh.'
       type: object
       properties:
-        restarts: {type: integer, minimum: 0, description: 'How often to start afresh. Default: until the budget ends.'}
-        sideways: {type: integer, minimum: 0, maximum: 1000000000, description: Moves in a row that may leave the objective
-            as it is., default: 100}
+        restarts:
+          type: [integer, 'null']
+          minimum: 0
+          description: 'How often to start afresh. Default: until the budget ends.'
+        sideways:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: Moves in a row that may leave the objective as it is.
+          default: 100
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationSimulatedAnnealingParams:
       description: '`simulated_annealing`: Takes random moves, worse ones ever more rarely as the temperature falls.'
       type: object
       properties:
-        initial_temperature: {type: number, minimum: 0, description: 'In the objective''s unit. Default: fitted to the problem.'}
-        final_temperature: {type: number, minimum: 0, description: 'In the objective''s unit. Default: fitted to the problem.'}
+        initial_temperature:
+          type: [number, 'null']
+          minimum: 0
+          description: 'In the objective''s unit. Default: fitted to the problem.'
+        final_temperature:
+          type: [number, 'null']
+          minimum: 0
+          description: 'In the objective''s unit. Default: fitted to the problem.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationLocalBeamParams:
       description: '`local_beam`: Keeps several solutions, and replaces them with the best of all their neighbours.'
       type: object
       properties:
-        width: {type: integer, minimum: 1, maximum: 10000, description: How many solutions to keep., default: 8}
-        stochastic: {type: boolean, description: 'Draw the survivors at random, better ones more often.', default: false}
+        width:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10000
+          description: How many solutions to keep.
+          default: 8
+        stochastic:
+          type: [boolean, 'null']
+          description: Draw the survivors at random, better ones more often.
+          default: false
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationGeneticParams:
       description: '`genetic`: Breeds a population by crossover and mutation; a child replaces its parent if it is no worse.'
       type: object
       properties:
-        population: {type: integer, minimum: 2, maximum: 100000, description: 'How many solutions breed. Default: fitted to
-            the budget.'}
-        mutation_rate: {type: number, minimum: 0, maximum: 1, description: 'The share of children that mutate. Default: by
-            problem.'}
+        population:
+          type: [integer, 'null']
+          minimum: 2
+          maximum: 100000
+          description: 'How many solutions breed. Default: fitted to the budget.'
+        mutation_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of children that mutate. Default: by problem.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationTabuParams:
       description: '`tabu`: Takes the best move even if it is worse, and forbids undoing it for a while.'
       type: object
       properties:
-        tenure: {type: integer, minimum: 0, maximum: 1000000000, description: 'For how many moves. Default: varied at random,
-            by problem size.'}
+        tenure:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: 'For how many moves. Default: varied at random, by problem size.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationIteratedLocalSearchParams:
       description: '`iterated_local_search`: Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationGradientDescentParams:
       description: '`gradient_descent`: Follows the gradient inside the bounds, with a line search, and starts afresh at each
         minimum.'
       type: object
       properties:
-        empirical: {type: boolean, description: 'Measure the gradient by small steps, rather than derive it.', default: false}
+        empirical:
+          type: [boolean, 'null']
+          description: Measure the gradient by small steps, rather than derive it.
+          default: false
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationNewtonParams:
       description: '`newton`: Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationHeldKarpParams:
       description: '`held_karp`: Finds the shortest tour of a few cities by dynamic programming over their subsets.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     OptimisationDynamicProgrammingParams:
       description: '`dynamic_programming`: Solves a knapsack exactly, working outwards from the item at which the greedy filling
@@ -3086,69 +3517,96 @@ components:
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     ConstraintsBacktrackingParams:
       description: '`backtracking`: Assigns one variable at a time, infers what it can, and backs up from dead ends.'
       type: object
       properties:
         propagation:
-          type: string
-          enum: [none, forward_checking, arc_consistency]
+          type: [string, 'null']
+          enum: [none, forward_checking, arc_consistency, null]
           description: What is inferred from each assignment.
           default: arc_consistency
         ordering:
-          type: string
-          enum: [given, fewest_values, weighted]
+          type: [string, 'null']
+          enum: [given, fewest_values, weighted, null]
           description: Which variable comes next. `weighted` is the one with the fewest values for its dead ends so far, and
             restarts.
           default: weighted
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     ConstraintsMinConflictsParams:
       description: '`min_conflicts`: Repairs a complete assignment, changing a variable in conflict to the value that breaks
         the least.'
       type: object
       properties:
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     ConstraintsGenerateAndTestParams:
       description: '`generate_and_test`: Tests every complete assignment in turn.'
       type: object
       properties:
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     ConstraintsPortfolioParams:
       description: '`portfolio`: Min-conflicts and backtracking take turns, and share the best solution.'
       type: object
       properties:
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     ConstraintsCpSatParams:
       description: '`cp_sat`: OR-Tools'' CP-SAT, which learns from its dead ends and uses linear relaxations. For hard models.'
       type: object
       properties:
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     Job:
       type: object

@@ -44,10 +44,22 @@ class Field(marshmallow.fields.Field[Any]):
         except Invalid as error:
             raise marshmallow.ValidationError([error]) from None
 
-    def json_schema(self) -> JsonSchema:
-        shape = {"anyOf": [self.shape, {"type": "null"}]} if self.nullable else self.shape
+    def json_schema(self, *, with_null: bool = True) -> JsonSchema:
+        shape = or_null(self.shape) if self.nullable or (with_null and not self.required) else self.shape
         has_default = self.load_default not in (marshmallow.missing, None) and not callable(self.load_default)
         return {**shape, "description": self.description} | ({"default": self.load_default} if has_default else {})
+
+
+def or_null(shape: JsonSchema) -> JsonSchema:
+    """Widen a shape to take null too."""
+    if "type" in shape:
+        kinds = [shape["type"]] if isinstance(shape["type"], str) else shape["type"]
+        choices = {"enum": [*shape["enum"], None]} if "enum" in shape else {}
+        return shape if "null" in kinds else shape | {"type": [*kinds, "null"]} | choices
+    for word in "anyOf", "oneOf":
+        if word in shape:
+            return shape | {word: [*shape[word], {"type": "null"}]}
+    return shape and {"anyOf": [shape, {"type": "null"}]}
 
 
 def _bounded(kind: str, minimum: float | None, maximum: float | None) -> JsonSchema:
@@ -124,12 +136,13 @@ class Schema(marshmallow.Schema):
     def describe_unknown(self, name: str) -> str:
         return f"There is no field {quote(name)} here. {suggest(name, self.fields)}"
 
-    def json_schema(self) -> JsonSchema:
+    def json_schema(self, *, with_null: bool = True) -> JsonSchema:
+        """Without `with_null`, each field has the one type that a form or a listing would show."""
         fields = {name: field for name, field in self.fields.items() if isinstance(field, Field)}
         required = [name for name, field in fields.items() if field.required]
         return {
             "type": "object",
-            "properties": {name: field.json_schema() for name, field in fields.items()},
+            "properties": {name: field.json_schema(with_null=with_null) for name, field in fields.items()},
             **({"required": required} if required else {}),
             "additionalProperties": False,
         }

@@ -1,7 +1,5 @@
 """Reads a job request into a task for the engine."""
 
-import dataclasses
-import os
 import secrets
 from dataclasses import dataclass
 from typing import Any
@@ -21,23 +19,24 @@ from schemas.problems import read_problem
 
 PRIORITIES = ("high", "normal", "low")
 MAX_METADATA_BYTES = 4096
+MOST_MEMORY_MB, MOST_THREADS = 2**31 - 1, 1_024  # Even with no `Ceilings`: the engine keeps them in C integers.
 
 
 @dataclass(frozen=True)
 class Ceilings:
     """The largest budget that a service grants."""
 
-    time_ms: int = 3_600_000
-    memory_mb: int = 4_096
-    threads: int = os.cpu_count() or 1
+    time_ms: int
+    memory_mb: int
+    threads: int
 
 
 class BudgetSchema(base.Schema):
     time_ms = base.integer("Milliseconds of search. Default 1,000, or 60,000 when `nodes` or `depth` is given.", 1)
     nodes = base.integer("States expanded, positions visited, simulations, candidates or assignments.", 1)
     depth = base.integer("Steps or moves to look ahead.", 1)
-    memory_mb = base.integer("The search's peak above the idle process. Default 1,024.", 1)
-    threads = base.integer("Threads, for the algorithms that can use several.", 1, default=1)
+    memory_mb = base.integer("The search's peak above the idle process. Default 1,024.", 1, MOST_MEMORY_MB)
+    threads = base.integer("Threads, for the algorithms that can use several.", 1, MOST_THREADS, default=1)
 
 
 def _read_metadata(value: Any) -> dict[str, Any]:
@@ -77,7 +76,7 @@ class JobRequest:
         return {
             "algorithm": self.task.algorithm.name,
             "params": self.params,
-            "budget": dataclasses.asdict(self.task.limits),
+            "budget": dict(vars(self.task.limits)),
             "seed": self.task.seed,
         }
 
@@ -87,22 +86,33 @@ def read_job(document: Any, library: Library, ceilings: Ceilings | None = None) 
     fields = JOB_REQUEST.check(document)
     with within("budget"):
         limits = _limits(fields["budget"], ceilings)
+    seed = fields["seed"] if "seed" in fields else secrets.randbits(31)
+    task, shown = _read_task(fields, limits, seed, library)
+    return JobRequest(task, shown, fields["priority"], fields.get("webhook"), fields.get("metadata"))
+
+
+def read_settled(problem: Any, settled: dict[str, Any], library: Library) -> Task:
+    """Return the task of a request that `read_job` has accepted, from its problem and `JobRequest.settled`."""
+    return _read_task({"problem": problem, **settled}, Limits(**settled["budget"]), settled["seed"], library)[0]
+
+
+def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Library) -> tuple[Task, dict[str, Any]]:
+    """Also returns the params as a job shows them."""
     with within("problem"):
         problem = read_problem(fields["problem"], library)
         problem.check_searchable()
+    name, sent = fields["algorithm"], fields["params"]
     with within("algorithm"):
-        name = fields["algorithm"]
-        algorithm = registry.find(
-            problem.choose_algorithm(fields["params"], limits) if name == "auto" else name, problem
-        )
+        if name == "auto":
+            sent = {param: value for param, value in sent.items() if value is not None}  # Null must not sway it.
+            name = problem.choose_algorithm(sent, limits)
+        algorithm = registry.find(name, problem)
     with within("params"):
-        shown = _check_params(algorithm, fields["params"])
+        shown = _check_params(algorithm, sent)
         params = _load_params(algorithm, shown, problem, library)
     if algorithm.check:
         algorithm.check(problem, params, limits)
-    seed = fields["seed"] if "seed" in fields else secrets.randbits(31)
-    task = Task(problem, algorithm, params, limits, seed)
-    return JobRequest(task, shown, fields["priority"], fields.get("webhook"), fields.get("metadata"))
+    return Task(problem, algorithm, params, limits, seed), shown
 
 
 def _limits(sent: dict[str, int], ceilings: Ceilings | None) -> Limits:

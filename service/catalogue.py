@@ -20,7 +20,7 @@ def list_algorithms() -> dict[str, Any]:
                 "guarantee": algorithm.guarantee,
                 "needs": [need.summary for need in algorithm.needs],
                 "citation": algorithm.citation,
-                "params": base.settings_schema(algorithm.params).json_schema(),
+                "params": base.settings_schema(algorithm.params).json_schema(with_null=False),
             }
             for family, algorithms in registry.FAMILIES.items()
             for algorithm in algorithms

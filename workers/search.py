@@ -15,7 +15,7 @@ from engine.errors import Invalid
 from engine.result import Result
 from engine.task import Task
 from schemas import problem_details
-from schemas.jobs import read_job
+from schemas.jobs import read_settled
 from schemas.json_text import dumps, loads_checked
 from schemas.local import describe
 from schemas.refusals import details_of
@@ -74,7 +74,7 @@ class Searcher:
     def load(self, job: dict[str, Any], request: bytes, library: JobLibrary) -> Task:
         with child.collector_paused():
             problem = loads_checked(request or library.read(job["upload"]) or b"{}").get("problem")
-            return read_job({"problem": problem, **orjson.loads(job["settled"])}, library).task
+            return read_settled(problem, orjson.loads(job["settled"]), library)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def list_games() -> dict[str, Any]:
             {
                 "name": title.name,
                 "summary": title.summary,
-                "options": base.settings_schema(title.options).json_schema(),
+                "options": base.settings_schema(title.options).json_schema(with_null=False),
                 "move_notation": title.move_notation,
                 "position_notation": title.position_notation,
                 "features": dict(title.features),

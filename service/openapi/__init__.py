@@ -15,7 +15,8 @@ from service.openapi.operations import Routes
 DESCRIPTION = (
     "Search as a service. POST a graph, a game, an optimisation or a constraint problem to `/v1/jobs`, and a worker "
     "searches it within your budget. A body is read as JSON whatever its `Content-Type`, and may be sent with "
-    "`Content-Encoding: gzip`."
+    "`Content-Encoding: gzip`. An optional field that is null counts as left out, unless its description gives null "
+    "a meaning."
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from engine.budget import STOP_REASONS
 from engine.registry import FAMILIES
 from engine.result import Outcome
-from schemas.base import MOST_FINDINGS, JsonSchema, array_of
+from schemas.base import MOST_FINDINGS, JsonSchema, array_of, or_null
 from schemas.games.positions import GAMES_ANSWER, POSITION_ANSWER
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
@@ -28,8 +28,8 @@ def value(kind: str, description: str = "", *, nullable: bool = False, **more: o
     )
 
 
-def or_null(name: str, description: str) -> JsonSchema:
-    return {"anyOf": [ref(name), {"type": "null"}], "description": description}
+def maybe(name: str, description: str) -> JsonSchema:
+    return or_null(ref(name)) | {"description": description}
 
 
 def moment(description: str, *, nullable: bool = True) -> JsonSchema:
@@ -66,10 +66,10 @@ JOB = record(
     started_at=moment("When its latest attempt began."),
     finished_at=moment("When it ended."),
     expires_at=moment("When it will be forgotten."),
-    result=or_null("Result", "The best answer so far."),
-    stats=or_null("Stats", "What the search has counted."),
+    result=maybe("Result", "The best answer so far."),
+    stats=maybe("Stats", "What the search has counted."),
     warnings=array_of(TEXT),
-    error=or_null("Error", "Why it failed."),
+    error=maybe("Error", "Why it failed."),
 )
 
 STATS = record(

@@ -53,9 +53,8 @@ def _refined(schema: base.Schema, **shapes: JsonSchema) -> JsonSchema:
     document = schema.json_schema()
     for name, shape in shapes.items():
         field = document["properties"][name]
-        document["properties"][name] = shape | {
-            word: field[word] for word in ("description", "default") if word in field
-        }
+        notes = {word: field[word] for word in ("description", "default") if word in field}
+        document["properties"][name] = (shape if schema.fields[name].required else base.or_null(shape)) | notes
     return document
 
 
@@ -68,7 +67,11 @@ def _problem_schemas() -> dict[str, JsonSchema]:
         required = [name for name in document["required"] if name not in schema.query_fields]
         if required != document["required"]:
             storable[kind] = title("storable", kind, "problem")
-            schemas[storable[kind]] = document | {"required": required}
+            fields = {
+                name: shape if name in required or name not in document["required"] else base.or_null(shape)
+                for name, shape in document["properties"].items()
+            }
+            schemas[storable[kind]] = document | {"properties": fields, "required": required}
     return {"Problem": _by_type(whole), "StorableProblem": _by_type(storable), **schemas}
 
 
@@ -94,14 +97,14 @@ def _reference() -> JsonSchema:
     shapes: dict[str, list[JsonSchema]] = {}
     for schema in SCHEMAS.values():
         for name in schema.query_fields:
-            shapes.setdefault(name, []).append(schema.json_schema()["properties"][name])
+            shapes.setdefault(name, []).append(schema.json_schema(with_null=False)["properties"][name])
     return {
         "description": "A stored problem, and the question to ask of it.",
         "type": "object",
         "properties": {
             "ref": {"type": "string", "description": "The id that POST /v1/problems gave."},
-            "type": {"type": "string", "enum": list(SCHEMAS)},
-            **{name: _any_of(options) for name, options in shapes.items()},
+            "type": base.or_null({"type": "string", "enum": list(SCHEMAS)}),
+            **{name: base.or_null(_any_of(options)) for name, options in shapes.items()},
         },
         "required": ["ref"],
         "additionalProperties": False,

@@ -1,5 +1,6 @@
 """The OpenAPI document is valid, current, true, and keeps what has been released."""
 
+import copy
 import re
 
 import jsonschema
@@ -7,6 +8,9 @@ import pytest
 import yaml
 from openapi_spec_validator import validate
 
+from engine.errors import Invalid
+from schemas.jobs import read_job
+from schemas.library import MemoryLibrary
 from schemas.problems import SCHEMAS
 from service import openapi
 from service.catalogue import list_examples
@@ -21,8 +25,16 @@ def document():
     return openapi.document(described_app())
 
 
+def validator(document, schema):
+    return jsonschema.Draft202012Validator(schema | {"components": document["components"]})
+
+
 def check(document, schema, value):
-    jsonschema.Draft202012Validator(schema | {"components": document["components"]}).validate(value)
+    validator(document, schema).validate(value)
+
+
+def is_valid(document, schema, value):
+    return validator(document, schema).is_valid(value)
 
 
 def check_reply(document, route, reply):
@@ -58,6 +70,47 @@ def test_an_example_and_its_job_are_as_described(document, service, example):
     # `Result` is any of the types' results, so it would pass almost anything.
     fields = SCHEMAS[example["request"]["problem"]["type"]].result_fields
     check(document, {"properties": {"outcome": {}, **fields}, "additionalProperties": False}, job["result"])
+
+
+def optional_fields(document, schema, value):
+    """Yield each object within `value`, with the name of each field that its schema has and it leaves out."""
+    if "$ref" in schema:
+        yield from optional_fields(document, document["components"]["schemas"][schema["$ref"].split("/")[-1]], value)
+    for option in *schema.get("oneOf", ()), *schema.get("anyOf", ()):
+        if is_valid(document, option, value):
+            yield from optional_fields(document, option, value)
+            break
+    if isinstance(value, list) and value:
+        yield from optional_fields(document, schema.get("items", {}), value[0])
+    if isinstance(value, dict):
+        fields, others = schema.get("properties", {}), schema.get("additionalProperties")
+        yield from ((value, name) for name in fields if name not in value)
+        for name, inner in value.items():
+            yield from optional_fields(document, fields.get(name, others if isinstance(others, dict) else {}), inner)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
+def test_null_stands_for_a_field_left_out_wherever_the_document_says_so(document, example):
+    request = {"budget": {}} | copy.deepcopy(example["request"]) | {"seed": 1}
+    schema, plain = {"$ref": "#/components/schemas/JobRequest"}, read_job(request, MemoryLibrary()).settled()
+    nulls = 0
+    for part, name in list(optional_fields(document, schema, request)):
+        if part is request["problem"] and name == "weight":
+            continue  # Its null has a meaning.
+        part[name] = None
+        if is_valid(document, schema, request):
+            assert read_job(request, MemoryLibrary()).settled() == plain, name
+            nulls += 1
+        else:
+            with pytest.raises(Invalid):
+                read_job(request, MemoryLibrary())
+        del part[name]
+    assert nulls >= 5
+
+
+def test_a_null_parameter_does_not_sway_auto():
+    plain, nulled = (read_job({"problem": TINY, "params": sent}, MemoryLibrary()) for sent in ({}, {"width": None}))
+    assert nulled.task.algorithm is plain.task.algorithm
 
 
 def test_every_problem_type_has_an_example():

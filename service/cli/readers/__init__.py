@@ -99,7 +99,7 @@ def _read_json(text: str) -> Source:
     if not isinstance(document, dict):
         raise Unreadable('Expected an object: a request, {"problem": …}, or a problem, {"type": …}.')
     if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
-        return Source(document["request"], "")
+        document = document["request"]
     if "problem" in document:
         return Source(document, "")
     if "type" not in document and "nodes" in document and ("links" in document or "edges" in document):
