@@ -31,9 +31,10 @@ def busy(ms, **fields):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Return a port in TIME_WAIT: a server may listen on it, but for a minute the kernel gives it to nobody else."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
+        return listener.getsockname()[1]
 
 
 def until(check, seconds=PATIENCE_S):
@@ -91,9 +92,9 @@ class Process:
         family = self.family()
         self.popen.terminate()
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self.popen.wait(30)
+            self.popen.wait(PATIENCE_S)
         with contextlib.suppress(TimeoutError):
-            until(lambda: not living(family), 3)
+            until(lambda: not living(family))
         left = living(family)
         _kill(left)
         return left

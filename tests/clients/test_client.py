@@ -112,8 +112,8 @@ def test_a_delete_whose_answer_was_lost_succeeds(client, relay):
 
 @pytest.mark.parametrize("spell", [lambda: "1", lambda: email.utils.formatdate(time.time() + 2, usegmt=True)])
 def test_retry_after_is_honoured(relay, spell):
-    relay.mishaps.append((429, {"Retry-After": spell()}))
     began = time.monotonic()
+    relay.mishaps.append((429, {"Retry-After": spell()}))
     Client(relay.url).algorithms()
     assert relay.calls[1].at - began >= 0.95
 

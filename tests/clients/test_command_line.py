@@ -79,6 +79,8 @@ def test_the_exit_code_tells_the_outcome(where):
         ([], "[1]", "Expected an object"),
         ([], "a,b,1\n", "--start and --goal"),
         (["--start", "here", "--goal", "1,1"], {"type": "grid", "rows": ["."]}, "X,Y"),
+        (["--memory-mb", 2**62], TINY, "/budget/memory_mb"),
+        (["--threads", 2**62], TINY, "/budget/threads"),
         (["-t", 5], {"problem": TINY, "budget": 3}, "/budget"),
         (["--local", "--url", "http://127.0.0.1"], TINY, "not both"),
     ],
@@ -111,6 +113,11 @@ def test_a_terminal_shows_the_best_so_far_and_ctrl_c_keeps_it(where, tmp_path):
             assert select.select([screen], [], [], PATIENCE_S)[0], shown
             shown += os.read(screen, 10_000)
         process.send_signal(signal.SIGINT)
+        while not select.select([process.stdout], [], [], 0)[0]:  # A terminal that nobody reads would hold it up.
+            ready = select.select([screen, process.stdout], [], [], PATIENCE_S)[0]
+            assert ready
+            if screen in ready:
+                os.read(screen, 10_000)
         job = json.loads(process.communicate(timeout=PATIENCE_S)[0])
     finally:
         process.kill()
@@ -136,7 +143,8 @@ def test_listings(where):
 
 def test_a_game_is_played_to_its_end(where):
     cells = [column + row for column in "abc" for row in "123"]
-    run = deepen("play", "tic_tac_toe", *where, "--level", 10, sent="\n".join(["z9", "b2", "undo", "hint", *cells]))
+    typed = "\n".join(["z9", "b2", "undo", "hint", *cells])
+    run = deepen("play", "tic_tac_toe", *where, "--level", 10, "-t", 60_000, sent=typed)
     assert "z9" in run.stderr and run.stdout.count("(+0.00)") == 3
     assert run.stdout.endswith(("deepen wins.\n", "A draw.\n")) and "1 X X" in run.stdout
 

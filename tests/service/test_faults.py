@@ -8,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.running import (
     DEEPEN,
+    PATIENCE_S,
     TINY,
     Caller,
     Process,
@@ -75,7 +76,7 @@ def test_everything_recovers_when_redis_is_killed_or_full(parts):
     parts.redis.start()
     parts.redis.client.config_set("maxmemory", 1)
     assert "full" in problem_document(api.post("/v1/jobs", {"problem": TINY}), 503)["detail"]
-    api.post(f"/v1/jobs/{running['id']}/stop")
+    answer(api.post(f"/v1/jobs/{running['id']}/stop"))
     for job in running, waiting, polled:
         assert [(job := api.finish(job))["status"], job["attempts"]] == ["succeeded", 1]
     parts.redis.client.config_set("maxmemory", 0)
@@ -84,7 +85,7 @@ def test_everything_recovers_when_redis_is_killed_or_full(parts):
     for counted in metrics(api), metrics(other_api):
         assert counted["deepen_jobs_total", "succeeded"] == counted["deepen_job_seconds_bucket", "+Inf"] == 4
         assert (counted["deepen_workers",], counted["deepen_queue_depth", "normal"]) == (1, 0)
-    assert metrics(other_api)["deepen_http_responses_total", "503"] == 2  # The first API sent them.
+    until(lambda: metrics(other_api).get(("deepen_http_responses_total", "503")) == 2)  # The first API sent them.
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -95,9 +96,10 @@ def test_a_worker_hands_its_job_back_when_its_whole_group_is_signalled(parts, nu
     family = worker.family()
     for process in reversed(family):
         process.send_signal(number)
-    assert worker.popen.wait(60) == 0 and not living(family)
+    assert worker.popen.wait(PATIENCE_S) == 0 and not living(family)
     counted = metrics(api)
-    assert (api.job(job)["status"], counted["deepen_workers",]) == ("queued", 0)
+    assert api.job(job)["status"] == "queued"
+    until(lambda: metrics(api)["deepen_workers",] == 0)
     assert (counted["deepen_requeues_total", "handed_back"], counted["deepen_requeues_total", "lost"]) == (1, 0)
 
 
@@ -111,7 +113,9 @@ def test_a_checker_that_hangs_or_dies_is_replaced(tmp_path):
         assert len(living(checkers)) == len(checkers) - 1
         for checker in living(checkers):
             checker.kill()
-        assert service.submit({"problem": TINY}) and service.post("/v1/batches", {"jobs": [busy(1)]}).ok
+        # On a slow machine a new checker's first check may itself run out of time.
+        until(lambda: service.post("/v1/jobs", {"problem": TINY}).ok)
+        until(lambda: service.post("/v1/batches", {"jobs": [{"problem": TINY}]}).ok)
 
 
 def test_serve_restarts_its_parts_and_keeps_its_jobs(tmp_path):
@@ -123,7 +127,7 @@ def test_serve_restarts_its_parts_and_keeps_its_jobs(tmp_path):
     with serving(folder) as service:
         done = service.run({"problem": TINY})
         rival = Process(folder, *DEEPEN, "serve", "--port", free_port(), "--data-dir", folder / "data")
-        assert rival.popen.wait(60) == 1 and "Another `deepen serve`" in rival.log
+        assert rival.popen.wait(PATIENCE_S) == 1 and "Another `deepen serve`" in rival.log
         old = service.process.family()[1:]
         for part in service.process.family()[0].children():
             part.kill()

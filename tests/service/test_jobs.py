@@ -108,10 +108,13 @@ def test_a_batch_keeps_its_order_and_is_listed_page_by_page(service):
 
 
 def test_one_bad_job_refuses_its_whole_batch(service):
-    newest = answer(service.get("/v1/jobs?limit=1"))["jobs"]
+    def newest():
+        return [job["id"] for job in answer(service.get("/v1/jobs?limit=1"))["jobs"]]
+
+    before = newest()
     refusal = problem_document(service.post("/v1/batches", {"jobs": [{"problem": TINY}, *[7] * 30]}), 422)
     assert [error["pointer"] for error in refusal["errors"]] == [f"/jobs/{index}" for index in range(1, 21)]
-    assert answer(service.get("/v1/jobs?limit=1"))["jobs"] == newest
+    assert newest() == before
     for jobs in [], [{"problem": TINY}] * 1001, None:
         assert problem_document(service.post("/v1/batches", {"jobs": jobs}), 422)["errors"][0]["pointer"] == "/jobs"
 

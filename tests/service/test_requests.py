@@ -113,7 +113,7 @@ def test_the_log_is_json_and_follows_a_job_by_its_ids(service):
     assert service.get("/v1/jobs", headers={"X-Request-Id": 'a" b'}).headers["X-Request-Id"].isalnum()
 
     def parts_that_logged():
-        entries = [orjson.loads(line) for line in service.process.log.splitlines() if "trace-17" in line]
+        entries = [orjson.loads(line) for line in service.process.log.split("\n")[:-1] if "trace-17" in line]
         return {entry["part"] for entry in entries if entry["job_id"] == reply.json()["id"]}
 
     until(lambda: parts_that_logged() == {"api", "worker"})
@@ -135,6 +135,6 @@ def test_the_operators_limits(tmp_path):
         for body in GOOD, full:
             reply = service.post("/v1/jobs", body)
             assert problem_document(reply, 429) and reply.headers["Retry-After"]
-        answer(service.post(f"/v1/jobs/{first['id']}/stop"))
+        answer(service.post(f"/v1/jobs/{first['id']}/stop"), 200, 404)  # It may expire before it is read back.
         until(lambda: service.get(f"/v1/jobs/{first['id']}").status_code == 404)
         assert service.job(second)["status"] == "queued" and service.submit(GOOD)

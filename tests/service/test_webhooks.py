@@ -22,10 +22,11 @@ def receiver():
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
+            status = server.statuses.pop(0) if server.statuses else 204
             server.received.append(
                 (self.path, self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers))
             )
-            self.send_response(server.statuses.pop(0) if server.statuses else 204)
+            self.send_response(status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
 
@@ -38,8 +39,8 @@ def receiver():
 
 
 def test_a_webhook_is_signed_retried_and_checked_again_after_a_restart(parts, receiver):
-    allowing = {"DEEPEN_WEBHOOK_SECRET": SECRET, "DEEPEN_WEBHOOK_ALLOW": "127.0.0.0/8", "DEEPEN_JOB_TTL_S": "1"}
-    api = parts.api(**allowing)
+    allowing = {"DEEPEN_WEBHOOK_SECRET": SECRET, "DEEPEN_WEBHOOK_ALLOW": "127.0.0.0/8"}
+    api = parts.api(**allowing, DEEPEN_JOB_TTL_S="1")
     job = api.submit({"problem": TINY, "webhook": receiver.url, "metadata": {"to": "Zürich"}})
     api.process.kill()
 
@@ -48,6 +49,7 @@ def test_a_webhook_is_signed_retried_and_checked_again_after_a_restart(parts, re
     refusal = problem_document(stricter.post("/v1/jobs", {"problem": TINY, "webhook": receiver.url}), 422)
     assert refusal["errors"][0]["pointer"] == "/webhook"
     until(lambda: "Webhook failed" in stricter.process.log)
+    until(lambda: stricter.get(f"/v1/jobs/{job['id']}").status_code == 404)  # The delivery outlasts the job.
     stricter.process.kill()
     assert receiver.received == []
 
