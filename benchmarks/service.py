@@ -21,7 +21,7 @@ from benchmarks.report import Row, seconds
 from tests.running import TINY, Caller, Parts, Process, RedisServer, busy, serving, until
 
 ROUND_TRIPS = 300
-LOAD_S, LOAD_CALLERS = 3, 8
+WARM_UP_S, LOAD_S, LOAD_CALLERS = 1, 3, 8
 WAITERS = 300
 FAULT_JOBS, WORKER_KILLS, REDIS_KILLS, FAULT_SEED = 1_000, 30, 2, 1
 
@@ -130,8 +130,10 @@ def load(folder: Path) -> Iterator[Row]:
         with serving(folder, workers) as service, ThreadPoolExecutor(LOAD_CALLERS) as pool:
             until(lambda expected=f"deepen_workers {workers}": expected in service.get("/metrics").text)
             for name, request in ("Tiny jobs", {"problem": TINY}), ("10 ms moves", busy(10)):
-                callers = [pool.submit(keep_calling, service.port, orjson.dumps(request)) for _ in range(LOAD_CALLERS)]
-                latencies = [latency for caller in callers for latency in caller.result()]
+                for duration_s in WARM_UP_S, LOAD_S:  # Each process imports an algorithm when it first needs it.
+                    order = service.port, orjson.dumps(request), duration_s
+                    callers = [pool.submit(keep_calling, *order) for _ in range(LOAD_CALLERS)]
+                    latencies = [latency for caller in callers for latency in caller.result()]
                 p50, p99 = np.percentile(latencies, [50, 99]) * 1000
                 rate = len(latencies) * LOAD_CALLERS / sum(latencies)
                 yield Row(
@@ -140,7 +142,7 @@ def load(folder: Path) -> Iterator[Row]:
                 )
 
 
-def keep_calling(port: int, body: bytes) -> list[float]:
+def keep_calling(port: int, body: bytes, duration_s: float) -> list[float]:
     """Uses the lightest client there is, because it shares the machine with the service."""
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
 
@@ -148,7 +150,7 @@ def keep_calling(port: int, body: bytes) -> list[float]:
             connection.request("POST", "/v1/jobs?wait=30", body)
             assert orjson.loads(connection.getresponse().read())["status"] == "succeeded"
 
-        deadline, latencies = time.monotonic() + LOAD_S, []
+        deadline, latencies = time.monotonic() + duration_s, []
         while time.monotonic() < deadline:
             latencies.append(seconds(call))
     return latencies
