@@ -14,7 +14,7 @@ from benchmarks.report import Row, measure, table_line
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = DOCS / "performance.md"
-AREAS = "service soak paths games solving rules hidden optimisation constraints learning".split()
+AREAS = "service soak paths games solving chess_play rules hidden optimisation constraints learning".split()
 HEADER = "| Measure | deepen | Peer | Times better | Target |\n|---|---|---|--:|---|\n"
 
 

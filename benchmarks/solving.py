@@ -1,34 +1,24 @@
-"""Depth-first game search: solving Connect Four and Othello, chess tactics and strength, and two threads."""
+"""Depth-first game search: solving Connect Four and Othello, and two threads."""
 
-import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import bitbully
-import chess
-import chess.engine
 
-from benchmarks.games.matches import Problem, elo_gap, game, match, player, start
+from benchmarks.games.matches import Problem, game, player, start
 from benchmarks.report import Row, seconds, solve
 from engine.rng import Random
 
 PONS_SETS = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 200, "L1_R1": 200, "L1_R2": 40}  # How many positions of each.
-TACTICS_STRIDE = 10  # Every tenth position, to keep the run short.
-STOCKFISH_NODES = 1_000
-OUR_NODES = 50_000
-STOCKFISH_GAMES = 8
+THREAD_POSITIONS = 12
 
 
 def run(data: Path | None) -> Iterator[Row]:
     yield from connect_four(data)
     yield from othello(data)
-    if data:
-        yield win_at_chess(data)
     yield from two_threads()
-    if stockfish := shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games"):
-        yield against_stockfish(stockfish)
 
 
 def played(name: str, plies: int, seed: int) -> Problem:
@@ -119,50 +109,24 @@ def endings(title: str, cases: list[tuple[Problem, int | None]], limit_s: int) -
     return Row(f"Othello, {title}", ours, target=f"{limit_s} s each", met=solved == len(cases))
 
 
-# Chess
-
-
-def win_at_chess(data: Path) -> Row:
-    lines = (data / "chess" / "wacnew.epd").read_text().splitlines()[::TACTICS_STRIDE]
-    found = 0
-    for line in lines:
-        board, notes = chess.Board.from_epd(line)
-        best: Any = notes["bm"]
-        move = solve(game("chess") | {"position": board.fen()}, time_ms=1000)["result"]["move"]
-        found += chess.Move.from_uci(move) in best
-    measure = "Win At Chess, every tenth position at one second"
-    return Row(measure, f"{found} of {len(lines)}", target="90%", met=found >= 0.9 * len(lines))
-
-
-def against_stockfish(command: str) -> Row:
-    with chess.engine.SimpleEngine.popen_uci(command) as engine:
-
-        def stockfish(problem: Problem, seed: int) -> str:
-            board = chess.Board()
-            for move in problem["moves"]:
-                board.push_uci(move)
-            return str(engine.play(board, chess.engine.Limit(nodes=STOCKFISH_NODES)).move)
-
-        share = match(game("chess"), player(nodes=OUR_NODES), stockfish, STOCKFISH_GAMES, random_plies=2)
-        return Row(
-            f"Chess, {STOCKFISH_GAMES} games at {OUR_NODES:,} positions a move",
-            f"{share:.0%} of the points: roughly {elo_gap(share, STOCKFISH_GAMES):+.0f} Elo",
-            f"{engine.id['name']} at {STOCKFISH_NODES:,} nodes",
-        )
-
-
 # Threads
 
 
 def two_threads() -> Iterator[Row]:
-    tasks: dict[str, list[tuple[Problem, dict[str, Any]]]] = {
-        "Chess to depth 13": [(played("chess", 12, seed), {"depth": 13}) for seed in range(6)],
-        "Othello, 18 squares solved": [(played("othello", 42, seed), {"time_ms": 60_000}) for seed in range(6)],
+    """Each position is searched both ways in turn, so that a change in the machine's speed touches both alike."""
+    tasks = {
+        "Chess to depth 14": ("chess", 12, {"depth": 14}),
+        "Checkers to depth 13": ("checkers", 10, {"depth": 13}),
+        "Othello, 20 squares solved": ("othello", 40, {"time_ms": 60_000}),
+        "Connect Four solved after 8 moves": ("connect_four", 8, {"time_ms": 60_000}),
     }
-    for title, jobs in tasks.items():
-        one, two = (sum(seconds(solve_on, threads, *job) for job in jobs) for threads in (1, 2))
+    for title, (name, plies, budget) in tasks.items():
+        problems = [played(name, plies, seed) for seed in range(THREAD_POSITIONS)]
+        times = [[seconds(solve_on, threads, problem, budget) for threads in (1, 2)] for problem in problems]
+        one, two = map(sum, zip(*times, strict=True))
         ours, theirs = f"{two:.2f} s on two threads", f"one thread {one:.2f} s"
-        yield Row(f"{title}, progressive deepening", ours, theirs, one / two, "1.5 times", one / two >= 1.5)
+        measure = f"{title}, progressive deepening, {THREAD_POSITIONS} positions"
+        yield Row(measure, ours, theirs, one / two, "1.5 times", one / two >= 1.5)
 
 
 def solve_on(threads: int, problem: Problem, budget: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.games import peer
+from benchmarks.games import growth, peer
 from benchmarks.games.matches import Problem, elo_gap, game, match, player, start
 from benchmarks.report import Row, solve
 from engine.games.catalog import CATALOG
@@ -12,7 +12,9 @@ from engine.games.catalog import CATALOG
 PLAIN_UCT = {"playout": "random", "solver": False}
 MATCH_MS = 10
 AUTO_MS = 5
-AUTO_GAMES = 6
+AUTO_GAMES = {"connect_four": 100, "mnk": 40}  # Where the match is close. Other games get `FEW_GAMES`.
+FEW_GAMES = 10
+RUNS = 5
 GAMES_AT_LEVEL = {level: 60 if level <= 5 else 24 if level <= 7 else 10 for level in range(2, 11)}  # Slower, so fewer.
 
 
@@ -23,6 +25,7 @@ def run(data: Path | None) -> Iterator[Row]:
     yield from levels("progressive_deepening")
     yield from levels("mcts")
     yield from choices_of_auto()
+    yield from growth.rows()
 
 
 def simulations_a_second(problem: Problem, time_ms: int, threads: int = 1) -> float:
@@ -34,7 +37,8 @@ def simulations_a_second(problem: Problem, time_ms: int, threads: int = 1) -> fl
 def simulations() -> Iterator[Row]:
     ratios = []
     for shared in peer.SHARED_GAMES:
-        ours, theirs = simulations_a_second(shared.problem, 500), peer.simulations_a_second(shared, 0.4)
+        runs = [(simulations_a_second(shared.problem, 300), peer.simulations_a_second(shared, 0.2)) for _ in range(3)]
+        ours, theirs = map(statistics.median, zip(*runs, strict=True))
         ratios.append(ratio := ours / theirs)
         yield Row(
             f"{shared.title}, MCTS with random playouts",
@@ -49,7 +53,8 @@ def simulations() -> Iterator[Row]:
 
 
 def two_threads() -> Row:
-    one, two = (simulations_a_second(game("othello"), 700, threads) for threads in (1, 2))
+    runs = [[simulations_a_second(game("othello"), 500, threads) for threads in (1, 2)] for _ in range(RUNS)]
+    one, two = map(statistics.median, zip(*runs, strict=True))
     ours, theirs = f"{two:,.0f} simulations/s", f"one thread {one:,.0f}/s"
     return Row("Othello, MCTS on two threads", ours, theirs, two / one, "1.8 times", two / one >= 1.8)
 
@@ -87,6 +92,7 @@ def choices_of_auto() -> Iterator[Row]:
         chosen = CATALOG[shared.problem["game"]].strongest
         rival = "progressive_deepening" if chosen == "mcts" else "mcts"
         players = [player(algorithm, time_ms=AUTO_MS) for algorithm in (chosen, rival)]
-        share = match(shared.problem, players[0], players[1], AUTO_GAMES, random_plies=2)
-        measure = f"{shared.title}, {AUTO_GAMES} games at {AUTO_MS} ms a move: auto ({chosen})"
+        games = AUTO_GAMES.get(shared.problem["game"], FEW_GAMES)
+        share = match(shared.problem, players[0], players[1], games, random_plies=2)
+        measure = f"{shared.title}, {games} games at {AUTO_MS} ms a move: auto ({chosen})"
         yield Row(measure, f"{share:.0%} of the points", rival, target="50%", met=share >= 0.5)

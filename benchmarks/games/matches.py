@@ -50,3 +50,9 @@ def elo_gap(share: float, games: int) -> float:
     """Return the difference in rating that predicts this share. A clean sweep counts as half a point short of one."""
     share = min(max(share, 0.5 / games), 1 - 0.5 / games)
     return 400 * math.log10(share / (1 - share))
+
+
+def elo_margin(share: float, games: int) -> float:
+    """Return about one standard error of `elo_gap`. It counts no draws, which would make it smaller."""
+    error = math.sqrt(max(share * (1 - share), 0.5 / games) / games)
+    return (elo_gap(share + error, games) - elo_gap(share - error, games)) / 2
