@@ -40,3 +40,4 @@ cdef class Table:
     cdef bint read(self, unsigned long long key, Entry* entry) noexcept nogil
     cdef void write(self, unsigned long long key, Entry* entry) noexcept nogil
     cdef bint double_size(self) noexcept nogil
+    cdef void spread(self, Budget budget, int part, int parts) noexcept nogil

@@ -25,7 +25,8 @@ else:
 
 WAYS = cython.declare(cython.const[cython.int], 3)
 FIRST_BUCKETS = cython.declare(cython.const[cython.int], 256)
-GROWTH_WHILE_SHARED = cython.declare(cython.const[cython.double], 3)  # About what one more ply adds.
+BUCKETS_WORTH_SHARING = cython.declare(cython.const[cython.int], 1 << 15)
+GROWTH_WHILE_SHARED = cython.declare(cython.const[cython.double], 2.3)  # A nearly full table doubles twice.
 # An entry's facts are, from the lowest bit: its bound, its depth, and one more than its best move's place.
 DEPTH_SHIFT = cython.declare(cython.const[cython.int], 2)
 BEST_SHIFT = cython.declare(cython.const[cython.int], 12)
@@ -90,10 +91,11 @@ class Table:
         atomic_write(cython.address(bucket.checks[chosen]), key ^ score ^ facts)
         if shallowest >= 0 and not self.shared:
             self.room -= 1
-            if self.room == 0:
-                self.double_size()
+            if self.room == 0 and self.double_size():
+                self.spread(self.budget, 0, 1)
 
     def double_size(self) -> cython.bint:
+        """Add an empty upper half. Entries that belong there are not found until they have been `spread`."""
         count: cython.longlong = self.mask + 1
         size: cython.longlong = 2 * count * cython.sizeof(Bucket)
         if size > self.most_bytes or not self.block.grow(size):
@@ -101,11 +103,15 @@ class Table:
         self.buckets = cython.cast(cython.pointer[Bucket], self.block.data)
         self.mask = 2 * count - 1
         self.room = 2 * count
+        return True
+
+    def spread(self, budget: Budget, part: cython.int, parts: cython.int) -> cython.void:
+        count: cython.longlong = (self.mask + 1) // 2
         index: cython.longlong
         way: cython.int
-        for index in range(count):
-            if index & 4095 == 4095 and not self.budget.alive():
-                return False  # The entries that were not moved are merely forgotten.
+        for index in range(count * part // parts, count * (part + 1) // parts):
+            if index & 4095 == 4095 and not budget.alive():
+                return  # The entries that were not moved are merely forgotten.
             low, high = cython.address(self.buckets[index]), cython.address(self.buckets[index + count])
             for way in range(WAYS):
                 leaving: cython.ulonglong = -cython.cast(cython.longlong, (key_at(low, way) & count) != 0)
@@ -115,7 +121,6 @@ class Table:
                 low.checks[way] &= ~leaving
                 low.scores[way] &= ~leaving
                 low.facts[way] &= ~leaving
-        return True
 
     def make_room(self) -> None:
         """Grow ahead of need, before threads share the table. The first buckets tell how full it is."""
@@ -124,8 +129,16 @@ class Table:
         for index in range(WAYS * FIRST_BUCKETS):
             used += self.buckets[index // WAYS].facts[index % WAYS] != 0
         wanted: cython.double = used * GROWTH_WHILE_SHARED / (WAYS * FIRST_BUCKETS)
-        while wanted > 1 and self.double_size():
+        while wanted > 1 and not self.budget.ended() and self.double_size():
+            if self.mask < BUCKETS_WORTH_SHARING:
+                self.spread(self.budget, 0, 1)
+            else:
+                self.budget.in_threads(self.spread_share)
             wanted /= 2
+
+    def spread_share(self, budget: Budget, thread: cython.int) -> None:
+        with cython.nogil:
+            self.spread(budget, thread, budget.threads)
 
 
 @cython.cfunc
