@@ -3099,7 +3099,8 @@ components:
           default: false
       additionalProperties: false
     PathsJumpPointParams:
-      description: '`jump_point`: A* that crosses open ground in one jump, stopping only where a path may turn.'
+      description: '`jump_point`: A* that crosses open ground in one jump, stopping only where a path may turn. A stored grid
+        gets landmarks.'
       type: object
       properties:
         trace:

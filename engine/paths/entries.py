@@ -179,7 +179,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "jump_point",
         "domains.jump_point:jump_point",
         "engine.paths.domains.jump_point:prepare",
-        "A* that crosses open ground in one jump, stopping only where a path may turn.",
+        "A* that crosses open ground in one jump, stopping only where a path may turn. A stored grid gets landmarks.",
         CHEAPEST,
         "Harabor and Grastien (2014), Improving Jump Point Search",
         problems=("grid",),

@@ -27,6 +27,7 @@ class Grid:
         self.cheapest = float(paid.min())
         self.uniform = bool(paid.max() == self.cheapest)
         self.jumps: NDArray[np.int16] | None = None  # Built by the first search that wants them.
+        self.landmarks: Any = None  # Likewise.
 
     @cached_property
     def exits(self) -> NDArray[np.uint8]:
@@ -47,7 +48,7 @@ class Grid:
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in vars(self).values() if isinstance(part, np.ndarray))
+        return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
 
     def connects(self, start: Cell, goal: Cell) -> bool:
         return bool(self.regions[start[::-1]] == self.regions[goal[::-1]])

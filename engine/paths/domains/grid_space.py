@@ -37,7 +37,15 @@ class GridSpace(Space):
         offset: Any
         length: Any
 
-    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]]) -> None:
+    def __init__(
+        self,
+        grid: Any,
+        start: tuple[int, int],
+        goals: list[tuple[int, int]],
+        straight: float = 1,
+        slanting: float = math.sqrt(2),
+    ) -> None:
+        """`straight` and `slanting` are the lengths of steps. Only a space without goals may have others."""
         uniform = grid.uniform and not grid.diagonal
         super().__init__(size=grid.width * grid.height, label_bytes=150, uniform=uniform, consistent=True)
         self.width, self.diagonal, self.exits = grid.width, grid.diagonal, grid.exits.ravel()
@@ -45,13 +53,13 @@ class GridSpace(Space):
         if self.has_costs:
             self.costs = grid.costs.ravel()
         self.unit = grid.cheapest * (TIE_BREAK if grid.uniform and grid.diagonal else 1)
-        self.goals = np.array([(x, y, y * grid.width + x) for x, y in goals], np.int32)
+        self.goals = np.array([(x, y, y * grid.width + x) for x, y in goals], np.int32).reshape(-1, 3)
         self.goal_count = len(goals)
         self.start[0] = start[1] * grid.width + start[0]
         for direction, (dx, dy) in enumerate(COMPASS):
             self.dx[direction], self.dy[direction] = dx, dy
             self.offset[direction] = dy * grid.width + dx
-            self.length[direction] = math.hypot(dx, dy)
+            self.length[direction] = slanting if dx and dy else straight
 
     def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
         untried: cython.int = self.exits[state[0]] >> (step.move + 1)

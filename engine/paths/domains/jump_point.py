@@ -8,7 +8,6 @@ straight on, and turns only round the corner of a wall.
 
 from __future__ import annotations
 
-import itertools
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -16,18 +15,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.budget import Budget
-from engine.paths.algorithms.best_first import a_star
 from engine.paths.domains.grid import GridProblem
+from engine.paths.domains.grid_landmarks import MOST_CELLS_WITH_LANDMARKS, triangles
 from engine.result import Result
 from engine.rng import Random
 
 if TYPE_CHECKING:
     from engine.native import lowest_bit, prefetch
+    from engine.paths.algorithms.best_first import BestFirst
+    from engine.paths.domains.graph_space import Heuristic
     from engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from engine.paths.route import Route
     from engine.paths.space import NO_MOVE, Step
 else:
     from cython.cimports.engine.native import lowest_bit, prefetch
+    from cython.cimports.engine.paths.algorithms.best_first import BestFirst
+    from cython.cimports.engine.paths.domains.graph_space import Heuristic
     from cython.cimports.engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from cython.cimports.engine.paths.route import Route
     from cython.cimports.engine.paths.space import NO_MOVE, Step
 
 LONGEST_JUMP = cython.declare(cython.const[cython.int], 32_000)
@@ -39,9 +44,11 @@ class JumpSpace(GridSpace):
     """`jumps[cell, direction]` is the number of steps to the next jump point, or minus the number that are possible."""
 
     jumps: cython.short[:, ::1]
+    heuristic: Heuristic  # Used where it says more than the way over open ground does.
 
-    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]]) -> None:
+    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]], heuristic: Heuristic) -> None:
         super().__init__(grid, start, goals)
+        self.heuristic = heuristic
         if grid.jumps is None:
             grid.jumps = self.measure_jumps()
         self.jumps = grid.jumps
@@ -123,6 +130,7 @@ class JumpSpace(GridSpace):
                 step.state[0] = cell + steps * self.offset[direction]
                 prefetch(cython.address(self.jumps[step.state[0], 0]))
                 prefetch(cython.address(self.exits[step.state[0]]))
+                prefetch(self.heuristic.row_data + self.heuristic.row_bytes * step.state[0])
                 return True
             untried &= untried - 1
         return False
@@ -144,30 +152,41 @@ class JumpSpace(GridSpace):
                 steps = level
         return steps
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def estimate(self, state: cython.p_ulonglong) -> cython.double:
+        return max(GridSpace.estimate(self, state), self.heuristic.estimate(state[0]))
+
+
+@cython.final
+@cython.cclass
+class JumpSearch(BestFirst):
+    """A*, with a route that lists the cells that it jumped over."""
+
+    @cython.cfunc
+    def route_to(self, index: cython.int) -> Route | None:
+        space: JumpSpace = cython.cast(JumpSpace, self.space)
+        route: Route = Route(space, self.budget)
+        cell: cython.ulonglong = space.start[0]
+        route.add(cython.address(cell), NO_MOVE, 0)
+        for ancestor in self.lineage(index)[1:]:
+            node = self.tree.node(ancestor)
+            while cell != node.state[0]:
+                cell += space.offset[node.move]
+                if not route.add(cython.address(cell), node.move, node.cost if cell == node.state[0] else 0):
+                    return None
+        return route
+
 
 def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
     if closest:
         problem.aim_at_closest()
-    problem.space = JumpSpace(problem.grid, problem.start, problem.goals)
-    problem.space.hopeless = not problem.grid.connects(problem.start, problem.goals[0])
+    grid, goals = problem.grid, problem.goals
+    worth_landmarks = problem.stored and grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS
+    problem.space = JumpSpace(grid, problem.start, goals, triangles(grid, goals) if worth_landmarks else Heuristic())
+    problem.space.hopeless = not grid.connects(problem.start, goals[0])
 
 
 def jump_point(problem: GridProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    result = a_star(problem, budget, rng, **options)
-    if result.answer["path"]:
-        result.answer["path"] = every_cell(result.answer["path"])
-    return result
-
-
-def every_cell(jump_points: list[list[int]]) -> list[list[int]]:
-    path = jump_points[:1]
-    x: cython.int
-    y: cython.int
-    to_x: cython.int
-    to_y: cython.int
-    for (x, y), (to_x, to_y) in itertools.pairwise(jump_points):
-        while x != to_x or y != to_y:
-            x += (x < to_x) - (x > to_x)
-            y += (y < to_y) - (y > to_y)
-            path.append([x, y])
-    return path
+    return JumpSearch(problem, budget, h_weight=1, **options).run()

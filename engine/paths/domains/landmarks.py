@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -10,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.paths.algorithms.distances import distances
-from engine.paths.domains.graph import Graph, GraphProblem
+from engine.paths.domains.graph import GraphProblem
 from engine.paths.domains.graph_space import GraphSpace
+from engine.paths.space import Space
 
 if TYPE_CHECKING:
     from engine.native import INFINITY
@@ -25,28 +27,34 @@ DISTANCE_BITS = 29
 UNREACHABLE = cython.declare(cython.const[cython.int], 1 << 30)
 SEEDS_TRIED = 8
 
+SpaceFrom = Callable[[int, bool], Space]  # Starts at a node, has no goal, and with true runs backwards.
+
 
 class Landmarks:
-    """Each node's distances to the landmarks and, in a directed graph, from them: whole numbers of `unit`."""
+    """Each node's distances to the landmarks and, in a directed graph, from them: whole numbers of `unit`.
 
-    def __init__(self, graph: Graph) -> None:
-        size = len(graph.names)
+    They are placed among the nodes that one of the `seeds` can reach.
+    """
+
+    def __init__(self, space_from: SpaceFrom, seeds: Sequence[int], directed: bool) -> None:
+        from_seed = _costs_from_a_well_connected_seed(space_from, seeds)
+        size = len(from_seed)
         cells = np.zeros((size + 1) * COLUMNS, np.int32)
         skipped = -cells.ctypes.data % (4 * COLUMNS) // 4
         self.rows = cells[skipped : skipped + size * COLUMNS].reshape(size, COLUMNS)
         self.nbytes = cells.nbytes
+        self.directed = directed
         self.unit = 0.0
         self.exact = True
 
         # Each landmark is as far as can be from the earlier ones. The root spreads them round the rim, where they help.
-        from_seed = _costs_from_a_well_connected_node(graph)
         remoteness = np.where(np.isfinite(from_seed), 0.0, -np.inf)
         landmark = int((remoteness + _finite(from_seed)).argmax())
-        for column in range(0, COLUMNS, 2 if graph.directed else 1):
-            if graph.directed:
-                self._store(column, _costs(graph, landmark, backwards=True))
-            outward = _costs(graph, landmark)
-            self._store(column + graph.directed, outward)
+        for column in range(0, COLUMNS, 2 if directed else 1):
+            if directed:
+                self._store(column, distances(space_from(landmark, True)))
+            outward = distances(space_from(landmark, False))
+            self._store(column + directed, outward)
             remoteness += np.sqrt(np.sqrt(_finite(outward)))
             remoteness[landmark] = -np.inf
             landmark = int(remoteness.argmax())
@@ -71,20 +79,15 @@ def _finite(costs: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.where(np.isfinite(costs), costs, 0.0)
 
 
-def _costs(graph: Graph, node: int, backwards: bool = False) -> NDArray[np.float64]:
-    return distances(GraphSpace(graph, [node], [], backwards=backwards))
-
-
-def _costs_from_a_well_connected_node(graph: Graph) -> NDArray[np.float64]:
+def _costs_from_a_well_connected_seed(space_from: SpaceFrom, seeds: Sequence[int]) -> NDArray[np.float64]:
     """Landmarks on a small island would tell nothing about the mainland."""
-    size = len(graph.names)
     best, most = np.empty(0), 0
-    for attempt in range(SEEDS_TRIED):
-        costs = _costs(graph, size * attempt // SEEDS_TRIED)
+    for seed in seeds:
+        costs = distances(space_from(seed, False))
         reached = int(np.isfinite(costs).sum())
         if reached > most:
             best, most = costs, reached
-        if 2 * most > size:
+        if 2 * most > len(costs):
             break
     return best
 
@@ -104,8 +107,9 @@ class Triangles(Heuristic):
     unit: cython.double
     slack: cython.int
 
-    def __init__(self, landmarks: Landmarks, goals: list[int], directed: bool) -> None:
-        self.rows, self.unit = landmarks.rows, landmarks.unit
+    def __init__(self, landmarks: Landmarks, goals: list[int], scale: float = 1) -> None:
+        directed = landmarks.directed
+        self.rows, self.unit = landmarks.rows, landmarks.unit * scale
         self.row_data, self.row_bytes = cython.cast(cython.p_char, cython.address(self.rows[0, 0])), 4 * COLUMNS
         self.slack = 0 if landmarks.exact else 1  # For the rounding down.
         of_goals = landmarks.rows[goals]
@@ -130,6 +134,9 @@ class Triangles(Heuristic):
 
 def prepare(problem: GraphProblem, **_: Any) -> None:
     graph = problem.graph
-    graph.landmarks = graph.landmarks or Landmarks(graph)
-    heuristic = Triangles(graph.landmarks, problem.goals, graph.directed)
-    problem.space = GraphSpace(graph, [problem.start], problem.goals, heuristic)
+    if graph.landmarks is None:
+        seeds = [len(graph.names) * attempt // SEEDS_TRIED for attempt in range(SEEDS_TRIED)]
+        graph.landmarks = Landmarks(
+            lambda node, backwards: GraphSpace(graph, [node], [], backwards=backwards), seeds, graph.directed
+        )
+    problem.space = GraphSpace(graph, [problem.start], problem.goals, Triangles(graph.landmarks, problem.goals))
