@@ -38,6 +38,7 @@ cdef class Tree:
     cdef int find(self, Word* state) noexcept nogil
     cdef int add(self, Word* state) noexcept nogil
     cdef int add_again(self, Word* state) noexcept nogil
+    cdef int add_instead(self, Word* state, int old) noexcept nogil
     cdef int give_up(self) noexcept nogil
     cdef void enter(self, int index) noexcept nogil
     cdef bint rehash(self) noexcept nogil

@@ -86,7 +86,7 @@ class Tree:
                 spare_slots.append(self.slots)
 
     def find(self, state: cython.p_ulonglong) -> cython.int:
-        """Return the first node that was made for this state, or `NO_NODE`."""
+        """Return the node that `add` or `add_instead` last made for this state, or `NO_NODE`."""
         index: cython.int
         if self.borrowed:
             index = cython.cast(cython.p_int, self.slots.data)[state[0]]
@@ -120,6 +120,19 @@ class Tree:
         copy_state(self.node(self.count).state, state, self.words)
         self.count += 1
         return self.count - 1
+
+    def add_instead(self, state: cython.p_ulonglong, old: cython.int) -> cython.int:
+        """Like `add_again`, but `find` now gives the new node in place of `old`."""
+        index = self.add_again(state)
+        if index != NO_NODE and self.borrowed:
+            cython.cast(cython.p_int, self.slots.data)[state[0]] = index
+        elif index != NO_NODE:
+            slots = cython.cast(cython.p_ulonglong, self.slots.data)
+            at: cython.size_t = (hash_state(state, self.words) >> 32) & self.mask
+            while cython.cast(cython.int, slots[at]) != old + 1:
+                at = (at + 1) & self.mask
+            slots[at] += index - old
+        return index
 
     def give_up(self) -> cython.int:
         self.full = True

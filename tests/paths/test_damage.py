@@ -6,6 +6,7 @@ import pytest
 
 from engine.errors import Invalid
 from engine.paths.entries import ALGORITHMS
+from tests.paths.test_puzzles import puzzle
 from tests.paths.test_textbook import example
 from tests.support import solve
 
@@ -21,6 +22,7 @@ PROBLEMS = [
     ENDS | {"dimacs": "p sp 3 1\na 1 2 1", "heuristic": {"1": 1}},
     {"type": "grid", "costs": [[1, 2], [None, 1]], "start": [0, 0], "goal": [1, 1], "diagonal": True},
     {"type": "grid", "movingai": "type octile\nheight 1\nwidth 2\nmap\n..", "start": [0, 0], "goal": [1, 0]},
+    puzzle(heuristic="n != 17", admissible=True) | {"position": {"state": {"n": 2}}},
 ]
 
 

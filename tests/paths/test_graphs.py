@@ -69,6 +69,25 @@ def test_no_claim_is_false_whatever_the_heuristic_and_budget(rng, algorithm):
             assert job["stats"]["stop_reason"] in budget, (problem, budget)
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "params"), [("a_star", {}), ("a_star", {"weight": 3}), ("anytime_a_star", {}), ("bidirectional", {})]
+)
+def test_a_depth_limit_holds_where_cheaper_ways_have_more_steps(rng, algorithm, params):
+    """A cheaper way to a state once lengthened the paths beyond it, and an overestimate once got into `bound`."""
+    for _ in range(1000):
+        pairs = [(a, b) for a, b in itertools.combinations(range(8), 2) if b == a + 1 or rng.random() < 0.35]
+        edges = [[a, b, (b - a) ** 2 * rng.randint(1, 4)] for a, b in rng.sample(pairs, len(pairs))]
+        peer = nx.Graph((a, b, {"weight": weight}) for a, b, weight in edges)
+        left, overestimate = nx.shortest_path_length(peer, target=7, weight="weight"), rng.choice([1, 3])
+        problem = graph(edges, 0, 7, heuristic={str(node): rng.choice([0, overestimate]) * left[node] for node in left})
+        found = result(problem, algorithm, params, depth=(depth := rng.randint(2, 7)))
+        assert (found.get("bound") or 0) <= left[0], (problem, depth)
+        if found["path"]:
+            assert len(found["path"]) <= depth + 1, (problem, depth)
+            assert found["cost"] == nx.path_weight(peer, found["path"], "weight"), (problem, depth)
+            assert found["outcome"] == "feasible" or found["cost"] == left[0], (problem, depth)
+
+
 def test_the_british_museum_finds_every_simple_path(rng):
     peer = nx.gnm_random_graph(9, 20, seed=1)
     job = solve(graph([list(edge) for edge in peer.edges], 0, 8), "british_museum")

@@ -7,12 +7,13 @@ cdef class BestFirst(Search):
     cdef Frontier frontier
     cdef Random rng
     cdef double g_weight, h_weight, ceiling
-    cdef bint merges, reopens, trusts_h
+    cdef bint merges, reopens, trusts_h, limits_depth
 
     cdef int find_goal(self) noexcept nogil
     cdef void begin(self) noexcept nogil
     cdef int select(self) noexcept nogil
     cdef void expand(self) noexcept nogil
+    cdef int node_for_another_way(self, int old) noexcept nogil
     cdef double least_open_cost(self) noexcept nogil
     cdef bint on_path(self) noexcept nogil
     cdef void enqueue(self, int index) noexcept nogil

@@ -57,6 +57,7 @@ class BestFirst(Search):
         self.g_weight, self.h_weight, self.merges, self.rng = g_weight, h_weight, merges, rng
         self.ceiling = INFINITY
         self.frontier = Frontier(budget)
+        self.limits_depth = budget.limits.depth is not None
         self.trusts_h = g_weight > 0 and (h_weight == 0 or self.rely_on_estimates())
         # Under a consistent estimate, weighted A* keeps its guarantee without reopening, and is much faster.
         self.reopens = g_weight > 0 and not (h_weight > 1 and self.space.consistent)
@@ -118,7 +119,7 @@ class BestFirst(Search):
                 elif g >= node.g or (node.mark == CLOSED and g >= node.g * WORTH_REOPENING) or not self.g_weight:
                     continue
                 elif node.mark == CLOSED and not self.reopens:
-                    self.cut = min(self.cut, g + node.h)
+                    self.cut = min(self.cut, g + node.h if self.trusts_h else g)
                     continue
             if depth >= self.budget.max_depth and not self.may_deepen(depth, least_cost):
                 return
@@ -128,12 +129,22 @@ class BestFirst(Search):
                 index = self.tree.add(self.step.state)
             else:
                 h = node.h
-                index = index if self.merges else self.tree.add_again(self.step.state)
+                index = self.node_for_another_way(index)
             if index == NO_NODE:
                 return
             self.link(index)
             self.tree.node(index).h = h
             self.enqueue(index)
+
+    def node_for_another_way(self, old: cython.int) -> cython.int:
+        """Return the node that is to hold `step`, which leads to the state of `old`."""
+        if not self.merges:
+            return self.tree.add_again(self.step.state)
+        if not self.limits_depth:
+            return old
+        # The cheaper way may have more steps, and would take the paths that run through the old node past the limit.
+        self.tree.node(old).mark = CLOSED
+        return self.tree.add_instead(self.step.state, old)
 
     def least_open_cost(self) -> cython.double:
         """Return the lowest `g + h` of an open node. With a weight, that says more than the frontier's order does."""

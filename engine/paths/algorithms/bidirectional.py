@@ -32,7 +32,8 @@ class Half(BestFirst):
 
     opposite: Tree
     cheapest: cython.double
-    meeting: cython.int
+    meeting: cython.int  # Where that path leaves this tree,
+    twin: cython.int  # and where it enters the opposite one.
 
     def face(self, other: BestFirst) -> None:
         self.opposite, self.cheapest, self.meeting = other.tree, INFINITY, NO_NODE
@@ -47,7 +48,7 @@ class Half(BestFirst):
         if twin != NO_NODE:
             cost = node.g + self.opposite.node(twin).g
             if cost < self.cheapest and self.may_deepen(node.depth + self.opposite.node(twin).depth - 1, cost):
-                self.cheapest, self.meeting = cost, index
+                self.cheapest, self.meeting, self.twin = cost, index, twin
 
 
 @cython.final
@@ -88,10 +89,9 @@ class Bidirectional(Half):
                 return
 
     def join(self) -> Route | None:
-        side: Half = self if self.cheapest <= self.backward.cheapest else self.backward
-        state = side.tree.node(side.meeting).state
-        route: Route | None = self.route_to(self.tree.find(state))
-        node = self.opposite.node(self.opposite.find(state))
+        found_here: cython.bint = self.cheapest <= self.backward.cheapest
+        route: Route | None = self.route_to(self.meeting if found_here else self.backward.twin)
+        node = self.opposite.node(self.twin if found_here else self.backward.meeting)
         while route is not None and node.parent != NO_NODE:
             if not route.add(self.opposite.node(node.parent).state, NO_MOVE, node.cost):
                 return None
