@@ -19,6 +19,7 @@ compiled += [
   'paths/algorithms/anytime',
   'paths/algorithms/bidirectional',
   'paths/domains/graph_space',
+  'paths/domains/numbering',
   'paths/domains/landmarks',
   'paths/domains/grid_space',
   'paths/domains/jump_point',

@@ -1,6 +1,5 @@
 """Reads node ids, and numbers them."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, suggest, within
 from engine.paths.domains.graph import Names, NodeId
+from engine.paths.domains.numbering import Numbering
 from schemas import values
 
 Ids = NDArray[np.int64] | list[NodeId]
@@ -45,8 +45,9 @@ def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
     arrays = [column for column in columns if isinstance(column, np.ndarray)]
     if len(arrays) < len(columns):
         lists = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns]
-        numbers = dict(zip(dict.fromkeys(itertools.chain(*lists)), itertools.count()))
-        return Names(numbers), [np.fromiter(map(numbers.__getitem__, ids), np.int32, len(ids)) for ids in lists]
+        numbering = Numbering()
+        numbers = [numbering.number(ids) for ids in lists]
+        return Names(numbering), numbers
 
     every = np.concatenate(arrays)
     numbered: NDArray[Any]

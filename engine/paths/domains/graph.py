@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.errors import quote
 from engine.paths.algorithms.distances import distances
 from engine.paths.domains.graph_space import Arcs, GraphSpace, StraightLine, Table
+from engine.paths.domains.numbering import Numbering
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
@@ -23,10 +24,10 @@ ROUNDING = 1 + 1e-13
 class Names:
     """The caller's ids for the nodes 0, 1, …. Integers alone are kept as a sorted array, at a tenth of the memory."""
 
-    def __init__(self, ids: NDArray[np.int64] | dict[NodeId, int]) -> None:
-        self.numbers = ids if isinstance(ids, dict) else None
-        self.ids: Any = list(ids) if isinstance(ids, dict) else ids
-        self.nbytes = len(ids) * (160 if isinstance(ids, dict) else 8)
+    def __init__(self, ids: NDArray[np.int64] | Numbering) -> None:
+        self.numbers = ids if isinstance(ids, Numbering) else None
+        self.ids: Any = ids.ids if isinstance(ids, Numbering) else ids
+        self.nbytes = len(ids) * (110 if isinstance(ids, Numbering) else 8)
 
     def __len__(self) -> int:
         return len(self.ids)
