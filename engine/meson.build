@@ -2,7 +2,7 @@
 compiled = []
 
 # Core
-compiled += ['budget', 'memory', 'rng']
+compiled += ['budget', 'columns', 'memory', 'rng']
 
 # Paths
 compiled += [

@@ -1,12 +1,12 @@
 """Readers of single JSON values and of whole arrays. Each returns the value or raises `Invalid` with its place."""
 
-import math
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.columns import reals
 from engine.errors import Invalid, quote, suggest
 
 T = TypeVar("T")
@@ -83,13 +83,9 @@ def each(value: Any, read: Callable[[Any], T], length: int | None = None) -> lis
 
 def numbers(value: Any, length: int | None = None, minimum: float | None = None) -> NDArray[np.float64]:
     """Read a list of numbers all at once, going item by item only to find the place of a mistake."""
-    if set(map(type, sequence(value, length))) <= {int, float}:
-        try:
-            array = np.array(value, dtype=np.float64)
-        except OverflowError:
-            array = np.array([math.inf])
-        if ((array >= (-LARGEST_NUMBER if minimum is None else minimum)) & (array <= LARGEST_NUMBER)).all():
-            return array
+    least = -LARGEST_NUMBER if minimum is None else minimum
+    if (array := reals(sequence(value, length), least, LARGEST_NUMBER)) is not None:
+        return array
     return np.array(each(value, lambda item: number(item, minimum)), dtype=np.float64)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.columns import integers
 from engine.errors import Invalid, quote, suggest, within
 from engine.paths.domains.graph import Names, NodeId
 from engine.paths.domains.numbering import Numbering
@@ -28,14 +29,11 @@ def read_id(value: Any) -> NodeId:
 
 def read_ids(column: Any, length: int | None = None) -> Ids:
     """Read a list of ids, as an array if all are integers."""
-    kinds = set(map(type, values.sequence(column, length)))
+    if (array := integers(values.sequence(column, length))) is not None:
+        return array
+    kinds = set(map(type, column))
     if kinds == {str}:
         return list(column)
-    try:
-        if kinds <= {int}:
-            return np.array(column, np.int64)
-    except OverflowError:
-        pass  # Found again below, with its place.
     ids = values.each(column, read_id)
     return ids if str in kinds else np.array(ids, np.int64)
 

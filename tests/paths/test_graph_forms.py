@@ -1,5 +1,7 @@
 """The ways to write a graph, and the ways to get one wrong."""
 
+import itertools
+
 import networkx as nx
 import pytest
 
@@ -111,3 +113,11 @@ def test_a_listed_neighbour_keeps_its_type():
     """Only a key may stand for an integer."""
     problem = {"type": "graph", "adjacency": {"a": [1, "1"]}, "start": "a"}
     assert [result(problem | {"goal": goal})["path"] for goal in (1, "1")] == [["a", 1], ["a", "1"]]
+
+
+def test_thousands_of_mixed_ids_keep_their_identities(rng):
+    """-1 and -2 have the same hash, as do 1 and 2**61."""
+    names = [*range(-1000, 1000), *map(str, range(-1000, 1000)), 2**61, ""]
+    rng.shuffle(names)
+    edges = rng.sample(list(map(list, itertools.pairwise(names))), len(names) - 1)
+    assert result({"type": "graph", "edges": edges, "start": names[0], "goal": names[-1]}, nodes=10**6)["path"] == names

@@ -40,10 +40,10 @@ class Numbering:
         """Return the number of each id, giving the next free one to those that have none."""
         numbered = np.empty(len(column), np.int32)
         numbers: cython.int[::1] = numbered
-        tags = cython.declare(cython.ulonglong[32])
-        start: cython.Py_ssize_t
+        tags = cython.declare(cython.ulonglong[32])  # One batch.
+        start: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
-        for start in range(0, len(column), 32):
+        while start < len(column):
             if 2 * (len(self.ids) + BATCH) > self.slots.shape[0]:
                 self.grow()
             count: cython.Py_ssize_t = min(BATCH, len(column) - start)
@@ -56,6 +56,7 @@ class Numbering:
                     self.ids.append(column[start + i])
                     self.slots[at] = tags[i] << 32 | len(self.ids)
                 numbers[start + i] = (self.slots[at] & LOW_HALF) - 1
+            start += count
         return numbered
 
     @cython.cfunc
