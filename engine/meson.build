@@ -26,6 +26,7 @@ compiled += [
   'paths/domains/sliding_space',
   'paths/domains/pattern_search',
   'paths/domains/obstacles',
+  'paths/domains/horizon',
   'paths/domains/visibility',
   'paths/algorithms/walk',
 ]

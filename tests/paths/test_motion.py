@@ -67,6 +67,13 @@ def test_concave_shapes_that_overlap(rng, has_robot):
         check_against_plain_search(motion(obstacles, [rng.uniform(0, 9), 3], [38, 36], robot=robot), regions)
 
 
+def test_a_crowded_scene_in_which_most_corners_are_out_of_sight(rng):
+    obstacles = [star(rng, rng.uniform(0, 60), rng.uniform(0, 60), rng.choice([1, 5])) for _ in range(60)]
+    for _ in range(4):
+        ends = [-6, rng.uniform(0, 60)], [rng.uniform(40, 66), rng.uniform(0, 60)]
+        check_against_plain_search(motion(obstacles, *ends), list(map(shapely.Polygon, obstacles)))
+
+
 def test_tiles_with_seams_and_corners_in_line(rng):
     for _ in range(80):
         spots = [(rng.randrange(7), rng.randrange(7)) for _ in range(14)]
