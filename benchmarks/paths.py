@@ -8,6 +8,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,14 @@ import scipy.spatial
 from w9_pathfinding import envs, pf
 
 from benchmarks.report import Row, seconds, solve
+from benchmarks.scaling import scaling_row
 from engine.paths.domains.sliding_puzzle import Board
 from schemas.library import MemoryLibrary
 from tests.running import Caller, answer, serving
 
 Problem = dict[str, Any]
 Cell = tuple[int, int]
+Map = tuple[str, list[str], list[tuple[Cell, Cell]]]  # A name, rows and queries.
 
 ROUTES = 30
 QUERIES_PER_MAP = 15
@@ -34,23 +37,16 @@ SOLVED_FIFTEEN = [list(range(row, row + 4)) for row in range(0, 16, 4)]
 
 
 def run(data: Path | None) -> Iterator[Row]:
-    if data:
-        yield routes("USA roads, 87,575 nodes", usa(data))
-    yield routes("a planar network of 170,000 nodes", planar_network(170_000))
-    yield grids("Moving AI maps" if data else "generated maps", moving_ai_maps(data) if data else generated_maps())
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as service:
+        yield from million_edges(service)  # First, while the worker's memory is that of a new one.
+        if data:
+            yield from routes(service, "USA roads, 87,575 nodes", usa(data), trip_target=1)
+        yield from routes(service, "a planar network of 170,000 nodes", planar_network(170_000), trip_target=3)
+        yield from agent_steps(service)
+    yield from grids("Moving AI maps" if data else "generated maps", moving_ai_maps(data) if data else generated_maps())
     yield from fifteen_puzzles(data)
     yield motion()
-    yield growth()
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as service:
-        yield from million_edges(service)
-        yield from agent_steps(service)
-
-
-def stored(name: str, problem: Problem) -> Callable[..., dict[str, Any]]:
-    """Return a function that asks the stored problem one question."""
-    library = MemoryLibrary()
-    library.problems[name] = problem
-    return lambda start, goal: solve({"ref": name, "start": start, "goal": goal}, library=library)
+    yield from growth()
 
 
 # Graphs
@@ -71,14 +67,18 @@ def usa(data: Path) -> Problem:
     return graph_of(sources, targets, nodes.reshape(-1, 3)[:, 1:])
 
 
+def strewn_points(count: int) -> Any:
+    return np.random.default_rng(count).random((count, 2))
+
+
 def planar_network(size: int) -> Problem:
-    points = np.random.default_rng(size).random((size, 2))
+    points = strewn_points(size)
     first, neighbours = scipy.spatial.Delaunay(points).vertex_neighbor_vertices
     sources = np.repeat(np.arange(size), np.diff(first))
     return graph_of(sources[sources < neighbours], neighbours[sources < neighbours], points)
 
 
-def routes(name: str, problem: Problem) -> Row:
+def routes(service: Caller, name: str, problem: Problem, trip_target: int) -> Iterator[Row]:
     sources, targets, weights = problem["edges"].values()
     size = max(*sources, *targets) + 1
     rust: Any = rustworkx.PyGraph()
@@ -94,26 +94,21 @@ def routes(name: str, problem: Problem) -> Row:
     pairs = [rng.sample(sources, 2) for _ in range(ROUTES)]
     theirs, peer = min((1000 * statistics.mean(seconds(peers[peer], *pair) for pair in pairs), peer) for peer in peers)
 
-    ask = stored(name, problem)
-    jobs = [ask(*pair) for pair in pairs]
+    ref = answer(service.post("/v1/problems", problem), 201)["id"]
+    requests = [{"problem": {"ref": ref, "start": start, "goal": goal}} for start, goal in pairs]
+    preparation = service.run({"problem": {"ref": ref, "start": 0, "goal": 0}})["stats"]["load_ms"] / 1000
+    began = time.perf_counter()
+    jobs = [service.run(request) for request in requests]
+    trip = 1000 * (time.perf_counter() - began) / len(jobs)
     for job, (start, goal) in zip(jobs[:5], pairs, strict=False):
         best = in_c.distances(start, goal, "weight")[0][0]
         assert math.isclose(job["result"]["cost"] or math.inf, best)
     ours = statistics.mean(job["stats"]["search_ms"] for job in jobs)
-    shown = f"{ours:.2f} ms, after {jobs[0]['stats']['load_ms'] / 1000:.1f} s of preparation"
-    return Row(f"A route on {name}", shown, f"{peer} {theirs:.1f} ms", theirs / ours, "10 times", theirs >= 10 * ours)
-
-
-def growth() -> Row:
-    def fastest(size: int) -> float:
-        problem = planar_network(size) | {"start": 0, "goal": 1}
-        return min(seconds(solve, problem, "uniform_cost") for _ in range(3))
-
-    small, large = fastest(33_000), fastest(330_000)
-    shown = f"{small * 1000:.0f} ms and {large * 1000:.0f} ms"
-    return Row(
-        "Load and search 100,000 edges, and a million", shown, target="at most 18 times", met=large <= 18 * small
-    )
+    shown = f"{ours:.2f} ms, after {preparation:.1f} s of preparation"
+    rival = f"{peer} {theirs:.1f} ms"
+    yield Row(f"A route on {name}", shown, rival, theirs / ours, "10 times", theirs >= 10 * ours)
+    target, met = f"{trip_target} or more", theirs >= trip_target * trip
+    yield Row("The same route's round trip over HTTP", f"{trip:.1f} ms", rival, theirs / trip, target, met)
 
 
 def million_edges(service: Caller) -> Iterator[Row]:
@@ -151,37 +146,56 @@ def peak_of(process: psutil.Process) -> int | None:
 # Grids
 
 
-def moving_ai_maps(data: Path) -> Iterator[tuple[list[str], list[tuple[Cell, Cell]]]]:
+def moving_ai_maps(data: Path) -> Iterator[Map]:
     for file in sorted(data.glob("movingai/*.map")):
         scenarios = [line.split("\t") for line in Path(f"{file}.scen").read_text().splitlines()[1:] if line]
         longest = sorted(scenarios, key=lambda words: float(words[8]))[-QUERIES_PER_MAP:]
-        yield file.read_text().split()[7:], [((int(w[4]), int(w[5])), (int(w[6]), int(w[7]))) for w in longest]
+        queries = [((int(w[4]), int(w[5])), (int(w[6]), int(w[7]))) for w in longest]
+        yield file.stem, file.read_text().split()[7:], queries
 
 
-def generated_maps() -> Iterator[tuple[list[str], list[tuple[Cell, Cell]]]]:
-    """Blocks of three sizes, strewn so thinly that the rims stay joined."""
-    generator = np.random.default_rng(1)
+def strewn_blocks(side: int, block: int) -> list[str]:
+    """A quarter of the ground is walls, which is so little that the rims stay joined."""
+    walls = np.kron(np.random.default_rng(block).random((side // block,) * 2) < 0.25, np.ones((block, block), bool))
+    walls[:, [0, -1]] = False
+    return ["".join(row) for row in np.where(walls, "@", ".")]
+
+
+def generated_maps() -> Iterator[Map]:
     for block in 1, 4, 16:
-        walls = np.kron(generator.random((512 // block,) * 2) < 0.25, np.ones((block, block), bool))
-        walls[:, [0, -1]] = False
-        ends = generator.integers(512, size=(QUERIES_PER_MAP, 2)).tolist()
-        yield ["".join(row) for row in np.where(walls, "@", ".")], [((0, a), (511, b)) for a, b in ends]
+        ends = np.random.default_rng(block).integers(512, size=(QUERIES_PER_MAP, 2)).tolist()
+        yield f"blocks of {block}", strewn_blocks(512, block), [((0, a), (511, b)) for a, b in ends]
 
 
-def grids(name: str, maps: Iterator[tuple[list[str], list[tuple[Cell, Cell]]]]) -> Row:
-    ours, theirs = [], []
-    for number, (rows, queries) in enumerate(maps):
+def grids(family: str, maps: Iterator[Map]) -> Iterator[Row]:
+    """Yield a row for all the maps together, and one for the map that takes us longest."""
+    times = {}
+    for name, rows, queries in maps:
         grid = envs.Grid(
             [[1 if cell in ".GS" else -1 for cell in row] for row in rows],
             diagonal_movement=envs.DiagonalMovement.only_when_no_obstacle,
             diagonal_movement_cost_multiplier=math.sqrt(2),
         )
-        finder, ask = pf.AStar(grid), stored(f"{name} {number}", {"type": "grid", "rows": rows})
-        for start, goal in queries:
-            ours.append(ask(list(start), list(goal))["stats"]["search_ms"])
-            theirs.append(1000 * seconds(finder.find_path, start, goal))
-    ratio, peer = sum(theirs) / sum(ours), f"w9-pathfinding's A* {statistics.mean(theirs):.1f} ms"
-    return Row(f"A long path on {name}", f"{statistics.mean(ours):.2f} ms", peer, ratio, "10 times", ratio >= 10)
+        finder, library = pf.AStar(grid), MemoryLibrary()
+        library.problems[name] = {"type": "grid", "rows": rows}
+        problems = [{"ref": name, "start": list(start), "goal": list(goal)} for start, goal in queries]
+        stats = [solve(problem, library=library)["stats"] for problem in problems]
+        times[name] = (
+            statistics.mean(each["search_ms"] for each in stats),
+            statistics.mean(1000 * seconds(finder.find_path, *query) for query in queries),
+            stats[0]["load_ms"] / 1000,
+        )
+
+    def row(label: str, ours: float, theirs: float, preparation: float) -> Row:
+        shown = f"{ours:.2f} ms, after {preparation:.1f} s of preparation"
+        return Row(label, shown, f"w9-pathfinding's A* {theirs:.1f} ms", theirs / ours)
+
+    ours, theirs, preparation = np.mean(list(times.values()), axis=0)
+    yield replace(
+        row(f"A long path on {family}", ours, theirs, preparation), target="10 times", met=theirs >= 10 * ours
+    )
+    slowest = max(times, key=times.__getitem__)
+    yield row(f"The slowest of those maps, {slowest}", *times[slowest])
 
 
 # Puzzles and motion
@@ -207,18 +221,62 @@ def fifteen_puzzles(data: Path | None) -> Iterator[Row]:
     yield Row(name, shown, target="mean 1 s, each 10 s", met=met)
 
 
-def motion() -> Row:
-    rng = random.Random(1)
+def strewn_obstacles(count: int, seed: int = 1) -> Problem:
+    """Concave blobs on a square that grows with their count, to be crossed from corner to corner."""
+    rng, side = random.Random(seed), math.sqrt(200 * count)
 
     def blob() -> list[list[float]]:
-        x, y = rng.uniform(5, 195), rng.uniform(5, 195)
+        x, y = rng.uniform(5, side - 5), rng.uniform(5, side - 5)
         spokes = [(math.tau * corner / 8, rng.uniform(2, 6)) for corner in range(8)]
         return [[x + reach * math.cos(angle), y + reach * math.sin(angle)] for angle, reach in spokes]
 
-    problem = {"type": "motion", "robot": [[0, 0], [2, 0], [0, 1]], "start": [-5, -5], "goal": [205, 205]}
-    slowest = max(seconds(solve, problem | {"obstacles": [blob() for _ in range(200)]}) for _ in range(5))
+    problem = {"type": "motion", "robot": [[0, 0], [2, 0], [0, 1]], "start": [-5, -5], "goal": [side + 5] * 2}
+    return problem | {"obstacles": [blob() for _ in range(count)]}
+
+
+def motion() -> Row:
+    slowest = max(seconds(solve, strewn_obstacles(200, seed)) for seed in range(5))
     shown = f"{slowest * 1000:.0f} ms at worst, loading included"
     return Row("A robot among 200 concave obstacles", shown, target="1 s", met=slowest < 1)
+
+
+# Growth
+
+
+def growth() -> Iterator[Row]:
+    def crossing(edges: int) -> Problem:
+        along_diagonal = strewn_points(edges // 3).sum(axis=1)
+        return planar_network(edges // 3) | {
+            "start": int(along_diagonal.argmin()),
+            "goal": int(along_diagonal.argmax()),
+        }
+
+    def with_names(edges: int) -> Problem:
+        problem = crossing(edges)
+        rows = [
+            [f"n{source}", f"n{target}", weight]
+            for source, target, weight in zip(*problem["edges"].values(), strict=True)
+        ]
+        return problem | {"edges": rows, "start": f"n{problem['start']}", "goal": f"n{problem['goal']}"}
+
+    def scattered(cells: int) -> Problem:
+        side = math.isqrt(cells)
+        return {"type": "grid", "rows": strewn_blocks(side, 1), "start": [0, 0], "goal": [side - 1, side - 1]}
+
+    def dials(states: int) -> Problem:
+        actions = [{"name": "turn", "params": {"dial": "range(4)"}, "do": "at[dial] += 1"}]
+        last = round(states**0.25) - 1
+        rules = {"invariant": f"max(at) <= {last}", "goal": f"min(at) == {last}"}
+        return {"type": "puzzle", "rules": rules | {"state": {"at": [0] * 4}, "actions": actions}}
+
+    def row(label: str, problem: Callable[[int], Problem], size: int) -> Row:
+        return scaling_row(label, lambda count: {"problem": problem(count)}, size)
+
+    yield row("Graphs of 100,000 and a million edges in columns, crossed", crossing, 100_000)
+    yield row("The same in rows, with strings for nodes", with_names, 100_000)
+    yield row("Grids of 250,000 and 2.5 million cells, crossed", scattered, 250_000)
+    yield row("A robot among 200 and 2,000 obstacles", strewn_obstacles, 200)
+    yield row("Described puzzles of 100,000 and a million states", dials, 100_000)
 
 
 # Agents
