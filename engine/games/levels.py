@@ -12,12 +12,13 @@ from engine.games.answer import Candidate
 from engine.rng import Random
 
 FULL_STRENGTH = 10
+MOVES_WEIGHED = 8  # The best few. On a wide board the aimless moves would win by their sheer number.
 SMALLEST_SHARE_OF_VISITS = 0.1  # Of the favourite's. A move sampled less has no value worth comparing.
 
 
 @dataclass(frozen=True)
 class Level:
-    depth: int  # For depth-first search, which values every move of the root so that `misjudge` can choose.
+    depth: int  # For depth-first search, which values several moves of the root so that `misjudge` can choose.
     positions: int  # Also for depth-first search: no deeper iteration starts beyond this many.
     simulations: int
     blur: float  # The scale of the error in each move's value, in payoffs.
@@ -52,5 +53,6 @@ def misjudge(ranking: Sequence[Candidate], level: Level, rng: Random, scale: flo
         uniform = (rng.draw_seed() % 2**52 + 0.5) / 2**52
         return candidate.value - scale * level.blur * math.log(-math.log(uniform))
 
-    chosen = max((candidate for candidate in ranking if (candidate.visits or 0) >= enough_visits), key=impression)
+    weighed = [candidate for candidate in ranking[:MOVES_WEIGHED] if (candidate.visits or 0) >= enough_visits]
+    chosen = max(weighed, key=impression)
     return [chosen, *(candidate for candidate in ranking if candidate is not chosen)]

@@ -19,6 +19,13 @@ def test_a_slip_is_as_likely_as_it_is_small():
     assert played[1] / played[0] == pytest.approx(math.exp(-0.1 / level.blur), rel=0.1) and played[2] < 10
 
 
+def test_a_middling_level_stays_near_the_stones_on_a_wide_board():
+    """A quarter of its moves once fell at random, since there are two hundred such moves."""
+    problem = game("mnk", ["h8", "h9", "i8"])
+    moves = [result(problem, params={"level": 4}, seed=seed)["move"] for seed in range(30)]
+    assert len(set(moves)) > 1 and all("f" <= move[0] <= "k" and 6 <= int(move[1:]) <= 11 for move in moves)
+
+
 def test_a_move_that_was_hardly_sampled_is_not_chosen_for_its_luck():
     ranking = [Candidate(0, 0.0, visits=100), Candidate(1, 1.0, visits=1)]
     assert misjudge(ranking, LEVELS[1], Random(1)) == ranking

@@ -1,6 +1,5 @@
 """The loop of the searches that deepen: their budget, their log, and their play below full strength."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +8,7 @@ from engine.games.algorithms.iterations import Iterations, Scored
 from engine.games.algorithms.transpositions import Table
 from engine.games.answer import Candidate, answer
 from engine.games.game import Game
-from engine.games.levels import Level, handicap, misjudge
+from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge
 from engine.result import Result
 from engine.rng import Random
 
@@ -41,7 +40,8 @@ class Deepening:
         self.budget = budget
         self.top = top
         self.level = handicap(level)
-        self.iterations = Iterations(judge, budget, make_walker, math.inf if self.level else top, bool(self.level))
+        wanted = max(top, MOVES_WEIGHED) if self.level else top
+        self.iterations = Iterations(judge, budget, make_walker, wanted, alone=bool(self.level))
         self.deepest = min(budget.max_depth, game.horizon, GREATEST_DEPTH)
         self.log: list[dict[str, Any]] = []
 

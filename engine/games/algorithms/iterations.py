@@ -25,13 +25,13 @@ class Iterations:
     """
 
     def __init__(
-        self, game: Game, budget: Budget, make_walker: Callable[[Game, Budget, Table], Any], wanted: float, alone: bool
+        self, game: Game, budget: Budget, make_walker: Callable[[Game, Budget, Table], Any], wanted: int, alone: bool
     ) -> None:
         table = Table(budget, budget.max_bytes // 4)
         self.game = game
         self.team = Team(budget, lambda: make_walker(game.copy(), budget, table), alone=alone)
         self.moves = self.team.leader.root_moves()
-        self.wanted = int(min(wanted, len(self.moves)))
+        self.wanted = min(wanted, len(self.moves))
         self.depth = 0
         self.ranking: list[Scored] = []
         self.line: list[int] = []

@@ -15,7 +15,6 @@ from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
 
-MOVES_A_LEVEL_WEIGHS = 32
 
 
 @dataclass(slots=True)
@@ -66,7 +65,7 @@ def conclude(problem: GameProblem, grown: list[Uct], top: int, handicap: levels.
     tallies = tally(solving or trees, top)
     if not tallies:
         return problem.unanswered()
-    best = rank(tallies.values(), game.largest_payoff, max(top, MOVES_A_LEVEL_WEIGHS) if handicap else top)
+    best = rank(tallies.values(), game.largest_payoff, max(top, levels.MOVES_WEIGHED) if handicap else top)
     ranking = [Candidate(entry.move, entry.value, visits=entry.visits) for entry in best]
     if handicap:
         ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
