@@ -187,3 +187,13 @@ def test_reasoning_on_bounds_loses_no_solution(seed):
 def test_overflow_and_other_faults_are_no_solution(algorithm, text, expected):
     model = {"type": "constraints", "variables": {"x": {"min": -3, "max": 3}}, "constraints": [text]}
     assert sorted(solution["x"] for solution in result(model, algorithm, {"solutions": 9})["solutions"]) == expected
+
+
+@pytest.mark.parametrize("large", [2**20, 2**31, 10**14])
+def test_a_table_of_large_values_keeps_all_its_rows(large):
+    """CP-SAT once lost rows with values beyond 32 bits, and its list was called complete."""
+    variables = {"x": {"values": [0]}, "y": {"values": [3, large, large + 1, large + 2]}}
+    variables["a"] = {"min": 0, "max": 1, "size": 2}
+    model = {"type": "constraints", "variables": variables, "constraints": ["any(v > a[0] & y for v in a)"]}
+    found = result(model, "cp_sat", {"solutions": 99}, time_ms=30_000)
+    assert sorted(map(key, found["solutions"])) == sorted(map(key, brute_force(model)))

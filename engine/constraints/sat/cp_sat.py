@@ -13,6 +13,7 @@ from engine.constraints.conflict import backtracking_oracle, explained
 from engine.constraints.findings import Findings
 from engine.constraints.model import Model
 from engine.constraints.problem import ConstraintProblem
+from engine.constraints.sat.plan import Plan
 from engine.constraints.sat.translation import Interrupted, Translation
 from engine.constraints.search import Question
 from engine.result import Result
@@ -47,7 +48,7 @@ def search(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: An
         sat.add(variables[variable] == value)
     for variable, value in zip(variables, findings.hint or (), strict=False):
         sat.add_hint(variable, value)
-    solver = Solver(budget, rng, findings.stats)
+    solver = Solver(translation.plan, budget, rng, findings.stats)
 
     def offer(values: tuple[int, ...]) -> bool:
         findings.offer(values[: len(variables)])
@@ -100,8 +101,8 @@ def minimise(
 class Solver:
     """CP-SAT solves on a thread of its own while this one watches the budget. A node is one of its conflicts."""
 
-    def __init__(self, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
-        self.budget, self.rng, self.stats = budget, rng, stats
+    def __init__(self, plan: Plan, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
+        self.plan, self.budget, self.rng, self.stats = plan, budget, rng, stats
         self.process = psutil.Process()
         self.most_resident = self.process.memory_info().rss + budget.bytes_left()
         self.warnings: list[str] = []
@@ -151,6 +152,8 @@ class Solver:
         settings.num_workers = 1 if every else self.budget.threads
         settings.absolute_gap_limit = 0
         settings.catch_sigint_signal = False
+        if not self.plan.small:
+            settings.table_compression_level = 0  # OR-Tools 9.15 loses rows with larger values as it compresses.
         return solver
 
 

@@ -10,6 +10,7 @@ from engine.constraints.terms import Term, Terms, Value, in_order
 
 LARGEST = 2**55
 LARGEST_TOTAL = 2**61  # CP-SAT adds up the sizes of all its variables in 64 bits.
+LARGEST_SMALL = 2**31 - 1
 MOST_ROWS = 200_000
 LARGEST_SCALE = 10**9
 FOREIGN = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
@@ -18,8 +19,8 @@ FOREIGN = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_
 @dataclass(frozen=True)
 class Plan:
     tabulated: frozenset[Term]  # What CP-SAT cannot say, so that it is given a table over the term's variables.
-    cost: Term | None  # The model's cost, times `scale`, in integers.
-    scale: int
+    cost: Term | None  # The model's cost in integers: a multiple of it, if it has decimals.
+    small: bool  # Every value fits 32 bits.
 
 
 def plan(model: Model) -> Plan | None:
@@ -31,11 +32,9 @@ def plan(model: Model) -> Plan | None:
 
 def _plan(model: Model) -> Plan | None:
     draft = model.draft
-    cost, scale = draft.cost, 1
-    if cost is not None and cost.real:
-        if (scaled := _in_integers(cost)) is None:
-            return None
-        cost, scale = scaled
+    cost = draft.cost
+    if cost is not None and cost.real and (cost := _in_integers(cost)) is None:
+        return None
     pending = [term for term, _ in draft.conditions] + ([] if cost is None else [cost])
     seen, tabulated = set(pending), set()
     total: float = sum(max(-values[0], values[-1]) for values in draft.domains)
@@ -48,10 +47,11 @@ def _plan(model: Model) -> Plan | None:
             seen.update(term.operands)
             continue
         tabulated.add(term)
+        total += term.magnitude
         rows += math.prod(len(draft.domains[variable]) for variable in term.scope())
         if rows > MOST_ROWS or term not in model.numbers or not term.magnitude < LARGEST:
             return None
-    return Plan(frozenset(tabulated), cost, scale) if total < LARGEST_TOTAL else None
+    return Plan(frozenset(tabulated), cost, small=total <= LARGEST_SMALL) if total < LARGEST_TOTAL else None
 
 
 def _is_native(term: Term) -> bool:
@@ -63,7 +63,7 @@ def _is_native(term: Term) -> bool:
     return True
 
 
-def _in_integers(cost: Term) -> tuple[Term, int] | None:
+def _in_integers(cost: Term) -> Term | None:
     """Read a cost's floats as the decimals that they were written as, and multiply through by their denominator."""
     terms = Terms()
     scaled: dict[Term, tuple[Value, int]] = {}
@@ -106,4 +106,4 @@ def _in_integers(cost: Term) -> tuple[Term, int] | None:
             return None
         if scaled[term][0] is terms.fault:
             return None
-    return terms.term(scaled[cost][0]), scaled[cost][1]
+    return terms.term(scaled[cost][0])
