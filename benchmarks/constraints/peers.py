@@ -62,13 +62,11 @@ def queens_problem(size: int) -> dict[str, Any]:
 
 
 def queens() -> Iterator[Row]:
-    for size in 1_000, 10_000:
-        began = time.perf_counter()
-        solved = solve(queens_problem(size), time_ms=10_000)["result"]["outcome"] == "feasible"
-        taken = time.perf_counter() - began
-        target, met = ("10 s", solved and taken <= 10) if size == 1_000 else ("", None)
-        ours = f"{1000 * taken:.0f} ms" if solved else "unsolved"
-        yield Row(f"{size:,} queens, reading included", ours, target=target, met=met)
+    began = time.perf_counter()
+    solved = solve(queens_problem(1_000), time_ms=10_000)["result"]["outcome"] == "feasible"
+    taken = time.perf_counter() - began
+    ours = f"{1000 * taken:.0f} ms" if solved else "unsolved"
+    yield Row("1,000 queens, reading included", ours, target="10 s", met=solved and taken <= 10)
 
     model: Any = cp_model.CpModel()
     rows = [model.new_int_var(0, 9, "") for _ in range(10)]
