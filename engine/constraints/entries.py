@@ -44,59 +44,46 @@ TRANSLATABLE = Need(
     "integers below 2**55, and floats, varying powers and bit operations only on variables with few values",
     lambda problem: resolve("engine.constraints.sat.plan:plan")(problem.model) is not None,
 )
-COMPLETE = "Given time, it proves a solution best, lists them all, or proves that there is none."
+
+
+def _entry(name: str, params: tuple[Param, ...] = (), **options: Any) -> Algorithm:
+    usual: dict[str, Any] = {
+        "guarantee": "Given time, it proves a solution best, lists them all, or proves that there is none.",
+        "search": f"engine.constraints.turns:{name}",
+        "prepare": "engine.constraints.problem:prepare_start",
+    }
+    return Algorithm(name, PROBLEMS, params=(*params, *WISHES), check=_check_wishes, **usual | options)
+
 
 ALGORITHMS: tuple[Algorithm, ...] = (
-    Algorithm(
+    _entry(
         name="backtracking",
-        problems=PROBLEMS,
         summary="Assigns one variable at a time, infers what it can, and backs up from dead ends.",
-        guarantee=COMPLETE,
         citation="Haralick and Elliott (1980); Mackworth (1977); Boussemart, Hemery, Lecoutre and Sais (2004)",
-        search="engine.constraints.turns:backtracking",
-        params=(PROPAGATION, ORDERING, *WISHES),
-        check=_check_wishes,
+        params=(PROPAGATION, ORDERING),
     ),
-    Algorithm(
+    _entry(
         name="min_conflicts",
-        problems=PROBLEMS,
         summary="Repairs a complete assignment, changing a variable in conflict to the value that breaks the least.",
         guarantee="A solution meets every constraint. It proves only what propagation shows before it starts.",
         citation="Minton, Johnston, Philips and Laird (1992)",
-        search="engine.constraints.turns:min_conflicts",
-        params=WISHES,
-        check=_check_wishes,
     ),
-    Algorithm(
+    _entry(
         name="generate_and_test",
-        problems=PROBLEMS,
         summary="Tests every complete assignment in turn.",
-        guarantee=COMPLETE,
         citation="Winston, Artificial Intelligence",
-        search="engine.constraints.turns:generate_and_test",
-        params=WISHES,
-        check=_check_wishes,
     ),
-    Algorithm(
+    _entry(
         name="portfolio",
-        problems=PROBLEMS,
         summary="Min-conflicts and backtracking take turns, and share the best solution.",
-        guarantee=COMPLETE,
         citation="Gomes and Selman (2001)",
-        search="engine.constraints.turns:portfolio",
-        params=WISHES,
-        check=_check_wishes,
     ),
-    Algorithm(
+    _entry(
         name="cp_sat",
-        problems=PROBLEMS,
         summary="OR-Tools' CP-SAT, which learns from its dead ends and uses linear relaxations. For hard models.",
-        guarantee=COMPLETE,
         citation="Perron and Didier, CP-SAT",
         search="engine.constraints.sat.cp_sat:search",
         prepare="engine.constraints.sat.cp_sat:prepare",
-        params=WISHES,
         needs=(TRANSLATABLE,),
-        check=_check_wishes,
     ),
 )

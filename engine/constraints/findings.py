@@ -3,7 +3,6 @@
 import bisect
 import math
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +29,7 @@ class Findings:
     """
 
     def __init__(
-        self, problem: ConstraintProblem, budget: Budget, solutions: int | None, initial: Any, target: float | None
+        self, problem: ConstraintProblem, budget: Budget, solutions: int | None, target: float | None, **_: Any
     ) -> None:
         self.problem, self.budget = problem, budget
         self.listing = solutions is not None
@@ -42,23 +41,27 @@ class Findings:
         self.exhausted = False  # A search has shown that nothing else is within the ceiling.
         self.least_cost = problem.least_cost()
         self.history: list[list[float]] = []
-        self.hint: Sequence[int] | None = None  # Values worth trying first.
+        self.hint = problem.initial  # Values worth trying first.
         self.stats: dict[str, Any] = {}
         self._seen: set[tuple[int, ...]] = set()
         self._lock = threading.Lock()
         self._judge = Evaluator(problem.model, budget)
         self._bytes_each = BYTES_PER_SOLUTION + BYTES_PER_VALUE * problem.model.variable_count
         budget.watch(lambda: self.result() if self.kept else None)
-        if initial is not None:
-            self.hint = problem.read(initial)
-            if problem.admits(self.hint):
-                self.offer(tuple(self.hint))
+        if problem.initial is not None and problem.admits(problem.initial):
+            self.offer(problem.initial)
 
     @property
     def finished(self) -> bool:
-        if self.exhausted or self.problem.has_objective:
-            return self.exhausted
+        if self.exhausted:
+            return True
+        if self.problem.has_objective:
+            return self._meets_bound and not self.listing
         return self.has_more if self.listing else bool(self.kept)
+
+    @property
+    def _meets_bound(self) -> bool:
+        return bool(self.kept) and self.least_cost is not None and self.kept[0].cost <= self.least_cost
 
     @property
     def ceiling(self) -> float:

@@ -1,30 +1,33 @@
-cimport cython
-
-from engine.constraints.model cimport Model, Node
-from engine.constraints.store cimport Store
+from engine.constraints.model cimport Node
 
 
 cdef struct Interval:
     double low, high
 
 
-@cython.final
-cdef class Intervals:
-    cdef Model model
-    cdef Store store
-    cdef Interval* known
+cdef Interval apply(Node* node, Interval a, Interval b) noexcept nogil
+cdef Interval corners(int op, Interval a, Interval b) noexcept nogil
+cdef double error_of(double size) noexcept nogil
+cdef Interval loosened(Interval a, double size) noexcept nogil
 
-    cdef Interval enclose(self, int index) noexcept nogil
-    cdef Interval enclose_sum(self, Node* node) noexcept nogil
-    cdef Interval enclose_selection(self, Node* node) noexcept nogil
-    cdef Interval enclose_comparison(self, Node* node) noexcept nogil
-    cdef bint may_equal(self, int index, Interval other) noexcept nogil
-    cdef bint confine(self, int index, double low, double high) noexcept nogil
-    cdef bint confine_sum(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_extreme(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_selection(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_comparison(self, Node* node, bint truth) noexcept nogil
-    cdef bint confine_function(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_factor(self, int index, Interval product, Interval other) noexcept nogil
-    cdef bint keep_distinct(self, Node* node) noexcept nogil
-    cdef bint exclude(self, int index, double value) noexcept nogil
+
+# Defined here so that other modules inline them.
+
+cdef inline Interval between(double low, double high) noexcept nogil:
+    return Interval(low=low, high=high)
+
+
+cdef inline bint is_point(Interval a) noexcept nogil:
+    return a.low == a.high
+
+
+cdef inline double magnitude(Interval a) noexcept nogil:
+    return max(-a.low, a.high)
+
+
+cdef inline Interval scaled(Interval a, double factor) noexcept nogil:
+    return between(a.low * factor, a.high * factor) if factor >= 0 else between(a.high * factor, a.low * factor)
+
+
+cdef inline Interval hull(Interval a, Interval b) noexcept nogil:
+    return between(min(a.low, b.low), max(a.high, b.high))

@@ -14,11 +14,12 @@ from engine.result import Outcome, Result
 
 
 class ConstraintProblem(Problem):
-    """A type of problem subclasses this. Problems never change, so a stored one serves every job."""
+    """A type of problem subclasses this. Each job has a shallow copy, which differs only in `initial`."""
 
     model: Model
     maximises = False  # The objective is then minus the model's cost.
     explains = False  # Its constraints have numbers, with which to say which of them conflict.
+    initial: tuple[int, ...] | None = None  # The caller's warm start, once prepared.
 
     @property
     def nbytes(self) -> int:
@@ -67,6 +68,10 @@ class ConstraintProblem(Problem):
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"solution": None} | ({"objective": None} if self.has_objective else {}))
+
+
+def prepare_start(problem: ConstraintProblem, initial: Any, **_: Any) -> None:
+    problem.initial = None if initial is None else tuple(problem.read(initial))
 
 
 def read_value(value: Any, allowed: Sequence[int], shape: tuple[int, ...] = ()) -> list[int]:

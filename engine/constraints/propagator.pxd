@@ -1,7 +1,7 @@
 cimport cython
 
+from engine.constraints.bounds cimport Bounds
 from engine.constraints.evaluator cimport Evaluator
-from engine.constraints.intervals cimport Intervals
 from engine.constraints.model cimport Model
 from engine.constraints.store cimport Queue, Store
 
@@ -11,7 +11,7 @@ cdef class Propagator:
     cdef Model model
     cdef Store store
     cdef Evaluator evaluator
-    cdef Intervals intervals
+    cdef Bounds bounds
     cdef Queue due_conditions, due_groups
     cdef long long* settled
     cdef long long ceiling_number
@@ -20,6 +20,7 @@ cdef class Propagator:
 
     cdef void lower_ceiling(self, double ceiling) noexcept nogil
     cdef bint is_open(self, int condition) noexcept nogil
+    cdef inline void accuse(self, int variable) noexcept nogil
     cdef bint check(self, int variable, bint look_ahead) noexcept nogil
     cdef bint check_condition(self, int condition, bint look_ahead) noexcept nogil
     cdef bint propagate(self) noexcept nogil

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from engine.constraints.intervals import Intervals
+    from engine.constraints.bounds import Bounds
     from engine.constraints.store import Store, dequeue, enqueue, new_queue
     from engine.native import INFINITY, lowest_bit, popcount
 else:
-    from cython.cimports.engine.constraints.intervals import Intervals
+    from cython.cimports.engine.constraints.bounds import Bounds
     from cython.cimports.engine.constraints.store import Store, dequeue, enqueue, new_queue
     from cython.cimports.engine.native import INFINITY, lowest_bit, popcount
 
@@ -33,7 +33,7 @@ class Propagator:
         self.store = store
         self.model = store.model
         self.evaluator = store.evaluator
-        self.intervals = Intervals(store)
+        self.bounds = Bounds(store)
         self.ceiling_number = 1
         conditions: cython.int = self.model.condition_count
         count: cython.int = self.model.variable_count
@@ -66,6 +66,10 @@ class Propagator:
         self.store.save(self.settled + condition)
         self.settled[condition] = self.ceiling_number if condition == self.model.objective else 1
 
+    def accuse(self, variable: cython.int) -> cython.void:
+        self.blame[variable] += 1
+        self.store.unrank(variable)
+
     # One step: plain backtracking, and forward checking (Haralick and Elliott, 1980)
 
     def check(self, variable: cython.int, look_ahead: cython.bint) -> cython.bint:
@@ -92,7 +96,7 @@ class Propagator:
             return self.revise(condition)
         if condition != self.model.objective:
             return True
-        return self.intervals.enclose(self.model.conditions[condition].node).low <= self.evaluator.ceiling
+        return self.bounds.enclose(self.model.conditions[condition].node).low <= self.evaluator.ceiling
 
     # To a fixed point: AC-3 (Mackworth, 1977)
 
@@ -167,8 +171,8 @@ class Propagator:
             return True
         if self.store.remove(variable, value):
             return True
-        self.blame[cause] += 1
-        self.blame[variable] += 1
+        self.accuse(cause)
+        self.accuse(variable)
         return False
 
     def count_values(self, group: cython.int) -> cython.bint:
@@ -195,7 +199,7 @@ class Propagator:
                 value = self.model.groups[group].low + lowest_bit(values) - link.offset
                 self.store.narrow(link.other, value, value)
         for at in range(first, last if spare < 0 else first):
-            self.blame[self.model.members.links[at].other] += 1
+            self.accuse(self.model.members.links[at].other)
         return self.store.work(last - first) and spare >= 0
 
     def values_in_group(self, group: cython.int, member: cython.int) -> cython.ulonglong:
@@ -236,18 +240,18 @@ class Propagator:
             if y == NOBODY and self.store.domains[x].bits != cython.NULL:
                 self.settle(condition)
         for at in range(first, first if consistent else last):
-            self.blame[self.model.scopes.links[at].other] += 1
+            self.accuse(self.model.scopes.links[at].other)
         return self.store.work(self.model.conditions[condition].weight) and consistent
 
     def revise_bounds(self, condition: cython.int) -> cython.bint:
         node: cython.int = self.model.conditions[condition].node
         low: cython.double = -INFINITY if condition == self.model.objective else 1
         high: cython.double = self.evaluator.ceiling if condition == self.model.objective else 1
-        known = self.intervals.enclose(node)
+        known = self.bounds.enclose(node)
         if self.model.nodes[node].safe and low <= known.low and known.high <= high:
             self.settle(condition)
             return True
-        return self.intervals.confine(node, low, high)
+        return self.bounds.confine(node, low, high)
 
     def keep_supported(self, condition: cython.int, variable: cython.int, partner: cython.int) -> cython.bint:
         """Remove each value of `variable` with which no value of `partner`, if there is one, meets the condition."""

@@ -6,6 +6,10 @@ from engine.constraints.model cimport Model
 from engine.memory cimport Block
 
 
+cdef enum:
+    BAND = 64  # So many variables in a row are ranked together.
+
+
 cdef struct Domain:
     long long low, high, size
     long long saved_at  # The level at which those three were last put on the trail.
@@ -50,7 +54,7 @@ cdef class Store:
     cdef Budget budget
     cdef Evaluator evaluator
     cdef Domain* domains
-    cdef Queue changed
+    cdef Queue changed, unranked
     cdef Block trail
     cdef long long trail_length, level
     cdef readonly long long effort
@@ -63,6 +67,9 @@ cdef class Store:
         if value < domain.low or value > domain.high:
             return False
         return domain.bits == NULL or (domain.bits[(value - domain.base) >> 6] >> ((value - domain.base) & 63)) & 1
+
+    cdef inline void unrank(self, unsigned int variable) noexcept nogil:
+        enqueue(&self.unranked, variable // BAND)
 
     cdef inline bint work(self, long long amount) noexcept nogil:
         self.effort += amount

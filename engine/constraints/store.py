@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import bit, highest_bit, lowest_bit, memset, popcount
 
+    BAND: cython.int
     Domain: Any
     Change: Any
     Queue: Any
@@ -39,12 +40,15 @@ class Store:
     """A narrow variable has a set of bits. A wide one has only bounds, so removing a value between them does nothing.
 
     `remove` and `narrow` are false, and change nothing, if no value would be left; otherwise they add the variable to
-    `changed`. The store also counts a search's `effort`, in steps of a few nanoseconds. Once it has `halted`, because
-    the budget ended, a failure proves nothing.
+    `changed`, for propagation. They and `undo` also add its band to `unranked`, for the `Agenda`.
+
+    The store also counts a search's `effort`, in steps of a few nanoseconds. Once it has `halted`, because the budget
+    ended, a failure proves nothing.
     """
 
     if TYPE_CHECKING:  # Inlined from store.pxd.
         contains: Callable[[cython.int, cython.longlong], cython.bint]
+        unrank: Callable[[cython.int], None]
         work: Callable[[cython.longlong], cython.bint]  # Counts effort, or is false if the search must end.
 
     def __init__(self, evaluator: Evaluator, budget: Budget) -> None:
@@ -56,6 +60,7 @@ class Store:
         self.halted = False
         count: cython.int = self.model.variable_count
         self.changed = new_queue(evaluator, count)
+        self.unranked = new_queue(evaluator, (count + BAND - 1) // BAND)
         self.domains = cython.cast(cython.pointer[Domain], evaluator.allocate(count * cython.sizeof(Domain)))
         words: cython.size_t = 0
         variable: cython.int
@@ -74,6 +79,7 @@ class Store:
         domain.low, domain.high, domain.base = given.low, given.high, given.base
         domain.size = given.listed if given.listed else given.high - given.low + 1
         enqueue(cython.address(self.changed), variable)
+        self.unrank(variable)
         if not given.words:
             return
         domain.bits = bits
@@ -180,6 +186,7 @@ class Store:
     def touch(self, variable: cython.int) -> cython.void:
         domain = cython.address(self.domains[variable])
         enqueue(cython.address(self.changed), variable)
+        self.unrank(variable)
         if domain.saved_at != self.level:
             domain.saved_at = self.level
             self.save(cython.address(domain.low))
@@ -207,8 +214,14 @@ class Store:
 
     def undo(self, mark: cython.longlong) -> cython.void:
         changes = cython.cast(cython.pointer[Change], self.trail.data)
+        first_domain = cython.cast(cython.size_t, self.domains)
+        domain_bytes: cython.size_t = self.model.variable_count * cython.sizeof(Domain)
+        at: cython.longlong
+        for at in range(self.trail_length - 1, mark - 1, -1):
+            changes[at].place[0] = changes[at].old
+            offset = cython.cast(cython.size_t, changes[at].place) - first_domain
+            if offset < domain_bytes:
+                self.unrank(offset // cython.sizeof(Domain))
         self.effort += self.trail_length - mark
-        while self.trail_length > mark:
-            self.trail_length -= 1
-            changes[self.trail_length].place[0] = changes[self.trail_length].old
+        self.trail_length = mark
         self.level += 1

@@ -52,6 +52,7 @@ cdef class Tally:
     cdef double violation(self, int condition) noexcept nogil
     cdef void record(self, int condition, double violation) noexcept nogil
     cdef bint has_conditions(self, int variable) noexcept nogil
+    cdef long long first_quiet(self, int variable, long long value, long long last, double penalty) noexcept nogil
     cdef int present_clashes(self, int variable) noexcept nogil
     cdef double present_penalty(self, int variable) noexcept nogil
     cdef double condition_penalty(self, int variable, long long value) noexcept nogil

@@ -106,17 +106,18 @@ class Tally:
         first: cython.int = self.model.rivals.starts[variable]
         last: cython.int = self.model.rivals.starts[variable + 1]
         self.store.effort += last - first
+        value, links, given, tables = values[variable], self.model.rivals.links, self.model.variables, self.rivals_at
         at: cython.int
         for at in range(first, last):
-            rival: cython.int = self.model.rivals.links[at].other
-            denied = values[variable] + self.model.rivals.links[at].offset
-            if self.model.variables[rival].low <= denied <= self.model.variables[rival].high:
-                self.rivals_at[rival][denied - self.model.variables[rival].low] += sign
+            rival: cython.int = links[at].other
+            denied = value + links[at].offset
+            if given[rival].low <= denied <= given[rival].high:
+                tables[rival][denied - given[rival].low] += sign
                 if values[rival] == denied and self.has_value[rival]:
                     self.trouble(rival, sign)
                     self.trouble(variable, sign)
         for at in range(self.model.memberships.starts[variable], self.model.memberships.starts[variable + 1]):
-            occupants = self.occupants(at, values[variable])
+            occupants = self.occupants(at, value)
             others: cython.int = occupants.count - (sign < 0)
             if others:
                 self.trouble(variable, sign)
@@ -170,6 +171,15 @@ class Tally:
         return False
 
     # Penalties: broken constraints, by their weights
+
+    def first_quiet(
+        self, variable: cython.int, value: cython.longlong, last: cython.longlong, penalty: cython.double
+    ) -> cython.longlong:
+        """Skip the values, from `value` to `last`, whose clashes with rivals alone would cost more than `penalty`."""
+        counts, low = self.rivals_at[variable], self.model.variables[variable].low
+        while counts != cython.NULL and value <= last and self.clash_weight * counts[value - low] > penalty:
+            value += 1
+        return value
 
     def present_clashes(self, variable: cython.int) -> cython.int:
         itself: cython.int = self.model.memberships.starts[variable + 1] - self.model.memberships.starts[variable]

@@ -2,6 +2,7 @@
 
 import itertools
 from array import array
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -76,7 +77,8 @@ class ColoringSchema(ConstraintSchema):
             with within("dimacs"):
                 names, edges = read_dimacs(fields["dimacs"])
         else:
-            names = list(dict.fromkeys(itertools.chain(fields.get("nodes", ()), fields["edges"])))
-            numbers = dict(zip(names, itertools.count()))
-            edges = np.fromiter(map(numbers.__getitem__, fields["edges"]), np.int64).reshape(-1, 2)
+            numbers: dict[Name, int] = defaultdict(itertools.count().__next__)  # In the order of first mention.
+            listed = fields.get("nodes", ())
+            mentions = np.fromiter(map(numbers.__getitem__, itertools.chain(listed, fields["edges"])), np.int64)
+            names, edges = list(numbers), mentions[len(listed) :].reshape(-1, 2)
         return Coloring(names, edges, fields.get("colors"))

@@ -1,5 +1,6 @@
 """What the constraint problem types share."""
 
+import copy
 from typing import Any
 
 from engine.problem import Problem
@@ -24,4 +25,4 @@ class ConstraintSchema(ProblemSchema):
     """These types take no query, so `build` makes the whole problem."""
 
     def pose(self, built: Problem, query: dict[str, Any]) -> Problem:
-        return built
+        return copy.copy(built)

@@ -138,6 +138,44 @@ def test_min_conflicts_goes_on_repairing_as_colours_are_taken_away(seed):
     assert len(colors_used(graph, found["solution"])) == found["objective"]
 
 
+def test_a_start_with_colours_to_spare_is_bettered_at_once():
+    """It was once taken only as a hint, so that a small budget gave no colouring at all."""
+    graph = nx.gnp_random_graph(60, 0.1, 1)
+    found = result(coloring(graph), params={"initial": [[node, node] for node in graph]}, nodes=1)
+    assert len(colors_used(graph, found["solution"])) == found["objective"] <= max(dict(graph.degree).values()) + 1
+
+
+def test_a_colouring_as_small_as_a_clique_ends_the_search():
+    start = [[node, node // 20] for node in range(40)]
+    job = solve(coloring(nx.complete_bipartite_graph(20, 20)), "generate_and_test", {"initial": start}, nodes=1_000)
+    assert (job["result"]["outcome"], job["stats"]["stop_reason"]) == ("optimal", "completed")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fewest_values_chooses_among_hundreds_of_variables_as_a_plain_search_does(seed):
+    graph, rng = nx.gnm_random_graph(300, 620, seed), random.Random(seed)
+    domains = {node: set(rng.sample(range(5), rng.choice([3, 3, 3, 4]))) for node in graph}
+
+    def plain(domains, assigned):
+        if len(assigned) == len(graph):
+            return assigned
+        node = min(domains.keys() - assigned.keys(), key=lambda node: (len(domains[node]), node))
+        for value in sorted(domains[node]):
+            left = domains | {other: domains[other] - {value} for other in graph[node]}
+            if found := plain(left, assigned | {node: value}):
+                return found
+        return None
+
+    problem = {
+        "type": "constraints",
+        "variables": {f"v{node}": {"values": list(values)} for node, values in domains.items()},
+        "constraints": [f"v{a} != v{b}" for a, b in graph.edges],
+    }
+    params = {"propagation": "forward_checking", "ordering": "fewest_values"}
+    found = result(problem, "backtracking", params, nodes=10**6)
+    assert found["solution"] == {f"v{node}": value for node, value in plain(domains, {}).items()}
+
+
 def test_dimacs_files_as_they_come():
     text = "\ufeffc a triangle\r\n\r\nP EDGE 4 3\r\ne\t1 2\r\ne 2 1\r\ne 2 3\r\nE 3 2\r\ne 1 3\r\ne 3 1\r\n"
     found = result({"type": "coloring", "dimacs": text})

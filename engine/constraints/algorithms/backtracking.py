@@ -14,24 +14,28 @@ from engine.constraints.search import Question
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
+    from engine.constraints.agenda import Agenda
     from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
     from engine.memory import Block
-    from engine.native import INFINITY
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
+    from cython.cimports.engine.constraints.agenda import Agenda
     from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.rng import Random
 
-NOBODY = cython.declare(cython.const[cython.int], -1)
 FIRST_RESTART = cython.declare(cython.const[cython.int], 200)  # Dead ends; each run is half as long again.
 MOST_TRIED_SINGLY = cython.declare(cython.const[cython.int], 32)  # A variable with more values may be halved.
 
 # A decision holds a variable to the values from `low` to `high`. If it is the `last`, the others need no trying.
 Decision: Any = cython.struct(
-    variable=cython.int, last=cython.bint, low=cython.longlong, high=cython.longlong, mark=cython.longlong
+    variable=cython.int,
+    last=cython.bint,
+    low=cython.longlong,
+    high=cython.longlong,
+    mark=cython.longlong,
+    highest_used=cython.longlong,
 )
 
 
@@ -42,17 +46,14 @@ class Backtracking(Search):
 
     maintains_arcs: cython.bint
     looks_ahead: cython.bint
-    in_given_order: cython.bint
-    weighted: cython.bint
-    varied: cython.bint
     restarting: cython.bint
     started: cython.bint
     consistent: cython.bint
     cut_short: cython.bint
     depth: cython.int
-    highest_used: cython.longlong
     dead_ends: cython.longlong
     restart_at: cython.longlong
+    agenda: Agenda
     stack: Block
     decisions: cython.pointer[Decision]
 
@@ -68,10 +69,9 @@ class Backtracking(Search):
         super().__init__(question, budget, rng)
         self.maintains_arcs = propagation == "arc_consistency"
         self.looks_ahead = propagation == "forward_checking"
-        self.in_given_order = ordering == "given"
-        self.weighted = self.restarting = ordering == "weighted"
-        self.varied = varied
+        self.restarting = ordering == "weighted"
         self.restart_at = FIRST_RESTART
+        self.agenda = Agenda(self.propagator, rng, ordering, fixed_is_done=self.maintains_arcs, varied=varied)
         self.stack = Block(budget)
 
     @cython.cfunc
@@ -89,8 +89,8 @@ class Backtracking(Search):
             elif self.restarting and self.dead_ends >= self.restart_at:
                 self.consistent = self.restart()
             else:
-                variable = self.choose_variable()
-                if variable == NOBODY:
+                variable = self.agenda.next_variable()
+                if variable < 0:
                     self.accept()
                     return FOUND
                 if self.depth == self.budget.max_depth:
@@ -138,12 +138,12 @@ class Backtracking(Search):
         decision.variable = variable
         self.choose_values(decision)
         # Where values are interchangeable, one that is not in use yet is as good as any other such.
-        decision.last = self.symmetric and decision.low > self.highest_used
-        decision.mark = self.store.mark()
+        decision.last = self.symmetric and decision.low > self.agenda.highest_used
+        decision.mark, decision.highest_used = self.store.mark(), self.agenda.highest_used
         self.store.narrow(variable, decision.low, decision.high)
         if self.maintains_arcs:
             return self.propagator.propagate()
-        self.propagator.assigned[variable] = True
+        self.set_assigned(variable, True)
         return self.propagator.check(variable, self.looks_ahead)
 
     @cython.cfunc
@@ -173,8 +173,17 @@ class Backtracking(Search):
     def take_back(self, depth: cython.int) -> cython.void:
         while self.depth > depth:
             self.depth -= 1
-            self.propagator.assigned[self.decisions[self.depth].variable] = False
-            self.store.undo(self.decisions[self.depth].mark)
+            decision = self.decisions + self.depth
+            self.set_assigned(decision.variable, False)
+            self.store.undo(decision.mark)
+            self.agenda.highest_used = decision.highest_used
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def set_assigned(self, variable: cython.int, assigned: cython.bint) -> cython.void:
+        self.propagator.assigned[variable] = assigned
+        self.store.unrank(variable)
 
     @cython.cfunc
     @cython.nogil
@@ -183,7 +192,7 @@ class Backtracking(Search):
         """Begin again, so that the variables now known to be hard come first. The runs grow, so one will finish."""
         self.dead_ends = 0
         self.restart_at += self.restart_at // 2
-        self.varied = True
+        self.agenda.varied = True
         self.take_back(0)
         return not self.maintains_arcs or self.propagator.propagate()
 
@@ -198,38 +207,7 @@ class Backtracking(Search):
         if self.model.objective < 0:
             self.restarting = False  # The rest of this run lists each other solution once.
 
-    # Choosing
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def choose_variable(self) -> cython.int:
-        best: cython.int = NOBODY
-        best_score: cython.double = INFINITY
-        ties: cython.int = 0
-        first: cython.int = 0
-        if self.in_given_order and self.depth and not self.symmetric:
-            first = self.decisions[self.depth - 1].variable
-        self.highest_used = -1
-        self.store.effort += 1 if first else self.model.variable_count // 2
-        variable: cython.int
-        for variable in range(first, self.model.variable_count):
-            domain = cython.address(self.store.domains[variable])
-            if domain.size == 1:
-                self.highest_used = max(self.highest_used, domain.low)
-                if self.maintains_arcs or self.propagator.assigned[variable]:
-                    continue
-            if self.in_given_order and not self.symmetric:
-                return variable
-            score: cython.double = variable if self.in_given_order else domain.size
-            if self.weighted:
-                score /= self.propagator.blame[variable]
-            if score < best_score:
-                best, best_score, ties = variable, score, 1
-            elif score == best_score and self.varied:
-                ties += 1
-                best = variable if self.rng.below(ties) == 0 else best
-        return best
+    # Choosing values
 
     @cython.cfunc
     @cython.nogil
@@ -247,7 +225,7 @@ class Backtracking(Search):
             self.choose_cheaper_half(decision)
         elif self.maintains_arcs and domain.size > MOST_TRIED_SINGLY and self.is_watched(variable):
             decision.high = domain.low + (domain.high - domain.low) // 2
-        elif self.varied and singly:
+        elif self.agenda.varied and singly:
             drawn = domain.low + self.rng.below(domain.high - domain.low + 1)
             decision.low = decision.high = self.store.first_from(variable, drawn)
 
@@ -276,9 +254,9 @@ class Backtracking(Search):
         lower_end = self.store.last_up_to(decision.variable, middle)
         upper_start = self.store.first_from(decision.variable, middle + 1)
         domain.high = lower_end
-        lower = self.propagator.intervals.enclose(cost.node)
+        lower = self.propagator.bounds.enclose(cost.node)
         domain.low, domain.high = upper_start, high
-        upper = self.propagator.intervals.enclose(cost.node)
+        upper = self.propagator.bounds.enclose(cost.node)
         domain.low = low
         self.store.effort += 2 * cost.weight
         if upper.low < lower.low or (upper.low == lower.low and upper.high < lower.high):

@@ -28,6 +28,7 @@ else:
 
 TABU_SLOTS = cython.declare(cython.const[cython.int], 8_192)  # Hashed: a collision only forbids one move too many.
 WORK_PER_STEP = cython.declare(cython.const[cython.int], 4_000)  # After this much, no further variable is considered.
+MANY_CONFLICTS = cython.declare(cython.const[cython.int], 200)  # Among more variables, any move that gains will do.
 MOST_VALUES_TRIED = cython.declare(cython.const[cython.int], 48)  # Of a variable whose conditions must be evaluated.
 FIRST_PATIENCE = cython.declare(cython.const[cython.int], 50_000)  # Steps without progress before a fresh start.
 
@@ -206,7 +207,7 @@ class MinConflicts(Search):
         for _ in range(count):
             self.consider(self.tally.variables[position])
             position = position + 1 if position + 1 < count else 0
-            if self.store.effort >= enough:
+            if self.store.effort >= enough or (count > MANY_CONFLICTS and self.best.change < 0):
                 break
         if self.best.ties:
             if self.best.change >= 0:
@@ -235,12 +236,21 @@ class MinConflicts(Search):
         evaluated: cython.bint = self.tally.has_conditions(variable)
         before = self.tally.present_penalty(variable)
         value = domain.low
-        if domain.size <= MOST_VALUES_TRIED or not evaluated:
+        if not evaluated:  # It is in conflict through differences, so its values are in a table.
+            self.store.effort += domain.high - domain.low
+            while True:
+                value = self.tally.first_quiet(variable, value, domain.high, before + self.best.change)
+                if value > domain.high:
+                    return
+                if value != current and self.store.contains(variable, value):
+                    self.weigh(variable, value, before, False)
+                value += 1
+        if domain.size <= MOST_VALUES_TRIED:
             self.store.effort += 2 * domain.size
             while value <= domain.high:
-                if value != current and self.store.contains(variable, value):
-                    self.weigh(variable, value, before, evaluated)
-                value = value + 1 if domain.size > 1 and not evaluated else self.store.first_from(variable, value + 1)
+                if value != current:
+                    self.weigh(variable, value, before, True)
+                value = self.store.first_from(variable, value + 1)
             return
         for _ in range(MOST_VALUES_TRIED // 2):
             scale: cython.longlong = bit(self.rng.below(highest_bit(domain.high - domain.low) + 1))

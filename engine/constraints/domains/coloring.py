@@ -1,5 +1,6 @@
 """Colouring a graph so that neighbours differ, with a given number of colours or the fewest."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,7 +32,8 @@ class Coloring(ConstraintProblem):
         self.looped = names[edges[loops][0, 0]] if loops.any() else None
         edges = edges[~loops]
         count = len(names)
-        codes = np.unique(edges.min(axis=1) * count + edges.max(axis=1))
+        codes = np.sort(np.minimum(*edges.T) * count + np.maximum(*edges.T))
+        codes = codes[np.diff(codes, prepend=-1) > 0]  # Many times faster than `np.unique`, which hashes.
         edges = np.column_stack(np.divmod(codes, max(1, count)))
         degrees = np.bincount(edges.ravel(), minlength=count)
         order = np.argsort(-degrees, kind="stable")
@@ -84,9 +86,19 @@ class Coloring(ConstraintProblem):
                 [values[waiting.pop(pair[0])]] = read_value(pair[1], range(self.colors or len(values)))
         if self.colors or not values:
             return values
-        # A colouring with more colours than the model has is worse than the greedy one, and serves only as a hint.
-        most = self.model.draft.domains[0][-1]
-        return [min(color, most) for color in self.tidied(tuple(values))]
+        values = list(self.tidied(tuple(values)))
+        # The model has only as many colours as the greedy colouring needs, so that is better than one with more.
+        return values if max(values) in self.model.draft.domains[0] else self._greedy()
+
+    def _greedy(self) -> list[int]:
+        earlier: list[list[int]] = [[] for _ in self.names]
+        for a, b in np.sort(self.model.draft.pair_table()[:, :2]).tolist():
+            earlier[b].append(a)
+        values: list[int] = []
+        for neighbours in earlier:
+            taken = {values[neighbour] for neighbour in neighbours}
+            values.append(next(color for color in itertools.count() if color not in taken))
+        return values
 
     def remarks(self, conflict: Sequence[int]) -> list[str]:
         if self.looped is not None:

@@ -12,7 +12,7 @@ from engine.budget import Budget
 from engine.constraints.conflict import backtracking_oracle, explained
 from engine.constraints.findings import Findings
 from engine.constraints.model import Model
-from engine.constraints.problem import ConstraintProblem
+from engine.constraints.problem import ConstraintProblem, prepare_start
 from engine.constraints.sat.plan import Plan
 from engine.constraints.sat.translation import Interrupted, Translation
 from engine.constraints.search import Question
@@ -25,7 +25,8 @@ QUICK_EFFORT = 300_000  # For backtracking, which settles most questions about a
 BYTES_PER_VARIABLE = 1_000
 
 
-def prepare(problem: ConstraintProblem, **_: Any) -> None:
+def prepare(problem: ConstraintProblem, **wishes: Any) -> None:
+    prepare_start(problem, **wishes)
     translated(problem.model)
 
 
