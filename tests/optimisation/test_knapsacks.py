@@ -1,8 +1,12 @@
 import itertools
 import random
 
+import numpy as np
 import pytest
 
+from engine.budget import Budget
+from engine.limits import Limits
+from engine.optimisation.domains.knapsack.counting_bound import counting_bound
 from tests.optimisation import problems
 from tests.optimisation.problems import objective, optimum
 from tests.support import refusal, result, solve
@@ -19,6 +23,37 @@ def test_proofs_match_the_textbook_table():
         found = result(problem, seed=seed)
         assert found["outcome"] == "optimal"
         assert found["objective"] == found["bound"] == objective(problem, found["solution"]) == optimum(problem)
+
+
+def correlated(rng, size, widest, bonus):
+    """Each value is its weight plus `bonus`: Pisinger's strongly correlated items or, below 0, their inverse."""
+    weights = [rng.randint(1, widest) - min(0, bonus) for _ in range(size)]
+    return knapsack([weight + bonus for weight in weights], weights, rng.randint(max(weights), sum(weights)))
+
+
+def test_counting_the_items_gives_a_true_and_often_exact_bound():
+    rng, exact = random.Random(4), 0
+    for _ in range(200):
+        problem = correlated(rng, rng.randint(2, 14), 30, rng.choice([-9, -3, 0, 3, 9]))
+        problem["values"][0] += rng.randrange(3)
+        values, weights = (np.array(problem[name], float) for name in ("values", "weights"))
+        bound = counting_bound(values, weights, problem["capacity"], rng.randrange(len(values)), Budget(Limits(60_000)))
+        assert bound >= optimum(problem)
+        exact += int(bound) == optimum(problem)
+    assert exact > 40
+
+
+@pytest.mark.parametrize("bonus", [-100, 100])
+@pytest.mark.parametrize("seed", range(3))
+def test_correlated_items_are_proven_without_trying_every_weight(seed, bonus):
+    """The value of k items is their weight plus k bonuses, so the best k that fit cannot be worth more than this."""
+    problem = correlated(random.Random(seed), 5_000, 1_000, bonus)
+    capacity, rising = problem["capacity"], sorted(problem["weights"])
+    totals = zip(itertools.accumulate(rising), itertools.accumulate(reversed(rising)), strict=True)
+    most = max(min(heavy, capacity) + k * bonus for k, (light, heavy) in enumerate(totals, 1) if light <= capacity)
+    found = result(problem, nodes=10**7)
+    assert (found["outcome"], found["objective"]) == ("optimal", most)
+    assert objective(problem, found["solution"]) == most
 
 
 def test_fractions_match_brute_force():

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.optimisation.domains.knapsack.counting_bound import BYTES_PER_ITEM, counting_bound
 from engine.optimisation.runner import exact_search
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ GREEDY = cython.declare(cython.const[cython.int], -1)
 MOST_CHANGES = cython.declare(cython.const[cython.longlong], 2**31 - 1)
 # Bounds are widened by this share, so that rounding never drops the best state.
 ROUNDING = cython.declare(cython.const[cython.double], 1e-13)
+# A proof that takes more nodes than this for each item is worth the counting bound, which costs about as much.
+EASY_NODES_PER_ITEM = cython.declare(cython.const[cython.longlong], 50)
 
 State: Any = cython.struct(weight=cython.double, value=cython.double, change=cython.int)
 # An item decided unlike the greedy filling, and the change before it.
@@ -38,7 +41,11 @@ Change: Any = cython.struct(item=cython.int, earlier=cython.int)
 def dynamic_programming(search: Search) -> None:
     core: Core = Core(search)
     with cython.nogil:
-        core.solve()
+        core.solve(EASY_NODES_PER_ITEM * core.size)
+    if search.best.cost > search.best.bound and search.budget.alive():
+        core.count_items()
+        with cython.nogil:
+            core.solve(search.budget.max_nodes)
 
 
 @cython.final
@@ -50,6 +57,7 @@ class Core:
     capacity: cython.double
     whole_values: cython.bint
     size: cython.int
+    greedy: State
     break_item: cython.int
     to_remove: cython.int  # The next items outside the core.
     to_add: cython.int
@@ -73,23 +81,34 @@ class Core:
         self.packing.require(self.size)
         self.states = cython.cast(cython.pointer[State], self.halves.require(cython.sizeof(State)))
 
+        self.greedy = State(0, 0, GREEDY)
+        self.break_item = 0
+        while self.break_item < self.size and self.greedy.weight + self.weights[self.break_item] <= self.capacity:
+            self.greedy.weight += self.weights[self.break_item]
+            self.greedy.value += self.values[self.break_item]
+            self.break_item += 1
+        self.to_remove, self.to_add = self.break_item - 1, self.break_item
+        self.states[0] = self.best = self.greedy
+        self.count = 1
+        self.lowest = max(self.greedy.value, -search.best.cost)
+        self.publish(self.ceiling(cython.address(self.greedy)))
+
+    def count_items(self) -> None:
+        """Lower the ceiling to the counting bound, where rounding it down can make it exact."""
+        problem, budget = self.search.problem, self.search.budget
+        room: cython.longlong = BYTES_PER_ITEM * int(self.size)
+        if self.whole_values and self.break_item < self.size and budget.reserve(room):
+            self.publish(floor(counting_bound(problem.values, problem.weights, self.capacity, self.break_item, budget)))
+            budget.release(room)
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def solve(self) -> cython.void:
-        greedy: State = State(0, 0, GREEDY)
-        self.break_item = 0
-        while self.break_item < self.size and greedy.weight + self.weights[self.break_item] <= self.capacity:
-            greedy.weight += self.weights[self.break_item]
-            greedy.value += self.values[self.break_item]
-            self.break_item += 1
-        self.to_remove, self.to_add = self.break_item - 1, self.break_item
-        self.states[0] = self.best = greedy
-        self.count = 1
-        self.lowest = max(greedy.value, -self.search.best.cost)
-        self.publish(self.ceiling(cython.address(greedy)))
-
+    def solve(self, until: cython.longlong) -> cython.void:
+        """Expand the core until nothing can beat the best packing, or the nodes have passed `until`."""
         while self.count and (self.to_add < self.size or self.to_remove >= 0):
+            if self.search.budget.nodes > until or self.search.best.cost <= self.search.best.bound:
+                return
             adding: cython.bint = self.to_remove < 0 or (
                 self.to_add < self.size and self.to_add - self.break_item < self.break_item - self.to_remove
             )
@@ -98,21 +117,21 @@ class Core:
             self.to_remove -= not adding
             if not self.search.budget.spend():
                 return
-            if self.may_change(item, cython.address(greedy)) and not self.expand(item):
+            if self.may_change(item) and not self.expand(item):
                 return
         self.publish(self.lowest)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def may_change(self, item: cython.int, greedy: cython.pointer[State]) -> cython.bint:
+    def may_change(self, item: cython.int) -> cython.bint:
         """Say whether a better packing could decide an item unlike the greedy one. Dembo and Hammer (1980)."""
         if self.break_item == self.size:
             return False
         sign = 1 if item >= self.break_item else -1
-        room = self.capacity - greedy.weight - sign * self.weights[item]
+        room = self.capacity - self.greedy.weight - sign * self.weights[item]
         rate = self.values[self.break_item] / self.weights[self.break_item]
-        return self.rounded(greedy.value + sign * self.values[item], room * rate) > self.lowest
+        return self.rounded(self.greedy.value + sign * self.values[item], room * rate) > self.lowest
 
     @cython.cfunc
     @cython.nogil
