@@ -21,10 +21,11 @@ COMMON_PARAMS = (
     Param("target", "number", "Stop at an objective this good."),
 )
 REAL_VARIABLES = Need("all variables to be real", lambda problem: problem.continuous)
+GRADIENT = Need("expressions whose gradient is not too much to compile", lambda problem: problem.has_gradient())
 CONTINUOUS: dict[str, Any] = {
     "module": "algorithms.continuous",
     "problems": ("facility_location", "optimize"),
-    "needs": (REAL_VARIABLES,),
+    "needs": (REAL_VARIABLES, GRADIENT),
     "prepare": f"{PROBLEM}:prepare_gradients",
 }
 FEW_CITIES = Need(f"at most {HELD_KARP_MOST_CITIES} cities", lambda problem: problem.count <= HELD_KARP_MOST_CITIES)

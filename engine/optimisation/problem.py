@@ -42,6 +42,10 @@ class OptimisationProblem(Problem):
     def best_algorithm(self, limits: Limits) -> str:
         raise NotImplementedError
 
+    def has_gradient(self) -> bool:
+        """Say whether `prepare_gradients` will succeed."""
+        return self.continuous
+
     def prepare(self) -> None:
         """Build what its landscapes share."""
 
@@ -58,12 +62,12 @@ class OptimisationProblem(Problem):
     def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
         """Take the best one, unless the caller sent parameters that only another has."""
         best = self.best_algorithm(limits)
-        takers = [
+        takers = (
             algorithm.name
-            for algorithm in ALGORITHMS
-            if algorithm.fits(self) and params.keys() <= {param.name for param in algorithm.params}
-        ]
-        return best if best in takers or not takers else takers[0]
+            for algorithm in sorted(ALGORITHMS, key=lambda algorithm: algorithm.name != best)
+            if params.keys() <= {param.name for param in algorithm.params} and algorithm.fits(self)
+        )
+        return next(takers, best)
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"solution": None, "objective": None, "bound": None}, {"history": []})

@@ -8,7 +8,7 @@ import pytest
 from engine.errors import Fault
 from schemas.refusals import errors_of
 from tests.optimisation.problems import LOCAL
-from tests.support import result, solve
+from tests.support import refusal, result, solve
 
 SMOOTH = ["gradient_descent", "newton"]
 
@@ -143,6 +143,16 @@ def test_auto_follows_gradients_only_where_they_guide():
     assert chosen("sum(x[i] ** 2 for i in range(2) if i > 0)") == "newton"
     assert chosen("sum(x)", size=500) == "gradient_descent"
     assert chosen("floor(9 * x[0])") == chosen("x[0] > x[1]") == "simulated_annealing"
+
+
+def test_a_gradient_too_large_to_compile_is_known_before_the_job_starts(monkeypatch):
+    """Such a job was once accepted, and then failed."""
+    monkeypatch.setattr("engine.rules.llvm.assembly.MOST_INSTRUCTIONS", 10_000)
+    problem = described({"x": real(1, 2)}, minimize=" + ".join(["-" * 80 + "x"] * 40))
+    job = solve(problem, params={"initial": {"x": 1}}, nodes=1)
+    assert (job["algorithm"], job["result"]["objective"]) == ("simulated_annealing", 40)
+    pointer, detail = refusal(problem, "newton")
+    assert pointer == "/algorithm" and "too much to compile" in detail
 
 
 @pytest.mark.parametrize("threads", [1, 2])

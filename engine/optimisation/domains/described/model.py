@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.algorithm import resolve
+from engine.errors import Invalid
 from engine.optimisation.domains.described.moves import list_moves
 from engine.rules import tree
 from engine.rules.code import Code
@@ -17,6 +18,8 @@ from engine.rules.code import Code
 DecisionKind = Literal["integer", "real", "boolean", "permutation"]
 
 KINKS = {"abs", "min", "max", "int", "round", "floor", "ceil", "//", "%"}
+FEW_NODES = 3_000  # The gradient of so few is sure to compile, so it need not be tried before a job is accepted.
+PENALTY_GROWTH = 4  # A condition's penalty has up to this many nodes for each of its own.
 
 
 class CellKind(IntEnum):
@@ -65,6 +68,15 @@ class Model:
         return code
 
     @functools.cached_property
+    def has_gradient(self) -> bool:
+        """Whether `smooth_code`, which is many times the size of `code`, is within what may be compiled."""
+        objective, conditions = (len(list(_nodes_reached(*roots))) for roots in ([self.objective], self.conditions))
+        try:
+            return objective + PENALTY_GROWTH * conditions <= FEW_NODES or self.smooth_code is not None
+        except Invalid:
+            return False
+
+    @functools.cached_property
     def cells(self) -> NDArray[np.intc]:
         """For each cell: its `CellKind`, and the first cell and the size of its variable."""
         sizes = [decision.variable.size for decision in self.decisions]
@@ -87,8 +99,8 @@ class Model:
         return not any(map(_has_kink, _nodes_reached(self.objective)))
 
 
-def _nodes_reached(root: tree.Node) -> Iterator[tree.Node]:
-    pending, called = [root], set()
+def _nodes_reached(*roots: tree.Node) -> Iterator[tree.Node]:
+    pending, called = list(roots), set()
     while pending:
         yield (node := pending.pop())
         pending += tree.children(node)

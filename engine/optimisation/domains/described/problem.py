@@ -24,6 +24,9 @@ class DescribedProblem(OptimisationProblem):
         self.maximises = model.maximises
         self.continuous = all(decision.kind == "real" for decision in model.decisions)
 
+    def has_gradient(self) -> bool:
+        return self.model.has_gradient
+
     def prepare(self) -> None:
         self.code, self.moves = self.model.code, self.model.moves
 
@@ -58,7 +61,7 @@ class DescribedProblem(OptimisationProblem):
         return solution
 
     def best_algorithm(self, limits: Limits) -> str:
-        if self.continuous and self.model.is_smooth:
+        if self.continuous and self.model.is_smooth and self.has_gradient():
             return "newton" if self.model.size <= MOST_FOR_NEWTON else "gradient_descent"
         return "simulated_annealing"
 
