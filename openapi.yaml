@@ -1515,7 +1515,7 @@ components:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, anytime_a_star, average_over_deals, backtracking, beam, best_first, bidirectional,
             branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test,
-            genetic, gradient_descent, held_karp, hill_climbing, ida_star, ismcts, iterated_local_search, iterative_deepening,
+            genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening,
             jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs,
             perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost,
             null]
@@ -2881,6 +2881,7 @@ components:
       - {$ref: '#/components/schemas/ConstraintsGenerateAndTestParams'}
       - {$ref: '#/components/schemas/ConstraintsPortfolioParams'}
       - {$ref: '#/components/schemas/ConstraintsCpSatParams'}
+      - {$ref: '#/components/schemas/ConstraintsHybridParams'}
     PathsDepthFirstParams:
       description: '`depth_first`: Follows the first successor as far as it leads, and backs up at a dead end.'
       type: object
@@ -3608,6 +3609,17 @@ components:
         target:
           type: [number, 'null']
           description: Stop at an objective this good.
+      additionalProperties: false
+    ConstraintsHybridParams:
+      description: '`hybrid`: The portfolio has a short head start, and then CP-SAT takes over. The best solution of either
+        stands.'
+      type: object
+      properties:
+        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
+            an objective.'}
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target: {type: number, description: Stop at an objective this good.}
       additionalProperties: false
     Job:
       type: object

@@ -1,4 +1,4 @@
-"""Fixtures that start real processes. running.py has the classes behind them."""
+"""Shared fixtures. running.py has the classes behind those that start real processes."""
 
 import contextlib
 import signal
@@ -12,6 +12,12 @@ from workers.store import Store  # noqa: E402
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def patience(monkeypatch):
+    """For searches that end by themselves: a stalled machine must not end them first, at the default second."""
+    monkeypatch.setattr("schemas.jobs.DEFAULT_TIME_MS", 60_000)
 
 
 @pytest.fixture(scope="session")

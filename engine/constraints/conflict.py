@@ -6,17 +6,18 @@ from engine.budget import Budget
 from engine.constraints.algorithms.backtracking import Backtracking
 from engine.constraints.findings import Findings
 from engine.constraints.search import Question, Turn
+from engine.constraints.store import ENDLESS
 from engine.result import Outcome, Result
 from engine.rng import Random
 
 Oracle = Callable[[Question], bool | None]  # Whether there is a solution; None if the budget ended first.
 
-ENDLESS = 2**60
-
 
 def backtracking_oracle(budget: Budget, rng: Random, effort: int = ENDLESS) -> Oracle:
     def has_solution(question: Question) -> bool | None:
-        ending = Backtracking(question, budget, rng).take_turn(effort)
+        search = Backtracking(question, budget, rng)
+        search.store.most_effort = effort
+        ending = search.take_turn(ENDLESS)
         if ending == Turn.TOO_DEEP and effort == ENDLESS:
             budget.end_because("depth")
         return {Turn.FOUND: True, Turn.EXHAUSTED: False}.get(Turn(ending))

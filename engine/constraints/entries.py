@@ -86,4 +86,12 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         prepare="engine.constraints.sat.cp_sat:prepare",
         needs=(TRANSLATABLE,),
     ),
+    _entry(
+        name="hybrid",
+        summary="The portfolio has a short head start, and then CP-SAT takes over. The best solution of either stands.",
+        citation="Gomes and Selman (2001); Perron and Didier, CP-SAT",
+        search="engine.constraints.sat.cp_sat:hybrid",
+        prepare="engine.constraints.sat.cp_sat:prepare",
+        needs=(TRANSLATABLE,),
+    ),
 )

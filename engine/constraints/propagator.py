@@ -254,8 +254,18 @@ class Propagator:
         return self.bounds.confine(node, low, high)
 
     def keep_supported(self, condition: cython.int, variable: cython.int, partner: cython.int) -> cython.bint:
-        """Remove each value of `variable` with which no value of `partner`, if there is one, meets the condition."""
+        """Remove each value of `variable` with which no value of `partner`, if there is one, meets the condition.
+
+        A variable that keeps only its bounds loses values from either end, as far as one that has support.
+        """
         domain = cython.address(self.store.domains[variable])
+        if domain.bits == cython.NULL:
+            while not self.has_support(condition, variable, domain.low, partner):
+                if not self.store.remove(variable, domain.low):
+                    return False
+            while not self.has_support(condition, variable, domain.high, partner):
+                self.store.remove(variable, domain.high)
+            return True
         value = domain.low
         while value <= domain.high:
             if not self.has_support(condition, variable, value, partner) and not self.store.remove(variable, value):

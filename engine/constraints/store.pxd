@@ -58,8 +58,9 @@ cdef class Store:
     cdef Block trail
     cdef long long trail_length, level
     cdef readonly long long effort
+    cdef public long long most_effort
     cdef long long next_check
-    cdef bint halted
+    cdef readonly bint halted
 
     # Defined here so that other modules inline them.
     cdef inline bint contains(self, int variable, long long value) noexcept nogil:

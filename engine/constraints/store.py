@@ -25,6 +25,7 @@ else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import bit, highest_bit, lowest_bit, memset, popcount
 
+ENDLESS = 2**60
 WORK_BETWEEN_CHECKS = cython.declare(cython.const[cython.int], 20_000)
 
 
@@ -43,7 +44,7 @@ class Store:
     `changed`, for propagation. They and `undo` also add its band to `unranked`, for the `Agenda`.
 
     The store also counts a search's `effort`, in steps of a few nanoseconds. Once it has `halted`, because the budget
-    ended, a failure proves nothing.
+    ended or the effort reached `most_effort`, a failure proves nothing.
     """
 
     if TYPE_CHECKING:  # Inlined from store.pxd.
@@ -57,6 +58,7 @@ class Store:
         self.budget = budget
         self.trail = Block(budget)
         self.trail_length = self.level = self.effort = self.next_check = 0
+        self.most_effort = ENDLESS
         self.halted = False
         count: cython.int = self.model.variable_count
         self.changed = new_queue(evaluator, count)
@@ -93,7 +95,7 @@ class Store:
             bits[given.words - 1] &= 2 * bit((given.high - given.base) & 63) - 1
 
     def check_budget(self) -> cython.bint:
-        if self.halted or not self.budget.alive():
+        if self.halted or self.effort >= self.most_effort or not self.budget.alive():
             self.halted = True
             return False
         self.next_check = self.effort + WORK_BETWEEN_CHECKS

@@ -12,12 +12,15 @@ from engine.constraints.conflict import backtracking_oracle, explained
 from engine.constraints.findings import Findings
 from engine.constraints.problem import ConstraintProblem
 from engine.constraints.search import Question, Search, Turn
+from engine.constraints.store import ENDLESS
 from engine.result import Result
 from engine.rng import Random
 
 Method = Callable[[Question, Budget, Random, bool], Search]  # The last argument asks it to differ from its twins.
 
 EFFORT_PER_TURN = 100_000  # Counted rather than timed, so that a seed repeats the result.
+# Min-conflicts is the better at finding solutions, and only backtracking can show that there are no more.
+PORTFOLIO: Sequence[Method] = (MinConflicts, Backtracking)
 
 
 def backtracking(
@@ -35,13 +38,18 @@ def generate_and_test(problem: ConstraintProblem, budget: Budget, rng: Random, *
 
 
 def portfolio(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
-    """Min-conflicts is the better at finding solutions, and only backtracking can show that there are no more."""
-    return search([MinConflicts, Backtracking], problem, budget, rng, **wishes)
+    return search(PORTFOLIO, problem, budget, rng, **wishes)
 
 
 def search(methods: Sequence[Method], problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
     findings = Findings(problem, budget, **wishes)
-    question = problem.question(findings.listing)
+    run(methods, findings, rng)
+    return explained(findings, backtracking_oracle(budget, rng))
+
+
+def run(methods: Sequence[Method], findings: Findings, rng: Random, most_effort: int = ENDLESS) -> None:
+    """Search until the findings are finished, the budget ends, or one of a thread's searches has made `most_effort`."""
+    budget, question = findings.budget, findings.problem.question(findings.listing)
     generators = [rng.split() for _ in range(budget.threads)]
 
     def work(share: Budget, thread: int) -> None:
@@ -49,6 +57,7 @@ def search(methods: Sequence[Method], problem: ConstraintProblem, budget: Budget
         for method in methods:
             try:
                 searches.append(method(question, share, generators[thread], thread > 0))
+                searches[-1].store.most_effort = most_effort
             except MemoryError:
                 pass  # The others may need less.
         if searches:
@@ -57,7 +66,6 @@ def search(methods: Sequence[Method], problem: ConstraintProblem, budget: Budget
             share.end_because("memory")
 
     budget.in_threads(work)
-    return explained(findings, backtracking_oracle(budget, rng))
 
 
 def take_turns(searches: list[Search], findings: Findings, budget: Budget) -> None:
@@ -76,3 +84,5 @@ def take_turns(searches: list[Search], findings: Findings, budget: Budget) -> No
             findings.exhausted = True
         elif ending == Turn.TOO_DEEP:
             budget.end_because("depth")
+        elif search.store.halted:
+            return

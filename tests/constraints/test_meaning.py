@@ -9,6 +9,8 @@ import pytest
 from engine.errors import Invalid
 from tests.support import result
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 CONSTANTS = {"T": [5, -2, 2, 0], "M": [[1, 0, 3], [2, 2, -1]], "R": [0.5, 1.25, -2.0]}
 SETTINGS = [
     ("backtracking", {}),
@@ -17,6 +19,7 @@ SETTINGS = [
     ("generate_and_test", {}),
     ("portfolio", {}),
     ("cp_sat", {}),
+    ("hybrid", {}),
 ]
 
 
@@ -113,9 +116,9 @@ def brute_force(model, indexes=None):
 def results(model, params):
     for algorithm, settings in SETTINGS:
         try:
-            yield algorithm, result(model, algorithm, params | settings, time_ms=30_000)
+            yield algorithm, result(model, algorithm, params | settings)
         except Invalid as error:
-            assert algorithm == "cp_sat" and "needs" in str(error), model
+            assert algorithm in ("cp_sat", "hybrid") and "needs" in str(error), model
 
 
 def key(solution):
@@ -161,7 +164,7 @@ def test_reasoning_on_bounds_loses_no_solution(seed):
     expected = brute_force(model)
     model["variables"]["z"] = {"min": 0, "max": 1, "size": 3}
     model["constraints"] = [*(f"4 * {text} + sum(z) >= 4" for text in model["constraints"]), "sum(z) == 1"]
-    found = result(model, "backtracking", {"solutions": 5000, "ordering": "given"}, time_ms=30_000)
+    found = result(model, "backtracking", {"solutions": 5000, "ordering": "given"})
     assert sorted(map(key, found["solutions"])) == sorted(map(key, expected * 3)), model
 
 
@@ -195,5 +198,5 @@ def test_a_table_of_large_values_keeps_all_its_rows(large):
     variables = {"x": {"values": [0]}, "y": {"values": [3, large, large + 1, large + 2]}}
     variables["a"] = {"min": 0, "max": 1, "size": 2}
     model = {"type": "constraints", "variables": variables, "constraints": ["any(v > a[0] & y for v in a)"]}
-    found = result(model, "cp_sat", {"solutions": 99}, time_ms=30_000)
+    found = result(model, "cp_sat", {"solutions": 99})
     assert sorted(map(key, found["solutions"])) == sorted(map(key, brute_force(model)))

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support import refusal, result, solve
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 COMPLETE = ["backtracking", "portfolio", "cp_sat"]
 HARD_SUDOKU = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
 
@@ -52,7 +54,7 @@ def digit_assignments(equation):
 def test_cryptarithms_against_brute_force(equation):
     expected = sorted(tuple(table.items()) for table in digit_assignments(equation))
     for algorithm in [*COMPLETE, "generate_and_test"]:
-        found = result(cryptarithm(equation.lower()), algorithm, {"solutions": 999}, time_ms=30_000)
+        found = result(cryptarithm(equation.lower()), algorithm, {"solutions": 999})
         assert sorted(tuple(table.items()) for table in found["solutions"]) == expected and found["complete"]
 
 
@@ -71,7 +73,7 @@ def is_sudoku(rows, box):
 
 @pytest.mark.parametrize("algorithm", COMPLETE)
 def test_a_hard_sudoku_has_one_solution(algorithm):
-    found = result({"type": "sudoku", "grid": HARD_SUDOKU}, algorithm, {"solutions": 1}, time_ms=30_000)
+    found = result({"type": "sudoku", "grid": HARD_SUDOKU}, algorithm, {"solutions": 1})
     cells = [cell for row in found["solution"] for cell in row]
     assert is_sudoku(found["solution"], 3) and found["complete"]
     assert all(clue in (".", str(cell)) for clue, cell in zip(HARD_SUDOKU, cells, strict=True))
@@ -79,7 +81,7 @@ def test_a_hard_sudoku_has_one_solution(algorithm):
 
 @pytest.mark.parametrize("algorithm", COMPLETE)
 def test_there_are_288_grids_of_side_four(algorithm):
-    found = result({"type": "sudoku", "grid": [[0] * 4] * 4}, algorithm, {"solutions": 300}, time_ms=30_000)
+    found = result({"type": "sudoku", "grid": [[0] * 4] * 4}, algorithm, {"solutions": 300})
     assert len({str(rows) for rows in found["solutions"] if is_sudoku(rows, 2)}) == len(found["solutions"]) == 288
 
 
@@ -88,7 +90,7 @@ def test_large_sudoku(box):
     side, rng = box * box, random.Random(box)
     full = [[(box * (row % box) + row // box + column) % side + 1 for column in range(side)] for row in range(side)]
     grid = [[cell if rng.random() < 0.6 else None for cell in row] for row in full]
-    rows = result({"type": "sudoku", "grid": grid}, time_ms=60_000)["solution"]
+    rows = result({"type": "sudoku", "grid": grid})["solution"]
     assert is_sudoku(rows, box) and all(grid[r][c] in (None, rows[r][c]) for r in range(side) for c in range(side))
 
 
@@ -113,7 +115,7 @@ def test_colourings_against_brute_force(seed):
 
     fewest = next(colors for colors in range(1, 8) if count(colors))
     for algorithm in [*COMPLETE, "generate_and_test"]:
-        found = result(coloring(graph), algorithm, time_ms=30_000)
+        found = result(coloring(graph), algorithm)
         assert (found["outcome"], found["objective"], found["bound"]) == ("optimal", fewest, fewest)
         assert colors_used(graph, found["solution"]) == set(range(fewest))
         assert len(

@@ -9,11 +9,20 @@ from pathlib import Path
 
 import pytest
 
+from engine.budget import Budget
+from engine.constraints.algorithms.backtracking import Backtracking
+from engine.constraints.search import Turn
 from engine.errors import Invalid
+from engine.limits import Limits
+from engine.rng import Random
 from schemas import local
+from schemas.library import MemoryLibrary
+from schemas.problems import read_problem
 from tests.support import refusal, result, solve
 
-EVERY = ["backtracking", "min_conflicts", "generate_and_test", "portfolio", "cp_sat"]
+pytestmark = pytest.mark.usefixtures("patience")
+
+EVERY = ["backtracking", "min_conflicts", "generate_and_test", "portfolio", "cp_sat", "hybrid"]
 EXAMPLES = Path(__file__).parents[2] / "examples" / "requests"
 
 
@@ -63,13 +72,13 @@ def test_a_thousand_queens(algorithm):
     assert all(len({row + slope * column for column, row in enumerate(q)}) == 1000 for slope in (-1, 0, 1))
 
 
-@pytest.mark.parametrize("algorithm", ["backtracking", "portfolio", "cp_sat"])
+@pytest.mark.parametrize("algorithm", ["backtracking", "portfolio", "cp_sat", "hybrid"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_list_is_complete_only_if_there_are_no_others(algorithm, threads):
     for wanted, complete in (3, False), (4, True), (5, True):
-        found = result(queens(6), algorithm, {"solutions": wanted}, threads=threads, time_ms=30_000)
+        found = result(queens(6), algorithm, {"solutions": wanted}, threads=threads)
         assert (len(found["solutions"]), found["complete"]) == (min(wanted, 4), complete)
-    assert result(ruler(6), algorithm, threads=threads, time_ms=30_000)["objective"] == 17
+    assert result(ruler(6), algorithm, threads=threads)["objective"] == 17
 
 
 def test_min_conflicts_lists_solutions_and_proves_nothing_by_failing():
@@ -82,7 +91,7 @@ def test_min_conflicts_lists_solutions_and_proves_nothing_by_failing():
 def test_min_conflicts_meets_conditions_too():
     roster = example("shift_roster")
     found = result(roster, "min_conflicts", {"target": 9}, nodes=200_000)
-    assert found["objective"] == result(roster, time_ms=30_000)["objective"] == 9
+    assert found["objective"] == result(roster)["objective"] == 9
 
 
 @pytest.mark.parametrize("algorithm", EVERY)
@@ -96,7 +105,7 @@ def test_history_targets_and_warm_starts(algorithm):
 
     good = result(problem, "min_conflicts", nodes=2_000)
     assert result(problem, algorithm, {"initial": good["solution"]}, nodes=1)["objective"] >= good["objective"]
-    early = solve(problem, algorithm, {"target": 100}, time_ms=60_000)
+    early = solve(problem, algorithm, {"target": 100})
     assert early["stats"]["stop_reason"] == "target" and early["result"]["objective"] >= 100
 
 
@@ -124,11 +133,33 @@ def test_propagation_that_crawls_still_watches_the_clock():
     assert (job["stats"]["stop_reason"], job["result"]["outcome"]) == ("time", "unknown")
 
 
+@pytest.mark.parametrize("algorithm", ["cp_sat", "hybrid"])
+def test_propagation_that_crawls_does_not_hold_up_cp_sat(algorithm):
+    wide = {name: {"min": 0, "max": 10**12} for name in "abc"}
+    job = solve(model(wide, "a < b", "b < a", "c > 5"), algorithm)
+    assert (job["result"]["conflict"], job["stats"]["stop_reason"], job["warnings"]) == ([0, 1], "completed", [])
+
+
+def test_the_head_start_solves_a_loose_model_before_cp_sat_begins():
+    days = model({"x": {"min": 0, "max": 9, "size": 2_000}}, "all(x[d] + x[d + 1] >= 11 for d in range(1999))")
+    job = solve(days)
+    assert job["algorithm"] == "hybrid" and "branches" not in job["stats"]
+    assert all(a + b >= 11 for a, b in itertools.pairwise(job["result"]["solution"]["x"]))
+
+
+def test_a_wide_variable_is_trimmed_from_both_ends_in_one_pass():
+    """Each pass once took a single value from the top, so that the work grew as the square of the range."""
+    question = read_problem(model({"x": {"min": 0, "max": 5_000}}, "x * x == 49"), MemoryLibrary()).question(False)
+    search = Backtracking(question, Budget(Limits(60_000)), Random(1))
+    assert search.take_turn(10**9) == Turn.FOUND and search.evaluator.assignment() == (7,)
+    assert search.store.effort < 10 * 5_000
+
+
 def test_memory_and_depth_are_limits_too():
     for budget, reason in ({"memory_mb": 1}, "memory"), ({"depth": 1}, "depth"):
         job = solve(queens(300), "backtracking", time_ms=60_000, **budget)
         assert (job["stats"]["stop_reason"], job["result"]["outcome"]) == (reason, "unknown")
-    job = solve(queens(12), "backtracking", {"solutions": 20_000}, memory_mb=1, time_ms=60_000)
+    job = solve(queens(12), "backtracking", {"solutions": 20_000}, memory_mb=1)
     assert job["stats"]["stop_reason"] == "memory" and job["result"]["solutions"] and not job["result"]["complete"]
 
 
@@ -159,7 +190,7 @@ def test_a_job_shop_against_every_order(algorithm):
         constants={"D": lengths},
         minimize="max(s[j][1] + D[j][1] for j in range(5))",
     )
-    found = result(shop, algorithm, time_ms=60_000)
+    found = result(shop, algorithm)
     assert (found["outcome"], found["objective"]) == ("optimal", min(map(makespan, itertools.permutations(lengths))))
 
 
@@ -167,7 +198,7 @@ def test_a_job_shop_against_every_order(algorithm):
 def test_a_few_conflicting_constraints_are_found_among_many(algorithm):
     constraints = [f"x[{index}] != x[{index + 1}] + 1" for index in range(99)]
     constraints[10], constraints[57], constraints[98] = "x[0] < x[50]", "x[50] < x[99]", "x[99] < x[0]"
-    found = result(model({"x": {"min": 0, "max": 9, "size": 100}}, *constraints), algorithm, time_ms=30_000)
+    found = result(model({"x": {"min": 0, "max": 9, "size": 100}}, *constraints), algorithm)
     assert (found["outcome"], found["conflict"]) == ("infeasible", [10, 57, 98])
 
 
@@ -188,6 +219,7 @@ def test_auto_chooses_by_the_model():
     assert solve(queens(50))["algorithm"] == "portfolio"
     assert solve(queens(50), params={"ordering": "given"}, nodes=1)["algorithm"] == "backtracking"
     assert solve(ruler(7), nodes=1)["algorithm"] == "cp_sat"
+    assert solve(ruler(7), params={"target": 999})["algorithm"] == "hybrid"
     assert solve(queens(300) | {"minimize": "q[0]"}, nodes=1, time_ms=1_000)["algorithm"] == "portfolio"
     assert solve(ruler(7) | {"minimize": "sqrt(sum(m))"}, nodes=1)["algorithm"] == "portfolio"
 
@@ -197,7 +229,7 @@ def test_or_tools_is_imported_only_to_run_it():
     script = f"""
 import sys
 from schemas import jobs, library
-assert jobs.read_job({request!r}, library.MemoryLibrary()).task.algorithm.name == "cp_sat"
+assert jobs.read_job({request!r}, library.MemoryLibrary()).task.algorithm.name == "hybrid"
 assert "ortools" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -249,7 +281,7 @@ def damaged(value, rng):
 @pytest.mark.parametrize("name", ["send_more_money", "map_colouring", "sudoku", "queens", "shift_roster"])
 def test_damaged_problems_and_starts_are_solved_or_refused(name):
     rng, problem, refused = random.Random(name), example(name), 0
-    start = result(problem, "backtracking", time_ms=30_000)["solution"]
+    start = result(problem, "backtracking")["solution"]
     for _ in range(60):
         for request in (damaged(problem, rng), {}), (problem, {"initial": damaged(start, rng)}):
             try:

@@ -11,6 +11,8 @@ from tests.optimisation import problems
 from tests.optimisation.problems import objective, optimum
 from tests.support import refusal, result, solve
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 
 def knapsack(values, weights, capacity):
     return {"type": "knapsack", "values": values, "weights": weights, "capacity": capacity}
@@ -80,15 +82,17 @@ def test_even_weights_and_an_odd_capacity_are_proven_at_once():
     assert (found["outcome"], found["objective"]) == ("optimal", 1_000_000)
 
 
-@pytest.mark.parametrize("limit", [{"nodes": 1}, {"nodes": 3_000}, {"memory_mb": 1}])
-def test_a_search_cut_short_gives_a_true_bound(limit):
+@pytest.mark.parametrize(
+    ("limit", "reason"), [({"nodes": 1}, "nodes"), ({"nodes": 3_000}, "nodes"), ({"memory_mb": 1}, "memory")]
+)
+def test_a_search_cut_short_gives_a_true_bound(limit, reason):
     rng = random.Random(3)
     weights = [rng.randint(1, 10**5) for _ in range(200)]
     problem = knapsack(weights, [weight + 10**4 for weight in weights], sum(weights) // 2)
-    job, best = solve(problem, **limit), result(problem, time_ms=60_000)
+    job, best = solve(problem, **limit), result(problem)
     found = job["result"]
     assert (found["outcome"], best["outcome"]) == ("feasible", "optimal")
-    assert job["stats"]["stop_reason"] in next(iter(limit))
+    assert job["stats"]["stop_reason"] == reason
     assert objective(problem, found["solution"]) == found["objective"] <= best["objective"] <= found["bound"]
 
 

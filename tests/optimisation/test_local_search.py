@@ -10,6 +10,8 @@ from tests.optimisation import problems
 from tests.optimisation.problems import LOCAL, objective, optimum
 from tests.support import refusal, result, solve
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 
 def small_problems():
     rng = random.Random(1)

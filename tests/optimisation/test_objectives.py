@@ -10,6 +10,8 @@ from schemas.refusals import errors_of
 from tests.optimisation.problems import LOCAL
 from tests.support import refusal, result, solve
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 SMOOTH = ["gradient_descent", "newton"]
 
 
@@ -165,7 +167,7 @@ def test_a_gradient_too_large_to_compile_is_known_before_the_job_starts(monkeypa
 )
 def test_a_fault_names_its_field_and_solution(fields, pointer, threads):
     with pytest.raises(Fault) as caught:
-        solve(described({"x": {"min": 0, "max": 5}}, **fields), threads=threads, time_ms=60_000)
+        solve(described({"x": {"min": 0, "max": 5}}, **fields), threads=threads)
     assert errors_of(caught.value)[0]["pointer"] == f"/problem/{pointer}"
     assert caught.value.reproduction == {"solution": {"x": 3}}
 

@@ -9,6 +9,8 @@ from tests.optimisation import problems
 from tests.optimisation.problems import objective, optimum
 from tests.support import result, solve
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 SHAPES = list(itertools.product(["points", "symmetric", "asymmetric"], ["closed", "open", "fixed"]))
 TOUR_METHODS = ["iterated_local_search", "genetic"]
 

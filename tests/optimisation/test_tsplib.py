@@ -6,6 +6,8 @@ import pytest
 from tests.optimisation import problems
 from tests.support import refusal, result
 
+pytestmark = pytest.mark.usefixtures("patience")
+
 TRIANGLE = "NAME: t\nTYPE: TSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 0\n3 0 4\nEOF\n"
 KEPT = {
     "UPPER": lambda row, column: row < column,

@@ -90,7 +90,9 @@ class Described(ConstraintProblem):
             return "backtracking"
         if not self.model.condition_count:  # Differences alone, which CP-SAT expands into a Boolean for each value.
             return "portfolio"
-        return "cp_sat" if limits.time_ms >= self._cp_sat_start_ms() and plan(self.model) else "portfolio"
+        if limits.time_ms < self._cp_sat_start_ms() or not plan(self.model):
+            return "portfolio"
+        return "cp_sat" if limits.nodes or limits.depth else "hybrid"  # A head start could use up all of a count.
 
     def _cp_sat_start_ms(self) -> float:
         """Guess how long CP-SAT takes to its first solution. It expands look-ups and groups value by value."""

@@ -9,6 +9,7 @@ import psutil
 from ortools.sat.python import cp_model
 
 from engine.budget import Budget
+from engine.constraints import turns
 from engine.constraints.conflict import backtracking_oracle, explained
 from engine.constraints.findings import Findings
 from engine.constraints.model import Model
@@ -23,6 +24,10 @@ WATCH_GAP_S = 0.002
 WINDING_DOWN = 0.02  # The share of the time that is kept back, because CP-SAT is slow to stop.
 QUICK_EFFORT = 300_000  # For backtracking, which settles most questions about a conflict before CP-SAT could start.
 BYTES_PER_VARIABLE = 1_000
+# The head start grows with the model, as CP-SAT's presolve does. It is counted in effort, so that a seed repeats it.
+HEAD_START_SHARE = 0.25  # Of the time, at most.
+TERMS_PER_HEAD_START_MS = 50
+EFFORT_PER_MS = 100_000  # For each of the two searches.
 
 
 def prepare(problem: ConstraintProblem, **wishes: Any) -> None:
@@ -40,27 +45,26 @@ def translated(model: Model) -> Translation:
 
 
 def search(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
+    return conclude(Findings(problem, budget, **wishes), rng)
+
+
+def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
+    """Our own searches go first: they often have a solution before CP-SAT could finish its presolve.
+
+    It is not given that solution as a hint, for it reaches better ones sooner from a start of its own.
+    """
     findings = Findings(problem, budget, **wishes)
-    question = problem.question(findings.listing)
-    translation = translated(problem.model)
-    variables = translation.variables
-    sat = translation.sat.clone()
-    for variable, value in question.pins:
-        sat.add(variables[variable] == value)
-    for variable, value in zip(variables, findings.hint or (), strict=False):
-        sat.add_hint(variable, value)
+    head_start_ms = min(HEAD_START_SHARE * budget.max_ms, problem.model.node_count / TERMS_PER_HEAD_START_MS)
+    turns.run(turns.PORTFOLIO, findings, rng, int(EFFORT_PER_MS * head_start_ms))
+    return conclude(findings, rng)
+
+
+def conclude(findings: Findings, rng: Random) -> Result:
+    """Let CP-SAT add to the findings, unless they are finished, and explain a lack of solutions."""
+    budget, translation = findings.budget, translated(findings.problem.model)
     solver = Solver(translation.plan, budget, rng, findings.stats)
-
-    def offer(values: tuple[int, ...]) -> bool:
-        findings.offer(values[: len(variables)])
-        return findings.finished
-
-    if translation.cost is not None:
-        sat.minimize(translation.cost)
-        minimise(sat, translation, solver, findings, offer)
-    elif not findings.finished:
-        findings.exhausted = solver.run(sat, offer, every=findings.listing)
-
+    if not findings.finished and budget.alive():
+        solve(translation, solver, findings)
     quickly = backtracking_oracle(budget, rng, QUICK_EFFORT)
 
     def has_solution(part: Question) -> bool | None:
@@ -76,6 +80,24 @@ def search(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: An
     result = explained(findings, has_solution)
     result.warnings += solver.warnings
     return result
+
+
+def solve(translation: Translation, solver: "Solver", findings: Findings) -> None:
+    sat, variables = translation.sat.clone(), translation.variables
+    for variable, value in findings.problem.question(findings.listing).pins:
+        sat.add(variables[variable] == value)
+    for variable, value in zip(variables, findings.problem.initial or (), strict=False):
+        sat.add_hint(variable, value)
+
+    def offer(values: tuple[int, ...]) -> bool:
+        findings.offer(values[: len(variables)])
+        return findings.finished
+
+    if translation.cost is None:
+        findings.exhausted = solver.run(sat, offer, every=findings.listing)
+    else:
+        sat.minimize(translation.cost)
+        minimise(sat, translation, solver, findings, offer)
 
 
 def minimise(
