@@ -16,7 +16,6 @@ from engine.result import Result
 from engine.rng import Random
 
 
-
 @dataclass(slots=True)
 class Tally:
     """What the trees know of one move of the root."""
