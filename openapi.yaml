@@ -3615,11 +3615,16 @@ components:
         stands.'
       type: object
       properties:
-        solutions: {type: integer, minimum: 1, maximum: 100000, description: 'List up to this many solutions: the best, given
-            an objective.'}
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
         initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
             as a hint.}
-        target: {type: number, description: Stop at an objective this good.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
       additionalProperties: false
     Job:
       type: object
