@@ -126,7 +126,12 @@ def million_edges(service: Caller) -> Iterator[Row]:
     taken, peak_mb = time.perf_counter() - began, (peak_of(searcher) or peak) / 2**20
     assert job["result"]["outcome"] == "optimal"
     shown = f"{taken:.2f} s, {peak_mb:.0f} MB in the worker"
-    yield Row("A million edges sent and solved", shown, target="3 s, 500 MB", met=taken < 3 and peak_mb < 500)
+    yield Row(
+        "A planar network of a million edges, sent and solved",
+        shown,
+        target="3 s, 500 MB",
+        met=taken < 3 and peak_mb < 500,
+    )
 
     ref = answer(service.post("/v1/problems", problem), 201)["id"]
     for goal in range(1, 6):

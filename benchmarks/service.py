@@ -87,7 +87,7 @@ def large_requests(folder: Path) -> Iterator[Row]:
                 time.sleep(0.03)
             taken, grown_mb = solving.result(), peak_mb - idle_mb
             yield Row(
-                "A million edges in columns: accepted, loaded and solved",
+                "A lattice of a million edges, sent and crossed",
                 f"{taken:.2f} s, {grown_mb:.0f} MB above idle",
                 target="under 3 s and 500 MB",
                 met=taken < 3 and grown_mb < 500,
