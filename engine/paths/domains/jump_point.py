@@ -183,9 +183,10 @@ def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
     if closest:
         problem.aim_at_closest()
     grid, goals = problem.grid, problem.goals
-    worth_landmarks = problem.stored and grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS
+    hopeless = not grid.connects(problem.start, goals[0])
+    worth_landmarks = problem.stored and not hopeless and grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS
     problem.space = JumpSpace(grid, problem.start, goals, triangles(grid, goals) if worth_landmarks else Heuristic())
-    problem.space.hopeless = not grid.connects(problem.start, goals[0])
+    problem.space.hopeless = hopeless
 
 
 def jump_point(problem: GridProblem, budget: Budget, rng: Random, **options: Any) -> Result:
