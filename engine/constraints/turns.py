@@ -1,5 +1,6 @@
 """Runs the compiled searches: each thread lets its searches take turns, and all report to the same findings."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -47,8 +48,10 @@ def search(methods: Sequence[Method], problem: ConstraintProblem, budget: Budget
     return explained(findings, backtracking_oracle(budget, rng))
 
 
-def run(methods: Sequence[Method], findings: Findings, rng: Random, most_effort: int = ENDLESS) -> None:
-    """Search until the findings are finished, the budget ends, or one of a thread's searches has made `most_effort`."""
+def run(
+    methods: Sequence[Method], findings: Findings, rng: Random, most_effort: int = ENDLESS, until_ms: float = math.inf
+) -> None:
+    """Search until the findings are finished or the budget ends; or to `most_effort` in one search, or `until_ms`."""
     budget, question = findings.budget, findings.problem.question(findings.listing)
     generators = [rng.split() for _ in range(budget.threads)]
 
@@ -61,16 +64,16 @@ def run(methods: Sequence[Method], findings: Findings, rng: Random, most_effort:
             except MemoryError:
                 pass  # The others may need less.
         if searches:
-            take_turns(searches, findings, share)
+            take_turns(searches, findings, share, until_ms)
         elif thread == 0:
             share.end_because("memory")
 
     budget.in_threads(work)
 
 
-def take_turns(searches: list[Search], findings: Findings, budget: Budget) -> None:
+def take_turns(searches: list[Search], findings: Findings, budget: Budget, until_ms: float) -> None:
     hint = None
-    while not findings.finished and budget.alive():
+    while not findings.finished and budget.alive() and budget.elapsed_ms() < until_ms:
         if hint is not findings.hint:
             hint = findings.hint
             for search in searches:

@@ -55,7 +55,9 @@ def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: An
     """
     findings = Findings(problem, budget, **wishes)
     head_start_ms = min(HEAD_START_SHARE * budget.max_ms, problem.model.node_count / TERMS_PER_HEAD_START_MS)
-    turns.run(turns.PORTFOLIO, findings, rng, int(EFFORT_PER_MS * head_start_ms))
+    is_counted = budget.limits.nodes or budget.limits.depth  # Then a seed must repeat it, whatever the clock says.
+    until_ms = budget.max_ms if is_counted else HEAD_START_SHARE * budget.max_ms
+    turns.run(turns.PORTFOLIO, findings, rng, int(EFFORT_PER_MS * head_start_ms), until_ms)
     return conclude(findings, rng)
 
 
