@@ -4389,7 +4389,7 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Error'}
-          example: {type: 'about:blank', title: Request Entity Too Large, status: 413, detail: The body is too large.}
+          example: {type: 'about:blank', title: Content Too Large, status: 413, detail: The body is too large.}
     UnknownEncoding:
       description: The `Content-Encoding` is not gzip.
       content:
@@ -4404,7 +4404,7 @@ components:
           schema: {$ref: '#/components/schemas/Error'}
           example:
             type: about:blank
-            title: Unprocessable Entity
+            title: Unprocessable Content
             status: 422
             detail: Must be at least 1, not 0.
             errors:

@@ -3,9 +3,12 @@
 from http import HTTPStatus
 from typing import Any
 
+RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}  # By RFC 9110, which Python follows only from 3.13.
+
 
 def document(status: int, detail: str, **members: Any) -> dict[str, Any]:
-    return {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **members}
+    title = RENAMED.get(status) or HTTPStatus(status).phrase
+    return {"type": "about:blank", "title": title, "status": status, "detail": detail, **members}
 
 
 def at(detail: str, pointer: str) -> dict[str, Any]:

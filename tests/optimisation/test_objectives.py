@@ -1,7 +1,9 @@
 """Objectives described in the rules language. Python's own `eval` is the independent judge."""
 
+import functools
 import itertools
 import math
+import operator
 
 import pytest
 
@@ -24,7 +26,8 @@ def described(variables, **fields):
 
 
 def evaluate(text, solution):
-    return eval(text, vars(math) | solution)
+    """From Python 3.12, `sum` makes up for rounding. The rules language adds from the left."""
+    return eval(text, vars(math) | {"sum": lambda terms: functools.reduce(operator.add, terms, 0)} | solution)
 
 
 @pytest.mark.parametrize("algorithm", ["auto", *LOCAL])
