@@ -21,6 +21,7 @@ end
 
 -- Returns how many jobs of each priority still wait. `holder` is new for each claim, so that one whose reply was lost
 -- can be repeated. `command`, if given, is the attempt's first write, which then shares the claim's disk sync.
+-- If that write ended the attempt, a repeat changes nothing and returns nil.
 function commands.claim(id, attempt, holder, started, command, ...)
   even_if_full()
   local job = read_job(id)

@@ -85,7 +85,8 @@ class Iterations:
             if score > floor:
                 bisect.insort(ranking, Scored(move, score), key=lambda scored: -scored.score)
                 del ranking[self.wanted :]
-                if walker is self.team.leader:
+                # A stint that starts again must first catch up with the one before.
+                if walker is self.team.leader and all(ranking[0].score >= old.score for old in self._unfinished[:1]):
                     self._unfinished = ranking
         return ranking
 
