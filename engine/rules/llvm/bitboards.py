@@ -54,8 +54,8 @@ class BitboardEmitter:
             case Combination():
                 left, right = self._sets[part.left], self._sets[part.right]
                 if part.operator == "|":
-                    return writer.or_(left, right)
-                return writer.and_(left, writer.not_(right) if part.operator == "-" else right)
+                    return self._sealed(writer.or_(left, right))
+                return self._sealed(writer.and_(left, writer.not_(right) if part.operator == "-" else right))
             case Holds():
                 return writer.sext(self.emitter.truth(part.condition), self.kind)
             case Faults():
@@ -72,8 +72,11 @@ class BitboardEmitter:
             writer.require_between(number, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, self.formula.at, "")
             base, _ = self.emitter.memory.array(array)
             board = compare_cells(writer, base, array.size, symbol, writer.trunc(number, INT), self.kind)
-            self._boards[array, symbol, other] = writer.sealed(board) if self.kind == LONG else board
+            self._boards[array, symbol, other] = self._sealed(board)
         return self._boards[array, symbol, other]
+
+    def _sealed(self, bits: Value) -> Value:
+        return self.writer.sealed(bits) if self.kind == LONG else bits
 
 
 def each_move(writer: Writer, moves: Value, found: Callable[[Value], None]) -> None:

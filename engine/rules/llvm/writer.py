@@ -109,7 +109,7 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         )
 
     def sealed(self, word: Value) -> Value:
-        """Hide how a word was made. LLVM would otherwise shift each of a bitboard's pieces apart, time after time."""
+        """Hide how a word was made. LLVM would otherwise take bitboards apart, for slower code or a slow compile."""
         return self.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=False)
 
     # What is known of integers

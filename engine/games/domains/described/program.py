@@ -36,7 +36,9 @@ def compile_game(rules: GameRules) -> Code:
         _list(emitter, rules.chance)
     with assembly.entry("weigh") as emitter:
         ActionEmitter(emitter, rules.chance).amount("A weight")
-    with assembly.entry("apply", inline=True) as emitter:
+    moving = assembly.costs.of(*(statement for action in rules.actions for statement in action.do))
+    # Beside long loops a call costs nothing, and a second copy of them is slow to compile.
+    with assembly.entry("apply", inline=moving.tolled == 0) as emitter:
         _apply(emitter, rules)
     with assembly.entry("judge", inline=True) as emitter:
         _judge(emitter, rules)
