@@ -1,5 +1,6 @@
 """Described games: their speed beside OpenSpiel's C++ and our built-in games, and the time to compile them."""
 
+import gc
 import json
 import time
 from collections.abc import Iterator
@@ -67,6 +68,7 @@ def compiling(gallery: dict[str, Any]) -> Iterator[Row]:
 
     load_ms(unseen(gallery["nim"]))  # Imports LLVM.
     load_ms(unseen(gallery["water_jugs"]))
+    gc.freeze()  # As a worker does, so that a collection does not walk the imported modules.
     fresh = {name: unseen(problem) for name, problem in gallery.items()}
     for when, target in ("Compiling", 300), ("Loading cached", 5):
         times = {name: load_ms(problem) for name, problem in fresh.items()}
