@@ -11,10 +11,15 @@ RATIO_LINE = re.compile(r"^\| ([^|]+) \|[^|]*\| ([^|]+) \| ([\d.,e+-]+) \|", re.
 AHEAD, BEHIND = "#2a7f62", "#c0503a"
 
 
+def _label(measure: str, peer: str) -> str:
+    name = re.split(r" \d", peer)[0]  # Its figure follows.
+    return f"{textwrap.shorten(measure.replace('`', ''), 70, placeholder='…')} ({name})"
+
+
 def draw_ratios(page: str, picture: Path) -> None:
-    bars = sorted((float(ratio.replace(",", "")), measure) for measure, _, ratio in RATIO_LINE.findall(page))
-    ratios = [ratio for ratio, _ in bars]
-    labels = [textwrap.shorten(measure.replace("`", ""), 78, placeholder="…") for _, measure in bars]
+    rows = RATIO_LINE.findall(page)
+    bars = sorted((float(ratio.replace(",", "")), _label(measure, peer)) for measure, peer, ratio in rows)
+    ratios, labels = [ratio for ratio, _ in bars], [label for _, label in bars]
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "deepen", "font.size": 8}):
         figure = Figure(figsize=(9, 0.8 + 0.19 * len(bars)), layout="constrained")
         axes = figure.subplots()

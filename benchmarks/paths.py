@@ -108,7 +108,7 @@ def routes(service: Caller, name: str, problem: Problem, trip_target: int) -> It
     rival = f"{peer} {theirs:.1f} ms"
     yield Row(f"A route on {name}", shown, rival, theirs / ours, "10 times", theirs >= 10 * ours)
     target, met = f"{trip_target} or more", theirs >= trip_target * trip
-    yield Row("The same route's round trip over HTTP", f"{trip:.1f} ms", rival, theirs / trip, target, met)
+    yield Row(f"A route on {name}, over HTTP", f"{trip:.1f} ms", rival, theirs / trip, target, met)
 
 
 def million_edges(service: Caller) -> Iterator[Row]:
