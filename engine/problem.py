@@ -12,6 +12,10 @@ class Problem:
 
     kind: str  # Its `type` in a request.
     stored = False  # It came by `ref`, so preparing it for many queries is worth while.
+    warnings: tuple[str, ...] = ()  # About the input. Every result of the job lists them before the search's own.
+
+    def warn(self, *warnings: str) -> None:
+        self.warnings += tuple(warning for warning in warnings if warning not in self.warnings)
 
     def check_searchable(self) -> None:
         """Raise `Invalid` if there is nothing to search for, as in a game where chance is to move."""

@@ -39,7 +39,7 @@ class Task:
 
         def publish_counted(result: Result, budget: Budget) -> None:
             if publish:
-                publish(counted(result, budget, stop_reason=None))
+                publish(self._complete(result, budget, stop_reason=None))
 
         search = resolve(self.algorithm.search)
         extras = {"workshop": workshop} if self.algorithm.learns else {}
@@ -54,15 +54,14 @@ class Task:
                 budget.watch(None)  # The snapshot holds the search's memory, and the search holds the budget.
             if budget.error:
                 raise budget.error
-        return counted(result, budget, budget.stop_reason)
+        return self._complete(result, budget, budget.stop_reason)
 
-
-def counted(result: Result, budget: Budget, stop_reason: str | None) -> Result:
-    """Add the statistics that every search has to the algorithm's own."""
-    stats = {
-        "stop_reason": stop_reason,
-        "nodes": budget.nodes,
-        "depth": budget.depth,
-        "search_ms": round(budget.elapsed_ms(), 3),
-    }
-    return Result(result.outcome, result.answer, stats | result.stats, result.warnings)
+    def _complete(self, result: Result, budget: Budget, stop_reason: str | None) -> Result:
+        """Add the statistics that every search has, and the problem's warnings, to the algorithm's own."""
+        stats = {
+            "stop_reason": stop_reason,
+            "nodes": budget.nodes,
+            "depth": budget.depth,
+            "search_ms": round(budget.elapsed_ms(), 3),
+        }
+        return Result(result.outcome, result.answer, stats | result.stats, [*self.problem.warnings, *result.warnings])

@@ -20,7 +20,10 @@ class ProblemSchema(Schema):
     result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.
 
     def build(self, fields: dict[str, Any]) -> Any:
-        """Make the lasting part from the checked fields, less the query's. Its `nbytes` counts against the cache."""
+        """Make the lasting part from the checked fields, less the query's.
+
+        Its `nbytes` counts against the cache, and its `warnings`, if it has any, go to every job that uses it.
+        """
         raise NotImplementedError
 
     def pose(self, built: Any, query: dict[str, Any]) -> Problem:

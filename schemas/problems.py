@@ -25,12 +25,17 @@ class BuiltProblem:
     def nbytes(self) -> int:
         return getattr(self.built, "nbytes", 0)
 
+    def pose(self, query: dict[str, Any]) -> Problem:
+        problem = self.schema.pose(self.built, query)
+        problem.warn(*getattr(self.built, "warnings", ()))
+        return problem
+
 
 def read_problem(document: Any, library: Library) -> Problem:
     if "ref" in values.mapping(document):
         return _read_reference(document, library)
     problem = _build(document, whole=True)
-    return problem.schema.pose(problem.built, problem.query)
+    return problem.pose(problem.query)
 
 
 def check_storable(document: Any) -> BuiltProblem:
@@ -68,7 +73,7 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     for name in schema.query_fields:
         if name not in query and schema.fields[name].required:
             raise Invalid(f"The stored problem has no {name}, so the job must send one.", name)
-    problem = schema.pose(stored.built, query)
+    problem = stored.pose(query)
     problem.stored = True
     return problem
 
