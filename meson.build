@@ -15,7 +15,7 @@ c_args = ['-O2', '-g0', '-fwrapv', '-fno-strict-aliasing', '-fno-math-errno', '-
 # A fused multiply-add rounds differently, and a seed must give the same result on any worker.
 c_args += '-ffp-contract=off'
 if host_machine.cpu_family() == 'x86_64'
-  c_args += '-march=x86-64-v2' # NumPy's own baseline; it brings popcnt.
+  c_args += cc.get_supported_arguments('-march=x86-64-v2') # NumPy's own baseline; it brings popcnt.
 endif
 c_settings = declare_dependency(
   compile_args: c_args,
