@@ -1,5 +1,7 @@
 """The shape of a registry entry. Validation, `auto`, the API's listing and the reference pages all read these."""
 
+import functools
+import importlib.util
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -27,10 +29,28 @@ class Param:
 
 @dataclass(frozen=True)
 class Need:
-    """Something that an algorithm asks of a problem. `summary` ends the sentence "It needs …"."""
+    """Something that an algorithm asks of a problem, or of the machine.
+
+    `summary` ends the sentence "It needs …", and a refusal adds `when_unmet` to it.
+    """
 
     summary: str
     met_by: Callable[[Any], bool]
+    when_unmet: str = ""
+
+
+def package_need(package: str, title: str) -> Need:
+    """The need for a Python package that deepen can be installed without. Testing it does not import the package."""
+
+    @functools.cache
+    def installed() -> bool:
+        spec = importlib.util.find_spec(package)
+        return spec is not None and spec.origin is not None  # A folder left behind by an uninstall has no origin.
+
+    return Need(title, lambda problem: installed(), f", which is not installed here (pip install {package})")
+
+
+OR_TOOLS = package_need("ortools", "OR-Tools")
 
 
 @dataclass(frozen=True)

@@ -29,5 +29,5 @@ def find(name: str, problem: Problem) -> Algorithm:
     if not named:
         raise Invalid(f"There is no algorithm {quote(name)}. {suggest(name, fitting)}")
     need = next((entry.unmet_need(problem) for entry in named if problem.kind in entry.problems), None)
-    reason = f"needs {need.summary}" if need else f"does not search a problem of type {problem.kind}"
+    reason = f"needs {need.summary}{need.when_unmet}" if need else f"does not search a problem of type {problem.kind}"
     raise Invalid(f"{name} {reason}. These fit: {', '.join(fitting)}.")

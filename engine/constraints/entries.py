@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.algorithm import Algorithm, Need, Param, resolve
+from engine.algorithm import OR_TOOLS, Algorithm, Need, Param, resolve
 from engine.errors import Invalid
 
 PROBLEMS = ("cryptarithm", "sudoku", "coloring", "constraints")
@@ -84,7 +84,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         citation="Perron and Didier, CP-SAT",
         search="engine.constraints.sat.cp_sat:search",
         prepare="engine.constraints.sat.cp_sat:prepare",
-        needs=(TRANSLATABLE,),
+        needs=(OR_TOOLS, TRANSLATABLE),
     ),
     _entry(
         name="hybrid",
@@ -92,6 +92,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         citation="Gomes and Selman (2001); Perron and Didier, CP-SAT",
         search="engine.constraints.sat.cp_sat:hybrid",
         prepare="engine.constraints.sat.cp_sat:prepare",
-        needs=(TRANSLATABLE,),
+        needs=(OR_TOOLS, TRANSLATABLE),
     ),
 )

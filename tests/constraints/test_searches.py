@@ -235,6 +235,21 @@ assert "ortools" not in sys.modules
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_without_or_tools_auto_does_without_and_cp_sat_says_why():
+    script = f"""
+import sys
+sys.modules["ortools"] = None  # Python's way to make a package absent.
+from tests.support import refusal, solve
+job = solve({ruler(7)!r}, nodes=20_000)
+assert (job["algorithm"], job["result"]["objective"] >= 25) == ("portfolio", True), job
+for algorithm in "cp_sat", "hybrid":
+    pointer, detail = refusal({ruler(7)!r}, algorithm)
+    assert pointer == "/algorithm" and "needs OR-Tools, which is not installed" in detail, detail
+    assert detail.endswith("generate_and_test, portfolio."), detail
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=EXAMPLES.parents[1])
+
+
 X = {"x": {"min": 0, "max": 9, "size": 3}}
 
 

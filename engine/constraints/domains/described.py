@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from engine.algorithm import OR_TOOLS
 from engine.constraints.domains.unroll import Unroller
 from engine.constraints.draft import Draft
 from engine.constraints.model import Model
@@ -90,7 +91,7 @@ class Described(ConstraintProblem):
             return "backtracking"
         if not self.model.condition_count:  # Differences alone, which CP-SAT expands into a Boolean for each value.
             return "portfolio"
-        if limits.time_ms < self._cp_sat_start_ms() or not plan(self.model):
+        if not OR_TOOLS.met_by(self) or limits.time_ms < self._cp_sat_start_ms() or not plan(self.model):
             return "portfolio"
         return "cp_sat" if limits.nodes or limits.depth else "hybrid"  # A head start could use up all of a count.
 
