@@ -2319,6 +2319,15 @@ components:
             additionalProperties: false
           - type: object
             properties:
+              draws:
+                type: [string, 'null']
+                enum: [automatic, claimed, null]
+                description: 'automatic: threefold repetition or fifty moves end the game. claimed: only fivefold or 75 moves
+                  do.'
+                default: automatic
+            additionalProperties: false
+          - type: object
+            properties:
               trump:
                 type: [string, 'null']
                 enum: [S, H, D, C, NT, null]

@@ -107,11 +107,20 @@ TITLES = (
     ),
     Title(
         "chess",
-        "Chess, drawn at once by stalemate, insufficient material, threefold repetition or fifty moves.",
+        "Chess, drawn by stalemate, insufficient material, threefold repetition or fifty moves.",
         "engine.games.domains.chess",
         move_notation="UCI, such as e2e4 or e7e8q; SAN is read too",
         position_notation="FEN, the two counters optional",
         strongest="progressive_deepening",
+        options=(
+            Param(
+                "draws",
+                "string",
+                "automatic: threefold repetition or fifty moves end the game. claimed: only fivefold or 75 moves do.",
+                "automatic",
+                choices=("automatic", "claimed"),
+            ),
+        ),
     ),
     Title(
         "tricks",

@@ -260,10 +260,22 @@ class Game:
         by_name = {self.name(move): move for move in self.legal_moves()}
         if text in by_name:
             return by_name[text]
-        for name, move in by_name.items():
-            if name.casefold() == text.strip().casefold():
-                return move
+        alike = [name for name in by_name if name.casefold() == text.strip().casefold()]
+        if len(alike) == 1:
+            return by_name[alike[0]]
+        if alike:
+            raise Invalid(f"{quote(text)} could be {quote(alike[0])} or {quote(alike[1])}.")
         raise Invalid(f"{quote(text)} is not a legal move here. {suggest(text, by_name)}")
+
+    def replay(self, text: str) -> None:
+        """Play one entry of a record for good. It may follow a draw that nobody claimed, or imply a forced pass."""
+        if self.is_over() and self.claimable_draw() is None:
+            raise Invalid(f"The game is already over, so {quote(text)} cannot be played.")
+        self.advance(self.parse(text))
+
+    def claimable_draw(self) -> str | None:
+        """Name the rule that has ended the game, if players could go on by not claiming it."""
+        return None
 
     def position(self) -> Any:
         """Describe the position as a request's `position` would."""

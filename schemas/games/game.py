@@ -6,6 +6,7 @@ from typing import Any
 from engine.algorithm import resolve
 from engine.errors import Fault, Invalid, quote, suggest, within
 from engine.games.catalog import CATALOG, Title
+from engine.games.domains.records import is_result
 from engine.games.game import Game
 from engine.games.problem import GameProblem, Rulebook
 from schemas import base, values
@@ -69,11 +70,13 @@ class GameSchema(ProblemSchema):
     def pose(self, built: Rulebook, query: dict[str, Any]) -> GameProblem:
         game = _start(built, query.get("position"))
         for index, text in enumerate(query.get("moves", ())):
-            if game.is_over():
-                raise Invalid(f"The game is already over, so {quote(text)} cannot be played.", "moves", index)
-            with within("moves", index):
-                move = game.parse(text)
-            game.advance(move)
+            try:
+                game.replay(text)
+            except Invalid as error:
+                if is_result(text) and not isinstance(error, Fault):
+                    raise Invalid(f"{quote(text)} is a result, not a move. Leave it out.", "moves", index) from None
+                error.move_below("moves", index)
+                raise
         return GameProblem(game, built)
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:

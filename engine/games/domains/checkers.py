@@ -10,6 +10,7 @@ import cython
 
 from engine.errors import Invalid, quote, suggest
 from engine.games.domains.checkers_fen import read_fen
+from engine.games.domains.records import bare_move
 
 if TYPE_CHECKING:
     from engine.games.domains.checkers_board import (
@@ -111,7 +112,7 @@ class Checkers(Game):
 
     def advance(self, move: int) -> None:
         self.play(move)
-        quiet = self.now.quiet
+        self.now.quiet = quiet = min(self.now.quiet, QUIET_LIMIT)  # A record may go on past the draw for ever.
         memmove(self.history, self.now - quiet, (quiet + 1) * cython.sizeof(Board))
         self.now = self.history + quiet
 
@@ -284,20 +285,27 @@ class Checkers(Game):
 
     def parse(self, text: str) -> int:
         """Read a move. A capture may also be given by its two ends alone, if they tell it from the others."""
-        if not re.fullmatch(r"[0-9]{1,2}([-x][0-9]{1,2}){1,9}", spelt := text.strip().lower()):
+        spelt = bare_move(text).lower().rstrip("*!?")  # A star marks the only move that holds.
+        if not re.fullmatch(r"[0-9]{1,2}( ?[-x:] ?[0-9]{1,2}){1,9}", spelt):
             raise Invalid(f"A move is its squares, such as 11-15 or 22x15x8, not {quote(text)}.")
-        squares = [int(square) for square in re.split("[-x]", spelt)]
-        routes = {move: route_of(move) for move in self.legal_moves()}
+        squares = [int(square) for square in re.split("[-x:]", spelt)]
+        count = self.moves(self.scratch_moves)
+        routes = {move: route_of(move) for move in [self.scratch_moves[index] for index in range(count)]}
         found = [move for move, route in routes.items() if route == squares]
         found = found or [move for move, route in routes.items() if [route[0], route.pop()] == squares]
         if len(found) == 1:
-            return found[0]
+            return int(found[0])
         if found:
             raise Invalid(f"{quote(text)} could be {' or '.join([self.name(move) for move in found])}.")
         names = [self.name(move) for move in routes]
         if self.threatened():
             raise Invalid(f"A capture is compulsory, and is played to its end: {', '.join(names)}, not {quote(text)}.")
         raise Invalid(f"{quote(text)} is not a legal move here. {suggest(text, names)}")
+
+    def claimable_draw(self) -> str | None:
+        if self.player() != OVER or not can_move(self.now):
+            return None
+        return "threefold repetition" if self.now.repeats >= 2 else "the forty-move rule"
 
     def position(self) -> Any:
         sides = [

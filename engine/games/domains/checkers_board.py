@@ -194,7 +194,7 @@ def playout_winner(start: cython.pointer[Board], rng: Random, heavy: cython.bint
                 if not jumpers(cython.address(after), after.turn):
                     break
                 move = random_step(now, rng)
-        if now.quiet == QUIET_LIMIT or now.repeats == 2:
+        if now.quiet >= QUIET_LIMIT or now.repeats >= 2:
             return -1
         apply_move(now, move)
         recent[now.quiet] = board

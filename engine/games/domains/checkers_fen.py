@@ -19,6 +19,7 @@ def read_fen(position: Any) -> tuple[int, list[Pieces]]:
     if not found:
         raise Invalid(
             f"Expected who is to move and both sides' squares, as in 'B:W21,K30:B1,2', not {quote(position)}."
+            + _fault_in(text)
         )
     lists = (found[3], found[4]) if found[2] == "B" else (found[4], found[3])
     turn, sides = "BW".index(found[1]), [_read_pieces(listed, player) for player, listed in enumerate(lists)]
@@ -27,6 +28,18 @@ def read_fen(position: Any) -> tuple[int, list[Pieces]]:
     if not sides[1 - turn]:
         raise Invalid(f"{COLOURS[1 - turn]} has no pieces, and so cannot have moved last.")
     return turn, sides
+
+
+def _fault_in(text: str) -> str:
+    turn, *lists = text.split(":", 3)
+    if not lists:
+        return ""
+    if turn not in ("B", "W"):
+        return " It must begin with B or W, for who is to move."
+    for name in COLOURS:
+        if not any(listed.startswith(name[0]) for listed in lists):
+            return f" It lacks {name}'s squares."
+    return f" It goes on after them, with {quote(lists[2])}." if len(lists) > 2 else ""
 
 
 def _read_pieces(listed: str, player: int) -> Pieces:

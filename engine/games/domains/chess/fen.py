@@ -11,6 +11,7 @@ SIDES = ("White", "Black")
 LETTERS = ".PNBRQK"  # By kind. Black's are small.
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 RIGHTS = {"K": ("e1", "h1"), "Q": ("e1", "a1"), "k": ("e8", "h8"), "q": ("e8", "a8")}  # Where king and rook stand.
+NEEDED_FIELDS = ("the side to move", "the castling rights", "the en passant square")  # After the board.
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,17 @@ class Setup:
 
 def read_fen(text: Any) -> Setup:
     """Check all that can be checked without knowing how the pieces move."""
-    fields = text.removeprefix("\ufeff").split() if isinstance(text, str) else []
-    if not 4 <= len(fields) <= 6:
-        raise Invalid(f'Expected FEN, with or without its two counters, as in "{OPENING}", not {quote(text)}.')
+    fields = text.removeprefix("\ufeff").split(maxsplit=6) if isinstance(text, str) else []
+    if not fields or "/" not in fields[0]:
+        raise Invalid(f'Expected FEN, which begins with the board, as in "{OPENING}", not {quote(text)}.')
     pieces = _read_pieces(fields[0])
+    if missing := NEEDED_FIELDS[len(fields) - 1 :]:
+        ending = " ".join(("w", "-", "-")[len(fields) - 1 :])
+        raise Invalid(f'This FEN is too short: it lacks {" and ".join(missing)}. It could go on "{ending}".')
+    if len(fields) > 4 and ";" in text:
+        raise Invalid("This is EPD, whose operations are not read. Send the FEN that comes before them.")
+    if len(fields) > 6:
+        raise Invalid(f"A FEN ends with its two counters, and this goes on with {quote(fields[6])}.")
     if fields[1].lower() not in ("w", "b"):
         raise Invalid(f"The side to move is w or b, not {quote(fields[1])}.")
     side = "wb".index(fields[1].lower())
@@ -69,6 +77,10 @@ def _read_pieces(field: str) -> dict[int, str]:
 def _read_castling(field: str, pieces: dict[int, str]) -> int:
     if field == "-":
         return 0
+    if re.fullmatch("[A-Ha-h]{1,4}", field):
+        raise Invalid(
+            f"Castling rights are some of KQkq. {quote(field)} names files as in Chess960, which is not played."
+        )
     if not set(field) <= RIGHTS.keys() or len(set(field)) < len(field):
         raise Invalid(f"Castling rights are some of KQkq, or a dash, not {quote(field)}.")
     for right in field:

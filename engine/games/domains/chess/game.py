@@ -81,7 +81,10 @@ else:
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
 MOST_MOVES = 416  # More than those of fifteen queens and a king.
-FIFTY_MOVES = cython.declare(cython.const[cython.int], 100)
+FIFTY_MOVES = cython.declare(cython.const[cython.int], 100)  # In plies.
+SEVENTY_FIVE_MOVES = cython.declare(cython.const[cython.int], 150)
+THREEFOLD = cython.declare(cython.const[cython.int], 2)  # In earlier occurrences.
+FIVEFOLD = cython.declare(cython.const[cython.int], 4)
 SCORE_SCALE = 450
 MARGIN = 90
 HEAVY_PLIES = cython.declare(cython.const[cython.int], 12)
@@ -98,9 +101,11 @@ class Chess(Game):
     turns: cython.pointer[Turn]
     now: cython.pointer[Turn]
     plies_before: cython.int  # From the start of the game to the first turn kept.
+    repeat_limit: cython.int  # The game is drawn when `repeats` reaches this,
+    clock_limit: cython.int  # or the board's `clock` this.
     weights: Weights
 
-    def __init__(self) -> None:
+    def __init__(self, repeat_limit: int, clock_limit: int) -> None:
         """Make an empty board, for `set_up` or `copy` to fill."""
         super().__init__(
             max_moves=MOST_MOVES,
@@ -110,8 +115,9 @@ class Chess(Game):
             margin=MARGIN,
             score_scale=SCORE_SCALE,
         )
+        self.repeat_limit, self.clock_limit = repeat_limit, clock_limit
         self.block = Block()
-        size = (FIFTY_MOVES + HORIZON + 2) * cython.sizeof(Turn)
+        size = (SEVENTY_FIVE_MOVES + HORIZON + 2) * cython.sizeof(Turn)
         self.now = self.turns = cython.cast(cython.pointer[Turn], self.block.require(size))
 
     def set_up(self, setup: Setup) -> None:
@@ -127,7 +133,7 @@ class Chess(Game):
             raise Invalid(f"{SIDES[1 - setup.side]} is in check, so it cannot be {SIDES[setup.side]}'s move.")
 
     def copy(self) -> Game:
-        twin: Chess = Chess()
+        twin: Chess = Chess(self.repeat_limit, self.clock_limit)
         twin.weights = self.weights
         twin.take_history(self)
         return twin
@@ -139,7 +145,7 @@ class Chess(Game):
     @cython.cfunc
     def take_history(self, source: Chess) -> None:
         """Keep only the turns that can still be repeated."""
-        earlier: cython.int = min(source.now.reversible, FIFTY_MOVES)
+        earlier: cython.int = min(source.now.reversible, SEVENTY_FIVE_MOVES)
         self.plies_before = source.plies_before + (source.now - source.turns) - earlier
         memmove(self.turns, source.now - earlier, (earlier + 1) * cython.sizeof(Turn))
         self.now = self.turns + earlier
@@ -150,9 +156,9 @@ class Chess(Game):
     @cython.exceptval(check=False)
     def player(self) -> cython.int:
         board = cython.address(self.now.board)
-        if self.now.repeats >= 2 or board.clock >= FIFTY_MOVES or lacks_material(board) or not has_move(board):
+        if self.now.repeats >= self.repeat_limit or board.clock >= self.clock_limit:
             return OVER
-        return board.side
+        return OVER if lacks_material(board) or not has_move(board) else board.side
 
     @cython.cfunc
     @cython.nogil
@@ -254,7 +260,7 @@ class Chess(Game):
     def draw_distance(self) -> cython.int:
         if self.now.repeats or lacks_material(cython.address(self.now.board)):
             return 0
-        return max(0, FIFTY_MOVES - self.now.board.clock)
+        return max(0, self.clock_limit - self.now.board.clock)
 
     @cython.cfunc
     @cython.nogil
@@ -294,8 +300,8 @@ class Chess(Game):
         """Return White's payoff. It plays on one board, and keeps only the keys since the last irreversible move."""
         board = self.now.board
         moves = cython.declare(Moves)
-        keys = cython.declare(cython.ulonglong[104])
-        known: cython.int = min(self.now.reversible, FIFTY_MOVES)
+        keys = cython.declare(cython.ulonglong[154])
+        known: cython.int = min(self.now.reversible, self.clock_limit)
         index: cython.int
         for index in range(known):
             keys[index] = self.now[index - known].board.key
@@ -306,7 +312,7 @@ class Chess(Game):
             repeats: cython.int = 0
             for index in range(known - 4, -1, -2):
                 repeats += keys[index] == board.key
-            if repeats >= 2 or board.clock >= FIFTY_MOVES or lacks_material(cython.address(board)):
+            if repeats >= self.repeat_limit or board.clock >= self.clock_limit or lacks_material(cython.address(board)):
                 return 0
             keys[known] = board.key
             make_move(cython.address(board), nth_move(cython.address(moves), rng.below(moves.count)))
@@ -361,7 +367,7 @@ class Chess(Game):
         out[68] = 1 + (board.en_passant & 7) if board.en_passant else 0
 
     def identity(self) -> str:
-        return "chess"
+        return "chess"  # When a draw is claimed changes nothing that a model learns.
 
     # Notation
 
@@ -369,7 +375,16 @@ class Chess(Game):
         return unpack(move).uci
 
     def parse(self, text: str) -> int:
-        return read_move(text, [unpack(move) for move in self.legal_moves()])
+        count = self.moves(self.scratch_moves)
+        return read_move(text, [unpack(self.scratch_moves[index]) for index in range(count)])
+
+    def claimable_draw(self) -> str | None:
+        board = cython.address(self.now.board)
+        if self.player() != OVER or lacks_material(board) or not has_move(board):
+            return None
+        if self.now.repeats >= FIVEFOLD or board.clock >= SEVENTY_FIVE_MOVES:
+            return None
+        return "threefold repetition" if self.now.repeats >= THREEFOLD else "the fifty-move rule"
 
     def position(self) -> Any:
         board = cython.address(self.now.board)
@@ -400,7 +415,7 @@ def unpack(move: cython.int) -> Move:
     return Move.of(move, move & 63, move >> TARGET_SHIFT & 63, move >> KIND_SHIFT & 7, move >> PROMOTION_SHIFT)
 
 
-def create(position: Any) -> Game:
-    game: Chess = Chess()
+def create(position: Any, draws: str) -> Game:
+    game: Chess = Chess(FIVEFOLD, SEVENTY_FIVE_MOVES) if draws == "claimed" else Chess(THREEFOLD, FIFTY_MOVES)
     game.set_up(read_fen(OPENING if position is None else position))
     return game
