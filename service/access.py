@@ -60,7 +60,10 @@ class Access:
             raise Refusal(
                 403, "Without DEEPEN_API_KEYS the service answers only to a loopback name, such as localhost."
             )
-        if request.origin not in (None, f"http://{host}", f"https://{host}", *self.origins):
+        # A proxy may have replaced the Host. Then the browser's own word shows that the page is ours.
+        origin_host = re.sub(r"^https?://|:\d*$", "", request.origin or "")
+        is_own_page = request.headers.get("Sec-Fetch-Site") == "same-origin" and is_loopback(origin_host)
+        if not is_own_page and request.origin not in (None, f"http://{host}", f"https://{host}", *self.origins):
             raise Refusal(403, FOREIGN_ORIGIN)
 
     def _identify(self, request: flask.Request) -> str:

@@ -10,6 +10,7 @@ import flask
 from service import openapi
 from service.access import Access
 from service.backend import Backend, backend
+from service.prefix import PathPrefix
 from service.replies import reply_to_error
 from service.routes import BLUEPRINTS, pages
 
@@ -31,6 +32,8 @@ def create_app(shared: Backend) -> flask.Flask:
     app.before_request(access.admit)
     app.after_request(access.allow_origin)
     app.after_request(_end)
+    routes = [rule.rule for rule in app.url_map.iter_rules()]
+    app.wsgi_app = PathPrefix(app.wsgi_app, shared.settings.path_prefix, routes)  # type: ignore[method-assign]
     return app
 
 

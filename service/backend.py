@@ -26,7 +26,7 @@ class Backend:
     def __init__(self, redis_url: str, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(redis_url)
-        self.checkers = Checkers(redis_url, settings)
+        self.checkers = Checkers(self.store, settings)
         self.news = News(self.store)
         self.metrics = Metrics(self.store)
         self.seats = threading.Semaphore(MOST_WAITERS)

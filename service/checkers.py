@@ -15,6 +15,7 @@ from service.errors import Refusal
 from service.settings import Settings
 from workers.child import Child, Gone
 from workers.limits import LoadLimits
+from workers.store import Store
 
 Check = Literal["job", "batch", "position", "problem", "model"]
 
@@ -107,14 +108,14 @@ class Pool:
 class Checkers:
     """Small, plain bodies have a pool of their own, so that they never wait behind an upload or a compiler."""
 
-    def __init__(self, redis_url: str, settings: Settings) -> None:
-        self.limits = settings.check_limits
-        self.pools = self.quick, self.slow = Pool(redis_url, QUICK_CHECKERS), Pool(redis_url, settings.checkers)
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.limits = store, settings.check_limits
+        self.pools = self.quick, self.slow = Pool(store.url, QUICK_CHECKERS), Pool(store.url, settings.checkers)
 
     def run(self, check: Check, body: Body, owner: str, request_id: str) -> bytes:
         """Return the check's answer as JSON, or raise `Refusal`."""
         is_quick = isinstance(body.content, bytes) and check != "model" and not MAY_BE_SLOW.search(body.content)
-        order = {"check": check, "owner": owner, "request_id": request_id}
+        order = {"check": check, "owner": owner, "request_id": request_id, "generation": self.store.redis.generation}
         for _ in range(2):  # The first may have died of something else.
             with (self.quick if is_quick else self.slow).borrow() as checker:
                 try:

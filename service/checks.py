@@ -106,6 +106,7 @@ class Checks:
 
 def answer(parent: child.Channel, settings: Settings, store: Store) -> None:
     order, body = parent.receive()
+    store.follow(order["generation"])
     try:
         with child.collector_paused():
             result = dumps(getattr(Checks(settings, store, order["owner"]), order["check"])(body))

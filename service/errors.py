@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 import redis
+from redis.exceptions import NoPermissionError
 
 from engine.errors import Invalid, quote
 from schemas import problem_details
@@ -47,6 +48,9 @@ def document_for(error: Exception, request_id: str) -> dict[str, Any]:
             return problem_details.document(400, str(error))
         case redis.OutOfMemoryError():
             return problem_details.document(503, "Redis is full. Try again later, or delete what you no longer need.")
+        case NoPermissionError() | redis.AuthenticationError():
+            log.error("Redis refused deepen's user", extra={"cause": str(error), "request_id": request_id})
+            return problem_details.document(503, "Redis refuses this service's user. The service's log says why.")
         case redis.RedisError():
             log.warning("Redis did not answer", extra={"cause": str(error), "request_id": request_id})
             return problem_details.document(503, "Redis cannot be reached. Try again shortly.")

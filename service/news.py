@@ -9,7 +9,7 @@ import redis
 from workers.store import Store, key
 
 PAUSE_S = 0.25
-QUIET_S = 5
+PING_AFTER_S = 5
 
 
 class News:
@@ -41,17 +41,26 @@ class News:
 
     def listen(self, ending: threading.Event) -> None:
         while not ending.is_set():
-            with contextlib.suppress(redis.RedisError), self.store.redis.pubsub() as subscription:
-                subscription.subscribe(key("news"))
-                while not ending.is_set():
-                    match subscription.get_message(timeout=QUIET_S):
-                        case {"type": "message", "data": subject}:
-                            self._ring(subject.decode())
-                        case {"type": "subscribe"}:
-                            self.ring_all()  # For what happened while nobody listened.
-                        case None:
-                            subscription.ping()  # A dead connection shows only when it is written to.
+            with contextlib.suppress(redis.RedisError):
+                self._subscribe(ending)
             ending.wait(PAUSE_S)
+
+    def _subscribe(self, ending: threading.Event) -> None:
+        """Returns when the client has moved to another server, or this one has stopped answering."""
+        client = self.store.redis
+        generation, silent_s = client.generation, 0
+        with client.pubsub() as subscription:
+            subscription.subscribe(key("news"))
+            while not ending.is_set() and generation == client.generation and silent_s < 2 * PING_AFTER_S:
+                message = subscription.get_message(timeout=1)
+                silent_s = 0 if message else silent_s + 1
+                match message:
+                    case {"type": "message", "data": subject}:
+                        self._ring(subject.decode())
+                    case {"type": "subscribe"}:
+                        self.ring_all()  # For what happened while nobody listened.
+                    case None if silent_s == PING_AFTER_S:
+                        subscription.ping()  # A dead connection shows only when it is written to.
 
     def _ring(self, subject: str) -> None:
         with self._lock:

@@ -1,6 +1,7 @@
 """Makes HTTP responses of answers and of errors."""
 
 from typing import Any
+from urllib.parse import quote
 
 import flask
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
@@ -14,8 +15,13 @@ RETRY_AFTER_S = 1
 def reply(answer: Any, status: int = 200, location: str | None = None) -> flask.Response:
     """`answer` is a JSON value, or bytes that already are JSON."""
     text = answer if isinstance(answer, bytes) else dumps(answer)
-    headers = {"Location": flask.request.script_root + location} if location else None
+    headers = {"Location": link(location)} if location else None
     return flask.Response(text + b"\n", status, headers, content_type="application/json")
+
+
+def link(path: str) -> str:
+    """Return the path as the caller must write it, behind a proxy's prefix."""
+    return quote(flask.request.script_root, safe="/:@+=") + path
 
 
 def no_content() -> flask.Response:
@@ -28,7 +34,7 @@ def reply_to_error(error: Exception) -> flask.Response:
     headers = {}
     match error:
         case NotFound():
-            error = Refusal(404, "There is no such route. /docs lists them.")
+            error = Refusal(404, f"There is no such route. {link('/docs')} lists them.")
         case MethodNotAllowed():
             headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
             error = Refusal(405, f"This route takes {headers['Allow']}.")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+from service.prefix import read_prefix
 from workers.limits import BadSetting, LoadLimits, positive
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -25,6 +26,7 @@ class Settings:
     api_processes: int
     checkers: int
     check_limits: LoadLimits
+    path_prefix: str
     cors_origins: frozenset[str]
     webhook_allow: tuple[str, ...]
     webhook_secret: bytes | None = field(repr=False)
@@ -45,6 +47,7 @@ class Settings:
             check_limits=LoadLimits(
                 positive(environment, "DEEPEN_MAX_CHECK_S", 60), LoadLimits.read(environment).memory_mb
             ),
+            path_prefix=_prefix(environment.get("DEEPEN_PATH_PREFIX", "")),
             cors_origins=frozenset(map(_origin, _listed(environment, "DEEPEN_CORS_ORIGINS"))),
             webhook_allow=tuple(map(_host_or_network, _listed(environment, "DEEPEN_WEBHOOK_ALLOW"))),
             webhook_secret=_secret(environment.get("DEEPEN_WEBHOOK_SECRET", "").strip()),
@@ -65,6 +68,12 @@ def is_loopback(host: str) -> bool:
 
 def _listed(environment: Mapping[str, str], name: str) -> list[str]:
     return [item.strip() for item in environment.get(name, "").split(",") if item.strip()]
+
+
+def _prefix(text: str) -> str:
+    if (prefix := read_prefix(text)) is None:
+        raise BadSetting(f"DEEPEN_PATH_PREFIX takes a path of up to 200 characters, such as /search, not {text!r}.")
+    return prefix
 
 
 def _origin(text: str) -> str:

@@ -114,6 +114,7 @@ class Watch:
         job = self.attempt.job
         head = {name: job.text(name) for name in ("owner", "settled", "upload")}
         facts = {"attempt": self.attempt.number, "queue_ms": self.attempt.queue_ms, "blobs": job.text("blobs").split()}
+        facts["generation"] = self.attempt.store.redis.generation
         try:
             self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
         except Gone:

@@ -55,6 +55,7 @@ class Searcher:
 
     def search(self, job: dict[str, Any], request: bytes) -> None:
         began = time.perf_counter()
+        self.store.follow(job["generation"])
         library = JobLibrary(self.store, job["owner"], job["id"], job["attempt"], job["blobs"])
         task = self.load(job, request, library)
         task.prepare()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import redis
 from redis.exceptions import NoScriptError
 
-from workers.lean_redis import LeanRedis
+from workers.redis_client import RedisClient
 
 T = TypeVar("T")
 
@@ -48,9 +48,16 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.url = url
-        self.redis: Any = LeanRedis(url)  # redis-py's own annotations mix in the asyncio client's.
+        self.redis: Any = RedisClient(url)  # redis-py's own annotations mix in the asyncio client's.
+        self._parent_generation = 0
         self._script = _script()
         self._digest = hashlib.sha1(self._script.encode(), usedforsecurity=False).hexdigest()
+
+    def follow(self, generation: int) -> None:
+        """In a child process, reconnect whenever the parent has: one that only reads would not notice a failover."""
+        if generation != self._parent_generation:
+            self._parent_generation = generation
+            self.redis.reconnect()
 
     def run(self, command: str, *arguments: str | bytes | float) -> Any:
         """Run one of the commands in the lua folder."""

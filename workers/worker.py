@@ -2,7 +2,9 @@
 
 import contextlib
 import logging
+import os
 import signal
+import socket
 import threading
 import time
 from pathlib import Path
@@ -17,6 +19,7 @@ from rq.serializers import JSONSerializer
 from workers.attempts import Attempt
 from workers.limits import LoadLimits
 from workers.reconciler import Reconciler
+from workers.redis_checks import check_access
 from workers.runner import Runner
 from workers.store import PRIORITIES, QUEUE_PREFIX, Store, key, patiently
 
@@ -47,7 +50,9 @@ class Worker(rq.SimpleWorker):
 
     def __init__(self, store: Store, runner: Runner, leaving: threading.Event) -> None:
         names = [QUEUE_PREFIX + priority for priority in PRIORITIES]
-        super().__init__(names, connection=store.redis, serializer=JSONSerializer)
+        # Left to prepare itself, rq would rename a connection over the URL's `client_name`.
+        super().__init__(names, connection=store.redis, serializer=JSONSerializer, prepare_for_work=False)
+        self.hostname, self.pid = socket.gethostname(), os.getpid()
         self.store, self.runner, self.leaving = store, runner, leaving
         self.queue_of = dict(zip(PRIORITIES, self.queues, strict=True))
         self.turns = Turns()
@@ -129,8 +134,9 @@ class Worker(rq.SimpleWorker):
         """Left to `work`."""
 
     @property
-    def dequeue_timeout(self) -> int:
-        return 1
+    def dequeue_timeout(self) -> Any:
+        """Within the URL's `socket_timeout`. Redis takes fractions of a second, though rq's annotations do not."""
+        return min(1, self.connection.connection_pool.connection_kwargs["socket_timeout"] / 2)
 
     @property
     def connection_timeout(self) -> int:
@@ -143,18 +149,19 @@ def run_job(job_id: str) -> None:
 
 
 def work(redis_url: str, load_limits: LoadLimits, heartbeat_file: Path | None) -> None:
-    """Run jobs until SIGTERM or SIGINT."""
+    """Run jobs until SIGTERM or SIGINT. Raises `BadSetting` if Redis refuses what a worker needs."""
     leaving, ended = threading.Event(), threading.Event()
     for number in signal.SIGTERM, signal.SIGINT:
         # From another thread, because the handler may have interrupted a wait on this very event.
         signal.signal(number, lambda *_: threading.Thread(target=leaving.set).start())
     store = Store(redis_url)
+    try:
+        patiently(lambda: check_access(redis_url), leaving.is_set)
+    except redis.RedisError:
+        return
     with contextlib.closing(Runner(store, load_limits, leaving)) as runner:
         runner.get_ready()
-        try:
-            worker = patiently(lambda: Worker(store, runner, leaving), leaving.is_set)
-        except redis.RedisError:
-            return
+        worker = Worker(store, runner, leaving)
         heart = threading.Thread(target=worker.beat, args=(ended, heartbeat_file), daemon=True)
         heart.start()
         threading.Thread(target=Reconciler(store).run, args=(ended,), daemon=True).start()

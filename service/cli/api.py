@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli.starting import explaining_settings, free_address, host_option, port_option, redis_option
+from service.cli.starting import check_redis, explaining_settings, free_address, host_option, port_option, redis_option
 
 
 @click.command()
@@ -19,5 +19,6 @@ def api(host: str, port: int, redis_url: str) -> None:
         settings = Settings.read()
         settings.check_exposure(host)
         address = free_address(host, port)
+        check_redis(redis_url)
     logs.configure("api")
     server.serve(address, redis_url, settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.starting import explaining_settings, free_address, host_option, port_option, redis_option
+from service.cli.starting import check_redis, explaining_settings, free_address, host_option, port_option, redis_option
 
 GREETING = """
 deepen is ready at {url}  (the playground; the API's reference is at /docs)
@@ -45,6 +45,8 @@ def serve(host: str, port: int, data_dir: Path, workers: int | None, redis_url: 
         settings.check_exposure(host)
         address = free_address(host, port).replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]")
         workers = min(CORES, 4) if workers is None else workers
+        if redis_url:
+            check_redis(redis_url)
         redis = None if redis_url else stack.enter_context(private_redis(data_dir))
         logs.configure("serve")
 

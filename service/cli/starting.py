@@ -23,15 +23,23 @@ def redis_option(help: str, *, required: bool) -> Callable[[Any], Any]:
 
 def _check_url(context: click.Context, parameter: click.Parameter, url: str | None) -> str | None:
     if url is not None:
-        from redis.connection import parse_url
+        from workers.redis_checks import check_url
 
         try:
-            parse_url(url)
-        except ValueError:  # Its message may repeat a password.
-            raise click.BadParameter(
-                "expected redis://[:PASSWORD@]HOST[:PORT][/DB], rediss://… or unix://PATH"
-            ) from None
+            check_url(url)
+        except BadSetting as error:
+            raise click.BadParameter(str(error)) from None
     return url
+
+
+def check_redis(url: str) -> None:
+    """Raises `BadSetting`. A Redis that is away is no reason not to start: it may be starting too."""
+    import redis
+
+    from workers.redis_checks import check_access
+
+    with contextlib.suppress(redis.RedisError):
+        check_access(url)
 
 
 @contextlib.contextmanager

@@ -22,5 +22,5 @@ def worker(redis_url: str, heartbeat_file: Path | None) -> None:
 
     with explaining_settings():
         load_limits = LoadLimits.read()
-    logs.configure("worker")
-    work(redis_url, load_limits, heartbeat_file)
+        logs.configure("worker")
+        work(redis_url, load_limits, heartbeat_file)

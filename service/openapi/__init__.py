@@ -51,7 +51,9 @@ def document(app: flask.Flask) -> dict[str, Any]:
 
 
 def to_yaml(app: flask.Flask) -> str:
+    return as_yaml(document(app))
+
+
+def as_yaml(whole: dict[str, Any]) -> str:
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    return yaml.dump(
-        document(app), Dumper=dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120
-    )
+    return yaml.dump(whole, Dumper=dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)

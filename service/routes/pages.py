@@ -4,13 +4,16 @@ import functools
 from importlib import metadata, resources
 from importlib.resources.abc import Traversable
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import flask
+import orjson
 
 from service import openapi
+from service.replies import link
 
 POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
 VIEWER_POLICY = POLICY + "; style-src 'self' 'unsafe-inline'"  # Swagger UI styles its elements inline.
@@ -40,14 +43,20 @@ def viewer(name: str = "index.html") -> flask.Response:
     return _send("viewer", name, VIEWER_POLICY)
 
 
-@blueprint.get("/openapi.yaml")
-def document() -> flask.Response:
-    return _revalidated(flask.Response(_document(), mimetype="application/yaml"))
+@blueprint.get("/openapi.<any(yaml, json):form>")
+def document(form: str) -> flask.Response:
+    return _revalidated(flask.Response(_document(form, link("")), mimetype=f"application/{form}"))
+
+
+@functools.lru_cache(maxsize=8)
+def _document(form: str, prefix: str) -> str | bytes:
+    whole = _whole_document() | ({"servers": [{"url": prefix}]} if prefix else {})
+    return orjson.dumps(whole) if form == "json" else openapi.as_yaml(whole)
 
 
 @functools.cache
-def _document() -> str:
-    return openapi.to_yaml(flask.current_app)
+def _whole_document() -> dict[str, Any]:
+    return openapi.document(flask.current_app)
 
 
 @functools.cache
@@ -68,13 +77,18 @@ def _files() -> dict[str, Traversable]:
 def _send(folder: str, name: str, policy: str) -> flask.Response:
     if (file := _files().get(f"{folder}/{name}")) is None:
         flask.abort(404)
-    response = flask.Response(file.read_bytes(), mimetype=CONTENT_TYPES[PurePosixPath(name).suffix])
+    content = file.read_bytes()
+    if name == "index.html" and flask.request.script_root:
+        # The pages' links are relative, and the address may lack the slash after the prefix.
+        content = content.replace(b"<head>", f'<head>\n    <base href="{link("/")}">'.encode(), 1)
+    response = flask.Response(content, mimetype=CONTENT_TYPES[PurePosixPath(name).suffix])
     response.headers["Content-Security-Policy"] = policy
     return _revalidated(response)
 
 
 def _revalidated(response: flask.Response) -> flask.Response:
     response.headers["Cache-Control"] = "no-cache"
+    response.vary.add("X-Forwarded-Prefix")
     response.add_etag()
     response.make_conditional(flask.request)
     return response

@@ -133,6 +133,10 @@ end
 -- Takes all the jobs or none. A receipt remembers an idempotency key: the body's digest and what was made of it.
 function commands.submit(encoded)
   local submission = cjson.decode(encoded)
+  local created = redis.call('HGET', key('job', submission.jobs[1].id), 'created')
+  if created then  -- The reply was lost, and the Redis URL asks for retries.
+    return {'accepted', created}
+  end
   local refusal = objection(submission)
   if refusal then
     for _, job in ipairs(submission.jobs) do
