@@ -2528,8 +2528,9 @@ components:
           type: [array, 'null']
           items:
             type: array
-            items: {type: number, minimum: 0}
-          description: The distance from each row's city to each column's. It may be asymmetric.
+            items:
+              type: [number, 'null']
+          description: The distance from each row's city to each column's. It may be asymmetric. Null is a missing leg.
         tsplib:
           type: [string, 'null']
           description: The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.
@@ -2578,8 +2579,9 @@ components:
           type: array
           items:
             type: array
-            items: {type: number}
-          description: A square matrix, between places.
+            items:
+              type: [number, 'null']
+          description: A square matrix, between places. Null where no flow may go.
       required: [type, flows, distances]
       additionalProperties: false
     FacilityLocationProblem:

@@ -8,6 +8,8 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+LONG_INTEGER = cython.declare(cython.const[cython.int], 20)
+
 
 def integers(items: list[Any]) -> NDArray[np.int64] | None:
     """Return None unless every item is an `int` of at most 64 bits."""
@@ -24,18 +26,43 @@ def integers(items: list[Any]) -> NDArray[np.int64] | None:
     return array
 
 
-def reals(items: list[Any], least: cython.double, most: cython.double) -> NDArray[np.float64] | None:
-    """Return None unless every item is an `int` or a `float` from `least` to `most`."""
+def reals(
+    items: list[Any], least: cython.double, most: cython.double, gaps: cython.bint = False
+) -> NDArray[np.float64] | None:
+    """Return None unless every item is an `int` or a `float` from `least` to `most`, or with `gaps` None, for NaN."""
     array = np.empty(len(items))
     cells: cython.double[::1] = array
     at: cython.Py_ssize_t
     try:
         for at in range(len(items)):
             if type(items[at]) is not float and type(items[at]) is not int:
-                return None
+                if not gaps or items[at] is not None:
+                    return None
+                cells[at] = np.nan
+                continue
             cells[at] = items[at]
             if not least <= cells[at] <= most:
                 return None
     except OverflowError:
         return None
     return array
+
+
+def has_long_integer(text: bytes) -> bool:
+    """Say whether 20 digits, or a sign and 19, stand in a row and not after a point. They may not fit in 64 bits."""
+    letters: cython.p_uchar = text
+    size: cython.Py_ssize_t = len(text)
+    last: cython.Py_ssize_t = LONG_INTEGER - 1
+    while last < size:
+        first: cython.Py_ssize_t = last + 1
+        while first > 0 and (ord("0") <= letters[first - 1] <= ord("9") or letters[first - 1] == ord("-")):
+            first -= 1
+        if last - first + 1 < LONG_INTEGER:
+            last = first + LONG_INTEGER - 1
+        elif first == 0 or letters[first - 1] != ord("."):
+            return True
+        else:
+            while last < size and (ord("0") <= letters[last] <= ord("9") or letters[last] == ord("-")):
+                last += 1
+            last += LONG_INTEGER
+    return False

@@ -4,8 +4,6 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
-
 from engine import registry
 from engine.algorithm import Algorithm, resolve
 from engine.cache import CACHE
@@ -14,6 +12,7 @@ from engine.limits import DEFAULT_MEMORY_MB, DEFAULT_TIME_MS, DEFAULT_TIME_MS_WH
 from engine.problem import Problem
 from engine.task import Task
 from schemas import base, values
+from schemas.json_text import dumps
 from schemas.library import Library
 from schemas.problems import read_problem
 
@@ -40,10 +39,7 @@ class BudgetSchema(base.Schema):
 
 
 def _read_metadata(value: Any) -> dict[str, Any]:
-    try:
-        size = len(orjson.dumps(values.mapping(value)))
-    except TypeError as error:
-        raise Invalid(f"This metadata cannot be kept: {error}.") from None
+    size = len(dumps(values.mapping(value)))
     if size > MAX_METADATA_BYTES:
         raise Invalid(f"Metadata may take {MAX_METADATA_BYTES:,} bytes as JSON, and this takes {size:,}.")
     return dict(value)

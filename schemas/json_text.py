@@ -2,14 +2,21 @@
 
 import codecs
 import json
+import math
+import re
 from typing import Any
 
 import numpy as np
 import orjson
 
+from engine.columns import has_long_integer
+from engine.errors import Place
+from schemas.refusals import pointer
+
 DEEPEST = 256
 NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 CHUNK_BYTES = 1 << 20
+NOT_FINITE = re.compile(r"[-+]?(?:(?P<infinity>inf)|nan)", re.IGNORECASE)
 
 
 class NotJson(ValueError):
@@ -25,12 +32,44 @@ def loads(text: bytes) -> Any:
     try:
         return loads_checked(text)
     except orjson.JSONDecodeError as error:
-        raise NotJson(f"The body is not JSON in UTF-8: {error}.") from None
+        raise NotJson(_describe_not_finite(error) or f"The body is not JSON in UTF-8: {error}.") from None
 
 
 def loads_checked(text: bytes) -> Any:
     """Read what `loads` has accepted before."""
-    return orjson.loads(memoryview(text)[len(codecs.BOM_UTF8) :] if text.startswith(codecs.BOM_UTF8) else text)
+    value = orjson.loads(memoryview(text)[len(codecs.BOM_UTF8) :] if text.startswith(codecs.BOM_UTF8) else text)
+    if not has_long_integer(text):
+        return value
+    del value  # orjson, which is stricter and quicker, rounds integers of more than 64 bits.
+    return json.loads(text.decode("utf-8-sig"))
+
+
+def _describe_not_finite(error: orjson.JSONDecodeError) -> str | None:
+    """Explain an error that is at an infinity or a NaN, as Python's own `json` writes them unasked."""
+    match = NOT_FINITE.match(error.doc, error.pos)
+    if match and match["infinity"]:
+        cause = "is Infinity, which JSON does not have. For a missing leg or a wall, write null"
+    elif match:
+        cause = "is NaN, which JSON does not have. For a missing value, write null"
+    elif "infinity" in error.msg:
+        cause = "is too large, and would be read as infinity"
+    else:
+        return None
+    try:
+        place = _find_not_finite(json.loads(error.doc, parse_int=float))
+    except ValueError:
+        place = None
+    position = f"line {error.lineno:,}, column {error.colno:,}"
+    return f"The value at {f'{pointer(place)} ({position})' if place else position} {cause}."
+
+
+def _find_not_finite(value: Any) -> Place | None:
+    if isinstance(value, float):
+        return None if math.isfinite(value) else ()
+    for step, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        if (place := _find_not_finite(item)) is not None:
+            return (step, *place)
+    return None
 
 
 def _too_deep(text: bytes) -> bool:

@@ -1,5 +1,6 @@
 """Readers of single JSON values and of whole arrays. Each returns the value or raises `Invalid` with its place."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from engine.errors import Invalid, quote, suggest
 T = TypeVar("T")
 
 LARGEST_INTEGER = 2**63 - 1
+EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 # Far enough below the largest float that sums and products of a caller's numbers stay finite.
 LARGEST_NUMBER = 1e100
 
@@ -24,10 +26,16 @@ def integer(value: Any, minimum: float | None = None, maximum: float | None = No
     return int(value)
 
 
-def number(value: Any, minimum: float | None = None, maximum: float | None = None) -> float:
+def number(value: Any, minimum: float | None = None, maximum: float | None = None, *, exact: bool = True) -> float:
+    """If `exact`, an integer that no float holds is refused rather than rounded."""
     if type(value) not in (int, float) or value != value:
         raise Invalid(f"Expected a number, not {quote(value)}.")
     _check_range(value, minimum, maximum, LARGEST_NUMBER)
+    if exact and float(value) != value:
+        raise Invalid(
+            f"{quote(value)} is an integer beyond 2^53, and would be rounded. Use a larger unit, or write "
+            f"{float(value)!r} if that is near enough."
+        )
     return float(value)
 
 
@@ -81,22 +89,31 @@ def each(value: Any, read: Callable[[Any], T], length: int | None = None) -> lis
     return items
 
 
-def numbers(value: Any, length: int | None = None, minimum: float | None = None) -> NDArray[np.float64]:
-    """Read a list of numbers all at once, going item by item only to find the place of a mistake."""
-    least = -LARGEST_NUMBER if minimum is None else minimum
-    if (array := reals(sequence(value, length), least, LARGEST_NUMBER)) is not None:
-        return array
-    return np.array(each(value, lambda item: number(item, minimum)), dtype=np.float64)
+def numbers(
+    value: Any, length: int | None = None, minimum: float | None = None, *, gaps: bool = False, exact: bool = True
+) -> NDArray[np.float64]:
+    """Read a list of numbers all at once, going item by item only to find the place of a mistake.
+
+    With `gaps`, null is read as NaN. Unless `exact`, an integer may be rounded, which the caller must then deal with.
+    """
+    array = reals(sequence(value, length), -LARGEST_NUMBER if minimum is None else minimum, LARGEST_NUMBER, gaps)
+    if array is None or (exact and (np.abs(array) >= EXACT_INTEGERS).any()):
+        read = each(value, lambda item: math.nan if gaps and item is None else number(item, minimum, exact=exact))
+        return np.array(read, dtype=np.float64)
+    return array
 
 
-def table(value: Any, columns: int | None = None, minimum: float | None = None) -> NDArray[np.float64]:
-    """Read rows of numbers, each `columns` long or else as long as the first."""
+def table(
+    value: Any, columns: int | None = None, minimum: float | None = None, *, gaps: bool = False, exact: bool = True
+) -> NDArray[np.float64]:
+    """Read rows of `numbers`, each `columns` long or else as long as the first."""
     rows = sequence(value)
     if columns is None:
         columns = len(rows[0]) if rows and isinstance(rows[0], list) else None
     if set(map(type, rows)) <= {list} and set(map(len, rows)) <= {columns}:
         try:
-            return numbers([cell for row in rows for cell in row], minimum=minimum).reshape(len(rows), columns or 0)
+            cells = numbers([cell for row in rows for cell in row], minimum=minimum, gaps=gaps, exact=exact)
+            return cells.reshape(len(rows), columns or 0)
         except Invalid:
             pass  # Found again below, with its row and column.
-    return np.array(each(rows, lambda row: numbers(row, columns, minimum)))
+    return np.array(each(rows, lambda row: numbers(row, columns, minimum, gaps=gaps, exact=exact)))

@@ -3,10 +3,10 @@
 import logging
 from typing import Any
 
-import orjson
 import redis
 
 from engine.algorithm import resolve
+from schemas.json_text import loads_checked
 from schemas.library import content_id
 from workers import blobs
 from workers.shelves import Shelf, new_entry
@@ -32,7 +32,7 @@ class CallerLibrary:
         return ref in Shelf(self.store, "problems", self.owner)
 
     def read_problem(self, ref: str) -> Any:
-        return orjson.loads(blobs.read(self.store, ref) or b"null")
+        return loads_checked(blobs.read(self.store, ref) or b"null")
 
     def has_model(self, model_id: str) -> bool:
         self.used.add(model_id)
@@ -55,7 +55,7 @@ class JobLibrary:
         return ref in self.held
 
     def read_problem(self, ref: str) -> Any:
-        return orjson.loads(self.read(ref) or b"null")
+        return loads_checked(self.read(ref) or b"null")
 
     def has_model(self, model_id: str) -> bool:
         return model_id in self.held

@@ -107,8 +107,9 @@ def _lkh(instance: Instance, ms: int) -> list[int]:
 
 def _or_tools(instance: Instance, ms: int) -> list[int]:
     """Guided local search, with the matrix held on the C++ side."""
-    metric, numbers = read_tsplib(instance.text)
-    matrix = numbers if metric == "matrix" else np.linalg.norm(numbers[:, None] - numbers, axis=2) + 0.5
+    atlas = read_tsplib(instance.text, closed=True)
+    numbers = atlas.data
+    matrix = numbers if atlas.metric == "matrix" else np.linalg.norm(numbers[:, None] - numbers, axis=2) + 0.5
     manager = pywrapcp.RoutingIndexManager(instance.size, 1, 0)
     model = pywrapcp.RoutingModel(manager)
     model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(matrix.astype(int).tolist()))
@@ -127,7 +128,9 @@ def _tsplib(folder: Path) -> Iterator[Instance]:
     for name, entry in json.loads((folder / "answers.json").read_text()).items():
         text = (folder / entry["file"]).read_text()
         if entry["type"] != "EXPLICIT":
-            text = _coordinate_file(entry["type"], np.random.default_rng(1).permutation(read_tsplib(text)[1]))
+            text = _coordinate_file(
+                entry["type"], np.random.default_rng(1).permutation(read_tsplib(text, closed=True).data)
+            )
         yield Instance(name, entry["n"], text, entry["file"].endswith(".atsp"), entry["optimum"])
 
 

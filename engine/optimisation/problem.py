@@ -1,5 +1,6 @@
 """What the methods and the registry know of an optimisation problem."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ class OptimisationProblem(Problem):
     continuous = False  # Every variable is real, so its landscape has bounds and a gradient.
     mutation_rate = 0.5  # What suits its crossover.
     initial: bytes | None = None  # The caller's warm start, once prepared.
+    infeasible_cost = math.inf  # A solution that costs this much has paid for something that is forbidden.
+    proven_infeasible = False  # By a test that `prepare` made.
 
     def landscape(self, budget: "Budget", rng: "Random") -> "Landscape":
         raise NotImplementedError
@@ -59,6 +62,10 @@ class OptimisationProblem(Problem):
         objective = -cost if self.maximises else cost
         return int(objective) if objective.is_integer() and abs(objective) <= EXACT_INTEGERS else objective
 
+    def warnings_about(self, solution: Any) -> list[str]:
+        """Say what the caller should know before using this solution."""
+        return []
+
     def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
         """Take the best one, unless the caller sent parameters that only another has."""
         best = self.best_algorithm(limits)
@@ -81,6 +88,11 @@ def prepare(problem: OptimisationProblem, initial: Any, **_: Any) -> None:
 def prepare_gradients(problem: OptimisationProblem, initial: Any, **_: Any) -> None:
     prepare(problem, initial)
     problem.prepare_gradients()
+
+
+def penalty_above(cost: float) -> float:
+    """Return a power of two that is over twice this cost, so that its multiples are exact and plain to see in a sum."""
+    return math.ldexp(2, math.frexp(cost)[1])
 
 
 def read_list(value: Any, length: int | None, what: str) -> list[Any]:

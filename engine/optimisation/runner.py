@@ -27,7 +27,10 @@ def _algorithm(method: Method, *, threaded: bool) -> Callable[..., Result]:
     def run(
         problem: OptimisationProblem, budget: Budget, rng: Random, initial: Any, target: float | None, **params: Any
     ) -> Result:
-        best = Incumbent(-math.inf if target is None else problem.cost_of(target))
+        if problem.proven_infeasible:
+            return Result(Outcome.INFEASIBLE, problem.unanswered().answer, {"history": []})
+        target_cost = -math.inf if target is None else problem.cost_of(target)
+        best = Incumbent(target_cost, problem.infeasible_cost)
         generators = [rng.split() for _ in range(budget.threads)]
         searches: list[Search] = []
 
@@ -58,7 +61,8 @@ def _algorithm(method: Method, *, threaded: bool) -> Callable[..., Result]:
 def _result(problem: OptimisationProblem, best: Incumbent, restarts: int) -> Result:
     solution, history = best.read()
     if not history:
-        return problem.unanswered()
+        outcome = Outcome.INFEASIBLE if best.bound >= problem.infeasible_cost else Outcome.UNKNOWN
+        return Result(outcome, problem.unanswered().answer, {"history": []})
     cost = history[-1][1]
     answer = {
         "solution": problem.decode(solution),
@@ -66,4 +70,5 @@ def _result(problem: OptimisationProblem, best: Incumbent, restarts: int) -> Res
         "bound": problem.objective_of(min(best.bound, cost)) if math.isfinite(best.bound) else None,
     }
     stats = {"history": [[round(ms, 3), problem.objective_of(cost)] for ms, cost in history], "restarts": restarts}
-    return Result(Outcome.OPTIMAL if cost <= best.bound else Outcome.FEASIBLE, answer, stats)
+    outcome = Outcome.OPTIMAL if cost <= best.bound else Outcome.FEASIBLE
+    return Result(outcome, answer, stats, problem.warnings_about(answer["solution"]))

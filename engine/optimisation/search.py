@@ -38,8 +38,8 @@ class Incumbent:
         times: Any
         costs: Any
 
-    def __init__(self, target: float) -> None:
-        self.cost = INFINITY
+    def __init__(self, target: float, infeasible_cost: float) -> None:
+        self.cost = infeasible_cost  # Until there is a solution.
         self.bound = -INFINITY  # No solution costs less. Only an exact method raises it.
         self.target = target
         self.solution = Block()

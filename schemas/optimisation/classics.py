@@ -4,18 +4,32 @@ import copy
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.errors import Invalid
+from engine.errors import Invalid, within
 from engine.optimisation.domains.facility_location import FacilityProblem
 from engine.optimisation.domains.knapsack.problem import KnapsackProblem
 from engine.optimisation.domains.quadratic_assignment import AssignmentProblem
 from engine.optimisation.problem import OptimisationProblem
-from schemas import base
+from schemas import base, values
 from schemas.optimisation import fields as shared
 from schemas.problem_schema import ProblemSchema
 
 LARGEST_WEIGHT = 1e80  # So that weights times squared distances add up to a finite number.
 SMALLEST_AMOUNT = 1e-100  # So that values over weights, on whose order a proof rests, neither overflow nor vanish.
+
+
+def _read_as_written(value: Any) -> list[float]:
+    """Check a knapsack's amounts, and leave its integers as they are."""
+    amounts = values.numbers(value, minimum=0, exact=False)
+    if len(tiny := np.flatnonzero((amounts > 0) & (amounts < SMALLEST_AMOUNT))):
+        raise Invalid(f"Must be 0, or at least {SMALLEST_AMOUNT:g}. Use a smaller unit.", int(tiny[0]))
+    return list(value)
+
+
+def _read_capacity(value: Any) -> Any:
+    values.number(value, 0, exact=False)
+    return value
 
 
 class WholeProblemSchema(ProblemSchema):
@@ -31,15 +45,12 @@ class KnapsackSchema(WholeProblemSchema):
     kind = "knapsack"
     result_fields = shared.result_fields(shared.INDEXES, "The indexes of the items taken.")
 
-    values = base.Field("What each item is worth.", shared.AMOUNTS, shared.read_amounts, required=True)
-    weights = base.Field("What each item weighs.", shared.AMOUNTS, shared.read_amounts, required=True)
-    capacity = base.number("The most that the items taken may weigh.", 0, required=True)
+    values = base.Field("What each item is worth.", shared.AMOUNTS, _read_as_written, required=True)
+    weights = base.Field("What each item weighs.", shared.AMOUNTS, _read_as_written, required=True)
+    capacity = base.Field("The most that the items taken may weigh.", shared.AMOUNT, _read_capacity, required=True)
 
     def build(self, fields: dict[str, Any]) -> KnapsackProblem:
         _check_length(fields, "weights", "values")
-        for name in "values", "weights":
-            if len(tiny := np.flatnonzero((fields[name] > 0) & (fields[name] < SMALLEST_AMOUNT))):
-                raise Invalid(f"Must be 0, or at least {SMALLEST_AMOUNT:g}. Use a smaller unit.", name, int(tiny[0]))
         return KnapsackProblem(fields["values"], fields["weights"], fields["capacity"])
 
 
@@ -49,12 +60,39 @@ class AssignmentSchema(WholeProblemSchema):
     kind = "quadratic_assignment"
     result_fields = shared.result_fields(shared.INDEXES, "The place of each facility.")
 
-    flows = base.Field("A square matrix, between facilities.", shared.MATRIX, shared.read_square, required=True)
-    distances = base.Field("A square matrix, between places.", shared.MATRIX, shared.read_square, required=True)
+    flows = base.Field("A square matrix, between facilities.", shared.MATRIX, shared.square_rows, required=True)
+    distances = base.Field(
+        "A square matrix, between places. Null where no flow may go.",
+        shared.MATRIX_WITH_GAPS,
+        shared.square_rows,
+        required=True,
+    )
 
     def build(self, fields: dict[str, Any]) -> AssignmentProblem:
         _check_length(fields, "distances", "flows")
-        return AssignmentProblem(fields["flows"], fields["distances"])
+        with within("flows"):
+            flows = values.table(fields["flows"])
+        with within("distances"):
+            distances = values.table(fields["distances"], gaps=True)
+        if np.isnan(distances).any():
+            for place in np.argwhere((flows != 0) & (flows < SMALLEST_AMOUNT))[:1].tolist():
+                raise Invalid(f"Must be 0, or at least {SMALLEST_AMOUNT:g}, when a distance is null.", "flows", *place)
+        _check_exact_products(fields, np.abs(flows), np.abs(np.nan_to_num(distances)))
+        return AssignmentProblem(flows, distances)
+
+
+def _check_exact_products(fields: dict[str, Any], flows: NDArray[np.float64], distances: NDArray[np.float64]) -> None:
+    """Refuse integers whose objective might be rounded. It is greatest if the largest flows go the longest ways."""
+    if flows.sum() * distances.max() < values.EXACT_INTEGERS:
+        return
+    if (np.sort(flows, axis=None) * np.sort(distances, axis=None)).sum() < values.EXACT_INTEGERS:
+        return
+    i, j = np.unravel_index(flows.argmax(), flows.shape)
+    p, q = np.unravel_index(distances.argmax(), distances.shape)
+    if type(fields["flows"][i][j]) is type(fields["distances"][p][q]) is int:
+        detail = "Integers are added exactly, and flows times distances could add up to 2^53 or more. Use a larger unit"
+        place = ("flows", int(i), int(j)) if flows[i, j] > distances[p, q] else ("distances", int(p), int(q))
+        raise Invalid(f"{detail}, and null for a way that no flow may take.", *place)
 
 
 class FacilitySchema(WholeProblemSchema):

@@ -5,17 +5,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import Invalid
+from engine.errors import Invalid, within
 from schemas import base, values
 from schemas.base import JsonSchema
 
 MOST_POINTS = 2_000_000
 
 NUMBER: JsonSchema = {"type": "number"}
-AMOUNTS = base.array_of({"type": "number", "minimum": 0})
+AMOUNT: JsonSchema = {"type": "number", "minimum": 0}
+AMOUNTS = base.array_of(AMOUNT)
 INDEXES = base.array_of({"type": "integer", "minimum": 0})
 POINTS = base.array_of(base.array_of(NUMBER, 2))
 MATRIX = base.array_of(base.array_of(NUMBER))
+MATRIX_WITH_GAPS = base.array_of(base.array_of(base.or_null(NUMBER)))
 
 
 def result_fields(solution: JsonSchema, description: str) -> dict[str, JsonSchema]:
@@ -36,13 +38,16 @@ def read_points(value: Any) -> NDArray[np.float64]:
     return values.table(value, 2)
 
 
-def read_square(value: Any, minimum: float | None = None) -> NDArray[np.float64]:
+def square_rows(value: Any) -> list[list[Any]]:
+    """Check the shape of a square matrix, but not yet its cells."""
     rows = values.sequence(value)
     if not rows:
         raise Invalid("A matrix needs at least one row.")
     for place, row in enumerate(rows):
-        if isinstance(row, list) and len(row) != len(rows):
+        with within(place):
+            values.sequence(row)
+        if len(row) != len(rows):
             raise Invalid(
                 f"The matrix must be square: it has {len(rows):,} rows, but this one has {len(row):,} numbers.", place
             )
-    return values.table(rows, len(rows), minimum)
+    return rows

@@ -1,17 +1,24 @@
 """The travelling salesman problem."""
 
-import functools
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, within
+from engine.optimisation.domains.tsp.legs import Legs
 from engine.optimisation.domains.tsp.problem import Atlas, TourProblem
-from schemas import base
+from schemas import base, values
 from schemas.optimisation import fields as shared
 from schemas.optimisation.tsplib import read_tsplib
 from schemas.problem_schema import ProblemSchema
+
+
+def _read_legs(value: Any) -> Legs:
+    """The diagonal may hold anything."""
+    rows = [[*row[:city], 0, *row[city + 1 :]] for city, row in enumerate(shared.square_rows(value))]
+    matrix = values.table(rows, len(rows), 0, gaps=True, exact=False)
+    return Legs(matrix, lambda: {cell for row in rows for cell in row if cell is not None})
 
 
 class TourSchema(ProblemSchema):
@@ -27,9 +34,9 @@ class TourSchema(ProblemSchema):
         ("euclidean", "haversine"),
     )
     matrix = base.Field(
-        "The distance from each row's city to each column's. It may be asymmetric.",
-        base.array_of(shared.AMOUNTS),
-        functools.partial(shared.read_square, minimum=0),
+        "The distance from each row's city to each column's. It may be asymmetric. Null is a missing leg.",
+        shared.MATRIX_WITH_GAPS,
+        _read_legs,
     )
     tsplib = base.text("The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.")
     start = base.integer("The first city, counting from 0. Default 0.", 0)
@@ -40,13 +47,15 @@ class TourSchema(ProblemSchema):
         source = base.one_of(fields, "points", "matrix", "tsplib")
         if source != "points" and "metric" in fields:
             raise Invalid(f"A metric goes with points; {source} has its own distances.", "metric")
-        metric, data = fields.get("metric", "euclidean" if source == "points" else "matrix"), fields[source]
+        metric, data, closed = fields.get("metric", "euclidean"), fields[source], fields["closed"]
         with within(source):
             if source == "tsplib":
-                metric, data = read_tsplib(data)
-            elif metric == "haversine":
+                return read_tsplib(data, closed)
+            if source == "matrix":
+                return Atlas("matrix", data.lengths, closed, data)
+            if metric == "haversine":
                 _check_degrees(data)
-        return Atlas(metric, data, fields["closed"])
+        return Atlas(metric, data, closed)
 
     def pose(self, built: Atlas, query: dict[str, Any]) -> TourProblem:
         count, start = len(built.data), query.get("start", 0)

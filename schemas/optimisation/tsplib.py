@@ -1,14 +1,17 @@
 """Reads the text of a TSPLIB file. Reinelt (1995), "TSPLIB 95"."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, suggest
+from engine.optimisation.domains.tsp.legs import TOO_LONG, Legs
+from engine.optimisation.domains.tsp.problem import Atlas
 from schemas.optimisation.fields import MOST_POINTS
-from schemas.values import LARGEST_NUMBER
+from schemas.values import EXACT_INTEGERS, LARGEST_NUMBER
 
 # For each EDGE_WEIGHT_TYPE that has coordinates: the engine's metric, and how many coordinates.
 METRICS = {
@@ -43,7 +46,7 @@ HEADERS = (
     "NODE_COORD_TYPE",
     "DISPLAY_DATA_TYPE",
 )
-SECTIONS = ("NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION", "TOUR_SECTION")
+SECTIONS = ("NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "FIXED_EDGES_SECTION", "DISPLAY_DATA_SECTION", "TOUR_SECTION")
 KEYWORD_LINE = re.compile(r"([A-Za-z_]+)\s*:?\s*(.*)")
 
 
@@ -63,9 +66,8 @@ class Entry:
         return Invalid(f"Line {self.line}: {detail}")
 
 
-def read_tsplib(text: str) -> tuple[str, NDArray[np.float64]]:
-    """Return the engine's name for the file's metric, and its coordinates or its matrix."""
-    entries = _split(text)
+def read_tsplib(text: str, closed: bool) -> Atlas:
+    entries, warnings = _split(text)
     if (kind := entries.get("TYPE")) and kind.word not in ("TSP", "ATSP"):
         raise kind.refuse(f"TYPE must be TSP or ATSP, not {quote(kind.value)}.")
     dimension = _require(entries, "DIMENSION")
@@ -73,21 +75,43 @@ def read_tsplib(text: str) -> tuple[str, NDArray[np.float64]]:
         raise dimension.refuse(f"DIMENSION must be from 1 to {MOST_POINTS:,}, not {quote(dimension.value)}.")
     count = int(dimension.word)
 
+    fixed = entries.get("FIXED_EDGES_SECTION", Entry(0, ""))
+    if (edges := _read_edges(fixed, count)) and not closed:
+        raise fixed.refuse('Fixed edges go with a closed tour. Leave out either this section or "closed": false.')
     weights = _require(entries, "EDGE_WEIGHT_TYPE")
     if weights.word == "EXPLICIT":
-        layout = _require(entries, "EDGE_WEIGHT_FORMAT")
-        return "matrix", _read_matrix(_require(entries, "EDGE_WEIGHT_SECTION"), layout, count)
+        section = _require(entries, "EDGE_WEIGHT_SECTION")
+        matrix = _read_matrix(section, _require(entries, "EDGE_WEIGHT_FORMAT"), count)
+        if edges and ((kind and kind.word == "ATSP") or not np.array_equal(matrix, matrix.T)):
+            _leave_only(matrix, edges)
+            edges = []
+        legs = Legs(matrix, lambda: _as_written(section, matrix))
+        return Atlas("matrix", legs.lengths, closed, legs, _undirected(fixed, edges, count), tuple(warnings))
+
     if weights.word not in METRICS:
         hint = suggest(weights.word, [*METRICS, "EXPLICIT"])
         raise weights.refuse(f"There is no EDGE_WEIGHT_TYPE {quote(weights.value)}. {hint}")
     metric, axes = METRICS[weights.word]
-    return metric, _read_coordinates(_require(entries, "NODE_COORD_SECTION"), count, axes)
+    section = _require(entries, "NODE_COORD_SECTION")
+    points = _read_coordinates(section, count, axes)
+    if max(np.abs(points).max(), count * np.ptp(points, axis=0).sum()) >= EXACT_INTEGERS:
+        raise section.refuse(f"These coordinates are too large. {TOO_LONG}.")
+    if unused := entries.get("EDGE_WEIGHT_SECTION"):
+        warnings.append(
+            f"The EDGE_WEIGHT_SECTION on line {unused.line} was not read: with EDGE_WEIGHT_TYPE {weights.word}, "
+            "distances come from the coordinates. To use it, make the type EXPLICIT."
+        )
+    if edges and kind and kind.word == "ATSP":
+        raise fixed.refuse("The fixed edges of an ATSP have a direction, which needs EXPLICIT distances.")
+    return Atlas(metric, points, closed, None, _undirected(fixed, edges, count), tuple(warnings))
 
 
-def _split(text: str) -> dict[str, Entry]:
+def _split(text: str) -> tuple[dict[str, Entry], list[str]]:
+    """Return each keyword's entry, and any warnings."""
     entries: dict[str, Entry] = {}
     section: Entry | None = None
-    for number, line in enumerate(map(str.strip, text.removeprefix("\ufeff").splitlines()), start=1):
+    lines = enumerate(map(str.strip, text.removeprefix("\ufeff").splitlines()), start=1)
+    for number, line in lines:
         if not (match := KEYWORD_LINE.fullmatch(line)):
             if line and section is None:
                 raise Invalid(f"Line {number}: Expected a keyword such as DIMENSION, not {quote(line)}.")
@@ -105,7 +129,10 @@ def _split(text: str) -> dict[str, Entry]:
         section = entry if keyword in SECTIONS else None
         if section and entry.value:
             section.rows.append((number, entry.value))
-    return entries
+    for number, line in lines:
+        if (match := KEYWORD_LINE.fullmatch(line)) and match[1].upper() in SECTIONS:
+            return entries, [f"The {match[1].upper()} on line {number} was not read: it comes after EOF."]
+    return entries, []
 
 
 def _require(entries: dict[str, Entry], keyword: str) -> Entry:
@@ -167,3 +194,50 @@ def _read_matrix(section: Entry, layout: Entry, count: int) -> NDArray[np.float6
     if matrix.min() < 0:
         raise section.refuse(f"A distance cannot be negative, and this section has {matrix.min():g}.")
     return matrix
+
+
+def _as_written(section: Entry, matrix: NDArray[np.float64]) -> set[float]:
+    """Return the numbers of a section that are still in its matrix, with integers exact."""
+    words, kept = {word for _, row in section.rows for word in row.split()}, set(np.unique(matrix).tolist())
+    return {int(word.lstrip("0") or 0) if word.isdecimal() else float(word) for word in words if float(word) in kept}
+
+
+def _read_edges(section: Entry, count: int) -> list[tuple[int, int]]:
+    """Read pairs of cities, up to a closing -1, and number the cities from 0."""
+    numbers = _read_numbers(section).tolist()
+    if numbers[-1:] == [-1]:
+        numbers.pop()
+    for city in numbers:
+        if not (city.is_integer() and 1 <= city <= count):
+            raise section.refuse(f"A fixed edge joins two cities from 1 to {count:,}, so not {city:g}.")
+    if len(numbers) % 2:
+        raise section.refuse(f"A fixed edge joins two cities, and the last one here has only {numbers[-1]:g}.")
+    edges = [(int(a) - 1, int(b) - 1) for a, b in zip(numbers[::2], numbers[1::2], strict=True)]
+    for a, b in edges:
+        if a == b:
+            raise section.refuse(f"A fixed edge cannot join city {a + 1} to itself.")
+    return edges
+
+
+def _leave_only(matrix: NDArray[np.float64], edges: list[tuple[int, int]]) -> None:
+    """Fix directed edges, by making every other leg out of their tails and into their heads a missing one."""
+    for a, b in edges:
+        length = matrix[a, b]
+        matrix[a] = matrix[:, b] = np.nan
+        matrix[a, b] = length
+    np.fill_diagonal(matrix, 0)
+
+
+def _undirected(section: Entry, edges: list[tuple[int, int]], count: int) -> list[tuple[int, int]]:
+    """Return the distinct edges, once it is known that they form paths or one whole tour."""
+    edges = sorted({(min(edge), max(edge)) for edge in edges})
+    for city, degree in Counter(city for edge in edges for city in edge).most_common(1):
+        if degree > 2:
+            raise section.refuse(f"City {city + 1} has {degree} fixed edges, and a tour can use only two.")
+    paths: dict[int, tuple[int, int]] = {}  # For each end of a path, its other end and how many cities it has.
+    for a, b in edges:
+        (first, before), (last, after) = paths.get(a, (a, 1)), paths.get(b, (b, 1))
+        if first == b and before < count:
+            raise section.refuse(f"The fixed edges close a loop through city {a + 1} that leaves other cities out.")
+        paths[first], paths[last] = (last, before + after), (first, before + after)
+    return edges

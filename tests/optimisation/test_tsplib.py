@@ -80,7 +80,7 @@ def test_files_as_they_come():
         (TRIANGLE.replace("EUC_2D", "EUC2D"), "EUC_2D"),
         (TRIANGLE.replace("TSP", "CVRP"), "TSP or ATSP"),
         (TRIANGLE.replace(": 3", ": " + "9" * 5000), "DIMENSION must be"),
-        (TRIANGLE.replace("EOF", "FIXED_EDGES_SECTION\n1 2\n-1"), "not supported"),
+        (TRIANGLE.replace("EOF", "EDGE_DATA_SECTION\n1 2\n-1"), "not supported"),
         (explicit("UPPER_ROW", 2_000_000, [1, 2]), "numbers, not 2"),
         (explicit("UPPER_ROW", 3, [1, -2, 3]), "negative"),
     ],

@@ -8,8 +8,9 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import Invalid
 from engine.limits import Limits
-from engine.optimisation.problem import OptimisationProblem, read_indexes
+from engine.optimisation.problem import OptimisationProblem, penalty_above, read_indexes
 
 if TYPE_CHECKING:
     from engine.budget import Budget
@@ -30,10 +31,17 @@ MOST_TABULATED = cython.declare(cython.const[cython.int], 200)  # Tabu search lo
 
 
 class AssignmentProblem(OptimisationProblem):
+    """A distance that is NaN is missing: no flow may go that way."""
+
     kind = "quadratic_assignment"
 
     def __init__(self, flows: NDArray[np.float64], distances: NDArray[np.float64]) -> None:
         self.count = len(flows)
+        self.missing = np.isnan(distances)
+        if self.missing.any():
+            distances = np.where(self.missing, 0, distances)
+            self.infeasible_cost = penalty_above(flows.sum() * np.abs(distances).max())
+            distances[self.missing] = 2 * self.infeasible_cost / flows.min(where=flows > 0, initial=1)
         self.flows, self.distances = flows, distances
         # The cost of a swap is a sum over layers, each a matrix of flows and one of distances, read along rows only.
         if np.array_equal(distances, distances.T):
@@ -49,7 +57,10 @@ class AssignmentProblem(OptimisationProblem):
         return Assignment(self, budget, rng)
 
     def encode(self, solution: Any) -> bytes:
-        return np.array(read_indexes(solution, self.count, every=True), np.intc).tobytes()
+        places = read_indexes(solution, self.count, every=True)
+        for i, j in np.argwhere(self.missing[np.ix_(places, places)] & (self.flows > 0))[:1].tolist():
+            raise Invalid(f"The flow from {i} to {j} would go from place {places[i]} to {places[j]}, which is null.", i)
+        return np.array(places, np.intc).tobytes()
 
     def decode(self, saved: bytes) -> Any:
         return np.frombuffer(saved, np.intc).tolist()

@@ -32,9 +32,11 @@ NO_ITEM = cython.declare(cython.const[cython.int], -1)
 class Packing(Landscape):
     """A saved solution has a byte for each item. A move flips item `a`, and item `b` if there is one."""
 
+    problem: Any
     values: cython.double[::1]
     weights: cython.double[::1]
     capacity: cython.double
+    safe_weight: cython.double
     weight: cython.double
     block: Block
     taken: cython.p_uchar
@@ -43,6 +45,7 @@ class Packing(Landscape):
         size = len(problem.items)
         super().__init__(budget, rng, size=size, neighbourhood=size * MOVES_PER_ITEM, solution_bytes=size)
         self.values, self.weights, self.capacity = problem.values, problem.weights, problem.capacity
+        self.problem, self.safe_weight = problem, problem.safe_weight
         self.block = Block(budget)
         self.taken = cython.cast(cython.p_uchar, self.block.require(size))
 
@@ -68,7 +71,10 @@ class Packing(Landscape):
         for item in range(self.size):
             value += self.taken[item] * self.values[item]
             weight += self.taken[item] * self.weights[item]
-        self.cost, self.weight, self.feasible = -value, weight, weight <= self.capacity
+        self.cost, self.weight, self.feasible = -value, weight, weight <= self.safe_weight
+        if self.safe_weight < weight <= self.capacity:
+            with cython.gil:
+                self.feasible = self.problem.fits(cython.cast(cython.p_char, self.taken)[: self.size])
 
     @cython.cfunc
     @cython.nogil

@@ -21,6 +21,7 @@ cdef class Cities:
     cdef const double* table
     cdef const double* true_table
     cdef readonly object names
+    cdef const int* partners
     cdef Candidates leaving, arriving
     cdef readonly list arrays
 
@@ -32,6 +33,9 @@ cdef class Cities:
     # a way that changes every tour's length alike.
     cdef inline double distance(self, int a, int b) noexcept nogil:
         return self.table[<size_t>a * self.size + b] if self.table != NULL else self.measure(a, b)
+
+    cdef inline bint are_partners(self, int a, int b) noexcept nogil:
+        return self.partners != NULL and (self.partners[2 * a] == b or self.partners[2 * a + 1] == b)
 
     cdef inline double true_distance(self, int a, int b) noexcept nogil:
         return self.true_table[<size_t>a * self.size + b] if self.true_table != NULL else self.distance(a, b)

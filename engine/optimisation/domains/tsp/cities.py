@@ -57,13 +57,15 @@ class Cities:
 
     Points are renumbered so that neighbours mostly lie together in memory: city i is the caller's `names[i]`.
     An open tour is a closed one through one more city, the `gap`, which is no distance from any other.
+    A closed, symmetric tour may have `fixed_legs` that it must use. Each city then has two `partners`, or -1 for none.
     """
 
     if TYPE_CHECKING:
         distance: Callable[[cython.int, cython.int], cython.double]  # Inlined from cities.pxd.
         true_distance: Callable[[cython.int, cython.int], cython.double]
+        are_partners: Callable[[cython.int, cython.int], cython.bint]
 
-    def __init__(self, metric: str, data: NDArray[np.float64], closed: bool) -> None:
+    def __init__(self, metric: str, data: NDArray[np.float64], closed: bool, fixed_legs: list[tuple[int, int]]) -> None:
         count = len(data)
         self.metric = METRICS.index(metric)
         self.size = count if closed else count + 1
@@ -93,6 +95,9 @@ class Cities:
         self.leaving = self.arriving = self.list_candidates(nearest, False)
         if not self.symmetric:
             self.arriving = self.list_candidates(nearest_in_matrix(data.T, wanted), True)
+        self.partners = cython.NULL
+        if fixed_legs:
+            self.partners = cython.cast(cython.p_int, self.hold(_partners(fixed_legs, self.names), np.intc))
 
     def measure(self, a: cython.int, b: cython.int) -> cython.double:
         """Work out a distance from coordinates. All but the first two rules are TSPLIB's (Reinelt, 1995)."""
@@ -147,6 +152,14 @@ class Cities:
             for b in range(a):
                 table[a * self.size + b] = table[b * self.size + a] = self.measure(a, b)
         self.table = table
+
+
+def _partners(legs: list[tuple[int, int]], names: NDArray[Any]) -> NDArray[np.intc]:
+    partners = np.full((len(names), 2), -1, np.intc)
+    for a, b in np.argsort(names)[np.array(legs)].tolist():
+        partners[a, int(partners[a, 0] >= 0)] = b
+        partners[b, int(partners[b, 0] >= 0)] = a
+    return partners
 
 
 def _locate(metric: str, data: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

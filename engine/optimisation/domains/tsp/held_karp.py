@@ -43,6 +43,8 @@ class Table:
     legs: cython.double[1024]  # A row for each free city: the legs to it from the others.
     from_start: cython.double[32]
     to_finish: cython.double[32]
+    partners: cython.ulonglong[32]  # For each free city, the set of those that a fixed leg joins it to.
+    partners_of_start: cython.ulonglong
     tour: cython.int[32]
     block: Block
     shortest: cython.p_double
@@ -59,7 +61,9 @@ class Table:
             self.free[i] = city
             self.from_start[i] = cities.true_distance(problem.first, city)
             self.to_finish[i] = cities.true_distance(city, tail[0] if tail else problem.first)
+            self.partners_of_start |= bit(i) if cities.are_partners(problem.first, city) else 0
             for j, other in enumerate(free):
+                self.partners[i] |= bit(j) if cities.are_partners(city, other) else 0
                 self.legs[i * self.count + j] = cities.true_distance(other, city)
         self.block = Block(search.budget)
         self.shortest = cython.cast(
@@ -86,23 +90,37 @@ class Table:
                 last = lowest_bit(lasts)
                 lasts &= lasts - 1
                 rest = visited ^ bit(last)
-                way = (
-                    self.best_way(rest, self.legs_to(last), cython.address(previous)) if rest else self.from_start[last]
-                )
+                way = self.from_start[last]
+                if rest:
+                    way = self.best_way(
+                        rest, self.may_precede(rest, last), self.legs_to(last), cython.address(previous)
+                    )
                 self.shortest[visited * self.count + last] = way
         return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def best_way(self, visited: cython.ulonglong, onward: cython.p_double, last: cython.p_int) -> cython.double:
-        """Return the shortest way through `visited` and along one of the `onward` legs, and write its `last` city."""
+    def may_precede(self, visited: cython.ulonglong, city: cython.int) -> cython.ulonglong:
+        """Return those of the `visited` cities that may come just before a city, if every fixed leg is to be used."""
+        if self.partners_of_start & bit(city) and visited | bit(city) != bit(self.count) - 1:
+            return 0
+        needed = self.partners[city] & visited
+        return visited if needed == 0 else needed if needed & (needed - 1) == 0 else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def best_way(
+        self, visited: cython.ulonglong, lasts: cython.ulonglong, onward: cython.p_double, last: cython.p_int
+    ) -> cython.double:
+        """Return the shortest way through `visited` to one of `lasts` and along its `onward` leg, and write which."""
         row = self.shortest + visited * self.count
         best: cython.double = INFINITY
         best_city: cython.int = 0
-        while visited:
-            city = lowest_bit(visited)
-            visited &= visited - 1
+        while lasts:
+            city = lowest_bit(lasts)
+            lasts &= lasts - 1
             best_city = city if row[city] + onward[city] < best else best_city
             best = min(best, row[city] + onward[city])
         last[0] = best_city
@@ -113,11 +131,12 @@ class Table:
     @cython.exceptval(check=False)
     def trace(self) -> cython.p_int:
         visited = bit(self.count) - 1
+        lasts = visited
         onward: cython.p_double = self.to_finish
         last: cython.int = 0
         for place in range(self.count, 0, -1):
-            self.best_way(visited, onward, cython.address(last))
+            self.best_way(visited, lasts, onward, cython.address(last))
             self.tour[place] = self.free[last]
             visited ^= bit(last)
-            onward = self.legs_to(last)
+            lasts, onward = self.may_precede(visited, last), self.legs_to(last)
         return self.tour

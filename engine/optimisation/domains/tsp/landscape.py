@@ -98,6 +98,7 @@ class TourLandscape(Landscape):
     def randomise(self) -> cython.void:
         free = self.pin_ends()
         self.rng.shuffle(self.tour.order + 1, free)
+        self.tour.join_partners(self.scratch)
         self.tour.index()
         self.recompute()
 
@@ -106,6 +107,7 @@ class TourLandscape(Landscape):
     @cython.exceptval(check=False)
     def construct(self) -> cython.void:
         lay_nearest_neighbours(self.tour, self.pin_ends(), self.scratch, self.budget, self.rng)
+        self.tour.join_partners(self.scratch)
         self.tour.index()
         self.recompute()
 

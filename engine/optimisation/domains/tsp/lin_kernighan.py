@@ -175,7 +175,7 @@ class LinKernighan:
             return Spot(spot.offset, -1, -1)
         spot.before = self.tour.after(city, -piece.step * self.way) if inside else -1
         spot.after = self.tour.after(city, piece.step * self.way) if inside + 1 < piece.length else -1
-        if self.tour.gap >= 0:
+        if self.tour.has_fixed_legs:
             spot.before = -1 if self.tour.is_fixed(city, spot.before) else spot.before
             spot.after = -1 if self.tour.is_fixed(city, spot.after) else spot.after
         return spot

@@ -2,17 +2,18 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.budget import Budget
-from engine.errors import Invalid
+from engine.errors import Invalid, quote
 from engine.limits import Limits
 from engine.optimisation.domains.tsp.cities import Cities
 from engine.optimisation.domains.tsp.landscape import TourLandscape
+from engine.optimisation.domains.tsp.legs import Legs
 from engine.optimisation.entries import HELD_KARP_MOST_CITIES
 from engine.optimisation.problem import OptimisationProblem, read_indexes
 from engine.rng import Random
@@ -31,10 +32,13 @@ class Atlas:
     metric: str
     data: NDArray[np.float64]
     closed: bool
+    legs: Legs | None = None  # Of a matrix. `data` is then their lengths.
+    fixed_legs: list[tuple[int, int]] = field(default_factory=list)
+    warnings: tuple[str, ...] = ()
 
     @functools.cached_property
     def cities(self) -> Cities:
-        return Cities(self.metric, self.data, self.closed)
+        return Cities(self.metric, self.data, self.closed, self.fixed_legs)
 
     @property
     def nbytes(self) -> int:
@@ -51,8 +55,14 @@ class TourProblem(OptimisationProblem):
         self.count = len(atlas.data)
         self.start = start
         self.end = end
+        if atlas.legs:
+            self.infeasible_cost = atlas.legs.missing
 
     def prepare(self) -> None:
+        end = None if self.end == ANY_CITY else self.end
+        if self.atlas.legs and (obstacle := self.atlas.legs.find_obstacle(self.start, end, self.atlas.closed)):
+            self.proven_infeasible = True
+            self.warn(f"The missing legs leave no tour: {obstacle}.")
         self.cities = self.atlas.cities
         self.first = int(np.argmax(self.cities.names == self.start))
         self.last = ANY_CITY if self.end == ANY_CITY else int(np.argmax(self.cities.names == self.end))
@@ -68,6 +78,37 @@ class TourProblem(OptimisationProblem):
                 raise Invalid(f"This open tour must begin with its start, {self.start}.", 0)
             if self.end not in (ANY_CITY, order[-1]):
                 raise Invalid(f"This open tour must finish with its end, {self.end}.", self.count - 1)
+        if self.atlas.legs:
+            for place in np.flatnonzero(self._lengths(order) == self.atlas.legs.missing)[:1].tolist():
+                raise Invalid(f"There is no leg from {order[place]} to {order[(place + 1) % self.count]}.", place)
+        places = np.argsort(order)
+        for a, b in self.atlas.fixed_legs:
+            if abs(places[a] - places[b]) not in (1, self.count - 1):
+                raise Invalid(f"The leg between {a} and {b} is fixed, so the tour must use it.", int(places[a]))
+
+    def _lengths(self, order: list[int]) -> NDArray[np.float64]:
+        """Look up a tour's legs in the matrix."""
+        lengths: NDArray[np.float64] = self.atlas.data[order, np.roll(order, -1)]
+        return lengths if self.atlas.closed else lengths[:-1]
+
+    def warnings_about(self, solution: Any) -> list[str]:
+        legs = self.atlas.legs
+        if legs is None or (length := legs.find_placeholder(lengths := self._lengths(solution))) is None:
+            return []
+        place = int(np.argmax(lengths == length))
+        return [
+            f"The tour goes from {solution[place]} to {solution[(place + 1) % self.count]}, a distance of "
+            f"{quote(self.objective_of(length))}, far beyond the others. If that stands for a missing leg, write null: "
+            "no tour will then use it."
+        ]
+
+    def cost_of(self, objective: float) -> float:
+        legs = self.atlas.legs
+        return legs.cost_of(objective) if legs and legs.huge else objective
+
+    def objective_of(self, cost: float) -> float:
+        legs = self.atlas.legs
+        return legs.true_length(cost) if legs and cost >= legs.reduced else super().objective_of(cost)
 
     def encode(self, solution: Any) -> bytes:
         order = np.argsort(self.cities.names)[np.array(solution, np.intp)]

@@ -16,6 +16,7 @@ cdef struct Stretch:
 cdef class Tour:
     cdef Cities cities
     cdef int size, gap, start, end, heading
+    cdef bint has_fixed_legs
     cdef Block block
     cdef int* order
     cdef int* position
@@ -23,6 +24,7 @@ cdef class Tour:
     cdef int flips, marked_heading
 
     cdef void index(self) noexcept nogil
+    cdef void join_partners(self, int* scratch) noexcept nogil
     cdef void write(self, int* out) noexcept nogil
     cdef double length(self) noexcept nogil
     cdef void reverse(self, int first, int last, int way) noexcept nogil
@@ -47,8 +49,12 @@ cdef class Tour:
     cdef inline double leg(self, int a, int b, int way) noexcept nogil:
         return self.cities.distance(a, b) if way > 0 else self.cities.distance(b, a)
 
-    # Whether the leg between two adjacent cities holds an end of an open tour in its place.
+    # Whether the leg between two adjacent cities must stay: it is fixed, or holds an end of an open tour in its place.
     cdef inline bint is_fixed(self, int a, int b) noexcept nogil:
+        if not self.has_fixed_legs:
+            return False
         if a == self.gap:
             return b == self.start or b == self.end
-        return b == self.gap and (a == self.start or a == self.end)
+        if b == self.gap:
+            return a == self.start or a == self.end
+        return self.cities.are_partners(a, b)

@@ -43,6 +43,7 @@ class Tour:
         self.gap = cities.gap
         self.start = start
         self.end = end
+        self.has_fixed_legs = cities.gap >= 0 or cities.partners != cython.NULL
         self.block = Block(budget)
         self.order = cython.cast(cython.p_int, self.block.require(2 * self.size * cython.sizeof(cython.int)))
         self.position = self.order + self.size
@@ -53,6 +54,26 @@ class Tour:
             self.position[self.order[place]] = place
         self.heading = 1
         self.flips = JOURNAL_SIZE + 1
+
+    def join_partners(self, scratch: cython.p_int) -> cython.void:
+        """Mend `order` to use the fixed legs: each chain of them is laid whole where one of its ends first comes."""
+        partners = self.cities.partners
+        if partners == cython.NULL:
+            return
+        wanted, laid = scratch, scratch + self.size
+        for place in range(self.size):
+            wanted[place], laid[place] = self.order[place], False
+        count: cython.int = 0
+        for place in range(self.size + 1):
+            # A city is left over only if the fixed legs are a whole tour, which has no ends.
+            city = wanted[place % self.size]
+            if place < self.size and partners[2 * city + 1] >= 0:
+                continue
+            while city >= 0 and not laid[city]:
+                self.order[count], laid[city] = city, True
+                count += 1
+                first = partners[2 * city]
+                city = first if first < 0 or not laid[first] else partners[2 * city + 1]
 
     def write(self, out: cython.p_int) -> cython.void:
         """Write the cities from `start` on, with any gap last."""
