@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import Invalid, quote, suggest
 
 EMPTY = -1
-OWNERS = {".": EMPTY, "X": 0, "O": 1, "x": 0, "o": 1}
+OWNERS = {".": EMPTY, "-": EMPTY, "X": 0, "O": 1, "x": 0, "o": 1}
 SYMBOLS = {EMPTY: ".", 0: "X", 1: "O"}
 
 
@@ -43,8 +43,16 @@ def read_board(position: Any, rows: int, columns: int) -> Board:
         raise Invalid(f"Expected a list of {rows} rows, the top one first, not {quote(lines)}.", "rows")
     for number, line in enumerate(lines):
         if not isinstance(line, str) or len(line) != columns or not OWNERS.keys() >= set(line):
-            raise Invalid(f"Expected {columns} characters, each X, O or a dot, not {quote(line)}.", "rows", number)
+            detail = f"Expected {columns} characters, each X, O or a dot, not {quote(line)}.{_fault_in(line, columns)}"
+            raise Invalid(detail, "rows", number)
     return Board([OWNERS[symbol] for line in lines for symbol in line], read_player(position))
+
+
+def _fault_in(line: Any, columns: int) -> str:
+    if not isinstance(line, str):
+        return ""
+    stray = next((symbol for symbol in line[:columns] if symbol not in OWNERS), None)
+    return f" It holds {quote(stray)}." if stray else f" It has {len(line)}."
 
 
 def check_fields(position: Any, fields: Sequence[str]) -> None:

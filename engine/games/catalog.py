@@ -25,6 +25,7 @@ class Title:
     options: tuple[Param, ...] = ()
     fixed_options: Mapping[str, Any] = field(default_factory=dict)  # For a special case of another game.
     has_opening: bool = True
+    guesses_mover: bool = False  # Where a position leaves out `player`, the stones suggest it but do not prove it.
 
     def create(self, position: Any = None, **options: Any) -> Game:
         defaults = {option.name: option.default for option in self.options}
@@ -80,6 +81,7 @@ TITLES = (
             Param("size", "integer", "The side of the board.", 19, 2, 19),
             Param("komi", "number", "Points added to White's area.", 7.5, -361, 361),
         ),
+        guesses_mover=True,
     ),
     Title(
         "checkers",
@@ -104,6 +106,7 @@ TITLES = (
         move_notation="A square such as d3, with a1 at the top left; pass only when forced",
         position_notation=ROWS,
         strongest="progressive_deepening",
+        guesses_mover=True,
     ),
     Title(
         "chess",

@@ -26,6 +26,7 @@ class Rulebook:
     strongest: str | None = None  # What `auto` stands for where it fits. By default, depth-first search.
     features: Mapping[str, float] = field(default_factory=dict)  # What `weights` may name, with the defaults.
     has_opening: bool = True
+    guesses_mover: bool = False
     nbytes: int = 0
 
 

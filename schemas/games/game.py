@@ -68,16 +68,25 @@ class GameSchema(ProblemSchema):
         return rulebook
 
     def pose(self, built: Rulebook, query: dict[str, Any]) -> GameProblem:
-        game = _start(built, query.get("position"))
+        position = query.get("position")
+        game = _start(built, position)
+        problem = GameProblem(game, built)
+        if built.guesses_mover and position and position.get("player") is None:
+            problem.warn(
+                f"The position does not say who is to move. Player {game.position()['player']} is taken to, which is "
+                "right only if nothing was captured and nobody passed. Send position.player."
+            )
         for index, text in enumerate(query.get("moves", ())):
             try:
                 game.replay(text)
             except Invalid as error:
                 if is_result(text) and not isinstance(error, Fault):
-                    raise Invalid(f"{quote(text)} is a result, not a move. Leave it out.", "moves", index) from None
+                    raise Invalid(f"{error} The result of a game is no move.", "moves", index) from None
                 error.move_below("moves", index)
                 raise
-        return GameProblem(game, built)
+        if rule := game.claimable_draw():
+            problem.warn(f"The game is drawn by {rule}. Further moves would be replayed, as if nobody had claimed it.")
+        return problem
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         return sent if "position" in sent else stored | sent  # The stored moves belong to the stored position.
@@ -98,7 +107,7 @@ def _built_in(title: Title, sent: dict[str, Any]) -> Rulebook:
             hint = suggest(name, schema.fields) if schema.fields else "It takes none."
             raise Invalid(f"{title.name} has no option {quote(name)}. {hint}", name)
     start = functools.partial(title.create, **schema.check(sent))
-    return Rulebook(start, title.strongest, title.features, title.has_opening)
+    return Rulebook(start, title.strongest, title.features, title.has_opening, title.guesses_mover)
 
 
 def _start(rulebook: Rulebook, position: Any) -> Game:

@@ -103,6 +103,7 @@ def test_any_legal_spelling_is_read(dice, spellings):
 def test_a_long_step_hits_on_its_way_only_if_it_must():
     state = engine_game(backgammon(side(p10=1, p2=1), side(p18=1, p1=1), "3-1"))
     assert state.name(state.parse("10/6")) == "10/9 9/6" and state.name(state.parse("10/7*/6")) == "10/7 7/6"
+    assert state.name(state.parse("10/6*")) == "10/7 7/6"
     both = backgammon(side(p10=1, p2=1), side(p18=1, p16=1), "3-1", ["10/6"])
     assert "could be" in objection(both)[1]
 

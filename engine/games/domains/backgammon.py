@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.errors import Invalid
+from engine.errors import Invalid, quote
 from engine.games.domains import backgammon_notation as notation
 from engine.games.domains.backgammon_features import FEATURES
 
@@ -223,6 +223,16 @@ class Backgammon(Game):
         if high == low and self.is_first_roll():
             raise Invalid("The first roll of a game is no double.")
         return 8 * high + low
+
+    def replay(self, text: str) -> None:
+        dice, play = notation.split_turn(text)
+        if dice and self.player() >= 0 and not self.steps_of(only := self.legal_moves()[0]):
+            self.advance(only)  # The last roll could not be played, and the record leaves that out.
+        if dice and self.player() >= 0:
+            raise Invalid(f"The roll {self.now.high}-{self.now.low} has to be played before {quote(text)} is rolled.")
+        super().replay(dice or text)
+        if play is not None:
+            super().replay(play)
 
     def side(self, player: int) -> list[int]:
         return [self.now.sides[player].count[point] for point in range(BAR + 1)]

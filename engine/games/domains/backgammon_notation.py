@@ -10,6 +10,7 @@ from typing import Any
 
 from engine.errors import Invalid, quote, suggest, within
 from engine.games.boards import check_fields, read_player
+from engine.games.domains.records import bare_move
 
 Side = list[int]
 Step = tuple[int, int]  # From a point to a point.
@@ -17,14 +18,24 @@ Step = tuple[int, int]  # From a point to a point.
 OFF, BAR, CHECKERS = 0, 25, 15
 OPENING_ID = "4HPwATDgc/ABMA"
 POINT_NAMES = {BAR: "bar", OFF: "off"}
-POINTS = {str(point): point for point in range(BAR + 1)} | {"bar": BAR, "off": OFF}
+POINTS = {str(point): point for point in range(BAR + 1)} | {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
+PASSES = ("pass", "cannot move", "can't move", "no move", "no play")
+DICE = r"([1-6]) ?[-,]? ?([1-6])"
 
 
 def read_dice(text: Any) -> tuple[int, int]:
     """Return the high die and the low."""
-    if not isinstance(text, str) or not (found := re.fullmatch(r"([1-6])-?([1-6])", text.strip())):
+    if not isinstance(text, str) or not (found := re.fullmatch(DICE, bare_move(text))):
         raise Invalid(f"Expected a roll of the dice, such as '3-1', not {quote(text)}.")
     return int(max(found[1], found[2])), int(min(found[1], found[2]))
+
+
+def split_turn(text: str) -> tuple[str | None, str | None]:
+    """Return the roll that an entry of a record begins with, and the play after it: `31: 8/5 6/5`."""
+    dice, _, play = bare_move(text).partition(":")
+    if not re.fullmatch(DICE, dice.strip()):
+        return None, None
+    return dice, play.strip() or None
 
 
 def write_play(steps: list[Step]) -> str:
@@ -33,9 +44,9 @@ def write_play(steps: list[Step]) -> str:
 
 def read_play(text: str) -> list[Step]:
     """Read `24/18 18/13`, and also `24/13`, `24/18*/13`, `8/5(2)` and commas."""
-    words = text[:100].lower().replace(",", " ").replace("*", "").split()
-    if words == ["pass"] and len(text) <= 100:
+    if (spelt := bare_move(text).lower()) in PASSES:
         return []
+    words = spelt[:100].replace(",", " ").replace("*", "").split()
     steps: list[Step] = []
     for word in words:
         route, times = (found[1], int(found[2])) if (found := re.fullmatch(r"(.*)\(([1-4])\)", word)) else (word, 1)
@@ -82,6 +93,11 @@ def find_play(text: str, plays: dict[int, list[Step]], other: Side, high: int, l
     outcomes = {play: outcome(own, other) for play, own in plays.items() if sources <= {step[0] for step in own}}
     alike = {play: its_hits for play, (its_change, its_hits) in outcomes.items() if its_change == change}
     found = [play for play in alike if alike[play] == hits] or [play for play in alike if alike[play] > hits]
+    starred = {POINTS[name] for name in re.findall(r"(\w+)\*", bare_move(text).lower()) if name in POINTS}
+    if found and not starred <= hits:  # The star belongs to a hit on the way.
+        found = [play for play in alike if alike[play] > hits]
+        if not found:
+            raise Invalid(f"{quote(text)} marks a hit, and there is no blot on point {max(starred - hits)}.")
     if len(found) == 1:
         return found[0]
     if found:
@@ -98,6 +114,10 @@ def write_id(mover: Side, other: Side) -> str:
 
 def read_id(text: Any) -> tuple[Side, Side]:
     """Return the side on roll, and the other."""
+    if isinstance(text, str) and re.fullmatch(r"[A-Za-z0-9+/]{14}:[A-Za-z0-9+/]{12}", text.strip()):
+        raise Invalid("The match ID after the colon is not read. Send the position ID alone, with player and dice.")
+    if isinstance(text, str) and text.lstrip().startswith("XGID"):
+        raise Invalid(f"An XGID is not read. Send GNU Backgammon's position ID, such as {OPENING_ID!r}.")
     if not isinstance(text, str) or not re.fullmatch(r"[A-Za-z0-9+/]{14}(==)?", text := text.strip()):
         raise Invalid(f"Expected a position ID of 14 characters, such as {OPENING_ID!r}, not {quote(text)}.")
     number = int.from_bytes(base64.b64decode(text[:14] + "=="), "little")

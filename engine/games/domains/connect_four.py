@@ -5,12 +5,14 @@ A column takes seven bits, from the bottom up. The seventh stays empty, so that 
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import cython
 
 from engine.errors import Invalid, quote
 from engine.games.boards import EMPTY, read_board, write_board
+from engine.games.domains.records import bare_move
 
 if TYPE_CHECKING:
     from engine.games.game import OVER, TO_QUIETEN, WIN, Game
@@ -416,11 +418,16 @@ class ConnectFour(Game):
         return str(move + 1)
 
     def parse(self, text: str) -> int:
-        if len(digit := text.strip()) != 1 or digit not in "1234567":
+        """Read a column's number, or its letter with or without the row, counted from the bottom: `4`, `d`, `d1`."""
+        if not re.fullmatch("[1-7]|[a-g][1-6]?", spelt := bare_move(text).lower()):
             raise Invalid(f"A move is a column from 1 to 7, not {quote(text)}.")
-        if int(digit) - 1 not in self.legal_moves():
-            raise Invalid(f"Column {digit} is full.")
-        return int(digit) - 1
+        column: cython.int = "1234567abcdefg".index(spelt[0]) % COLUMNS
+        row = popcount(self.filled & FIRST_COLUMN << 7 * column) + 1
+        if row > ROWS:
+            raise Invalid(f"Column {column + 1} is full.")
+        if spelt[1:] not in ("", str(row)):
+            raise Invalid(f"A disc in column {spelt[0]} falls to {spelt[0]}{row}, not to {spelt}.")
+        return int(column)
 
     def position(self) -> Any:
         turn = self.count & 1

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.errors import Invalid, quote
+from engine.errors import Invalid
 from engine.games.boards import EMPTY, grid_symmetries, read_board, write_board
+from engine.games.domains.go_notation import LETTERS, read_point
 
 if TYPE_CHECKING:
     from engine.games.domains.go_board import BLACK, PASS, POINTS, VACANT, WHITE, GoBoard
@@ -34,7 +34,6 @@ FEATURES = {
     "stone_in_atari": -1.0,
 }
 
-LETTERS = "ABCDEFGHJKLMNOPQRST"
 BUCKETS = cython.declare(cython.const[cython.int], 4096)
 
 # A position of the game, and the move that led to it.
@@ -298,13 +297,10 @@ class Go(PlacementGame):
         return "pass" if move == PASS else f"{LETTERS[column - 1]}{self.board.stride - row}"
 
     def parse(self, text: str) -> int:
-        if (name := text.strip().upper()) == "PASS":
+        if (index := read_point(text, self.board.size, self.turn)) is None:
             return int(PASS)
-        size = self.board.size
-        found = re.fullmatch(r"([A-HJ-T])([1-9][0-9]?)", name)
-        if not found or LETTERS.index(found[1]) >= size or int(found[2]) > size:
-            raise Invalid(f"A move is pass or a point from A1 to {LETTERS[size - 1]}{size} (no I), not {quote(text)}.")
-        point = self.board.point_at((size - int(found[2])) * size + LETTERS.index(found[1]))
+        point = self.board.point_at(index)
+        name = self.name(point)
         if self.board.colour[point] != VACANT:
             raise Invalid(f"{name} is already taken.")
         if self.repeats(point):

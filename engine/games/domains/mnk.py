@@ -10,6 +10,7 @@ import cython
 
 from engine.errors import Invalid, quote
 from engine.games.boards import grid_symmetries, read_board, write_board
+from engine.games.domains.records import bare_move
 
 if TYPE_CHECKING:
     from engine.games.domains.mnk_board import VACANT, MnkBoard
@@ -308,7 +309,7 @@ class Mnk(PlacementGame):
         return f"{LETTERS[column]}{row + 1}"
 
     def parse(self, text: str) -> int:
-        found = re.fullmatch(r"([a-s])([1-9][0-9]?)", text.strip().lower())
+        found = re.fullmatch(r"([a-s])([1-9][0-9]?)", bare_move(text).lower())
         if not found or LETTERS.index(found[1]) >= self.board.columns or int(found[2]) > self.board.rows:
             raise Invalid(f"A move is a point from a1 to {self.name(self.board.size - 1)}, not {quote(text)}.")
         point = (int(found[2]) - 1) * self.board.columns + LETTERS.index(found[1])

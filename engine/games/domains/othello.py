@@ -8,6 +8,7 @@ import cython
 
 from engine.errors import Invalid, quote
 from engine.games.boards import EMPTY, grid_symmetries, read_board, write_board
+from engine.games.domains.records import bare_move
 
 if TYPE_CHECKING:
     from engine.games.domains.othello_board import (
@@ -58,6 +59,8 @@ PASS = cython.declare(cython.const[cython.int], 64)
 EDGES = cython.declare(cython.const[cython.ulonglong], 0x7E8181818181817E)
 TOP_LEFT_QUARTER = cython.declare(cython.const[cython.ulonglong], 0x0F0F0F0F)
 CENTRE = (27, 28, 35, 36)
+SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
+MOVES = {name: square for square, name in enumerate(SQUARES)} | dict.fromkeys(("pass", "pa", "ps", "--"), PASS)
 
 # How many squares must be empty for a dearer way of ranking moves to repay a solver.
 EMPTIES_FOR_MOBILITY = cython.declare(cython.const[cython.int], 6)
@@ -304,10 +307,10 @@ class Othello(Game):
     # Notation
 
     def name(self, move: int) -> str:
-        return "pass" if move == PASS else f"{'abcdefgh'[move % 8]}{move // 8 + 1}"
+        return "pass" if move == PASS else SQUARES[move]
 
     def parse(self, text: str) -> int:
-        move = {self.name(square): square for square in range(PASS + 1)}.get(text.strip().lower())
+        move = MOVES.get(bare_move(text).lower())
         legal = self.legal_moves()
         if move in legal:
             return int(move)
@@ -318,6 +321,11 @@ class Othello(Game):
         else:
             reason = f"{self.name(move)} {'is taken' if self.cell_values()[move] else 'flips no disc'}."
         raise Invalid(f"{reason} Choose from {', '.join([self.name(square) for square in legal])}.")
+
+    def replay(self, text: str) -> None:
+        if self.legal_moves() == [PASS] and bare_move(text).lower() in SQUARES:
+            self.advance(PASS)  # Most records leave it out.
+        super().replay(text)
 
     def position(self) -> Any:
         mover = self.now.mover

@@ -82,6 +82,8 @@ class Tree:
         if type(branch) in (int, float):
             if not abs(branch) <= LARGEST_LEAF:
                 raise Invalid(f"A leaf lies within {LARGEST_LEAF} of zero, unlike {quote(branch)}.")
+            if float(branch) != branch:
+                raise Invalid(f"A leaf is held as a float, which would round {branch}. Scale the payoffs down.")
             self.nodes[index].player, self.nodes[index].payoff = OVER, branch
             self.largest_payoff = max(self.largest_payoff, abs(self.nodes[index].payoff))
             return

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.errors import Invalid, quote, suggest, within
+from engine.games.domains.records import bare_move
 
 SUITS, RANKS = "CDHS", "23456789TJQKA"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
@@ -13,6 +14,7 @@ MOST_CARDS = 13
 FIELDS = ("hands", "unseen", "player")
 CARDS = {rank + suit: 16 * s + r for s, suit in enumerate(SUITS) for r, rank in enumerate(RANKS)}
 NAMES = {card: name for name, card in CARDS.items()}
+SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", 2 * SUITS, "\ufe0f")  # The last makes an emoji of a symbol.
 
 
 def suit_of(card: int) -> int:
@@ -25,10 +27,13 @@ def cards_in(cards: int) -> Iterator[int]:
 
 
 def read_card(text: Any) -> int:
-    name = text.strip().upper().replace("10", "T") if isinstance(text, str) and text.isascii() else None
-    if name not in CARDS:
+    """Read `AS`, and also `10h`, `A♠`, and `SA` as bridge records have it."""
+    name = bare_move(text).translate(SUIT_SYMBOLS) if isinstance(text, str) else ""
+    name = name.upper().replace("10", "T") if name.isascii() else ""
+    card = CARDS.get(name, CARDS.get(name[::-1]))
+    if card is None:
         raise Invalid(f"A card is a rank from {RANKS} and a suit from {SUITS}, such as 'AS', not {quote(text)}.")
-    return CARDS[name]
+    return card
 
 
 @dataclass(frozen=True)
