@@ -34,6 +34,7 @@ compiled += [
 # The Game interface and depth-first game search
 compiled += [
   'games/game',
+  'games/fallback',
   'games/algorithms/transpositions',
   'games/algorithms/move_stack',
   'games/algorithms/walker',

@@ -50,7 +50,7 @@ cdef class Game:
     cdef int ranked_moves(self, int purpose, int* out, int* ranks) noexcept nogil
     cdef void bounds(self, double target, double* lower, double* upper) noexcept nogil
     cdef int plies_left(self) noexcept nogil
-    cdef int draw_distance(self) noexcept nogil
+    cdef int draw_distance(self, int ply) noexcept nogil
     cdef bint threatened(self) noexcept nogil
     cdef bint skip_turn(self) noexcept nogil
 

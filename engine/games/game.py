@@ -164,10 +164,11 @@ class Game:
         """Guess how many plies remain. Near the end, an exact search is quicker without its table."""
         return HORIZON
 
-    def draw_distance(self) -> cython.int:
+    def draw_distance(self, ply: cython.int) -> cython.int:
         """Return how many plies may pass before a rule that `key` cannot see draws the game.
 
-        That is 0 if such a rule has ended it, and in a position that has been seen before if repetition draws.
+        That is 0 if such a rule has ended it. Where repetition draws, it is also 0 if the position stood fewer than
+        `ply` plies ago, and so occurs twice below the root of the search: that cycle can be played again.
         """
         return WIN
 

@@ -42,6 +42,11 @@ def handicap(level: int) -> Level | None:
     return LEVELS.get(level)
 
 
+def too_few_simulations(simulations: int, moves: int, level: Level | None) -> bool:
+    """Say whether the budget ended a Monte Carlo search before it could try each move. A level may ask for fewer."""
+    return simulations < min(moves, level.simulations if level else moves)
+
+
 def misjudge(ranking: Sequence[Candidate], level: Level, rng: Random, scale: float = 1) -> list[Candidate]:
     """Return `ranking` with the move that this level plays in front. `scale` is the size of the game's payoffs.
 

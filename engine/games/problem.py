@@ -7,7 +7,8 @@ from typing import Any
 
 from engine import registry
 from engine.errors import within
-from engine.games.answer import Candidate, answer, finished
+from engine.games.answer import finished
+from engine.games.fallback import fall_back
 from engine.games.game import Game
 from engine.games.hidden import HiddenGame
 from engine.limits import Limits
@@ -82,4 +83,4 @@ class GameProblem(Problem):
             return finished(self.game)
         if self.game.is_chance():  # Only learning starts here.
             return Result(Outcome.UNKNOWN, {})
-        return answer(self.game, [Candidate(self.game.legal_moves()[0], 0.0)])
+        return fall_back(self.game, None)

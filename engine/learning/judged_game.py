@@ -118,8 +118,8 @@ class JudgedGame(Game):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def draw_distance(self) -> cython.int:
-        return self.inner.draw_distance()
+    def draw_distance(self, ply: cython.int) -> cython.int:
+        return self.inner.draw_distance(ply)
 
     @cython.cfunc
     @cython.nogil

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import cython
 
 from engine.games.answer import Candidate, answer, finished
-from engine.games.levels import handicap, misjudge
+from engine.games.fallback import take_win, warned
+from engine.games.levels import handicap, misjudge, too_few_simulations
 from engine.games.problem import GameProblem
 from engine.learning.model import Model
 from engine.result import Result
@@ -56,7 +57,12 @@ def search(
         ranking = misjudge(ranking, weakness, rng, game.largest_payoff)
     elif temperature and not proof:
         ranking = by_temperature(ranking, temperature, rng)
-    return answer(problem.game, ranking, top, solved=proof is not None, proof=proof)
+    if proof:
+        return answer(problem.game, ranking, top, solved=True, proof=proof)
+    result = answer(problem.game, take_win(problem.game, budget, ranking), top)
+    # The policy already ranks the moves that no simulation reached.
+    cut_short = too_few_simulations(budget.nodes, len(problem.game.legal_moves()), weakness)
+    return warned(result) if cut_short and not tree.nodes[0].verdict else result
 
 
 @cython.cfunc

@@ -1,4 +1,5 @@
 import collections
+import itertools
 import math
 
 import pytest
@@ -7,6 +8,7 @@ from benchmarks.games import matches
 from engine.games.answer import Candidate
 from engine.games.levels import LEVELS, misjudge
 from engine.rng import Random
+from schemas.library import MemoryLibrary
 from tests.games.positions import game
 from tests.support import result, solve
 
@@ -52,3 +54,30 @@ def test_a_slip_is_not_called_optimal():
     jobs = [solve(problem, "mcts", {"level": 1, "playout": "random"}, seed=seed)["result"] for seed in range(300)]
     slips = [found for found in jobs if found["move"] != "c1"]
     assert slips and all(found["outcome"] == "feasible" and found["proven"] is None for found in slips)
+
+
+WINS_IN_ONE = [
+    (game("connect_four", "121212"), {"1"}),
+    (game("chess", position="6k1/5ppp/8/8/7n/6P1/8/R3K3 w - -"), {"a1a8"}),
+    (game("mnk", ["h8", "a1", "i8", "a3", "j8", "g8", "k8", "a5"]), {"l8"}),
+    (game("go", ["C3", "pass"], options={"size": 5, "komi": 0.5}), {"pass"}),
+    (game("othello", ["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3"]), {"f4"}),
+    ({"type": "game", "tree": {"wait": {"chance": [[0.9, [1]], [0.1, [0.5]]]}, "win": 1, "lose": -1}}, {"win"}),
+]
+
+
+@pytest.mark.parametrize(("problem", "wins"), WINS_IN_ONE)
+def test_every_level_takes_a_win_in_one(problem, wins):
+    searches = [("expectiminimax", {}), ("mcts", {}), ("mcts", {"solver": False, "playout": "random"})]
+    if "tree" not in problem:
+        searches.append(("progressive_deepening", {}))
+    for (algorithm, params), level, seed in itertools.product(searches, [1, 2, 4, 10], range(5)):
+        assert result(problem, algorithm, params | {"level": level}, seed=seed, nodes=300)["move"] in wins
+
+
+def test_a_learnt_opponent_takes_a_win_in_one_at_any_level():
+    library = MemoryLibrary()
+    model = result(game("connect_four"), "self_play", library=library, nodes=1)["model"]
+    for level, seed in itertools.product([1, 3], range(10)):
+        params = {"model": model, "level": level}
+        assert result(game("connect_four", "121212"), "puct", params, seed, library)["move"] == "1"

@@ -13,6 +13,7 @@ import cython
 
 from engine.games.algorithms.walker import candidate, proof
 from engine.games.answer import Candidate, answer, finished
+from engine.games.fallback import guess
 from engine.result import Result
 
 if TYPE_CHECKING:
@@ -34,7 +35,6 @@ else:
 
 MOST_NUMBERED = 2**53
 GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
-WORLDS_FOR_A_GUESS = 16
 
 
 def search(problem: Any, budget: Budget, rng: Random, *, top: int) -> Result:
@@ -50,7 +50,7 @@ class Average:
     """Worlds are taken in strides of the golden section, so any first few are well spread, and none comes twice."""
 
     def __init__(self, game: Any, budget: Budget, rng: Random) -> None:
-        self.game, self.rng = game, rng
+        self.game, self.budget = game, budget
         self.moves = game.legal_moves()
         self.count = int(game.count_worlds())
         self.first, self.stride = rng.draw_seed(), round(self.count * GOLDEN_SECTION)
@@ -90,8 +90,11 @@ class Average:
         totals = self.totals[:]
         solved = sum([count for count, _ in totals])
         columns = zip(*[values for _, values in totals], strict=True)
-        values = [sum(column) / solved for column in columns] if solved else self.guesses()
-        ranking = [Candidate(move, value, visits=solved) for move, value in zip(self.moves, values, strict=True)]
+        if solved:
+            values = {move: sum(column) / solved for move, column in zip(self.moves, columns, strict=True)}
+        else:
+            values = {entry.move: entry.value for entry in guess(self.game, self.budget, self.moves, top)}
+        ranking = [Candidate(move, value, visits=solved) for move, value in values.items()]
         ranking.sort(key=lambda entry: -round(entry.value, 9))
         exact = solved > 0 and not self.game.is_hidden
         stats = {"deals": solved, "possible_deals": self.count if self.count < MOST_NUMBERED else float(self.count)}
@@ -100,18 +103,6 @@ class Average:
         if not solved:
             result.warnings.append("The budget ended before one deal was solved, so this is a guess. Try ismcts.")
         return result
-
-    def guesses(self) -> list[float]:
-        """Value the moves by a few playouts."""
-        game, mover = self.game.copy(), self.game.to_move()
-        values = [0.0] * len(self.moves)
-        for _ in range(WORLDS_FOR_A_GUESS):
-            game.sample_world(self.rng)
-            for index, move in enumerate(self.moves):
-                game.push(move)
-                values[index] += game.sample_playout(self.rng, True)[mover] / WORLDS_FOR_A_GUESS
-                game.pop()
-        return values
 
 
 def exact_scores(solver: Solver, moves: list[int]) -> list[float] | None:

@@ -7,9 +7,10 @@ from engine.budget import Budget
 from engine.games.algorithms.iterations import Iterations, Scored
 from engine.games.algorithms.transpositions import Table
 from engine.games.answer import Candidate, answer
+from engine.games.fallback import fall_back, take_win
 from engine.games.game import Game
 from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge
-from engine.result import Result
+from engine.result import Outcome, Result
 from engine.rng import Random
 
 GREATEST_DEPTH = 250
@@ -68,17 +69,30 @@ class Deepening:
             if last_turn:
                 self.budget.end_because("depth")
                 break
-        return self.result()
+        result = self.result()
+        if result.outcome == Outcome.OPTIMAL:
+            return result
+        if self.iterations.depth == 0:
+            return self.fall_back()
+        if self.game.won_on_points:  # The evaluation may hope for more points than a sure win gives.
+            ranking = self.estimates()
+            if (played := take_win(self.game, self.budget, ranking))[0].move != ranking[0].move:
+                return answer(self.game, played, self.top, stats={"iterations": self.log})
+        return result
+
+    def fall_back(self) -> Result:
+        judge, moves = self.iterations.game, self.iterations.moves
+        return fall_back(self.game, self.budget, self.top, judge=judge, first=moves, stats={"iterations": []})
 
     def play_at(self, level: Level, rng: Random) -> Result:
         deepest = min(self.deepest, level.depth)
         while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
             pass
         self.budget.end_because("depth" if self.iterations.depth == deepest else "nodes")
-        if not self.iterations.ranking:
-            return self.result()
+        if self.iterations.depth == 0:
+            return self.fall_back()
         ranking = self.estimates()
-        played = misjudge(ranking, level, rng, self.game.largest_payoff)
+        played = take_win(self.game, self.budget, misjudge(ranking, level, rng, self.game.largest_payoff))
         if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
             return self.result()  # Among wins, the fastest: otherwise a won game might never end.
         return answer(self.game, played, self.top, stats={"iterations": self.log})

@@ -27,7 +27,7 @@ def grow_forest(
     rng: Random,
     handicap: Level | None,
     plant: Callable[[Budget, Random, int], G],
-    snapshot: Callable[[list[G]], Result],
+    snapshot: Callable[[list[G]], Result | None],
 ) -> list[G]:
     """Return the grown trees. `plant(budget, rng, size)` starts one that may take `size` bytes."""
     threads = 1 if handicap else budget.threads  # A level is as strong on any machine.

@@ -8,6 +8,7 @@ from engine.games import levels
 from engine.games.algorithms.forest import grow_forest
 from engine.games.algorithms.information_tree import InformationTree
 from engine.games.answer import Candidate, answer, finished
+from engine.games.fallback import fall_back, take_win
 from engine.games.hidden import HiddenGame
 from engine.games.problem import GameProblem
 from engine.result import Result
@@ -29,12 +30,15 @@ def search(
         assert isinstance(copy, HiddenGame)
         return InformationTree(copy, share, own_rng, exploration, playout == "heavy")
 
-    def conclude(trees: list[InformationTree], handicap: levels.Level | None = None) -> Result:
-        if not (ranking := rank(trees)):
-            return problem.unanswered()
-        return answer(game, levels.misjudge(ranking, handicap, rng, game.largest_payoff) if handicap else ranking, top)
+    def snapshot(trees: list[InformationTree]) -> Result | None:
+        return answer(game, ranking, top) if (ranking := rank(trees)) else None
 
-    return conclude(grow_forest(budget, rng, handicap, plant, conclude), handicap)
+    ranking = rank(grow_forest(budget, rng, handicap, plant, snapshot))
+    if not ranking or levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap):
+        return fall_back(game, budget, top)
+    if handicap:
+        ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
+    return answer(game, take_win(game, budget, ranking), top)
 
 
 def rank(trees: Iterable[InformationTree]) -> list[Candidate]:

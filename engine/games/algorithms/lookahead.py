@@ -78,8 +78,8 @@ class Lookahead(Walker):
         mover = self.game.player()
         if mover == OVER:
             return final_result(self.game, viewer, ply)
-        if self.game.draw_distance() == 0:
-            return 0  # What can be repeated once can be repeated again; so a player who is ahead avoids it.
+        if self.game.draw_distance(ply) == 0:
+            return 0  # A cycle within the searched line can be repeated until the rules draw the game.
         if mover == viewer:
             return self.search(depth, alpha, beta, mover, ply, principal)
         return -self.search(depth, -beta, -alpha, mover, ply, principal)

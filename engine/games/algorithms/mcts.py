@@ -2,7 +2,7 @@
 
 import dataclasses
 import heapq
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from engine.budget import Budget
@@ -11,6 +11,9 @@ from engine.games.algorithms.forest import grow_forest
 from engine.games.algorithms.search_tree import SearchTree
 from engine.games.algorithms.uct import Uct
 from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.fallback import fall_back, take_win, warned
+from engine.games.game import Game
+from engine.games.placement import PlacementGame
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
@@ -45,34 +48,50 @@ def search(
     top: int,
     level: int,
 ) -> Result:
-    if problem.game.is_over():
-        return finished(problem.game)
+    game = problem.game
+    if game.is_over():
+        return finished(game)
     handicap = levels.handicap(level)
 
     def plant(share: Budget, own_rng: Random, size: int) -> Uct:
-        game = problem.game.copy()
-        game.attach(share)
-        return Uct(game, share, own_rng, size, exploration, playout == "heavy", solver, top)
+        copy = game.copy()
+        copy.attach(share)
+        return Uct(copy, share, own_rng, size, exploration, playout == "heavy", solver, top)
 
-    grown = grow_forest(budget, rng, handicap, plant, lambda first: conclude(problem, first, top, None, rng))
-    return conclude(problem, grown, top, handicap, rng)
+    grown = grow_forest(budget, rng, handicap, plant, lambda first: conclude(game, first, top))
+    solved = any(uct.tree.is_solved() for uct in grown)
+    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+
+    def choose(ranking: list[Candidate]) -> list[Candidate]:
+        if handicap:
+            ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
+        return take_win(game, budget, ranking) if handicap or cut_short or not solver else ranking
+
+    result = conclude(game, grown, top, choose)
+    if result and not cut_short:
+        return result
+    if result and playout == "heavy" and isinstance(game, PlacementGame):
+        return warned(result)  # Its priors know more than a shallow look does.
+    return fall_back(game, budget, top, stats={"prunings": 0})
 
 
-def conclude(problem: GameProblem, grown: list[Uct], top: int, handicap: levels.Level | None, rng: Random) -> Result:
-    game, trees = problem.game, [uct.tree for uct in grown]
+def conclude(
+    game: Game, grown: list[Uct], top: int, choose: Callable[[list[Candidate]], list[Candidate]] = list
+) -> Result | None:
+    """`choose` puts the move to play in front of the best few. Return None if no simulation was finished."""
+    trees = [uct.tree for uct in grown]
     solving = [tree for tree in trees if tree.is_solved()]
     tallies = tally(solving or trees, top)
     if not tallies:
-        return problem.unanswered()
-    best = rank(tallies.values(), game.largest_payoff, max(top, levels.MOVES_WEIGHED) if handicap else top)
-    ranking = [Candidate(entry.move, entry.value, visits=entry.visits) for entry in best]
-    if handicap:
-        ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
-    chosen = tallies[ranking[0].move]
+        return None
+    best = rank(tallies.values(), game.largest_payoff, max(top, levels.MOVES_WEIGHED))
+    ranking = choose([Candidate(entry.move, entry.value, visits=entry.visits) for entry in best])
+    stats = {"prunings": sum(tree.prunings for tree in trees)}
+    if (chosen := tallies.get(ranking[0].move)) is None:
+        return answer(game, ranking, top, stats=stats)
     ranking[0] = dataclasses.replace(ranking[0], continuation=chosen.tree.line_after(chosen.move))
     solved = bool(solving) and chosen.plies is not None and chosen.value == best[0].value
     proof = proof_of(game, chosen.value, chosen.plies) if solved else None
-    stats = {"prunings": sum(tree.prunings for tree in trees)}
     return answer(game, ranking, top, solved=solved, proof=proof, stats=stats)
 
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import cython
 
 from engine.games.algorithms.walker import candidate, is_decisive, proof
 from engine.games.answer import answer, finished
+from engine.games.fallback import guess, warned
 from engine.games.problem import GameProblem
-from engine.result import Result
+from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
@@ -71,11 +73,12 @@ class Minimax:
         mover = self.game.player()
         floor: cython.double = -INFINITY  # What a move must beat to be listed.
         move: cython.int
-        for move in self.game.legal_moves():
+        moves = self.game.legal_moves()
+        for done, move in enumerate(moves):
             with cython.nogil:
                 score = self.after(move, mover, floor, INFINITY, 1)
             if self.budget.ended():
-                return self.result()
+                return self.cut_short(moves[done:])
             if score > floor:
                 floor = self.list_move(score, move)
         self.finished = True
@@ -158,6 +161,17 @@ class Minimax:
         if len(self.ranking) > self.top:
             self.ranking.pop()
         return self.ranking[len(self.ranking) - 1][0] if len(self.ranking) == self.top else -INFINITY
+
+    def cut_short(self, unfinished: list[int]) -> Result:
+        """Let the moves that were not searched compete with the others by a shallow look."""
+        result = self.result()
+        if result.outcome == Outcome.OPTIMAL:
+            return result
+        exact = self.guesses == 0
+        ranking = [candidate(self.root, move, score, line, exact=exact) for score, move, line in self.ranking]
+        ranking += guess(self.root, self.budget, unfinished, self.top)
+        ranking.sort(key=attrgetter("value"), reverse=True)
+        return warned(answer(self.root, ranking, self.top, stats=result.stats))
 
     def result(self) -> Result:
         ranking = self.ranking or [(0.0, self.root.legal_moves()[0], [])]

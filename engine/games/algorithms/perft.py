@@ -53,7 +53,7 @@ class Counter:
         """Count the sequences that go on from here, or return false if the budget ends first."""
         if not self.budget.spend():
             return False
-        if self.game.player() == OVER and self.game.draw_distance() != 0:  # By custom, draws by history are ignored.
+        if self.game.player() == OVER and self.game.draw_distance(0) != 0:  # By custom, draws by history don't count.
             return True
         if ply >= min(self.game.horizon, DEEPEST_PLY):
             self.budget.end(OUT_OF_DEPTH)

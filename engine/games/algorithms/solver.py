@@ -152,7 +152,7 @@ class Solver(Walker):
         player = self.game.player()
         if player == OVER:
             score = final_result(self.game, mover, ply)
-            self.path_draws += score == 0 and self.game.draw_distance() == 0
+            self.path_draws += score == 0 and self.game.draw_distance(0) == 0
         elif player == mover:
             score = self.search(alpha, beta, player, ply, glance)
         else:

@@ -119,7 +119,7 @@ class Walker:
     def recall(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
         """Read the table. It counts plies from the position itself, which may be met at any ply."""
         if self.table.read(key, entry) and fabs(entry.score) >= self.decisive:
-            if WIN - fabs(entry.score) > self.game.draw_distance():
+            if WIN - fabs(entry.score) > self.game.draw_distance(ply):
                 entry.bound = NO_BOUND  # By this path, the game may be drawn first.
             entry.score = shifted(entry.score, -ply, self.decisive)
 
@@ -158,8 +158,8 @@ class Walker:
         """Return what follows a root move: the players' best moves from the table, and the likeliest of chance's."""
         line: list[int] = []
         self.game.play(move)
-        while len(line) < min(plies, self.deepest - 1) and self.game.player() != OVER and self.game.draw_distance():
-            if (expected := self._expected_move()) is None:
+        while len(line) < min(plies, self.deepest - 1) and self.game.player() != OVER:
+            if self.game.draw_distance(len(line) + 1) == 0 or (expected := self._expected_move()) is None:
                 break
             line.append(expected)
             self.game.play(expected)

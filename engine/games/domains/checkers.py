@@ -236,8 +236,16 @@ class Checkers(Game):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def draw_distance(self) -> cython.int:
-        return 0 if self.now.repeats else max(0, QUIET_LIMIT - self.now.quiet)
+    def draw_distance(self, ply: cython.int) -> cython.int:
+        if self.now.repeats >= 2:
+            return 0
+        back: cython.int
+        if self.now.repeats:
+            for back in range(4, min(ply - 1, self.now.quiet) + 1, 2):
+                earlier = self.now - back
+                if earlier.pieces[0] == self.now.pieces[0] and earlier.pieces[1] == self.now.pieces[1]:
+                    return 0
+        return max(0, QUIET_LIMIT - self.now.quiet)
 
     def solving_cost(self) -> float | None:
         return math.inf

@@ -257,9 +257,14 @@ class Chess(Game):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def draw_distance(self) -> cython.int:
-        if self.now.repeats or lacks_material(cython.address(self.now.board)):
+    def draw_distance(self, ply: cython.int) -> cython.int:
+        if self.now.repeats >= self.repeat_limit or lacks_material(cython.address(self.now.board)):
             return 0
+        back: cython.int
+        if self.now.repeats:
+            for back in range(4, min(ply - 1, self.now.reversible) + 1, 2):
+                if (self.now - back).board.key == self.now.board.key:
+                    return 0
         return max(0, self.clock_limit - self.now.board.clock)
 
     @cython.cfunc
