@@ -24,6 +24,10 @@ class Problem:
         """Name the algorithm that `auto` stands for. `params` are as sent: a hint, and not yet checked."""
         raise NotImplementedError
 
+    def concluded(self, result: Result, *, final: bool) -> Result:
+        """Amend a search's result with what only the problem knows. A `final` one may be refused with a `Fault`."""
+        return result
+
     def unanswered(self) -> Result:
         """Return the result of a search that had no room even to start."""
         raise NotImplementedError

@@ -39,7 +39,7 @@ class Task:
 
         def publish_counted(result: Result, budget: Budget) -> None:
             if publish:
-                publish(self._complete(result, budget, stop_reason=None))
+                publish(self._complete(self.problem.concluded(result, final=False), budget, stop_reason=None))
 
         search = resolve(self.algorithm.search)
         extras = {"workshop": workshop} if self.algorithm.learns else {}
@@ -54,6 +54,7 @@ class Task:
                 budget.watch(None)  # The snapshot holds the search's memory, and the search holds the budget.
             if budget.error:
                 raise budget.error
+            result = self.problem.concluded(result, final=True)
         return self._complete(result, budget, budget.stop_reason)
 
     def _complete(self, result: Result, budget: Budget, stop_reason: str | None) -> Result:

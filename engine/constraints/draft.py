@@ -28,8 +28,8 @@ class Group:
 class Draft:
     """Constraints get the `origin` that is set when they are added. See `Model` for the kinds."""
 
-    def __init__(self) -> None:
-        self.terms = Terms()
+    def __init__(self, terms: Terms | None = None) -> None:
+        self.terms = terms or Terms()
         self.domains: list[Sequence[int]] = []
         self.groups: list[Group] = []
         self.conditions: list[tuple[Term, int]] = []

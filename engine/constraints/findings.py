@@ -4,6 +4,7 @@ import bisect
 import math
 import threading
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from engine.budget import Budget
@@ -35,7 +36,9 @@ class Findings:
         self.listing = solutions is not None
         self.wanted = solutions or 1
         self.sign = -1 if problem.maximises else 1
-        self.target_cost = -math.inf if target is None else self.sign * target
+        self.target_cost: float | Fraction = -math.inf if target is None else self.sign * target
+        if target is not None and problem.cost_scale:
+            self.target_cost = self.sign * Fraction(repr(target)) * problem.cost_scale
         self.kept: list[Found] = []  # Cheapest first, then in the order found.
         self.has_more = False
         self.exhausted = False  # A search has shown that nothing else is within the ceiling.
@@ -101,7 +104,8 @@ class Findings:
             self.budget.end_because("target")
 
     def _objective(self, cost: float) -> float:
-        return self.sign * cost + 0  # Adding 0 turns -0.0 into 0.0.
+        objective = self.sign * cost + 0  # Adding 0 turns -0.0 into 0.0.
+        return objective / self.problem.cost_scale if self.problem.cost_scale else objective
 
     def result(self) -> Result:
         with self._lock:

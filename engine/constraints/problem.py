@@ -18,6 +18,7 @@ class ConstraintProblem(Problem):
 
     model: Model
     maximises = False  # The objective is then minus the model's cost.
+    cost_scale: int | None = None  # For an objective with decimals: what it was multiplied by to make the cost whole.
     explains = False  # Its constraints have numbers, with which to say which of them conflict.
     initial: tuple[int, ...] | None = None  # The caller's warm start, once prepared.
 

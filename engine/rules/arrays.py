@@ -1,13 +1,14 @@
 """Reads the numbers and rectangular arrays that callers send as constants and state."""
 
 import itertools
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote
-from engine.rules.semantics import LARGEST_CELL, SMALLEST_CELL
+from engine.rules.semantics import EXACT_INTEGERS, LARGEST_CELL, SMALLEST_CELL
 
 MOST_DIMENSIONS = 8
 
@@ -34,10 +35,17 @@ def read_numbers(value: Any) -> NDArray[Any]:
         reals = np.array(cells, dtype=np.float64)
         if not np.isfinite(reals).all():
             raise OverflowError
-        whole = float not in types or ((reals == np.floor(reals)) & (np.abs(reals) < 2.0**63)).all()
-        return (np.array(cells, dtype=np.int64) if whole else reals).reshape(shape)
+        if float not in types or ((reals == np.floor(reals)) & (np.abs(reals) < 2.0**63)).all():
+            if float in types and np.abs(reals).max() >= EXACT_INTEGERS:
+                cells = [int(Decimal(repr(cell))) if type(cell) is float else cell for cell in cells]
+            return np.array(cells, dtype=np.int64).reshape(shape)
     except OverflowError:
         raise Invalid("A number is too large: integers have 64 bits.") from None
+    for index in np.flatnonzero(np.abs(reals) >= EXACT_INTEGERS).tolist():
+        if float(cells[index]) != cells[index]:
+            detail = f"{cells[index]} would be rounded: an array with a decimal in it holds floats, exact up to 2**53."
+            raise Invalid(detail, *_place(index, shape))
+    return reals.reshape(shape)
 
 
 def read_cells(value: Any) -> NDArray[np.int32]:

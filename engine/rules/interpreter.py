@@ -12,7 +12,8 @@ MOST_STEPS = 500_000
 class Interpreter:
     """Evaluates expressions that call no `def` and look at no board. Its `steps` are shared by all that it is asked."""
 
-    def __init__(self, steps: int = MOST_STEPS) -> None:
+    def __init__(self, steps: int = MOST_STEPS, arithmetic: semantics.Arithmetic = semantics.FLOATS) -> None:
+        self.arithmetic = arithmetic
         self.steps_left = steps
         self.bindings: dict[tree.Variable, Value] = {}
 
@@ -27,7 +28,7 @@ class Interpreter:
             value = self._compute(node)
         except Undefined as reason:
             raise Fault(node.at.describe(str(reason)), *node.at.place) from None
-        return float(value) if node.kind is tree.Kind.REAL else int(value)
+        return semantics.as_real(value) if node.kind is tree.Kind.REAL else int(value)
 
     def _step(self, node: tree.Node) -> None:
         self.steps_left -= 1
@@ -43,12 +44,12 @@ class Interpreter:
             case tree.Arithmetic():
                 value = self._value(node.operands[0])
                 for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-                    value = semantics.operate(symbol, value, self._value(operand))
+                    value = self.arithmetic.operate(symbol, value, self._value(operand))
                 return value
             case tree.Compare():
                 left = self._value(node.operands[0])
                 for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-                    if not semantics.operate(symbol, left, left := self._value(operand)):
+                    if not self.arithmetic.operate(symbol, left, left := self._value(operand)):
                         return 0
                 return 1
             case tree.Logic():
@@ -61,7 +62,7 @@ class Interpreter:
             case tree.Member():
                 return self._value(node.item) in [self._value(option) for option in node.options]
             case tree.Apply():
-                return semantics.apply(node.function, *map(self._value, node.arguments))
+                return self.arithmetic.apply(node.function, *map(self._value, node.arguments))
             case tree.Reduce():
                 return self._reduce(node)
         raise node.at.error("Only constants, operators and the functions of numbers can be used here.")
@@ -88,11 +89,11 @@ class Interpreter:
             case "all":
                 return all(values)
             case "all_different":
-                return semantics.apply(node.function, *values)
+                return self.arithmetic.apply(node.function, *values)
             case "sum":
                 total: Value = 0
                 for value in values:
-                    total = semantics.operate("+", total, value)
+                    total = self.arithmetic.operate("+", total, value)
                 return total
         best = (min if node.function == "min" else max)(values, default=default)
         if best is None:

@@ -21,16 +21,16 @@ from engine.rules.arrays import read_numbers
 from engine.rules.checker.names import Names
 from engine.rules.checker.statements import StatementChecker
 from engine.rules.interpreter import Interpreter
-from engine.rules.semantics import ZERO_STEP, Value
+from engine.rules.semantics import FLOATS, ZERO_STEP, Arithmetic, Value
 
 MOST_TEXT_BYTES = 64 << 10
 MOST_CONSTANTS = 4_096
 
 
 class Scope:
-    def __init__(self, *, all_different: bool = False) -> None:
-        self.names = Names(all_different)
-        self.interpreter = Interpreter()
+    def __init__(self, *, all_different: bool = False, arithmetic: Arithmetic = FLOATS) -> None:
+        self.names = Names(all_different, arithmetic)
+        self.interpreter = Interpreter(arithmetic=arithmetic)
         self._text_bytes = 0
 
     @property

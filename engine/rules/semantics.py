@@ -3,12 +3,13 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 Value = int | float
 
 SMALLEST_INTEGER, LARGEST_INTEGER = -(2**63), 2**63 - 1
 SMALLEST_CELL, LARGEST_CELL = -(2**31), 2**31 - 1
+EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 MOST_TURNS = 1_000_000
 
 OVERFLOW = "The result overflows: it is too large to hold."
@@ -32,8 +33,19 @@ def nothing_to_choose(function: str) -> str:
     return f"There is no {function} of nothing. Give it a default: {function}(…, default=0)."
 
 
+def is_undefined(detail: str) -> bool:
+    """Say whether a fault is of arithmetic that has no value, rather than a mistake such as a wrong index."""
+    return detail in (OVERFLOW, DIVISION_BY_ZERO, NEGATIVE_SHIFT) or detail in map(
+        outside_domain, ("log", "sqrt", "**")
+    )
+
+
 class Undefined(Exception):
     """An operation has no value. The message says why."""
+
+
+def as_real(value: Value) -> float:
+    return value if isinstance(value, float) else float(value)
 
 
 def _power(base: Any, exponent: Any) -> Value:
@@ -106,6 +118,16 @@ def operate(symbol: str, left: Value, right: Value) -> Value:
 def apply(function: str, *arguments: Value) -> Value:
     """Return the value of one of `FUNCTIONS`, or raise `Undefined`."""
     return _attempt(function, FUNCTIONS[function], *arguments)
+
+
+class Arithmetic(NamedTuple):
+    """How constants are worked out: in floats, or in `decimals`."""
+
+    operate: Callable[[str, Value, Value], Value]
+    apply: Callable[..., Value]
+
+
+FLOATS = Arithmetic(operate, apply)
 
 
 def _attempt(name: str, operation: Callable[..., Any], *arguments: Value) -> Value:

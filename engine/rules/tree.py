@@ -301,6 +301,17 @@ def children(node: Node) -> Iterator[Node]:
             pending += part
 
 
+def reachable(*roots: Node) -> Iterator[Node]:
+    """Yield the nodes in and below some roots, and those of the functions that they call."""
+    pending, called = list(roots), set()
+    while pending:
+        yield (node := pending.pop())
+        pending += children(node)
+        if isinstance(node, Call) and node.function not in called:
+            called.add(node.function)
+            pending += node.function.body
+
+
 def variables_in(node: Node, known: dict[Node, set[Variable]] | None = None) -> set[Variable]:
     """Return the variables that are named in or below a node. `known` keeps the answers from one call to the next."""
     known = {} if known is None else known

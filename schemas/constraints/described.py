@@ -8,6 +8,7 @@ from engine.constraints.domains.described import Described, Unknown
 from engine.constraints.draft import LARGEST_VALUE
 from engine.errors import Invalid, Place, quote, within
 from engine.rules import tree
+from engine.rules.decimals import DECIMALS
 from engine.rules.scope import Scope
 from schemas import base, values
 from schemas.base import array_of
@@ -63,7 +64,7 @@ class ConstraintsSchema(ConstraintSchema):
     maximize = rules.expression("An objective to make greatest.")
 
     def build(self, fields: dict[str, Any]) -> Described:
-        scope = Scope(all_different=True)
+        scope = Scope(all_different=True, arithmetic=DECIMALS)
         scope.add_constants(fields["constants"], ("constants",))
         unknowns = _read_unknowns(scope, fields["variables"])
         constraints = [scope.expression(text, ("constraints", at)) for at, text in enumerate(fields["constraints"])]

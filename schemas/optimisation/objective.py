@@ -7,6 +7,8 @@ from engine.cache import CACHE
 from engine.errors import Invalid, Place, quote, within
 from engine.optimisation.domains.described.model import Decision, Model
 from engine.optimisation.domains.described.problem import DescribedProblem
+from engine.rules.decimals import DECIMALS
+from engine.rules.scaling import Scaler
 from engine.rules.scope import Scope
 from engine.rules.tree import Kind, Variable
 from schemas import base, values
@@ -70,7 +72,7 @@ def _read_model(fields: dict[str, Any]) -> Model:
     if len(fields["subject_to"]) > MOST_CONDITIONS:
         raise Invalid(f"There may be {MOST_CONDITIONS:,} conditions. State many at once with all(…).", "subject_to")
 
-    scope = Scope()
+    scope, scaler = Scope(arithmetic=DECIMALS), Scaler()
     scope.add_constants(fields["constants"], ("constants",))
     decisions, cells = [], 0
     for name, document in fields["variables"].items():
@@ -78,10 +80,12 @@ def _read_model(fields: dict[str, Any]) -> Model:
         if (cells := cells + decisions[-1].variable.size) > MOST_CELLS:
             raise Invalid(f"The variables may have {MOST_CELLS:,} cells in all, and here pass that.", "variables", name)
     scope.add_functions(fields["functions"], ("functions",))
-    objective = scope.expression(fields[sense], (sense,))
+    objective = scaler.expression(scope.expression(fields[sense], (sense,)))
     conditions = [scope.expression(text, ("subject_to", index)) for index, text in enumerate(fields["subject_to"])]
 
-    model = Model(tuple(decisions), objective, sense == "maximize", tuple(conditions), scope.nbytes)
+    model = Model(
+        tuple(decisions), objective, sense == "maximize", tuple(map(scaler.nearest, conditions)), scope.nbytes
+    )
     if len(repr([fields["functions"], fields[sense], fields["subject_to"]])) > LONG_TEXT:
         DescribedProblem(model).prepare()
     return model

@@ -183,7 +183,7 @@ def test_reasoning_on_bounds_loses_no_solution(seed):
         ("x == 0 or 6 // x == -3", [-2, 0]),
         ("log(x) < 1", [1, 2]),
         ("exp(400 * x) > 0.5", [0, 1]),
-        ("0.1 * x <= 0.3", [-3, -2, -1, 0, 1, 2]),
+        ("0.1 * x <= 0.3", [-3, -2, -1, 0, 1, 2, 3]),
     ],
 )
 @pytest.mark.parametrize("algorithm", ["backtracking", "generate_and_test", "cp_sat"])

@@ -164,15 +164,43 @@ def test_a_gradient_too_large_to_compile_is_known_before_the_job_starts(monkeypa
 @pytest.mark.parametrize(
     ("fields", "pointer"),
     [
-        ({"minimize": "9 // (x - 3)"}, "minimize"),
-        ({"minimize": "x", "subject_to": ["x < 9", "1 / (x - 3)"]}, "subject_to/1"),
+        ({"minimize": "(4, 3, 2, 1, 0)[x]"}, "minimize"),
+        ({"minimize": "-x", "subject_to": ["x < 9", "(1, 1, 1, 1, 1)[x]"]}, "subject_to/1"),
     ],
 )
 def test_a_fault_names_its_field_and_solution(fields, pointer, threads):
     with pytest.raises(Fault) as caught:
         solve(described({"x": {"min": 0, "max": 5}}, **fields), threads=threads)
     assert errors_of(caught.value)[0]["pointer"] == f"/problem/{pointer}"
-    assert caught.value.reproduction == {"solution": {"x": 3}}
+    assert caught.value.reproduction == {"solution": {"x": 5}}
+
+
+@pytest.mark.parametrize("algorithm", ["auto", *SMOOTH, *LOCAL[1:]])
+@pytest.mark.parametrize(
+    ("variable", "goal", "start", "best"),
+    [
+        (real(0, 1), "-7 * log(x) - 3 * log(1 - x)", 0, -7 * math.log(0.7) - 3 * math.log(0.3)),
+        (real(-1e5, 1e5), "exp(x) + exp(2 - x)", 1e5, 2 * math.e),
+        (real(-9, 9), "sqrt(x - 8) + x / 8", 0, 1),
+        (real(-2, 2, size=24), "sum(v - log(v) for v in x)", None, 24),
+    ],
+)
+def test_a_point_without_a_value_is_no_solution(algorithm, variable, goal, start, best):
+    params = {} if start is None else {"initial": {"x": start}}
+    job = solve(described({"x": variable}, minimize=goal), algorithm, params, nodes=40_000)
+    assert job["result"]["objective"] == evaluate(goal, job["result"]["solution"]) == pytest.approx(best, rel=2e-2)
+    (warning,) = job["warnings"]
+    assert "`minimize` has no value" in warning and (start is None or f'{{"x": {float(start)}}}' in warning)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("algorithm", ["auto", *LOCAL])
+def test_a_job_fails_only_if_no_point_has_a_value(algorithm, threads):
+    variables = {"x": {"min": 0, "max": 5}}
+    job = solve(described(variables, minimize="9 // (x - 3)"), algorithm, nodes=2_000, threads=threads)
+    assert job["result"]["solution"] == {"x": 2} and '{"x": 3}' in job["warnings"][0]
+    with pytest.raises(Fault, match="domain of log. No point"):
+        solve(described(variables, minimize="log(-x)"), algorithm, nodes=500, threads=threads)
 
 
 def test_an_earlier_condition_shields_a_fault():

@@ -11,7 +11,9 @@ from engine.constraints.draft import Draft
 from engine.constraints.model import Model
 from engine.constraints.operations import Op
 from engine.constraints.problem import ConstraintProblem, read_value
+from engine.constraints.rational import RationalTerms, TooLarge
 from engine.constraints.sat.plan import plan
+from engine.constraints.terms import is_real
 from engine.errors import Invalid, quote, suggest, within
 from engine.limits import Limits
 from engine.rules import tree
@@ -21,6 +23,7 @@ FEW_BITS_TO_LIST = 100  # and lists solutions so much faster than CP-SAT that it
 CP_SAT_START_MS = 50
 CP_SAT_TERMS_PER_MS = 50  # What it can load and presolve.
 TERMS_PER_CELL = 20
+MOST_WARNINGS = 5
 
 
 @dataclass(frozen=True)
@@ -43,25 +46,42 @@ class Described(ConstraintProblem):
         maximises: bool,
     ) -> None:
         self.unknowns, self.maximises = unknowns, maximises
-        self.faults: dict[int, str] = {}
-        draft = Draft()
+        self.faults: dict[int, str] = {}  # Why a constraint may fail to hold. -1 is the objective.
+        expressions = [*constraints] if objective is None else [*constraints, objective]
+        has_reals = any(getattr(node, "kind", None) is tree.Kind.REAL for node in tree.reachable(*expressions))
+        draft = Draft(RationalTerms() if has_reals else None)
         cells = {u.variable: [draft.variable(u.values) for _ in range(u.variable.size)] for u in unknowns}
         unroller = Unroller(draft.terms, cells)
         for index, constraint in enumerate(constraints):
-            draft.origin, unroller.fault = index + 1, None
+            draft.origin = index + 1
             truth = unroller.truth(constraint)
             with within(*constraint.at.place):
                 draft.require(truth)
-            if unroller.fault:
-                self.faults[index] = f"Constraint {index} has a part that always faults. {unroller.fault}"
+            self._take_notes(unroller, index)
         if objective is not None:
-            unroller.fault = None
             value = unroller.value(objective)
+            if isinstance(draft.terms, RationalTerms) and is_real(value):
+                value, self.cost_scale = draft.terms.scaled(value)
             with within(*objective.at.place):
                 draft.minimise(draft.terms.total([(-1, value)]) if maximises else value)
-            if unroller.fault:
-                self.faults[-1] = f"The objective has a part that always faults. {unroller.fault}"
+            self._take_notes(unroller, -1)
         self.model = Model(draft)
+
+    def _take_notes(self, unroller: Unroller, index: int) -> None:
+        """Keep what the caller should know of the expression that was just unrolled."""
+        name, terms = "The objective" if index < 0 else f"Constraint {index}", unroller.terms
+        if isinstance(terms, RationalTerms):
+            if terms.rounds is TooLarge and len(self.warnings) < MOST_WARNINGS:
+                self.warn(
+                    f"{name} is worked out in floating point, because exact fractions would pass 64 bits, so "
+                    "rounding may decide a close case. Use fewer decimal places or narrower variables."
+                )
+            elif terms.rounds and index >= 0:
+                self.faults[index] = f"{name} is worked out in floating point, so rounding may be why it fails."
+            terms.rounds = None
+        if unroller.fault:
+            self.faults[index] = f"{name} has a part that always faults. {unroller.fault}"
+            unroller.fault = None
 
     def describe(self, values: Sequence[int]) -> dict[str, Any]:
         cells = iter(values)

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.constraints.operations import Op
 from engine.constraints.terms import Term, Terms, Value, is_safe
-from engine.rules import semantics, tree
+from engine.rules import decimals, semantics, tree
 
 MOST_STEPS = 2_000_000
 HOPELESS_STEPS = 10 * MOST_STEPS
@@ -126,7 +126,7 @@ class Unroller:
             right = self.value(operand)
             if len(parts) == 1 and not isinstance(left := parts[0][1], Term) and not isinstance(right, Term):
                 try:
-                    parts = [(1, semantics.operate(symbol, left, right))]
+                    parts = [(1, decimals.operate(symbol, left, right))]
                 except semantics.Undefined as reason:
                     return self._faulted(node, str(reason))
             elif symbol in ("+", "-"):
@@ -223,6 +223,8 @@ class Unroller:
             return self._faulted(node, semantics.nothing_to_choose(node.function)) if default is None else default
         bounds = [terms.term(value) for _, value in ways]
         neutral = max(term.high for term in bounds) if op is Op.MIN else min(term.low for term in bounds)
+        if isinstance(neutral, float) and abs(neutral) < semantics.EXACT_INTEGERS:
+            neutral = math.ceil(neutral) + 1 if op is Op.MIN else math.floor(neutral) - 1  # Whole, so it is exact.
         best = terms.extreme(op, [terms.choice(guard, value, neutral) for guard, value in ways])
         some = terms.logic(Op.ANY, [guard for guard, _ in ways])
         return terms.after([] if default is None else [default], terms.choice(some, best, nothing))

@@ -109,7 +109,7 @@ def minimise(
     variables = translation.variables
     for rank in range(findings.wanted + findings.listing):
         settled = solver.run(sat, offer)
-        if rank == 0 and solver.bound is not None and translation.plan.cost is translation.model.draft.cost:
+        if rank == 0 and solver.bound is not None:
             findings.least_cost = max(solver.bound, findings.least_cost or -math.inf)
         if not settled:
             return

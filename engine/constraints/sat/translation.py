@@ -57,7 +57,7 @@ class Translation:
             self.sat.add_no_overlap(
                 [self.sat.new_fixed_size_interval_var(self.variables[start], length, "") for start, length in tasks]
             )
-        self.cost = None if self.plan.cost is None else self._surely(self.plan.cost)
+        self.cost = None if draft.cost is None else self._surely(draft.cost)
 
     def _go_on(self) -> None:
         if not self.alive():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from engine.errors import quote, suggest
 from engine.rules import semantics, tree
 from engine.rules.checker.names import View, number, read, temporary
-from engine.rules.checker.operators import OperatorChecker, applied, surely_inside
+from engine.rules.checker.operators import OperatorChecker, surely_inside
 from engine.rules.tree import Expression, Kind, Position
 
 REDUCTIONS = ("sum", "any", "all", "min", "max")
@@ -39,7 +39,7 @@ class CallChecker(OperatorChecker):
         if name in OF_ONE_NUMBER:
             argument = self.number(*self.arguments(node, "x"))
             kind = argument.kind if name == "abs" else Kind.REAL if name in semantics.TO_REAL else Kind.INTEGER
-            return applied(at, kind, name, argument)
+            return self.applied(at, kind, name, argument)
         match name:
             case "len":
                 return self._length(self.array(self.arguments(node, "array")[0], "an array"))
@@ -117,7 +117,7 @@ class CallChecker(OperatorChecker):
             if len(listed) > 1:
                 numbers = [self.number(argument) for argument in listed]
                 kind = Kind.INTEGER if name == "all_different" else tree.common_kind(*numbers)
-                return applied(at, kind, name, *numbers)
+                return self.applied(at, kind, name, *numbers)
         if default is None:
             self.arguments(node, "array or generator")
         clauses, element = self._numbers(node.args[0])

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, field
 
-from engine.rules import tree
+from engine.rules import semantics, tree
 from engine.rules.syntax import Source
 
 # A block is checked again when a local turns out to be a float, and a function for each mixture of kinds.
@@ -43,6 +43,7 @@ class Names:
     """Variables and functions are looked up apart, so state may be called `count` or `round`."""
 
     has_all_different: bool
+    arithmetic: semantics.Arithmetic  # For folding constants.
     variables: dict[str, tree.Variable] = field(default_factory=dict)
     definitions: dict[str, tuple[ast.FunctionDef, Source]] = field(default_factory=dict)
     functions: dict[tuple[str, tuple[tree.Kind, ...]], tree.Function] = field(default_factory=dict)

@@ -189,7 +189,12 @@ class OperatorChecker:
             self.names.nodes_left -= row.size
             self.descend(at, 0)
             rows.append(row)
-        return View(at, tree.constant("the list", np.array(rows, dtype=None if rows else np.int64)))
+        values = np.array(rows, dtype=None if rows else np.int64)
+        if values.tolist() != [row.tolist() for row in rows]:
+            raise at.error(
+                "An integer here would be rounded: a list with a decimal in it holds floats, exact up to 2**53."
+            )
+        return View(at, tree.constant("the list", values))
 
     def _chain(self, node: ast.BinOp, at: Position) -> Expression:
         steps: list[ast.BinOp] = []
@@ -211,7 +216,7 @@ class OperatorChecker:
                 raise at.error(f"The operator {symbol} takes integers, not floats.")
             if not operators and isinstance(operands[0], Number) and isinstance(operand, Number):
                 with contextlib.suppress(Undefined):
-                    operands[0] = number(at, semantics.operate(symbol, operands[0].value, operand.value))
+                    operands[0] = number(at, self.names.arithmetic.operate(symbol, operands[0].value, operand.value))
                     continue
             operands.append(operand)
             operators.append(symbol)
@@ -224,8 +229,8 @@ class OperatorChecker:
         if isinstance(node.op, ast.UAdd):
             return operand
         if isinstance(node.op, ast.Not):
-            return applied(at, Kind.INTEGER, "not", operand)
-        return applied(at, operand.kind, "-", operand)
+            return self.applied(at, Kind.INTEGER, "not", operand)
+        return self.applied(at, operand.kind, "-", operand)
 
     def _compare(self, node: ast.Compare, at: Position) -> Expression:
         first = self.number(node.left)
@@ -233,7 +238,7 @@ class OperatorChecker:
             if len(node.ops) > 1:
                 raise at.error("`in` cannot be chained with other comparisons. Join them with `and`.")
             found = self.membership(first, node.comparators[0])
-            return found if isinstance(node.ops[0], ast.In) else applied(at, Kind.INTEGER, "not", found)
+            return found if isinstance(node.ops[0], ast.In) else self.applied(at, Kind.INTEGER, "not", found)
         operators = tuple(self._symbol(operator, at) for operator in node.ops)
         return tree.Compare(at, Kind.INTEGER, (first, *map(self.number, node.comparators)), operators)
 
@@ -242,14 +247,13 @@ class OperatorChecker:
             raise syntax.not_in_the_language(operator, at)
         return SYMBOLS[type(operator)]
 
-
-def applied(at: Position, kind: Kind, function: str, *arguments: Expression) -> Expression:
-    values = [argument.value for argument in arguments if isinstance(argument, Number)]
-    if len(values) == len(arguments):
-        with contextlib.suppress(Undefined):
-            value = semantics.apply(function, *values)
-            return number(at, float(value) if kind is Kind.REAL else value)
-    return tree.Apply(at, kind, function, arguments)
+    def applied(self, at: Position, kind: Kind, function: str, *arguments: Expression) -> Expression:
+        values = [argument.value for argument in arguments if isinstance(argument, Number)]
+        if len(values) == len(arguments):
+            with contextlib.suppress(Undefined):
+                value = self.names.arithmetic.apply(function, *values)
+                return number(at, semantics.as_real(value) if kind is Kind.REAL else value)
+        return tree.Apply(at, kind, function, arguments)
 
 
 def folded(cell: tree.Read) -> Expression:

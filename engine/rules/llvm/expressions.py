@@ -186,6 +186,8 @@ class ExpressionEmitter:
     def _compare(self, symbol: str, left: Value, right: Value) -> Value:
         if left.type == LONG and right.type == LONG:
             return self.writer.icmp_signed(symbol, left, right)
+        if left.type == LONG or right.type == LONG:
+            return self.reals.compare_mixed(symbol, left, right)
         return self.writer.fcmp_ordered(symbol, self.reals.double(left), self.reals.double(right))
 
     # Generators and loops

@@ -2,10 +2,13 @@
 
 import math
 
+from llvmlite import ir
+
 from engine.rules import semantics, tree
 from engine.rules.llvm.writer import DOUBLE, LONG, Value, Writer
 from engine.rules.tree import Position
 
+WIDE = ir.IntType(128)
 INSTRUCTIONS = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 ROUNDINGS = {"int": "trunc", "round": "rint", "floor": "floor", "ceil": "ceil"}
 
@@ -99,6 +102,21 @@ class CheckedReals:
             self.writer.require(inside, at, semantics.outside_domain(function))
         result = self.reals.apply(self.writer, function, self.of(argument))
         return self._finite(at, result) if function == "exp" else result
+
+    def compare_mixed(self, symbol: str, left: Value, right: Value) -> Value:
+        """Compare an integer with a real. As in Python, an integer that no double holds is not rounded first."""
+        writer, a, b = self.writer, self.double(left), self.double(right)
+        rough = writer.fcmp_ordered(symbol, a, b)
+        if max(map(abs, writer.span(left if left.type == LONG else right))) <= semantics.EXACT_INTEGERS:
+            return rough
+        # Where the doubles are equal they are whole, and at most 2**63.
+        x, y = (writer.sext(each, WIDE) if each.type == LONG else None for each in (left, right))
+        real = writer.select(equal := writer.fcmp_ordered("==", a, b), a, DOUBLE(0))
+        size = writer.zext(writer.fptoui(writer.intrinsic("fabs", real), LONG), WIDE)
+        whole = writer.select(writer.fcmp_ordered("<", real, DOUBLE(0)), writer.neg(size), size)
+        return writer.select(
+            equal, writer.icmp_signed(symbol, whole if x is None else x, whole if y is None else y), rough
+        )
 
     def _round(self, at: Position, function: str, double: Value) -> Value:
         writer = self.writer

@@ -14,7 +14,11 @@ MARGIN = tree.Variable("margin", tree.Kind.REAL)  # Kept in the cell after the c
 
 def compile_plain(model: Model) -> Code:
     assembly = Assembly(_layout(model))
-    assembly.expression("objective", model.objective)
+    with assembly.entry("objective") as emitter:
+        writer, value = emitter.writer, emitter.evaluate(model.objective)
+        writer.store(emitter.reals.double(value), writer.out)
+        if value.type == LONG:  # The double may be rounded, so the integer follows it.
+            writer.store(value, writer.element(writer.out, LONG, 1))
     for index, condition in enumerate(model.conditions):
         assembly.expression(f"holds.{index}", condition)
         assembly.expression(f"violation.{index}", Violations().of(condition))

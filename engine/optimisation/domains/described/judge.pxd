@@ -33,7 +33,7 @@ cdef struct Tape:
 
 cdef struct Output:
     double value
-    long long node
+    long long node  # Or the exact value of an integer objective.
 
 
 @cython.final
@@ -49,6 +49,11 @@ cdef class Judge:
     cdef double sign, stand_in, margin, stiffness, penalty
     cdef bint soft
     cdef Tape tape
+    cdef object record
+    cdef bytes undefined_sites
+    cdef const char* undefined
+    cdef bint met_value, met_undefined, whole, has_large, discrete
+    cdef long long exact, best_large
 
     cdef double attempt(self, Entry entry) noexcept nogil
     cdef double violation(self, int index) noexcept nogil
@@ -56,6 +61,7 @@ cdef class Judge:
     cdef double soft_penalty(self) noexcept nogil
     cdef double soft_weight(self, int index) noexcept nogil
     cdef Verdict give_up(self) noexcept nogil
+    cdef void keep_if_best(self) noexcept nogil
     cdef void reweigh(self) noexcept nogil
     cdef void gradient(self, double* out) noexcept nogil
     cdef void add_gradient(self, Entry entry, double weight, double* out) noexcept nogil

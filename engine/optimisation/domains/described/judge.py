@@ -9,7 +9,7 @@ import cython
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
     from engine.memory import Block
-    from engine.native import INFINITY, memset
+    from engine.native import INFINITY, fabs, memset
     from engine.rules.machine import HALTED, Machine
 
     Entry: Any
@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, memset
+    from cython.cimports.engine.native import INFINITY, fabs, memset
     from cython.cimports.engine.rules.machine import HALTED, Machine
 
+EXACT_INTEGERS = cython.declare(cython.const[cython.double], 2.0**53)
 HOLDS = cython.declare(cython.const[cython.double], -1)
 WEIGHT_RISE = cython.declare(cython.const[cython.double], 3)
 WEIGHT_FALL = cython.declare(cython.const[cython.double], 0.8)
@@ -35,8 +36,9 @@ FIRST_TAPE_NODES = cython.declare(cython.const[cython.int], 1_024)
 class Judge:
     """Judges the solution in `cells`.
 
-    As with Python's `and`, a condition shields the later ones and the objective: a fault in those is the caller's
-    only where every earlier condition holds. So `log(x)` may be minimised subject to `x > 0`.
+    As with Python's `and`, a condition shields the later ones and the objective: a fault in those counts only where
+    every earlier condition holds. Arithmetic without a value, such as `log(0)`, then makes the point no solution.
+    Any other fault ends the search.
     """
 
     if TYPE_CHECKING:  # Declared in judge.pxd.
@@ -57,6 +59,13 @@ class Judge:
 
         self.machine = Machine(problem.code, budget)
         self.objective = self.machine.entry("objective")
+        self.record = problem.record
+        self.undefined_sites = problem.model.undefined_sites
+        self.undefined = cython.cast(cython.p_char, self.undefined_sites)
+        self.discrete = "real" not in [decision.kind for decision in problem.model.decisions]
+        self.whole = problem.model.has_integer_objective
+        self.met_value = self.met_undefined = self.has_large = False
+        self.exact = self.best_large = 0
         for index in range(self.count):
             self.conditions[index].holds = self.machine.entry(f"holds.{index}")
             self.conditions[index].violation = self.machine.entry(f"violation.{index}")
@@ -77,8 +86,11 @@ class Judge:
 
     def attempt(self, entry: Entry) -> cython.double:
         """Return an expression's value, or infinity if it faults or is cut short."""
-        value: cython.double = 0
-        return INFINITY if self.machine.run(entry, self.cells, cython.address(value), 0) == HALTED else value
+        output: Output = Output(0, 0)
+        if self.machine.run(entry, self.cells, cython.address(output), 0) == HALTED:
+            return INFINITY
+        self.exact = output.node
+        return output.value
 
     def violation(self, index: cython.int) -> cython.double:
         """Return how far a condition is from holding: `HOLDS` if it does, and infinity if it cannot be evaluated."""
@@ -86,7 +98,9 @@ class Judge:
         if holds != 0:
             return INFINITY if holds == INFINITY else HOLDS
         distance = self.attempt(self.conditions[index].violation)
-        return self.conditions[index].scale if distance == INFINITY else distance
+        if distance == INFINITY or (distance == 0 and self.discrete):  # Integers cannot creep over a strict edge.
+            return self.conditions[index].scale
+        return distance
 
     def judge(self) -> Verdict:
         verdict: Verdict = Verdict(0, True, -1)
@@ -105,6 +119,12 @@ class Judge:
         objective = self.attempt(self.objective)
         if objective == INFINITY and (verdict.feasible or not self.machine.faulted()):
             return self.give_up()
+        if objective != INFINITY and not self.met_value:
+            self.met_value = True
+            with cython.gil:
+                self.record.has_value = True
+        if self.whole and verdict.feasible and fabs(objective) >= EXACT_INTEGERS:
+            self.keep_if_best()
         if self.soft:
             verdict.cost = self.penalty = self.soft_penalty()
             verdict.feasible &= self.penalty == 0  # Only then is the cost the objective.
@@ -128,15 +148,30 @@ class Judge:
         return self.stiffness * condition.first_weight / condition.scale
 
     def give_up(self) -> Verdict:
-        """After a halt: fail the search if the caller's expression is to blame. Otherwise the budget has ended."""
+        """After a halt: note a point without a value, or fail the search on a mistake. Else the budget has ended."""
         if self.machine.faulted():
-            with cython.gil:
-                self._fail()
+            if not self.undefined[self.machine.context.site]:
+                with cython.gil:
+                    self.budget.fail(self._fault())
+            elif not self.met_undefined:
+                self.met_undefined = True
+                with cython.gil:
+                    self.record.undefined = self.record.undefined or self._fault()
         return Verdict(INFINITY, False, -1)
 
-    def _fail(self) -> None:
-        solution = cython.cast(cython.p_char, self.cells)[: self.size * cython.sizeof(cython.double)]
-        self.budget.fail(self.machine.fault(solution=self.problem.decode(solution)))
+    def keep_if_best(self) -> cython.void:
+        """Searches compare doubles, which cannot tell such large integers apart."""
+        if not self.has_large or (self.exact > self.best_large if self.sign < 0 else self.exact < self.best_large):
+            self.has_large, self.best_large = True, self.exact
+            with cython.gil:
+                self.record.offer(self.exact, self._saved())
+
+    def _fault(self) -> Any:
+        return self.machine.fault(solution=self.problem.decode(self._saved()))
+
+    def _saved(self) -> bytes:
+        saved: bytes = cython.cast(cython.p_char, self.cells)[: self.size * cython.sizeof(cython.double)]
+        return saved
 
     def reweigh(self) -> cython.void:
         """Make the conditions that a round ended by breaking dearer. If it broke none, make them all cheaper.

@@ -29,6 +29,8 @@ WEIGHT_SAFETY = cython.declare(cython.const[cython.double], 4)
 FIRST_MARGIN = cython.declare(cython.const[cython.double], 1e-1)  # As a share of a condition's scale.
 LAST_MARGIN = cython.declare(cython.const[cython.double], 2e-6)
 MOST_STAGES = cython.declare(cython.const[cython.int], 14)
+REDRAWS = cython.declare(cython.const[cython.int], 4)
+RETREATS = cython.declare(cython.const[cython.int], 8)
 MENDING_TRIES = cython.declare(cython.const[cython.int], 16)
 
 
@@ -42,6 +44,8 @@ class DescribedLandscape(Landscape):
     tried: cython.int
     tried_verdict: Verdict
     stage: cython.int
+    anchor: Block  # The latest solution with a value that a large change led to.
+    has_anchor: cython.bint
 
     def __init__(self, problem: Any, budget: Budget, rng: Random) -> None:
         size = problem.model.size
@@ -54,6 +58,8 @@ class DescribedLandscape(Landscape):
         self.cells = self.judge.cells
         self.lower, self.upper = self.moves.lower, self.moves.upper
         self.tried = self.stage = 0
+        self.anchor, self.has_anchor = Block(budget), False
+        self.anchor.require(self.solution_bytes)
         if self.judge.count:
             self.calibrate(Block(budget))
 
@@ -92,6 +98,29 @@ class DescribedLandscape(Landscape):
         self.cost, self.feasible = verdict.cost, verdict.feasible
         self.tried += 1
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def settle(self, redraws: cython.int) -> cython.void:
+        """Accept the cells, or if they have no value others that do, so that a search never has to start from none."""
+        verdict = self.judge.judge()
+        tries: cython.int = 0
+        while verdict.cost == INFINITY and self.budget.spend():
+            tries += 1
+            if not self.has_anchor and tries % 2:
+                self.moves.draw_close_together()
+            elif not self.has_anchor or tries <= redraws:
+                self.moves.draw_all()
+            elif tries <= redraws + RETREATS:
+                self.moves.approach(cython.cast(cython.p_double, self.anchor.data))
+            else:
+                memcpy(self.cells, self.anchor.data, self.solution_bytes)
+            verdict = self.judge.judge()
+        if verdict.cost < INFINITY:
+            self.has_anchor = True
+            self.save(self.anchor.data)
+        self.accept(verdict)
+
     # A solution
 
     @cython.cfunc
@@ -105,21 +134,24 @@ class DescribedLandscape(Landscape):
     @cython.exceptval(check=False)
     def load(self, solution: cython.pointer[cython.const[cython.void]]) -> cython.void:
         memcpy(self.cells, solution, self.solution_bytes)
-        self.accept(self.judge.judge())
+        if self.has_anchor:
+            self.accept(self.judge.judge())
+        else:  # A warm start.
+            self.settle(0)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def randomise(self) -> cython.void:
         self.moves.draw_all()
-        self.accept(self.judge.judge())
+        self.settle(REDRAWS)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def cross(self, other: cython.pointer[cython.const[cython.void]]) -> cython.void:
         self.moves.cross(cython.cast(cython.p_double, other))
-        self.accept(self.judge.judge())
+        self.settle(0)
 
     # Its neighbours
 
@@ -163,7 +195,7 @@ class DescribedLandscape(Landscape):
     def kick(self) -> cython.void:
         for _ in range(1 + self.rng.below(3)):
             self.moves.jolt()
-        self.accept(self.judge.judge())
+        self.settle(0)
 
     @cython.cfunc
     @cython.nogil

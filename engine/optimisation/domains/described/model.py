@@ -1,7 +1,6 @@
 """A caller's checked objective, with its variables and conditions."""
 
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from engine.algorithm import resolve
 from engine.errors import Invalid
 from engine.optimisation.domains.described.moves import list_moves
-from engine.rules import tree
+from engine.rules import semantics, tree
 from engine.rules.code import Code
 
 DecisionKind = Literal["integer", "real", "boolean", "permutation"]
@@ -68,9 +67,18 @@ class Model:
         return code
 
     @functools.cached_property
+    def undefined_sites(self) -> bytes:
+        """For each place where `code` may fault, whether that is arithmetic without a value."""
+        return bytes(semantics.is_undefined(site.detail) for site in self.code.sites)
+
+    @property
+    def has_integer_objective(self) -> bool:
+        return self.objective.kind is tree.Kind.INTEGER
+
+    @functools.cached_property
     def has_gradient(self) -> bool:
         """Whether `smooth_code`, which is many times the size of `code`, is within what may be compiled."""
-        objective, conditions = (len(list(_nodes_reached(*roots))) for roots in ([self.objective], self.conditions))
+        objective, conditions = (len(list(tree.reachable(*roots))) for roots in ([self.objective], self.conditions))
         try:
             return objective + PENALTY_GROWTH * conditions <= FEW_NODES or self.smooth_code is not None
         except Invalid:
@@ -96,17 +104,7 @@ class Model:
     @functools.cached_property
     def is_smooth(self) -> bool:
         """Whether the objective has no kink or step in a real number, so that its gradient is a guide."""
-        return not any(map(_has_kink, _nodes_reached(self.objective)))
-
-
-def _nodes_reached(*roots: tree.Node) -> Iterator[tree.Node]:
-    pending, called = list(roots), set()
-    while pending:
-        yield (node := pending.pop())
-        pending += tree.children(node)
-        if isinstance(node, tree.Call) and node.function not in called:
-            called.add(node.function)
-            pending += node.function.body
+        return not any(map(_has_kink, tree.reachable(self.objective)))
 
 
 def _has_kink(node: tree.Node) -> bool:

@@ -33,6 +33,8 @@ cdef class Moves:
     cdef double clip(self, int cell, double value) noexcept nogil
     cdef int partner(self, int cell, int offset) noexcept nogil
     cdef void draw_all(self) noexcept nogil
+    cdef void draw_close_together(self) noexcept nogil
+    cdef void approach(self, const double* other) noexcept nogil
     cdef void jolt(self) noexcept nogil
     cdef void cross(self, const double* other) noexcept nogil
     cdef bint describe(self, int index, Move* move) noexcept nogil

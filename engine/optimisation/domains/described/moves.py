@@ -49,6 +49,7 @@ FEW_VALUES = 8  # With no more than these, every other value of an integer is a 
 FEW_PLACES = 64  # With no more than these, so is every swap in a permutation.
 BANDS = cython.declare(cython.const[cython.int], 8)  # Of the lengths of a real's nudges.
 BAND_RATIO = cython.declare(cython.const[cython.double], 0.03)
+SMALLEST_SHARE = cython.declare(cython.const[cython.double], 1e-15)
 MENDING_STEPS = cython.declare(cython.const[cython.int], 8)
 MENDING_PROBE = cython.declare(cython.const[cython.double], 1e-7)
 
@@ -138,6 +139,28 @@ class Moves:
                 self.cells[other] = cell - about.first
             else:
                 self.cells[cell] = self.draw(cell)
+
+    def draw_close_together(self) -> cython.void:
+        """Draw from the same small part of each range: `log` of thirty variables needs all thirty positive."""
+        self.draw_all()
+        centre, width = self.rng.uniform(), pow(SMALLEST_SHARE, self.rng.uniform() ** 2)
+        near_zero: cython.bint = self.rng.below(2)
+        for cell in range(self.size):
+            span = self.upper[cell] - self.lower[cell]
+            if near_zero:
+                value = self.clip(cell, 0) + width * span * (self.rng.uniform() - floor(3 * centre) / 2)
+            else:
+                value = self.lower[cell] + span * (centre + width * (self.rng.uniform() - centre))
+            if self.about[cell].kind != PERMUTED:
+                self.cells[cell] = self.clip(cell, value if self.about[cell].kind == REAL else floor(value + 0.5))
+
+    def approach(self, other: cython.pointer[cython.const[cython.double]]) -> cython.void:
+        """Go halfway to another solution."""
+        for cell in range(self.size):
+            if self.about[cell].kind == REAL:
+                self.cells[cell] = self.clip(cell, self.cells[cell] / 2 + other[cell] / 2)
+            elif self.about[cell].kind == PERMUTED or self.rng.below(2):
+                self.cells[cell] = other[cell]
 
     def jolt(self) -> cython.void:
         cell = self.rng.below(self.size)

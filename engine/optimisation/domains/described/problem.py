@@ -1,18 +1,42 @@
 """An objective of the caller's own."""
 
+import json
+import textwrap
+import threading
 from array import array
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.budget import Budget
-from engine.errors import Invalid, quote, suggest, within
+from engine.errors import Fault, Invalid, quote, suggest, within
 from engine.limits import Limits
 from engine.optimisation.domains.described.landscape import DescribedLandscape
 from engine.optimisation.domains.described.model import Decision, Model
 from engine.optimisation.problem import OptimisationProblem, read_indexes, read_list, read_number
+from engine.result import Result
 from engine.rng import Random
 from engine.rules.code import Code
+from engine.rules.semantics import EXACT_INTEGERS
 
 MOST_FOR_NEWTON = 50
+LONGEST_POINT = 200  # Characters, in a warning.
+ROUNDED = "The objective is beyond 2**53. It is reported exactly, but the search was steered by rounded values."
+
+
+@dataclass
+class Record:
+    """What the threads of one search met that their costs do not show."""
+
+    maximises: bool
+    has_value: bool = False  # The objective could be evaluated somewhere.
+    undefined: Fault | None = None  # The first point without a value.
+    large: tuple[int, bytes] | None = None  # The best integer objective beyond 2**53, and its solution.
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def offer(self, objective: int, saved: bytes) -> None:
+        with self.lock:
+            if self.large is None or (objective > self.large[0] if self.maximises else objective < self.large[0]):
+                self.large = objective, saved
 
 
 class DescribedProblem(OptimisationProblem):
@@ -22,6 +46,7 @@ class DescribedProblem(OptimisationProblem):
     def __init__(self, model: Model) -> None:
         self.model = model
         self.maximises = model.maximises
+        self.record = Record(model.maximises)
         self.continuous = all(decision.kind == "real" for decision in model.decisions)
 
     def has_gradient(self) -> bool:
@@ -59,6 +84,20 @@ class DescribedProblem(OptimisationProblem):
             values = [convert(next(cells)) for _ in range(decision.variable.size)]
             solution[decision.variable.name] = values if decision.variable.shape else values[0]
         return solution
+
+    def concluded(self, result: Result, *, final: bool) -> Result:
+        answer, warnings, record = dict(result.answer), list(result.warnings), self.record
+        if fault := record.undefined:
+            if final and not record.has_value:
+                (place, detail), *_ = fault.findings
+                raise Fault(f"{detail} No point that was tried could be evaluated.", *place, **fault.reproduction)
+            where = "/".join(map(str, fault.findings[0][0]))
+            point = textwrap.shorten(json.dumps(fault.reproduction["solution"]), LONGEST_POINT, placeholder=" …")
+            warnings.append(f"Points where `{where}` has no value are not solutions. One is {point}. {fault}")
+        if record.large and answer["objective"] is not None and abs(answer["objective"]) >= EXACT_INTEGERS:
+            answer |= {"objective": record.large[0], "solution": self.decode(record.large[1])}
+            warnings.append(ROUNDED)
+        return Result(result.outcome, answer, result.stats, warnings)
 
     def best_algorithm(self, limits: Limits) -> str:
         if self.continuous and self.model.is_smooth and self.has_gradient():

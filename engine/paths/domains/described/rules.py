@@ -1,29 +1,37 @@
 """Checks and compiles the fields of a described puzzle. Places are counted from the root of the rules."""
 
+import dataclasses
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from engine.rules import tree
-from engine.rules.actions import Moves
+from engine.rules.actions import Action, Moves
 from engine.rules.code import Code
+from engine.rules.decimals import DECIMALS
 from engine.rules.layout import Layout
 from engine.rules.llvm.actions import ActionEmitter
 from engine.rules.llvm.assembly import Assembly
 from engine.rules.llvm.statements import Emitter
 from engine.rules.llvm.writer import INT, Value
+from engine.rules.scaling import Scaler
 from engine.rules.scope import Scope
+from engine.rules.semantics import EXACT_INTEGERS
 from engine.rules.state import State
 
 
 class PuzzleRules:
     def __init__(self, fields: Mapping[str, Any]) -> None:
-        scope, self.layout = Scope(), Layout()
+        scope, self.layout = Scope(arithmetic=DECIMALS), Layout()
         scope.add_constants(fields["constants"], ("constants",))
         self.state = State(fields["state"], ("state",), scope, self.layout)
         scope.add_functions(fields["functions"], ("functions",))
         self.moves = Moves(scope)
-        self.actions = self.moves.add(fields["actions"], ("actions",), amount="cost")
-        self.tests = {name: scope.expression(fields[name], (name,)) for name in ("goal", "invariant")}
+        actions, scaler = self.moves.add(fields["actions"], ("actions",), amount="cost"), Scaler()
+        self.actions = [_with_exact_decimals(action, scaler) for action in actions]
+        self.tests = {name: scaler.nearest(scope.expression(fields[name], (name,))) for name in ("goal", "invariant")}
+        scales = [scaler.scale_of(action.amount) or 0 for action in actions if action.amount]
+        self.cost_scale = math.lcm(*scales)  # Makes every cost whole, or is 0.
         self.has_heuristic = "heuristic" in fields
         self.heuristic = scope.expression(fields.get("heuristic", 0), ("heuristic",))
         self.admissible: bool = fields["admissible"] or not self.has_heuristic
@@ -59,3 +67,27 @@ class PuzzleRules:
                 writer.ret(INT(1))
 
         ActionEmitter(emitter, self.actions).scan(give, start=writer.arguments[0])
+
+
+def _with_exact_decimals(action: Action, scaler: Scaler) -> Action:
+    assert action.amount is not None
+    _refuse_rounded_cost(action.amount)
+    return dataclasses.replace(
+        action, when=scaler.nearest(action.when), do=scaler.block(action.do), amount=scaler.nearest(action.amount)
+    )
+
+
+def _refuse_rounded_cost(cost: tree.Expression) -> None:
+    """Searches add costs as floats."""
+    values: list[float] = []
+    match cost:
+        case tree.Number():
+            values = [cost.value]
+        case tree.Read(variable=tree.Variable(values=table)) if table is not None:
+            values = table[abs(table) > EXACT_INTEGERS].tolist()
+        case tree.Choice():
+            _refuse_rounded_cost(cost.if_true)
+            _refuse_rounded_cost(cost.if_false)
+    for value in values:
+        if float(value) != value:
+            raise cost.at.error(f"The cost {value} would be rounded: costs are exact up to 2**53. Use a larger unit.")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import cython
 
 from engine.errors import Invalid
 from engine.paths.problem import PathProblem
+from engine.result import Outcome, Result
+from engine.rules.semantics import EXACT_INTEGERS
 
 if TYPE_CHECKING:
     from engine.budget import Budget
@@ -25,6 +28,8 @@ else:
 
 
 LARGEST_ESTIMATE = cython.declare(cython.const[cython.double], 1e100)
+LARGEST_DECIMAL_TOTAL = 10**11  # In units of the last place. Below it, rounding cannot swap two paths.
+ROUNDED_COST = "The costs add up to more digits than a float holds, so `cost` is rounded and not proven cheapest."
 
 
 class PuzzleProblem(PathProblem):
@@ -42,6 +47,17 @@ class PuzzleProblem(PathProblem):
 
     def open_space(self, informed: bool) -> Space:
         return DescribedSpace(self.rules, self.start, informed)
+
+    def concluded(self, result: Result, *, final: bool) -> Result:
+        """Take the rounding out of a sum of decimal costs, or withdraw the proof if it cannot be."""
+        result = super().concluded(result, final=final)
+        cost, scale = result.answer.get("cost"), self.rules.cost_scale
+        if cost is None or not 0 < scale < LARGEST_DECIMAL_TOTAL:
+            return result
+        if cost * scale < (EXACT_INTEGERS if scale == 1 else LARGEST_DECIMAL_TOTAL):
+            return replace(result, answer=result.answer | {"cost": round(cost * scale) / scale})
+        outcome = Outcome.FEASIBLE if result.outcome is Outcome.OPTIMAL else result.outcome
+        return replace(result, outcome=outcome, warnings=[*result.warnings, ROUNDED_COST])
 
     def best_algorithm(self) -> str:
         return "breadth_first" if self.rules.uniform and not self.rules.has_heuristic else "a_star"
