@@ -97,6 +97,7 @@ class Terms:
 
     def __init__(self) -> None:
         self._made: dict[tuple[object, ...], Term] = {}
+        self.may_overflow = False  # An integer term may pass 64 bits, since this was last cleared.
         self.fault = Term(Op.FAULT, (), (), 0, False, 0, 0, True, False, True, 1, 1)
 
     def variable(self, index: int, low: int, high: int) -> Term:
@@ -132,6 +133,7 @@ class Terms:
         least, greatest = (-GREATEST_REAL, GREATEST_REAL) if real else (LEAST, GREATEST)
         if not least <= low <= high <= greatest:
             partial = True
+            self.may_overflow |= not real and op not in ROUNDINGS
             low, high = (low if least <= low <= greatest else least), (high if least <= high <= greatest else greatest)
         safe, fixed, weight, depth = not partial, True, 1, 0
         for operand in operands:

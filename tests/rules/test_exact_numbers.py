@@ -165,3 +165,12 @@ def test_a_large_integer_is_not_rounded_to_meet_a_float():
     assert result(problem | {"type": "optimize", "subject_to": ["W[y] - 4 >= 1e18"]}, nodes=500)["solution"]["y"] == 2
     assert refusal(constraints("x", constants={"W": [0.5, 2**53 + 1]}))[0] == "/problem/constants/W/1"
     assert "would be rounded" in refusal(constraints("x < (0.5, 2**53 + 1)[y]"))[1]
+
+
+def test_passing_64_bits_is_never_silent():
+    assert refusal(constraints("x < 10**19")) == (
+        "/problem/constraints/0",
+        "Line 1, column 5: 10 ** 19 is too large: integers have 64 bits.",
+    )
+    job = solve(constraints(maximize="y * 2**62"))
+    assert job["result"]["objective"] == 2**62 and "may pass 64 bits" in job["warnings"][0]

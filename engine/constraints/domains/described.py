@@ -79,6 +79,9 @@ class Described(ConstraintProblem):
             elif terms.rounds and index >= 0:
                 self.faults[index] = f"{name} is worked out in floating point, so rounding may be why it fails."
             terms.rounds = None
+        if terms.may_overflow and len(self.warnings) < MOST_WARNINGS:
+            self.warn(f"{name} may pass 64 bits. An assignment for which it does is not counted as a solution.")
+        terms.may_overflow = False
         if unroller.fault:
             self.faults[index] = f"{name} has a part that always faults. {unroller.fault}"
             unroller.fault = None

@@ -128,6 +128,8 @@ class Unroller:
                 try:
                     parts = [(1, decimals.operate(symbol, left, right))]
                 except semantics.Undefined as reason:
+                    if str(reason) == semantics.OVERFLOW and isinstance(left, int) and isinstance(right, int):
+                        raise node.at.error(f"{left} {symbol} {right} is too large: integers have 64 bits.") from None
                     return self._faulted(node, str(reason))
             elif symbol in ("+", "-"):
                 parts.append((1 if symbol == "+" else -1, right))
