@@ -1585,10 +1585,10 @@ components:
         step: {type: integer, description: Counts from 0. Sending the latest again returns the same answer.}
         state:
           anyOf:
-          - type: [string, integer]
+          - {type: string}
+          - {type: integer}
           - type: array
-            items:
-              type: [string, integer]
+            items: {}
           description: 'Where the agent stands: the same value each time it is there.'
         actions:
           type: [array, 'null']
@@ -1689,7 +1689,7 @@ components:
           cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
           constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
-      description: The cheapest way through a network. The output of NetworkX's `node_link_data` works as it is.
+      description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
       type: object
       properties:
         type: {type: string, const: graph}
@@ -1698,35 +1698,50 @@ components:
           - type: array
             items:
               type: array
-              prefixItems:
-              - type: [string, integer]
-              - type: [string, integer]
-              - {type: number, minimum: 0}
+              items: {}
               minItems: 2
-              maxItems: 3
+              maxItems: 4
           - type: array
             items:
               type: object
               properties:
                 source:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
                 target:
-                  type: [string, integer]
-                weight: {type: number, minimum: 0}
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
               required: [source, target]
           - type: object
             properties:
               source:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               target:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               weight:
                 type: array
-                items: {type: number, minimum: 0}
+                items:
+                  type: [number, string, 'null']
             required: [source, target]
           - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
@@ -1735,52 +1750,61 @@ components:
           - type: array
             items:
               type: array
-              prefixItems:
-              - type: [string, integer]
-              - type: [string, integer]
-              - {type: number, minimum: 0}
+              items: {}
               minItems: 2
-              maxItems: 3
+              maxItems: 4
           - type: array
             items:
               type: object
               properties:
                 source:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
                 target:
-                  type: [string, integer]
-                weight: {type: number, minimum: 0}
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
               required: [source, target]
           - type: object
             properties:
               source:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               target:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               weight:
                 type: array
-                items: {type: number, minimum: 0}
+                items:
+                  type: [number, string, 'null']
             required: [source, target]
           - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
-          type: [object, 'null']
-          additionalProperties:
-            anyOf:
-            - type: object
-              additionalProperties:
-                anyOf:
-                - {type: number, minimum: 0}
-                - type: object
-                  properties: {}
-                  required: []
-            - type: array
-              items:
-                type: [string, integer]
+          anyOf:
+          - {type: object, additionalProperties: true}
+          - type: array
+            items:
+              type: array
+              items: {}
+          - {type: 'null'}
           description: Each node's neighbours, with or without weights.
         dimacs:
           type: [string, 'null']
@@ -1791,31 +1815,53 @@ components:
         weight:
           type: [string, 'null']
           description: The attribute that holds an edge's weight; null to count each edge as 1.
+        oneway:
+          type: [string, 'null']
+          description: The attribute that marks an edge forward only (true, `yes`, 1) or backward only (-1).
+        reverse_weight:
+          type: [string, 'null']
+          description: 'The attribute that holds an edge''s weight backward: negative or null if that way is closed.'
         nodes:
           anyOf:
           - type: array
             items:
               anyOf:
-              - type: [string, integer]
+              - anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
               - type: object
                 properties:
                   id:
-                    type: [string, integer]
-                  x: {type: number}
-                  y: {type: number}
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items: {}
+                  x:
+                    type: [number, string]
+                  y:
+                    type: [number, string]
                 required: [id]
           - type: object
             properties:
               id:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               x:
                 type: array
-                items: {type: number}
+                items:
+                  type: [number, string]
               y:
                 type: array
-                items: {type: number}
+                items:
+                  type: [number, string]
             required: [id]
           - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
@@ -1824,19 +1870,33 @@ components:
           - type: string
             enum: [euclidean, haversine]
           - type: object
-            additionalProperties: {type: number, minimum: 0}
+            additionalProperties:
+              type: [number, string]
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
-          type: [string, integer]
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items: {}
           description: The node to start from.
         goal:
-          type: [string, integer, 'null']
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items: {}
+          - {type: 'null'}
           description: The node to reach.
         goals:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
           description: Several goals, of which the cheapest to reach wins.
         multigraph:
           type: [boolean, 'null']
@@ -1845,7 +1905,7 @@ components:
       required: [type, start]
       additionalProperties: false
     StorableGraphProblem:
-      description: The cheapest way through a network. The output of NetworkX's `node_link_data` works as it is.
+      description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
       type: object
       properties:
         type: {type: string, const: graph}
@@ -1854,35 +1914,50 @@ components:
           - type: array
             items:
               type: array
-              prefixItems:
-              - type: [string, integer]
-              - type: [string, integer]
-              - {type: number, minimum: 0}
+              items: {}
               minItems: 2
-              maxItems: 3
+              maxItems: 4
           - type: array
             items:
               type: object
               properties:
                 source:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
                 target:
-                  type: [string, integer]
-                weight: {type: number, minimum: 0}
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
               required: [source, target]
           - type: object
             properties:
               source:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               target:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               weight:
                 type: array
-                items: {type: number, minimum: 0}
+                items:
+                  type: [number, string, 'null']
             required: [source, target]
           - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
@@ -1891,52 +1966,61 @@ components:
           - type: array
             items:
               type: array
-              prefixItems:
-              - type: [string, integer]
-              - type: [string, integer]
-              - {type: number, minimum: 0}
+              items: {}
               minItems: 2
-              maxItems: 3
+              maxItems: 4
           - type: array
             items:
               type: object
               properties:
                 source:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
                 target:
-                  type: [string, integer]
-                weight: {type: number, minimum: 0}
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
               required: [source, target]
           - type: object
             properties:
               source:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               target:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               weight:
                 type: array
-                items: {type: number, minimum: 0}
+                items:
+                  type: [number, string, 'null']
             required: [source, target]
           - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
-          type: [object, 'null']
-          additionalProperties:
-            anyOf:
-            - type: object
-              additionalProperties:
-                anyOf:
-                - {type: number, minimum: 0}
-                - type: object
-                  properties: {}
-                  required: []
-            - type: array
-              items:
-                type: [string, integer]
+          anyOf:
+          - {type: object, additionalProperties: true}
+          - type: array
+            items:
+              type: array
+              items: {}
+          - {type: 'null'}
           description: Each node's neighbours, with or without weights.
         dimacs:
           type: [string, 'null']
@@ -1947,31 +2031,53 @@ components:
         weight:
           type: [string, 'null']
           description: The attribute that holds an edge's weight; null to count each edge as 1.
+        oneway:
+          type: [string, 'null']
+          description: The attribute that marks an edge forward only (true, `yes`, 1) or backward only (-1).
+        reverse_weight:
+          type: [string, 'null']
+          description: 'The attribute that holds an edge''s weight backward: negative or null if that way is closed.'
         nodes:
           anyOf:
           - type: array
             items:
               anyOf:
-              - type: [string, integer]
+              - anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
               - type: object
                 properties:
                   id:
-                    type: [string, integer]
-                  x: {type: number}
-                  y: {type: number}
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items: {}
+                  x:
+                    type: [number, string]
+                  y:
+                    type: [number, string]
                 required: [id]
           - type: object
             properties:
               id:
                 type: array
                 items:
-                  type: [string, integer]
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
               x:
                 type: array
-                items: {type: number}
+                items:
+                  type: [number, string]
               y:
                 type: array
-                items: {type: number}
+                items:
+                  type: [number, string]
             required: [id]
           - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
@@ -1980,19 +2086,34 @@ components:
           - type: string
             enum: [euclidean, haversine]
           - type: object
-            additionalProperties: {type: number, minimum: 0}
+            additionalProperties:
+              type: [number, string]
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
-          type: [string, integer, 'null']
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items: {}
+          - {type: 'null'}
           description: The node to start from.
         goal:
-          type: [string, integer, 'null']
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items: {}
+          - {type: 'null'}
           description: The node to reach.
         goals:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
           description: Several goals, of which the cheapest to reach wins.
         multigraph:
           type: [boolean, 'null']
@@ -2009,6 +2130,13 @@ components:
           type: [array, 'null']
           items: {type: string}
           description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
+        occupancy:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [integer, boolean]
+          description: Rows of 0 and 1, or of booleans; 1 is a wall.
         costs:
           type: [array, 'null']
           items:
@@ -2031,12 +2159,28 @@ components:
           maxItems: 2
           description: '[x, y] from the top left.'
         goal:
-          type: array
+          type: [array, 'null']
           items: {type: integer, minimum: 0}
           minItems: 2
           maxItems: 2
           description: '[x, y] from the top left.'
-      required: [type, start, goal]
+        goals:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: Several goals, of which the cheapest to reach wins.
+        blocked:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: Cells that are walls for this query alone.
+      required: [type, start]
       additionalProperties: false
     StorableGridProblem:
       description: The cheapest way across a map of square cells, with walls or terrain costs.
@@ -2047,6 +2191,13 @@ components:
           type: [array, 'null']
           items: {type: string}
           description: 'A string for each row: `.`, `G` and `S` are open; `#`, `@`, `T`, `O` and `W` are walls.'
+        occupancy:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [integer, boolean]
+          description: Rows of 0 and 1, or of booleans; 1 is a wall.
         costs:
           type: [array, 'null']
           items:
@@ -2074,6 +2225,22 @@ components:
           minItems: 2
           maxItems: 2
           description: '[x, y] from the top left.'
+        goals:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: Several goals, of which the cheapest to reach wins.
+        blocked:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: Cells that are walls for this query alone.
       required: [type]
       additionalProperties: false
     SlidingPuzzleProblem:
@@ -2690,19 +2857,169 @@ components:
       properties:
         type: {type: string, const: coloring}
         edges:
-          type: [array, 'null']
-          items:
-            type: array
+          anyOf:
+          - type: array
             items:
-              type: [string, integer]
-            minItems: 2
-            maxItems: 2
-          description: Pairs of nodes.
+              type: array
+              items: {}
+              minItems: 2
+              maxItems: 4
+          - type: array
+            items:
+              type: object
+              properties:
+                source:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                target:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
+              required: [source, target]
+          - type: object
+            properties:
+              source:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              target:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              weight:
+                type: array
+                items:
+                  type: [number, string, 'null']
+            required: [source, target]
+          - {type: 'null'}
+          description: Pairs of nodes, or edges in any form that a `graph` takes. Weights do not matter.
+        links:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {}
+              minItems: 2
+              maxItems: 4
+          - type: array
+            items:
+              type: object
+              properties:
+                source:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                target:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                weight:
+                  type: [number, string, 'null']
+              required: [source, target]
+          - type: object
+            properties:
+              source:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              target:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              weight:
+                type: array
+                items:
+                  type: [number, string, 'null']
+            required: [source, target]
+          - {type: 'null'}
+          description: NetworkX's older name for `edges`.
+        adjacency:
+          anyOf:
+          - {type: object, additionalProperties: true}
+          - type: array
+            items:
+              type: array
+              items: {}
+          - {type: 'null'}
+          description: Each node's neighbours.
         nodes:
-          type: [array, 'null']
-          items:
-            type: [string, integer]
-          description: 'With `edges`: nodes that no edge need mention.'
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+              - type: object
+                properties:
+                  id:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items: {}
+                  x:
+                    type: [number, string]
+                  y:
+                    type: [number, string]
+                required: [id]
+          - type: object
+            properties:
+              id:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              x:
+                type: array
+                items:
+                  type: [number, string]
+              y:
+                type: array
+                items:
+                  type: [number, string]
+            required: [id]
+          - {type: 'null'}
+          description: Nodes that no edge need mention.
+        directed:
+          type: [boolean, 'null']
+          description: Written by NetworkX. The ends of an edge differ whichever way it runs.
+        multigraph:
+          type: [boolean, 'null']
+          description: Written by NetworkX. Parallel edges are always allowed.
+        graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
         dimacs:
           type: [string, 'null']
           description: The text of a `.col` file.
@@ -2779,7 +3096,11 @@ components:
             optimize, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
-          - type: [string, integer]
+          - anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
             description: The node to start from.
           - type: array
             items: {type: integer, minimum: 0}
@@ -2795,7 +3116,11 @@ components:
           - {type: 'null'}
         goal:
           anyOf:
-          - type: [string, integer]
+          - anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
             description: The node to reach.
           - type: array
             items: {type: integer, minimum: 0}
@@ -2814,10 +3139,31 @@ components:
             description: Where it must end.
           - {type: 'null'}
         goals:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: integer}
+              - type: array
+                items: {}
+            description: Several goals, of which the cheapest to reach wins.
+          - type: array
+            items:
+              type: array
+              items: {type: integer, minimum: 0}
+              minItems: 2
+              maxItems: 2
+            description: Several goals, of which the cheapest to reach wins.
+          - {type: 'null'}
+        blocked:
           type: [array, 'null']
           items:
-            type: [string, integer]
-          description: Several goals, of which the cheapest to reach wins.
+            type: array
+            items: {type: integer, minimum: 0}
+            minItems: 2
+            maxItems: 2
+          description: Cells that are walls for this query alone.
         position:
           anyOf:
           - type: object
@@ -3750,7 +4096,11 @@ components:
         path:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
           description: The states from start to goal; null when none was found.
         cost:
           type: [number, 'null']
@@ -3758,7 +4108,11 @@ components:
         trace:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
@@ -4108,7 +4462,11 @@ components:
             items:
               type: array
               items:
-                type: [string, integer]
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
               minItems: 2
               maxItems: 2
           - {type: 'null'}
@@ -4119,7 +4477,11 @@ components:
             items:
               type: array
               items:
-                type: [string, integer]
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
               minItems: 2
               maxItems: 2
           description: 'With `params.solutions`: distinct ones, the best first.'

@@ -8,6 +8,8 @@ from engine.errors import Invalid
 EVERY_TYPE = ("graph", "grid", "sliding_puzzle", "motion", "puzzle")
 BLIND, INFORMED = "engine.paths.problem:prepare_blind", "engine.paths.problem:prepare_informed"
 
+MOST_GOALS_WITH_CLOSEST = 64  # The grid may be scanned once for each.
+
 WINSTON = "Winston (1992), Artificial Intelligence, chapters 4 and 5"
 KORF = "Korf (1985), Depth-First Iterative-Deepening: An Optimal Admissible Tree Search"
 RUSSELL_NORVIG = "Russell and Norvig, Artificial Intelligence: A Modern Approach, section 4.5"
@@ -21,6 +23,8 @@ SOME_PATH = "A path if there is one, at any cost."
 def _check_closest(problem: Any, closest: bool) -> None:
     if closest and problem.kind != "grid":
         raise Invalid(f"Only a grid has a closest cell, and this is a {problem.kind}. Leave closest out.")
+    if closest and len(problem.goals) > MOST_GOALS_WITH_CLOSEST:
+        raise Invalid(f"This takes at most {MOST_GOALS_WITH_CLOSEST} goals, not {len(problem.goals):,}.")
 
 
 TRACE = Param("trace", "boolean", "Also return the first 10,000 states in the order expanded.", False)
@@ -183,7 +187,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         CHEAPEST,
         "Harabor and Grastien (2014), Improving Jump Point Search",
         problems=("grid",),
-        needs=(Need("a grid without costs", lambda problem: problem.grid.costs is None),),
+        needs=(Need("a grid without costs", lambda problem: problem.whole.costs is None),),
     ),
     _entry(
         "online_dfs",

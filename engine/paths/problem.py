@@ -8,6 +8,8 @@ from engine.paths.space import Space
 from engine.problem import Problem
 from engine.result import Outcome, Result
 
+EXACT_BELOW = 2**53  # A double holds every integer below this.
+
 # A parameter that only one algorithm has tells `auto` which is meant.
 ALGORITHM_OF_PARAM = {
     "weight": "a_star",
@@ -24,6 +26,7 @@ class PathProblem(Problem):
     space: Space  # Set by `prepare`.
     names_moves = False
     settles_for_closest = False  # The goal is out of reach, and the space leads to the nearest state instead.
+    integer_costs = False  # Sums are exact, so paths that differ by 1 are not taken for equal however long.
     overestimate_warning = "The heuristic may overestimate, so the path is not proven to be the cheapest."
 
     def open_space(self, informed: bool) -> Space:
@@ -33,6 +36,10 @@ class PathProblem(Problem):
     def aim_at_closest(self) -> None:
         """If the goal cannot be reached, replace it with the nearest states that can."""
         raise NotImplementedError
+
+    def explain_no_path(self) -> list[str]:
+        """Return warnings that name a likely slip in the request, for a search that has proven there is no path."""
+        return []
 
     def best_algorithm(self) -> str:
         return "a_star"

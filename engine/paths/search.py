@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.paths.problem import PathProblem
+from engine.paths.problem import EXACT_BELOW, PathProblem
 from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
@@ -90,19 +90,25 @@ class Search:
         """Return what is known so far."""
         result: Result = self.problem.unanswered()
         bound = min(self.bound, self.cut)
+        result.warnings = self.warnings.copy()
         if self.route is not None:
-            result.outcome = Outcome.OPTIMAL if self.route.cost * (1 - ROUNDING) <= bound else Outcome.FEASIBLE
+            slack = self.route.cost * ROUNDING
+            if self.route.cost >= EXACT_BELOW:
+                result.warnings.append("The cost is 2^53 or more, so it is rounded to about 16 digits.")
+            elif self.problem.integer_costs:
+                slack = min(slack, 0.25)
+            result.outcome = Outcome.OPTIMAL if self.route.cost - slack <= bound else Outcome.FEASIBLE
             result.answer |= {"path": self.route.path, "cost": self.route.cost}
             if self.space.names_moves:
                 result.answer["moves"] = self.route.moves
         elif bound == INFINITY:
             result.outcome = Outcome.INFEASIBLE
+            result.warnings += self.problem.explain_no_path()
         if self.problem.settles_for_closest:
             result.outcome = Outcome.INFEASIBLE
         if self.trace is not None:
             result.answer["trace"] = self.trace.copy()
         result.stats = ({"states": self.tree.states} if self.tree.count else {}) | self.stats
-        result.warnings = self.warnings
         return result
 
     def rely_on_estimates(self) -> bool:

@@ -44,3 +44,8 @@ cdef inline bint same_state(Word* a, Word* b, int words) noexcept nogil:
         if a[i] != b[i]:
             return False
     return True
+
+
+# The most that the same costs may come to when added in another order. Less than 1 more, so integers compare exactly.
+cdef inline double with_rounding(double cost) noexcept nogil:
+    return cost + min(cost * 1e-14, 0.25)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Step: Any
     copy_state: Callable[[Any, Any, int], None]
     same_state: Callable[[Any, Any, int], bool]
+    with_rounding: Callable[[float], float]
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block

@@ -1,36 +1,26 @@
-"""Graphs to colour, as pairs or as a file of the second DIMACS Challenge (`.col`)."""
+"""Graphs to colour, in any form that paths take or as a file of the second DIMACS Challenge (`.col`)."""
 
-import itertools
 from array import array
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.constraints.domains.coloring import Coloring, Name
-from engine.errors import Invalid, quote, within
-from schemas import base, values
+from engine.constraints.domains.coloring import Coloring
+from engine.errors import Invalid, quote
+from schemas import base
 from schemas.base import array_of
 from schemas.constraints.family import OBJECTIVE_FIELDS, ConstraintSchema, solution_fields
-from schemas.paths.nodes import NODE, read_id
+from schemas.paths.edges import Edges, edges_with_weights
+from schemas.paths.network import ADJACENCY, EDGES, NODES, read_network
+from schemas.paths.nodes import NODE, Ids, NodeList
 
 MOST_COLORS = 4_096
 MOST_NODES_WITHOUT_EDGES = 100_000  # A short file must not be able to ask for gigabytes.
 
 
-def _read_pairs(sent: Any) -> list[Name]:
-    """Return the two ends of each edge, one edge after another."""
-    rows = values.sequence(sent)
-    if set(map(type, rows)) <= {list} and set(map(len, rows)) <= {2}:
-        ends = list(itertools.chain.from_iterable(rows))
-        kinds = set(map(type, ends))
-        if kinds <= {str} or (kinds == {int} and max(-min(ends), max(ends)) <= values.LARGEST_INTEGER):
-            return ends
-    return [end for row in values.each(rows, lambda row: values.each(row, read_id, 2)) for end in row]
-
-
-def read_dimacs(text: str) -> tuple[list[Name], NDArray[np.int64]]:
+def read_dimacs(text: str, warnings: list[str]) -> tuple[Edges, Ids]:
+    """Return the edges and the nodes. Some published graphs have loops, which their known colourings ignore."""
+    weighs_nodes = False
     ends = array("q")
     declared: tuple[int, int] | None = None
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
@@ -42,7 +32,9 @@ def read_dimacs(text: str) -> tuple[list[Name], NDArray[np.int64]]:
                     raise Invalid(f"Line {number}: the nodes run from 1 to {quote(declared[0])}, not {quote(line)}.")
             elif len(words) == 4 and words[0] == "p" and words[1] in ("edge", "edges", "col") and not declared:
                 declared = int(words[2]), int(words[3])
-            elif words and words[0][0] != "c" and words[0] != "n":  # An `n` line weighs a node.
+            elif words and words[0] == "n":
+                weighs_nodes = True
+            elif words and words[0][0] != "c":
                 raise ValueError
         except (ValueError, OverflowError):
             expected = "'e NODE NODE'" if declared else "'p edge NODES EDGES'"
@@ -50,11 +42,22 @@ def read_dimacs(text: str) -> tuple[list[Name], NDArray[np.int64]]:
     if declared is None:
         raise Invalid("The file needs a line 'p edge NODES EDGES'.")
     (nodes, edges), listed = declared, len(ends) // 2
-    if listed != edges and 2 * listed != edges and listed != 2 * edges:  # Files count an edge once, or from both ends.
+    pairs = np.array(ends, np.int64).reshape(-1, 2)
+    is_loop = pairs[:, 0] == pairs[:, 1]
+    loops = int(is_loop.sum())
+    # Files count an edge once or from both ends, and a loop once, twice or not at all.
+    if not any(count in (edges, 2 * edges) or 2 * count == edges for count in (listed, listed - loops, listed + loops)):
         raise Invalid(f"The 'p' line declares {quote(edges)} edges, but the file has {listed}.")
     if not 0 <= nodes <= 2 * listed + MOST_NODES_WITHOUT_EDGES:
         raise Invalid(f"The 'p' line declares {quote(nodes)} nodes, which does not fit its {listed} edges.")
-    return list(range(1, nodes + 1)), np.array(ends, np.int64).reshape(-1, 2) - 1
+    if loops:
+        warnings.append(
+            f"Edges from a node to itself were left out: {loops:,}, such as at node {pairs[is_loop][0, 0]}."
+        )
+    if weighs_nodes:
+        warnings.append("The weights on the 'n' lines were not used: each node gets one colour.")
+    sources, targets = pairs[~is_loop].T
+    return edges_with_weights(sources, targets, [], lambda _: ()), np.arange(1, nodes + 1)
 
 
 class ColoringSchema(ConstraintSchema):
@@ -63,22 +66,28 @@ class ColoringSchema(ConstraintSchema):
     kind = "coloring"
     result_fields = solution_fields(array_of(array_of(NODE, 2))) | OBJECTIVE_FIELDS
 
-    edges = base.Field("Pairs of nodes.", array_of(array_of(NODE, 2)), _read_pairs)
-    nodes = base.Field(
-        "With `edges`: nodes that no edge need mention.", array_of(NODE), lambda sent: values.each(sent, read_id)
-    )
+    edges = base.Field("Pairs of nodes, or edges in any form that a `graph` takes. Weights do not matter.", EDGES)
+    links = base.Field("NetworkX's older name for `edges`.", EDGES)
+    adjacency = base.Field("Each node's neighbours.", ADJACENCY)
+    nodes = base.Field("Nodes that no edge need mention.", NODES, NodeList)
+    directed = base.boolean("Written by NetworkX. The ends of an edge differ whichever way it runs.")
+    multigraph = base.boolean("Written by NetworkX. Parallel edges are always allowed.")
+    graph = base.Field("Written by NetworkX: the graph's own attributes, which are not used.", {})
     dimacs = base.text("The text of a `.col` file.")
     colors = base.integer("How many colours may be used. Left out, the fewest are sought.", 1, MOST_COLORS)
 
     def build(self, fields: dict[str, Any]) -> Coloring:
-        if base.one_of(fields, "edges", "dimacs") == "dimacs":
-            if "nodes" in fields:
-                raise Invalid("A DIMACS file declares its own nodes.", "nodes")
-            with within("dimacs"):
-                names, edges = read_dimacs(fields["dimacs"])
-        else:
-            numbers: dict[Name, int] = defaultdict(itertools.count().__next__)  # In the order of first mention.
-            listed = fields.get("nodes", ())
-            mentions = np.fromiter(map(numbers.__getitem__, itertools.chain(listed, fields["edges"])), np.int64)
-            names, edges = list(numbers), mentions[len(listed) :].reshape(-1, 2)
-        return Coloring(names, edges, fields.get("colors"))
+        if "dimacs" in fields and "nodes" in fields:
+            raise Invalid("A DIMACS file declares its own nodes.", "nodes")
+        warnings: list[str] = []
+        network = read_network(fields, lambda text: read_dimacs(text, warnings))
+        edges = np.column_stack([network.sources, network.targets]).astype(np.int64)
+        every = np.arange(len(network.names))
+        mentions = every if "dimacs" in fields else np.concatenate([network.listed, edges.ravel(), every])
+        first = np.full_like(every, len(mentions))
+        np.minimum.at(first, mentions, np.arange(len(mentions)))
+        order = first.argsort()  # A solution lists the nodes in the order of their first mention.
+        names = [network.names.name(node) for node in order.tolist()]
+        coloring = Coloring(names, order.argsort()[edges], fields.get("colors"))
+        coloring.warn(*network.warnings, *warnings)
+        return coloring

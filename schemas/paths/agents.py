@@ -8,6 +8,7 @@ from engine.errors import Invalid, quote
 from engine.paths.algorithms.online import AGENTS, Percept
 from schemas import base, values
 from schemas.base import array_of
+from schemas.paths.nodes import DEEPEST_ID, NODE, read_id
 
 LONGEST_STATE_BYTES = 1_000
 LONGEST_ACTION = 200
@@ -16,14 +17,22 @@ NAME = {"type": ["string", "integer"]}
 
 
 def _read_name(value: Any) -> str | int:
-    if type(value) not in (str, int, float):
+    if type(value) not in (str, int) and not (type(value) is float and value.is_integer()):
         raise Invalid(f"Expected a string or an integer, not {quote(value)}.")
-    return value if isinstance(value, str) else values.integer(value)
+    name = read_id(value)
+    assert not isinstance(name, tuple)
+    return name
 
 
 def _read_state(value: Any) -> str:
-    """Return the state as JSON, so that `1` and `"1"` differ."""
-    text = orjson.dumps(values.each(value, _read_name) if isinstance(value, list) else _read_name(value))
+    """Return the state as JSON, so that `1` and `"1"` differ, but `1` and `1.0` do not."""
+
+    def read(part: Any, depth: int) -> Any:
+        if isinstance(part, list) and depth < DEEPEST_ID:
+            return values.each(part, lambda item: read(item, depth + 1))
+        return part if depth and type(part) is float and 0 < part % 1 < 1 else _read_name(part)
+
+    text = orjson.dumps(read(value, 0))
     if len(text) > LONGEST_STATE_BYTES:
         raise Invalid(
             f"A state may take {LONGEST_STATE_BYTES:,} bytes, and this takes {len(text):,}. Send a hash of it."
@@ -53,7 +62,7 @@ class StepSchema(base.Schema):
     step = base.integer("Counts from 0. Sending the latest again returns the same answer.", required=True)
     state = base.Field(
         "Where the agent stands: the same value each time it is there.",
-        {"anyOf": [NAME, array_of(NAME)]},
+        NODE,
         _read_state,
         required=True,
     )

@@ -5,7 +5,7 @@ from array import array
 import numpy as np
 
 from engine.errors import Invalid, quote
-from schemas.paths.edges import Edges
+from schemas.paths.edges import Edges, edges_with_weights
 from schemas.paths.nodes import Ids
 from schemas.values import LARGEST_NUMBER
 
@@ -14,7 +14,8 @@ MOST_NODES_WITHOUT_ARCS = 1_000_000  # A short file must not be able to ask for 
 
 def read_dimacs(text: str) -> tuple[Edges, Ids]:
     """Return the arcs, and the nodes that the `p` line declares. That line may be left out."""
-    sources, targets, weights = array("q"), array("q"), array("d")
+    sources, targets = array("q"), array("q")
+    weights: list[float] = []
     declared: tuple[int, int] | None = None
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
         words = line.split()
@@ -22,7 +23,7 @@ def read_dimacs(text: str) -> tuple[Edges, Ids]:
             if len(words) == 4 and words[0] in ("a", "A"):
                 sources.append(int(words[1]))
                 targets.append(int(words[2]))
-                weights.append(weight := float(words[3]))
+                weights.append(weight := int(words[3]) if words[3].isdigit() else float(words[3]))
                 if not 0 <= weight <= LARGEST_NUMBER:
                     raise Invalid(f"Line {number}: a weight is a finite number, zero or more, not {quote(words[3])}.")
             elif len(words) == 4 and [word.lower() for word in words[:2]] == ["p", "sp"] and declared is None:
@@ -34,7 +35,7 @@ def read_dimacs(text: str) -> tuple[Edges, Ids]:
             raise Invalid(f"Line {number}: expected {expected}, not {quote(line)}.") from None
 
     ends = np.array([sources, targets], np.int64)
-    edges = Edges(ends[0], ends[1], np.array(weights) + 0.0)
+    edges = edges_with_weights(ends[0], ends[1], weights, lambda _: ())
     if declared is None:
         return edges, np.empty(0, np.int64)
     nodes, arcs = declared

@@ -1,125 +1,51 @@
-"""Reads the ways to write a graph's edges into three columns."""
+"""Reads a list of edges, as rows, objects or columns, into one shape."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import itertools
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from engine.errors import Invalid, Place, quote, within
+from engine.paths.domains.names import quote_id
 from schemas import values
-from schemas.paths.nodes import Ids, integer_key, read_ids
+from schemas.paths.nodes import Ids, read_ids
 
 ENDS = ("source", "target")
-NOT_WEIGHTS = (*ENDS, "key")  # NetworkX tells parallel edges apart by an integer `key`.
-MOST_ATTRIBUTES_LISTED = 12
+BARE = None  # In place of an attribute's name: a weight that stands alone, as in [from, to, weight].
+ABSENT = object()  # In a column: this edge lacks the attribute.
+MOST_ATTRIBUTES = 1_000
 
 
 @dataclass(frozen=True)
 class Edges:
+    """The ends of the edges, and their attributes as yet unread.
+
+    `place_of(at)` and `place_of_value(at, attribute)` say where the caller wrote them.
+    """
+
     sources: Ids
     targets: Ids
-    weights: NDArray[np.float64]
+    attributes: Collection[str | None]
+    column: Callable[[Any], list[Any]]
+    place_of: Callable[[int], Place]
+    place_of_value: Callable[[int, Any], Place]
+    listed_from_both_ends: bool = False
 
+    def __len__(self) -> int:
+        return len(self.sources)
 
-@dataclass(frozen=True)
-class Weighting:
-    """The attribute that holds the weight, None for no weights; and whether the caller `named` it."""
+    def placed(self, attribute: str | None) -> AbstractContextManager[None]:
+        return placed(lambda at: self.place_of_value(at, attribute))
 
-    attribute: str | None
-    named: bool
-
-    def check_unweighted(self, numeric: Iterable[str]) -> None:
-        """No edge has the attribute. That is a mistake if it was named, or if other numbers could be the weight."""
-        others = [quote(name) for name in numeric if name not in NOT_WEIGHTS][:MOST_ATTRIBUTES_LISTED]
-        if others or self.named:
-            hint = f'Set "weight" to one of {", ".join(others)}, or' if others else 'Set "weight"'
-            raise Invalid(f"No edge has a {quote(self.attribute)}. {hint} to null to count each edge as 1.")
-
-
-def read_edges(sent: Any, weighting: Weighting) -> Edges:
-    if isinstance(sent, dict):
-        return _read_columns(sent, weighting)
-    if not isinstance(sent, list):
-        raise Invalid(f"Expected a list of edges, or columns source, target and weight, not {quote(sent)}.")
-    if sent and isinstance(sent[0], dict):
-        return _read_objects(sent, weighting)
-    return _read_rows(sent, weighting)
-
-
-def _read_columns(columns: dict[str, Any], weighting: Weighting) -> Edges:
-    for end in ENDS:
-        if end not in columns:
-            raise Invalid(f"Edges in columns need a {quote(end)} column.", end)
-    with within("source"):
-        sources = read_ids(columns["source"])
-    with within("target"):
-        targets = read_ids(columns["target"], len(sources))
-    if weighting.attribute in columns:
-        with within(weighting.attribute):
-            return Edges(sources, targets, _read_weights(columns[weighting.attribute], len(sources)))
-    if weighting.attribute is not None:
-        lists = {name: column for name, column in columns.items() if isinstance(column, list)}
-        weighting.check_unweighted(name for name, column in lists.items() if any(map(_is_number, column)))
-    return Edges(sources, targets, np.ones(len(sources)))
-
-
-def _read_rows(rows: list[Any], weighting: Weighting) -> Edges:
-    if not set(map(type, rows)) <= {list} or set(map(len, rows)) not in ({2}, {3}, set()):
-        _refuse_rows(rows)
-    sources, targets = (_column(rows, end, read_ids) for end in (0, 1))
-    if rows and len(rows[0]) == 3 and weighting.attribute is not None:
-        return Edges(sources, targets, _column(rows, 2, _read_weights))
-    if rows and weighting.attribute is not None:
-        weighting.check_unweighted([])
-    return Edges(sources, targets, np.ones(len(rows)))
-
-
-def _refuse_rows(rows: list[Any]) -> None:
-    for at, row in enumerate(rows):
-        if not isinstance(row, list) or len(row) not in (2, 3):
-            raise Invalid(f"Expected [from, to, weight] or [from, to], not {quote(row)}.", at)
-    at = next(at for at, row in enumerate(rows) if len(row) == 2)
-    raise Invalid("This edge has no weight, though others have. Give one to every edge or to none.", at)
-
-
-def _read_objects(edges: list[Any], weighting: Weighting) -> Edges:
-    if set(map(type, edges)) != {dict}:
-        at = next(at for at, edge in enumerate(edges) if not isinstance(edge, dict))
-        raise Invalid(f"The first edge is an object, so all must be, not {quote(edges[at])}.", at)
-    sources, targets = (_column(edges, end, read_ids) for end in ENDS)
-    return Edges(sources, targets, _weights_of(edges, weighting))
-
-
-def _weights_of(edges: list[dict[str, Any]], weighting: Weighting) -> NDArray[np.float64]:
-    attribute = weighting.attribute
-    if attribute is not None and edges:
-        if any(attribute in edge for edge in edges):
-            weights: NDArray[np.float64] = _column(edges, attribute, _read_weights)
-            return weights
-        weighting.check_unweighted({name: None for edge in edges for name, value in edge.items() if _is_number(value)})
-    return np.ones(len(edges))
-
-
-def _column(edges: list[Any], key: str | int, read: Callable[[list[Any]], Any]) -> Any:
-    try:
-        column = list(map(itemgetter(key), edges))
-    except KeyError:
-        at = next(at for at, edge in enumerate(edges) if key not in edge)
-        hint = "" if key in ENDS else ", though others have. Give one to every edge"
-        numeric = [quote(name) for name, value in edges[at].items() if _is_number(value) and name not in NOT_WEIGHTS]
-        if hint and numeric:
-            hint += f', or set "weight" to one of {", ".join(numeric[:MOST_ATTRIBUTES_LISTED])}'
-        raise Invalid(f"This edge has no {quote(key)}{hint}.", at) from None
-    with _placed(lambda at: (at, key)):
-        return read(column)
+    def describe(self, at: Any) -> str:
+        tail, head = (ids[at] if isinstance(ids, list) else int(ids[at]) for ids in (self.sources, self.targets))
+        return f"the one from {quote_id(tail)} to {quote_id(head)}"
 
 
 @contextmanager
-def _placed(place_of: Callable[[Any], Place]) -> Iterator[None]:
+def placed(place_of: Callable[[Any], Place]) -> Iterator[None]:
     """Move an error in a column that was gathered here to where the caller wrote that item."""
     try:
         yield
@@ -128,47 +54,84 @@ def _placed(place_of: Callable[[Any], Place]) -> Iterator[None]:
         raise
 
 
-def _read_weights(column: Any, length: int | None = None) -> NDArray[np.float64]:
-    return values.numbers(column, length, minimum=0) + 0.0  # Turns -0.0 into 0.0.
+def edges_with_objects(sources: Ids, targets: Ids, objects: list[Any], place_of: Callable[[int], Place]) -> Edges:
+    """Each edge has an object of attributes."""
+
+    def column(name: str) -> list[Any]:
+        try:
+            return list(map(itemgetter(name), objects))
+        except KeyError:
+            return [edge.get(name, ABSENT) for edge in objects]
+
+    names = dict.fromkeys(itertools.chain.from_iterable(objects))
+    if len(names) > MOST_ATTRIBUTES:
+        raise Invalid(f"Edges may have {MOST_ATTRIBUTES:,} different attributes, and these have {len(names):,}.")
+    return Edges(sources, targets, names, column, place_of, lambda at, name: (*place_of(at), name))
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float)
+def edges_with_weights(
+    sources: Ids, targets: Ids, weights: list[Any], place_of: Callable[[int], Place], step: Place = ()
+) -> Edges:
+    """Each edge has at most a weight, which lies `step` below its own place."""
+    attributes = [BARE] if any(weight is not ABSENT for weight in weights) else []
+    return Edges(sources, targets, attributes, lambda _: weights, place_of, lambda at, _: (*place_of(at), *step))
 
 
-def read_adjacency(sent: Mapping[str, Any], weighting: Weighting, listed: Ids) -> tuple[Edges, Ids]:
-    """Return the edges, and the nodes that are keys. `listed` are the ids in `nodes`."""
-    known = set(listed.tolist() if isinstance(listed, np.ndarray) else listed)
-    tails: list[str] = []
-    heads: list[Any] = []
-    keys: list[str | int] = []
-    weights: list[Any] = []
-    for tail, neighbours in sent.items():
-        if not isinstance(neighbours, dict | list):
-            raise Invalid(f'Expected neighbours, as {{"B": 3}} or ["B"], not {quote(neighbours)}.', tail)
-        tails += [tail] * len(neighbours)
-        heads += neighbours
-        keys += neighbours if isinstance(neighbours, dict) else range(len(neighbours))
-        weights += neighbours.values() if isinstance(neighbours, dict) else ()
-        if isinstance(neighbours, list):
-            known.update(head for head in neighbours if type(head) in (int, str))
+def read_edges(sent: Any) -> Edges:
+    if isinstance(sent, dict):
+        return _read_columns(sent)
+    if not isinstance(sent, list):
+        raise Invalid(f"Expected a list of edges, or columns source, target and weight, not {quote(sent)}.")
+    if sent and isinstance(sent[0], dict):
+        return _read_objects(sent)
+    return _read_rows(sent)
 
-    def node_of(key: str) -> str | int:
-        number = integer_key(key) if known and key not in known else None
-        return number if number is not None and number in known else key
 
-    with _placed(lambda at: (tails[at], keys[at])):
-        targets = read_ids([node_of(head) if isinstance(head, str) else head for head in heads])
-        if weighting.attribute is not None and heads and not weights:
-            weighting.check_unweighted([])
-        if weighting.attribute is None or not weights:
-            costs = np.ones(len(heads))
-        elif len(weights) < len(heads):
-            at = next(at for at, key in enumerate(keys) if isinstance(key, int))
-            raise Invalid("This edge has no weight, though others have. Give one to every edge or to none.", at)
-        elif set(map(type, weights)) == {dict}:  # As NetworkX's to_dict_of_dicts writes it.
-            costs = _weights_of(weights, weighting)
-        else:
-            costs = _read_weights(weights)
-    nodes = {key: node_of(key) for key in sent}
-    return Edges(read_ids([nodes[tail] for tail in tails]), targets, costs), read_ids(list(nodes.values()))
+def _read_columns(columns: Mapping[str, Any]) -> Edges:
+    for end in ENDS:
+        if end not in columns:
+            raise Invalid(f"Edges in columns need a {quote(end)} column.", end)
+    with within("source"):
+        sources = read_ids(columns["source"])
+    with within("target"):
+        targets = read_ids(columns["target"], len(sources))
+
+    def column(name: str) -> list[Any]:
+        with within(name):
+            return values.sequence(columns[name], len(sources))
+
+    return Edges(sources, targets, columns.keys(), column, lambda at: ("source", at), lambda at, name: (name, at))
+
+
+def _read_rows(rows: list[Any]) -> Edges:
+    lengths = set(map(len, rows)) if set(map(type, rows)) <= {list} else {0}
+    if lengths <= {3, 4} and rows and all(isinstance(row[-1], dict) for row in rows):  # NetworkX's edges(data=True).
+        sources, targets = (_read_ends(rows, end) for end in (0, 1))
+        return edges_with_objects(sources, targets, [row[-1] for row in rows], lambda at: (at, len(rows[at]) - 1))
+    if not lengths <= {2, 3}:
+        at = next(at for at, row in enumerate(rows) if not isinstance(row, list) or len(row) not in (2, 3))
+        raise Invalid(f"Expected [from, to, weight] or [from, to], not {quote(rows[at])}.", at)
+    if lengths == {2, 3}:
+        at = next(at for at, row in enumerate(rows) if len(row) == 2)
+        raise Invalid("This edge has no weight, though others have. Give one to every edge or to none.", at)
+    sources, targets = (_read_ends(rows, end) for end in (0, 1))
+    weights = list(map(itemgetter(2), rows)) if lengths == {3} else []
+    return edges_with_weights(sources, targets, weights, lambda at: (at,), (2,))
+
+
+def _read_objects(edges: list[Any]) -> Edges:
+    if set(map(type, edges)) != {dict}:
+        at = next(at for at, edge in enumerate(edges) if not isinstance(edge, dict))
+        raise Invalid(f"The first edge is an object, so all must be, not {quote(edges[at])}.", at)
+    sources, targets = (_read_ends(edges, end) for end in ENDS)
+    return edges_with_objects(sources, targets, edges, lambda at: (at,))
+
+
+def _read_ends(edges: list[Any], key: str | int) -> Ids:
+    try:
+        column = list(map(itemgetter(key), edges))
+    except KeyError:
+        at = next(at for at, edge in enumerate(edges) if key not in edge)
+        raise Invalid(f"This edge has no {quote(key)}.", at) from None
+    with placed(lambda at: (at, key)):
+        return read_ids(column)

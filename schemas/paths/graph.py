@@ -7,42 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
-from engine.paths.domains.graph import Graph, GraphProblem, Names, NodeId
+from engine.paths.domains.graph import Graph, GraphProblem
+from engine.paths.domains.names import IntegerKeys, Names, NodeId, quote_id
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.dimacs import read_dimacs
-from schemas.paths.edges import Edges, Weighting, read_adjacency, read_edges
-from schemas.paths.nodes import NODE, Ids, NodeList, find_key, find_node, number_nodes, read_id
+from schemas.paths.network import ADJACENCY, EDGES, NODES, NUMBER, read_network
+from schemas.paths.nodes import NODE, NodeList, find_key, find_node, read_id
+from schemas.paths.numbers import read_number
 from schemas.paths.results import path_result_fields
+from schemas.paths.weights import read_weights
 from schemas.problem_schema import ProblemSchema
 
 STRAIGHT_LINES = ("euclidean", "haversine")
-EDGE_FORMS = ("edges", "links", "adjacency", "dimacs")
-
-NUMBER = {"type": "number"}
-WEIGHT = {"type": "number", "minimum": 0}
-
-
-def _object(required: list[str], **properties: base.JsonSchema) -> base.JsonSchema:
-    return {"type": "object", "properties": properties, "required": required}
-
-
-EDGES = {
-    "anyOf": [
-        array_of({"type": "array", "prefixItems": [NODE, NODE, WEIGHT], "minItems": 2, "maxItems": 3}),
-        array_of(_object(["source", "target"], source=NODE, target=NODE, weight=WEIGHT)),
-        _object(["source", "target"], source=array_of(NODE), target=array_of(NODE), weight=array_of(WEIGHT)),
-    ]
-}
-NEIGHBOURS = {"anyOf": [{"type": "object", "additionalProperties": {"anyOf": [WEIGHT, _object([])]}}, array_of(NODE)]}
-NODES = {
-    "anyOf": [
-        array_of({"anyOf": [NODE, _object(["id"], id=NODE, x=NUMBER, y=NUMBER)]}),
-        _object(["id"], id=array_of(NODE), x=array_of(NUMBER), y=array_of(NUMBER)),
-    ]
-}
 HEURISTIC = {
-    "anyOf": [{"type": "string", "enum": list(STRAIGHT_LINES)}, {"type": "object", "additionalProperties": WEIGHT}]
+    "anyOf": [{"type": "string", "enum": list(STRAIGHT_LINES)}, {"type": "object", "additionalProperties": NUMBER}]
 }
 
 
@@ -59,7 +38,7 @@ def _read_heuristic(value: Any) -> Any:
 
 
 class GraphSchema(ProblemSchema):
-    """The cheapest way through a network. The output of NetworkX's `node_link_data` works as it is."""
+    """The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are."""
 
     kind = "graph"
     query_fields = ("start", "goal", "goals")
@@ -67,14 +46,16 @@ class GraphSchema(ProblemSchema):
 
     edges = base.Field("Rows [from, to, weight], objects or columns. If none has a weight, each is 1.", EDGES)
     links = base.Field("NetworkX's older name for `edges`.", EDGES)
-    adjacency = base.Field(
-        "Each node's neighbours, with or without weights.",
-        {"type": "object", "additionalProperties": NEIGHBOURS},
-        values.mapping,
-    )
+    adjacency = base.Field("Each node's neighbours, with or without weights.", ADJACENCY)
     dimacs = base.text("The text of a DIMACS `.gr` file.")
     directed = base.boolean("Default false for `edges`, true for `adjacency` and `dimacs`.")
     weight = base.text("The attribute that holds an edge's weight; null to count each edge as 1.", nullable=True)
+    oneway = base.text(
+        "The attribute that marks an edge forward only (true, `yes`, 1) or backward only (-1).", nullable=True
+    )
+    reverse_weight = base.text(
+        "The attribute that holds an edge's weight backward: negative or null if that way is closed.", nullable=True
+    )
     nodes = base.Field("Ids, objects {id, x, y} or columns of them.", NODES, NodeList)
     heuristic = base.Field("Estimates by node (0 if missing), or a distance by x and y.", HEURISTIC, _read_heuristic)
     start = base.Field("The node to start from.", NODE, read_id, required=True)
@@ -84,11 +65,11 @@ class GraphSchema(ProblemSchema):
     graph = base.Field("Written by NetworkX: the graph's own attributes, which are not used.", {})
 
     def build(self, fields: dict[str, Any]) -> Graph:
-        form = base.one_of(fields, *EDGE_FORMS)
-        nodes: NodeList = fields.get("nodes") or NodeList([])
-        with within(form):
-            edges, implied = _read_form(form, fields, nodes.ids)
-        names, (listed, _, sources, targets) = number_nodes(nodes.ids, implied, edges.sources, edges.targets)
+        network = read_network(fields, read_dimacs)
+        names, nodes, listed, ends = network.names, network.nodes, network.listed, (network.sources, network.targets)
+        directed = fields.get("directed", network.form in ("adjacency", "dimacs"))
+        with within(network.form):
+            weights = read_weights(network.edges, ends, fields, directed)
         with within("nodes"):
             nodes.check_distinct(listed, names)
 
@@ -99,45 +80,40 @@ class GraphSchema(ProblemSchema):
         elif heuristic:
             with within("nodes"):
                 points = _read_points(heuristic, nodes, listed, names)
-        directed = fields.get("directed", form in ("adjacency", "dimacs"))
-        return Graph(names, sources, targets, edges.weights, directed, table, points)
+        graph = Graph(names, *ends, weights.forward, weights.backward, directed, table, points)
+        graph.integer_keys, graph.large_integers = network.integer_keys, weights.large_integers
+        graph.warnings = network.warnings + weights.warnings
+        return graph
 
     def pose(self, built: Graph, query: dict[str, Any]) -> GraphProblem:
         if "goal" not in query and "goals" not in query:
             raise Invalid("A graph needs a goal, or goals.", "goal")
-        found = _find_ends(built.names, query)
-        return GraphProblem(built, found["start"], found["goals"] if "goals" in found else [found["goal"]])
+        found = _find_ends(built, query)
+        nodes = [found["start"], *(found["goals"] if "goals" in found else [found["goal"]])]
+        sent = dict(zip(nodes, [query["start"], *(query.get("goals") or [query["goal"]])], strict=True))
+        names, keys = built.names, built.integer_keys
+        if keys is not None and any(keys[node] and isinstance(name, int) for node, name in sent.items()):
+            names = IntegerKeys(names, keys, sent)
+        return GraphProblem(built, nodes[0], nodes[1:], names)
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         replaced = ("goal", "goals") if "goal" in sent or "goals" in sent else ()
         return {name: value for name, value in stored.items() if name not in replaced} | sent
 
     def check_stored_query(self, built: Graph, query: dict[str, Any]) -> None:
-        _find_ends(built.names, query)
+        _find_ends(built, query)
 
 
-def _read_form(form: str, fields: dict[str, Any], listed: Ids) -> tuple[Edges, Ids]:
-    """Return the edges, and any nodes that the form declares beside them."""
-    weighting = Weighting(fields.get("weight", "weight"), named="weight" in fields)
-    if form == "adjacency":
-        return read_adjacency(fields[form], weighting, listed)
-    if form == "dimacs":
-        edges, declared = read_dimacs(fields[form])
-        if weighting.attribute is None:
-            edges.weights[:] = 1
-        return edges, declared
-    return read_edges(fields[form], weighting), np.empty(0, np.int64)
+def _find_ends(graph: Graph, query: Mapping[str, Any]) -> dict[str, Any]:
+    def find(name: NodeId) -> int:
+        return find_node(graph.names, name, graph.integer_keys)
 
-
-def _find_ends(names: Names, query: Mapping[str, Any]) -> dict[str, Any]:
     if "goal" in query:
         base.one_of(query, "goal", "goals")
     found: dict[str, Any] = {}
     for field, sent in query.items():
         with within(field):
-            found[field] = (
-                values.each(sent, lambda name: find_node(names, name)) if field == "goals" else find_node(names, sent)
-            )
+            found[field] = values.each(sent, find) if field == "goals" else find(sent)
     return found
 
 
@@ -145,7 +121,7 @@ def _read_table(estimates: dict[str, Any], names: Names) -> NDArray[np.float64]:
     table = np.zeros(len(names))
     for key, estimate in estimates.items():
         try:
-            table[find_key(names, key)] = values.number(estimate, 0) + 0.0
+            table[find_key(names, key)] = read_number(estimate, 0) + 0.0
         except Invalid as error:
             error.move_below(key)
             raise
@@ -155,7 +131,9 @@ def _read_table(estimates: dict[str, Any], names: Names) -> NDArray[np.float64]:
 def _read_points(heuristic: str, nodes: NodeList, listed: NDArray[np.int32], names: Names) -> NDArray[np.float64]:
     if len(listed) < len(names):
         missing = names.name(np.setdiff1d(np.arange(len(names)), listed)[0])
-        raise Invalid(f"The {heuristic} heuristic needs every node here with its x and y. {quote(missing)} is missing.")
+        raise Invalid(
+            f"The {heuristic} heuristic needs every node here with its x and y. {quote_id(missing)} is missing."
+        )
     if heuristic == "euclidean":
         axes = [nodes.coordinate(axis, values.LARGEST_NUMBER) for axis in "xy"]
     else:

@@ -1,6 +1,5 @@
 """Reads node ids, and numbers them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,22 +8,50 @@ from numpy.typing import NDArray
 
 from engine.columns import integers
 from engine.errors import Invalid, quote, suggest, within
-from engine.paths.domains.graph import Names, NodeId
+from engine.paths.domains.names import Names, NodeId, as_sent, integer_key, quote_id
 from engine.paths.domains.numbering import Numbering
+from engine.paths.problem import EXACT_BELOW
 from schemas import values
+from schemas.paths.numbers import read_number
 
 Ids = NDArray[np.int64] | list[NodeId]
 
-NODE = {"type": ["string", "integer"]}
-INTEGER_KEY = re.compile(r"0|-?[1-9][0-9]{0,18}")
+NODE = {"anyOf": [{"type": "string"}, {"type": "integer"}, {"type": "array", "items": {}}]}
+MOST_PARTS_OF_AN_ID, DEEPEST_ID = 256, 8
 
 
 def read_id(value: Any) -> NodeId:
     if isinstance(value, str):
         return value
+    if isinstance(value, list | tuple):
+        return _read_parts(value, 1)
     if type(value) is int or (type(value) is float and value.is_integer()):
-        return values.integer(value)
-    raise Invalid(f"A node is a string or an integer, not {quote(value)}.")
+        return _read_integer(value)
+    raise Invalid(f"A node is a string or an integer, or a list of strings and numbers, not {quote(value)}.")
+
+
+def _read_integer(value: float) -> int:
+    if not abs(value) <= (values.LARGEST_INTEGER if isinstance(value, int) else EXACT_BELOW - 1):
+        raise Invalid(f"The id {quote(value)} is too large to be kept exactly as a number. Send such ids as strings.")
+    return int(value)
+
+
+def _read_parts(parts: Sequence[Any], depth: int) -> tuple[Any, ...]:
+    if len(parts) > MOST_PARTS_OF_AN_ID or depth > DEEPEST_ID:
+        raise Invalid(f"An id that is a list may have {MOST_PARTS_OF_AN_ID} items, and be nested {DEEPEST_ID} deep.")
+
+    def read_part(part: Any) -> Any:
+        if isinstance(part, list | tuple):
+            return _read_parts(part, depth + 1)
+        if type(part) is float and abs(part) < EXACT_BELOW:  # A coordinate, say.
+            return part
+        if type(part) in (int, float):
+            return _read_integer(part)
+        if isinstance(part, str):
+            return part
+        raise Invalid(f"An id that is a list holds strings, numbers and lists, not {quote(part)}.")
+
+    return tuple(values.each(list(parts), read_part))
 
 
 def read_ids(column: Any, length: int | None = None) -> Ids:
@@ -35,16 +62,19 @@ def read_ids(column: Any, length: int | None = None) -> Ids:
     if kinds == {str}:
         return list(column)
     ids = values.each(column, read_id)
-    return ids if str in kinds else np.array(ids, np.int64)
+    return np.array(ids, np.int64) if kinds <= {int, float} else ids
+
+
+def as_list(ids: Ids) -> list[NodeId]:
+    return ids if isinstance(ids, list) else ids.tolist()
 
 
 def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
     """Give every id a number from 0, and return the columns as numbers."""
     arrays = [column for column in columns if isinstance(column, np.ndarray)]
     if len(arrays) < len(columns):
-        lists = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns]
         numbering = Numbering()
-        numbers = [numbering.number(ids) for ids in lists]
+        numbers = [numbering.number(as_list(ids)) for ids in columns]
         return Names(numbering), numbers
 
     every = np.concatenate(arrays)
@@ -59,24 +89,23 @@ def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
     return Names(ids), np.split(numbered.astype(np.int32, copy=False), ends[:-1])
 
 
-def find_node(names: Names, name: NodeId) -> int:
+def find_node(names: Names, name: NodeId, integer_keys: NDArray[np.bool_] | None = None) -> int:
+    """An integer also finds its text, if that is one of the `integer_keys`."""
     node = names.find(name)
     if node is not None:
         return node
-    twin = str(name) if isinstance(name, int) else integer_key(name)
-    if twin is not None and names.find(twin) is not None:
+    twin = str(name) if isinstance(name, int) else integer_key(name) if isinstance(name, str) else None
+    if twin is None or (node := names.find(twin)) is None:
+        raise Invalid(f"There is no node {quote_id(name)}. {suggest(as_sent(name), names.all())}")
+    if integer_keys is None or not integer_keys[node]:
         raise Invalid(f"There is no node {quote(name)}, but there is {quote(twin)}: strings and integers differ.")
-    raise Invalid(f"There is no node {quote(name)}. {suggest(name, names.all())}")
+    return node
 
 
 def find_key(names: Names, key: str) -> int:
     """Find the node that an object's key stands for: the string if there is one, or else the integer."""
     number = integer_key(key) if names.find(key) is None else None
     return find_node(names, key if number is None else number)
-
-
-def integer_key(key: str) -> int | None:
-    return int(key) if INTEGER_KEY.fullmatch(key) and abs(int(key)) <= values.LARGEST_INTEGER else None
 
 
 class NodeList:
@@ -100,7 +129,7 @@ class NodeList:
             repeats = np.ones(len(numbers), bool)
             repeats[np.unique(numbers, return_index=True)[1]] = False
             at = int(repeats.argmax())
-            raise Invalid(f"Node {quote(names.name(numbers[at]))} is listed twice.", *self.place(at, "id"))
+            raise Invalid(f"Node {quote_id(names.name(numbers[at]))} is listed twice.", *self.place(at, "id"))
 
     def coordinate(self, axis: str, limit: float) -> NDArray[np.float64]:
         column: Sequence[Any]
@@ -114,13 +143,17 @@ class NodeList:
             if (np.abs(numbers) <= limit).all():
                 return numbers
         except Invalid:
-            pass  # Found again below, with its place.
+            pass  # Text is read below, where a mistake gets its place.
+        numbers = np.empty(len(column))
         for at, value in enumerate(column):
-            with within(*self.place(at, axis)):
+            try:
                 if value is None:
                     raise Invalid(f"This heuristic needs the {axis} of every node.")
-                values.number(value, -limit, limit)
-        raise AssertionError
+                numbers[at] = read_number(value, -limit, limit)
+            except Invalid as error:
+                error.move_below(*self.place(at, axis))
+                raise
+        return numbers
 
     def place(self, at: int, field: str) -> tuple[str | int, ...]:
         if isinstance(self.sent, dict):

@@ -202,7 +202,7 @@ def test_small_and_impossible_graphs():
         ({"type": "sudoku", "grid": "." * 80}, "/grid", "not 80"),
         ({"type": "sudoku", "grid": "x" + "." * 80}, "/grid", "Character 1"),
         ({"type": "sudoku", "grid": [[0] * 4] * 3 + [[0, 5, 0, 0]]}, "/grid/3/1", "at most 4"),
-        ({"type": "coloring", "edges": [[1, 2], [3]]}, "/edges/1", "list of 2"),
+        ({"type": "coloring", "edges": [[1, 2], [3]]}, "/edges/1", "[from, to]"),
         ({"type": "coloring", "edges": [[1, 2.5]]}, "/edges/0/1", "string or an integer"),
         ({"type": "coloring", "dimacs": "p edge 3 5\ne 1 2\n"}, "/dimacs", "declares 5 edges"),
         ({"type": "coloring", "dimacs": "p edge 3 1\ne 1 4\n"}, "/dimacs", "Line 2"),

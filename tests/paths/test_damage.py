@@ -20,6 +20,11 @@ PROBLEMS = [
     ENDS | {"adjacency": {"1": {"2": 1}, "2": {"3": {"weight": 1}}, "3": [1]}, "nodes": SPOTS, "weight": None},
     ENDS | {"adjacency": {"1": {"2": 1, "3": 4}}, "nodes": SPOTS, "heuristic": "euclidean", "directed": False},
     ENDS | {"dimacs": "p sp 3 1\na 1 2 1", "heuristic": {"1": 1}},
+    ENDS
+    | {"adjacency": {"1": {"2": {"0": {"weight": "1", "way": "yes"}}, "3": {"0": {"weight": 2}}}}, "oneway": "way"},
+    ENDS | {"adjacency": [[{"id": 2, "back": 1}], [], []], "nodes": SPOTS, "reverse_weight": "back"},
+    ENDS | {"edges": [[1, [0, 1], {"weight": 1}], [[0, 1], 2, {"weight": 1}], [2, 3, {"weight": None}]]},
+    {"type": "grid", "occupancy": [[0, 0], [True, 0]], "start": [0, 0], "goals": [[1, 1]], "blocked": [[0, 1]]},
     {"type": "grid", "costs": [[1, 2], [None, 1]], "start": [0, 0], "goal": [1, 1], "diagonal": True},
     {"type": "grid", "movingai": "type octile\nheight 1\nwidth 2\nmap\n..", "start": [0, 0], "goal": [1, 0]},
     puzzle(heuristic="n != 17", admissible=True) | {"position": {"state": {"n": 2}}},

@@ -14,8 +14,9 @@ from engine.constraints.problem import ConstraintProblem, read_value
 from engine.constraints.search import Question
 from engine.errors import Invalid, quote, within
 from engine.limits import Limits
+from engine.paths.domains.names import as_kept, quote_id
 
-Name = str | int
+Name = str | int | list[Any]
 
 CLIQUE_NODES = 2_000  # A clique is sought among this many nodes, those of the highest degrees.
 CLIQUE_WORK = 60_000
@@ -75,15 +76,17 @@ class Coloring(ConstraintProblem):
     def read(self, solution: Any) -> list[int]:
         if not isinstance(solution, list) or len(solution) != len(self.names):
             raise Invalid(f"Expected a [node, color] for each of the {len(self.names):,} nodes, not {quote(solution)}.")
-        waiting = dict(zip(self.names, self.places, strict=True))
+        waiting = dict(zip(map(as_kept, self.names), self.places, strict=True))
         values = [0] * len(waiting)
         for index, pair in enumerate(solution):
             if not isinstance(pair, list) or len(pair) != 2:
                 raise Invalid(f"Expected [node, color], not {quote(pair)}.", index)
-            if type(pair[0]) not in (str, int, float) or pair[0] not in waiting:
-                raise Invalid(f"{quote(pair[0])} is not a node, or comes twice.", index, 0)
+            try:
+                place = waiting.pop(None if isinstance(pair[0], bool) else as_kept(pair[0]))
+            except (KeyError, TypeError):  # An object cannot be hashed.
+                raise Invalid(f"{quote_id(pair[0])} is not a node, or comes twice.", index, 0) from None
             with within(index, 1):
-                [values[waiting.pop(pair[0])]] = read_value(pair[1], range(self.colors or len(values)))
+                [values[place]] = read_value(pair[1], range(self.colors or len(values)))
         if self.colors or not values:
             return values
         values = list(self.tidied(tuple(values)))
@@ -102,11 +105,11 @@ class Coloring(ConstraintProblem):
 
     def remarks(self, conflict: Sequence[int]) -> list[str]:
         if self.looped is not None:
-            return [f"An edge joins {quote(self.looped)} to itself."]
+            return [f"An edge joins {quote_id(self.looped)} to itself."]
         if self.colors is None or len(self.clique) <= self.colors:
             return []
         clique = set(self.clique[: self.colors + 1])
-        names = [quote(name) for name, place in zip(self.names, self.places, strict=True) if place in clique]
+        names = [quote_id(name) for name, place in zip(self.names, self.places, strict=True) if place in clique]
         return [f"These {len(names)} nodes are all neighbours of one another: {', '.join(names)}."]
 
     def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:

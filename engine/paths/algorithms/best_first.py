@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from engine.native import INFINITY
     from engine.paths.frontier import Frontier
     from engine.paths.search import Search
-    from engine.paths.space import same_state
+    from engine.paths.space import same_state, with_rounding
     from engine.paths.tree import NO_NODE
     from engine.rng import Random
 else:
@@ -25,14 +25,12 @@ else:
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.frontier import Frontier
     from cython.cimports.engine.paths.search import Search
-    from cython.cimports.engine.paths.space import same_state
+    from cython.cimports.engine.paths.space import same_state, with_rounding
     from cython.cimports.engine.paths.tree import NO_NODE
     from cython.cimports.engine.rng import Random
 
 OPEN = cython.declare(cython.const[cython.int], 0)
 CLOSED = cython.declare(cython.const[cython.int], 1)
-# A closed state is worth opening again only for a gain that is more than rounding.
-WORTH_REOPENING = cython.declare(cython.const[cython.double], 1 - 1e-14)
 
 
 @cython.cclass
@@ -116,7 +114,7 @@ class BestFirst(Search):
                 if not self.merges:
                     if self.on_path():
                         continue
-                elif g >= node.g or (node.mark == CLOSED and g >= node.g * WORTH_REOPENING) or not self.g_weight:
+                elif g >= node.g or (node.mark == CLOSED and with_rounding(g) >= node.g) or not self.g_weight:
                     continue
                 elif node.mark == CLOSED and not self.reopens:
                     self.cut = min(self.cut, g + node.h if self.trusts_h else g)

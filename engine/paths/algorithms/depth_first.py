@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from engine.paths.frontier import Frontier
     from engine.paths.route import Route
     from engine.paths.search import Search
-    from engine.paths.space import NO_MOVE, copy_state
+    from engine.paths.space import NO_MOVE, copy_state, with_rounding
     from engine.paths.stack import Stack
     from engine.paths.tree import NO_NODE
 else:
@@ -30,11 +30,9 @@ else:
     from cython.cimports.engine.paths.frontier import Frontier
     from cython.cimports.engine.paths.route import Route
     from cython.cimports.engine.paths.search import Search
-    from cython.cimports.engine.paths.space import NO_MOVE, copy_state
+    from cython.cimports.engine.paths.space import NO_MOVE, copy_state, with_rounding
     from cython.cimports.engine.paths.stack import Stack
     from cython.cimports.engine.paths.tree import NO_NODE
-
-ROUNDING = cython.declare(cython.const[cython.double], 1 + 1e-14)
 
 
 @cython.cclass
@@ -281,11 +279,11 @@ class Deepening(DepthFirst):
         index: cython.int = self.tree.find(self.step.state) if self.remembers else NO_NODE
         if index != NO_NODE:
             node = self.tree.node(index)
-            if length > node.g * ROUNDING or (length * ROUNDING >= node.g and node.mark == self.iteration):
+            if length > with_rounding(node.g) or (with_rounding(length) >= node.g and node.mark == self.iteration):
                 return False
 
         f = length + self.estimate_successor() if self.informed else length
-        if f > self.threshold * ROUNDING:
+        if f > with_rounding(self.threshold):
             if f < self.next_threshold and not self.stack.holds(self.step.state):
                 self.next_threshold = f
             return False

@@ -1,74 +1,67 @@
 """A graph that lasts from one query to the next, and one query on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import quote
 from engine.paths.algorithms.distances import distances
-from engine.paths.domains.graph_space import Arcs, GraphSpace, StraightLine, Table
-from engine.paths.domains.numbering import Numbering
+from engine.paths.domains.graph_space import Arcs, GraphSpace, Heuristic, StraightLine, Table
+from engine.paths.domains.names import Names, quote_id
+from engine.paths.precision import check_exact
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
-NodeId = str | int
-
 MOST_GOALS_AIMED_AT = 64  # Beyond this, measuring the way to each goal costs more than it saves.
+MOST_ENDS_NAMED = 3
 FEWEST_NODES_FOR_LANDMARKS = 2_000
-ROUNDING = 1 + 1e-13
-
-
-class Names:
-    """The caller's ids for the nodes 0, 1, …. Integers alone are kept as a sorted array, at a tenth of the memory."""
-
-    def __init__(self, ids: NDArray[np.int64] | Numbering) -> None:
-        self.numbers = ids if isinstance(ids, Numbering) else None
-        self.ids: Any = ids.ids if isinstance(ids, Numbering) else ids
-        self.nbytes = len(ids) * (110 if isinstance(ids, Numbering) else 8)
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def find(self, name: NodeId) -> int | None:
-        if self.numbers is not None:
-            return self.numbers.get(name)
-        if isinstance(name, str):
-            return None
-        node = int(self.ids.searchsorted(name))
-        return node if node < len(self.ids) and self.ids[node] == name else None
-
-    def name(self, node: int) -> NodeId:
-        name = self.ids[node]
-        return name if isinstance(name, str) else int(name)
-
-    def all(self) -> Iterable[NodeId]:
-        return map(self.name, range(len(self)))
+ROUNDING = 1e-13  # The share by which an estimate may seem too high only because costs were added in another order.
+LONG = 1e12  # From this cost on, that share is no longer far below 1.
 
 
 class Graph:
-    """`table` is a heuristic by node. `points` are for a straight-line one: see `StraightLine`."""
+    """Each edge costs `forward` from its source to its target, and `backward` the other way; infinity is closed.
+
+    Without `backward`, an edge runs forward only if the graph is `directed`, and else both ways at the one cost.
+    `table` is a heuristic by node. `points` are for a straight-line one: see `StraightLine`.
+    """
+
+    integer_keys: NDArray[np.bool_] | None = None  # The nodes whose ids are text only because they were JSON's keys.
+    large_integers = False  # Weights were sent as integers that may add up to more than a double holds exactly.
+    warnings: Sequence[str] = ()
 
     def __init__(
         self,
         names: Names,
         sources: NDArray[np.int32],
         targets: NDArray[np.int32],
-        weights: NDArray[np.float64],
+        forward: NDArray[np.float64],
+        backward: NDArray[np.float64] | None,
         directed: bool,
         table: NDArray[np.float64] | None = None,
         points: NDArray[np.float64] | None = None,
     ) -> None:
+        self.has_edge = np.zeros(len(names), bool)
+        self.has_edge[sources] = self.has_edge[targets] = True
+        weights = forward
+        if backward is not None:
+            ends, weights = np.column_stack([sources, targets]), np.column_stack([forward, backward]).ravel()
+            sources, targets, directed = ends.ravel(), ends[:, ::-1].ravel(), True
+        if not (is_open := weights < np.inf).all():
+            sources, targets, weights = sources[is_open], targets[is_open], weights[is_open]
+
         self.names, self.directed, self.table, self.points = names, directed, table, points
         self.arcs = Arcs(len(names), sources, targets, weights, not directed)
         self.uniform = bool((weights == weights[:1]).all())
+        self.long_integers = bool(weights.sum() >= LONG and (weights == weights.round()).all())
+        self.tolerance = 1 if self.long_integers else 1 + ROUNDING
         self.landmarks: Any = None  # Built by the first search that wants them.
         self.consistent_table = False
         if table is not None:
             self.consistent_table = all(
-                (table[tails] <= (table[heads] + weights) * ROUNDING).all()
+                (table[tails] <= (table[heads] + weights) * self.tolerance).all()
                 for tails, heads in [(sources, targets), (targets, sources)][: 1 if directed else 2]
             )
 
@@ -79,20 +72,35 @@ class Graph:
     @cached_property
     def scale(self) -> float:
         assert self.points is not None
-        return StraightLine(self.points, np.empty(0, np.int32), 1.0).largest_scale(self.arcs)
+        largest = StraightLine(self.points, np.empty(0, np.int32), 1.0).largest_scale(self.arcs)
+        return largest * (1 - ROUNDING) if self.long_integers else largest
 
     @property
     def nbytes(self) -> int:
         turned = self.arcs if self.directed else None  # As large as the reversed arcs will be.
-        parts: list[Any] = [self.names, self.arcs, turned, self.table, self.points, self.landmarks]
+        parts: list[Any] = [self.names, self.has_edge, self.arcs, turned, self.table, self.points, self.landmarks]
         return sum(part.nbytes for part in parts if part is not None)
 
 
 class GraphProblem(PathProblem):
     kind = "graph"
 
-    def __init__(self, graph: Graph, start: int, goals: Sequence[int]) -> None:
-        self.graph, self.start, self.goals = graph, start, sorted(set(goals))
+    def __init__(self, graph: Graph, start: int, goals: Sequence[int], names: Names) -> None:
+        """`names` are the graph's, as this query spells them."""
+        self.graph, self.start, self.goals, self.names = graph, start, sorted(set(goals)), names
+        self.integer_costs = graph.long_integers
+
+    def check_searchable(self) -> None:
+        if self.graph.large_integers:
+            check_exact(GraphSpace(self.graph, [self.start], []), self.goals)
+
+    def explain_no_path(self) -> list[str]:
+        ends = [("start", self.start), *(("goal", goal) for goal in self.goals)]
+        lone = [(role, node) for role, node in ends if not self.graph.has_edge[node]]
+        return [f"The {role} {quote_id(self.names.name(node))} has no edge." for role, node in lone[:MOST_ENDS_NAMED]]
+
+    def space_with(self, heuristic: Heuristic | None) -> GraphSpace:
+        return GraphSpace(self.graph, [self.start], self.goals, heuristic, names=self.names)
 
     def best_algorithm(self) -> str:
         if self.stored and len(self.graph.names) >= FEWEST_NODES_FOR_LANDMARKS:
@@ -102,14 +110,14 @@ class GraphProblem(PathProblem):
     def open_space(self, informed: bool) -> Space:
         graph = self.graph
         if informed and graph.table is not None:
-            space = GraphSpace(graph, [self.start], self.goals, Table(graph.table))
+            space = self.space_with(Table(graph.table))
             space.consistent = self._table_is_consistent()
             space.admissible = space.consistent or self._table_is_admissible(graph.table)
             return space
         if informed and graph.points is not None and len(self.goals) <= MOST_GOALS_AIMED_AT:
             heuristic = StraightLine(graph.points, np.array(self.goals, np.int32), graph.scale)
-            return GraphSpace(graph, [self.start], self.goals, heuristic)
-        return GraphSpace(graph, [self.start], self.goals)
+            return self.space_with(heuristic)
+        return self.space_with(None)
 
     def _table_is_consistent(self) -> bool:
         table = self.graph.table
@@ -118,11 +126,11 @@ class GraphProblem(PathProblem):
     def _table_is_admissible(self, table: NDArray[np.float64]) -> bool:
         """Compare the table with the true costs, as far from the goals as its largest entry."""
         costs = distances(GraphSpace(self.graph, self.goals, [], backwards=True), float(table.max()))
-        too_high = np.flatnonzero(table > costs * ROUNDING)
+        too_high = np.flatnonzero(table > costs * self.graph.tolerance)
         if len(too_high):
             node = int(too_high[0])
             self.overestimate_warning = (
-                f"The heuristic overestimates: it gives {table[node]:g} for {quote(self.graph.names.name(node))}, "
+                f"The heuristic overestimates: it gives {table[node]:g} for {quote_id(self.names.name(node))}, "
                 f"which is {costs[node]:g} from the goal. So the path is not proven to be the cheapest."
             )
         return not len(too_high)

@@ -142,6 +142,7 @@ class GraphSpace(Space):
     """A state is a node's number, and a move is an arc's. `starts` and `goals` are sorted, without repeats."""
 
     graph: Any
+    names: Any
     arcs: Arcs
     heuristic: Heuristic
     goals: cython.int[::1]
@@ -155,9 +156,10 @@ class GraphSpace(Space):
         goals: Sequence[int],
         heuristic: Heuristic | None = None,
         backwards: bool = False,
+        names: Any = None,
     ) -> None:
         super().__init__(size=len(graph.names), start_count=len(starts), uniform=graph.uniform, consistent=True)
-        self.graph = graph
+        self.graph, self.names = graph, graph.names if names is None else names
         self.arcs = graph.reversed_arcs if backwards else graph.arcs
         self.heuristic = heuristic or Heuristic()
         self.goals = np.array(goals, np.int32)
@@ -217,7 +219,7 @@ class GraphSpace(Space):
     def label(self, state: cython.p_ulonglong) -> Any:
         if self.other_ids is None:
             return self.number_ids[state[0]]
-        return self.other_ids[state[0]]
+        return self.other_ids[state[0]] if self.names.verbatim else self.names.name(state[0])
 
     def reverse(self) -> Space:
-        return GraphSpace(self.graph, list(self.goals), [self.start[0]], backwards=True)
+        return GraphSpace(self.graph, list(self.goals), [self.start[0]], backwards=True, names=self.names)

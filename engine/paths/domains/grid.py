@@ -1,6 +1,6 @@
 """A map of square cells that lasts from one query to the next, and one query on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.limits import Limits
-from engine.paths.domains.grid_space import COMPASS, GridSpace, number_regions
+from engine.paths.domains.grid_space import COMPASS, MOST_GOALS_AIMED_AT, GridSpace, number_regions
+from engine.paths.precision import check_exact
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
@@ -20,12 +21,15 @@ MOST_CELLS = 1 << 24
 class Grid:
     """Arrays are indexed `[y, x]`. `costs` is the cost of entering each open cell, or None if that is always 1."""
 
+    large_integers = False  # Costs were sent as integers that may add up to more than a double holds exactly.
+
     def __init__(self, is_open: NDArray[np.bool_], costs: NDArray[np.float64] | None, diagonal: bool) -> None:
         self.is_open, self.costs, self.diagonal = is_open, costs, diagonal
         self.height, self.width = is_open.shape
         paid = np.ones(1) if costs is None or not is_open.any() else costs[is_open]
         self.cheapest = float(paid.min())
         self.uniform = bool(paid.max() == self.cheapest)
+        self.long_integers = bool(not diagonal and paid.sum() >= 1e12 and (paid == paid.round()).all())
         self.jumps: NDArray[np.int16] | None = None  # Built by the first search that wants them.
         self.landmarks: Any = None  # Likewise.
 
@@ -50,42 +54,80 @@ class Grid:
     def nbytes(self) -> int:
         return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
 
-    def connects(self, start: Cell, goal: Cell) -> bool:
-        return bool(self.regions[start[::-1]] == self.regions[goal[::-1]])
+    def without(self, cells: Sequence[Cell]) -> "Grid":
+        """Return a copy in which these cells are walls."""
+        is_open = self.is_open.copy()
+        xs, ys = np.array(cells).T
+        is_open[ys, xs] = False
+        return Grid(is_open, self.costs, self.diagonal)
 
-    def nearest_reachable(self, start: Cell, goal: Cell) -> list[Cell]:
-        """Return the cells within reach of `start` that are nearest to `goal`, looking in ever larger squares."""
-        x, y = goal
+    def reachable(self, start: Cell, goals: Sequence[Cell]) -> list[Cell]:
+        region = self.regions[start[::-1]]
+        return [goal for goal in goals if self.regions[goal[::-1]] == region]
+
+    def nearest_reachable(self, start: Cell, goals: Sequence[Cell]) -> list[Cell]:
+        """Return the cells within reach of `start` that are nearest to a goal, looking in ever larger squares."""
         radius = 4
         while True:
-            left, top = max(0, x - radius), max(0, y - radius)
-            ys, xs = np.nonzero(self.regions[top : y + radius + 1, left : x + radius + 1] == self.regions[start[::-1]])
-            squares: NDArray[Any] = (xs + left - x) ** 2 + (ys + top - y) ** 2
-            if len(squares) and squares.min() <= radius**2:
-                nearest = squares == squares.min()
-                return list(zip((xs[nearest] + left).tolist(), (ys[nearest] + top).tolist(), strict=True))
+            near = [self._nearest_within(self.regions[start[::-1]], goal, radius) for goal in goals]
+            least = min(square for square, _ in near)
+            if least <= radius**2:
+                return list(dict.fromkeys(cell for square, cells in near if square == least for cell in cells))
             radius *= 2
+
+    def _nearest_within(self, region: int, goal: Cell, radius: int) -> tuple[float, list[Cell]]:
+        """Return the least squared distance from the goal to a cell of the region, and the cells that have it."""
+        x, y = goal
+        left, top = max(0, x - radius), max(0, y - radius)
+        ys, xs = np.nonzero(self.regions[top : y + radius + 1, left : x + radius + 1] == region)
+        if not len(xs):
+            return np.inf, []
+        squares: NDArray[Any] = (xs + left - x) ** 2 + (ys + top - y) ** 2
+        nearest = squares == squares.min()
+        return squares.min(), list(zip((xs[nearest] + left).tolist(), (ys[nearest] + top).tolist(), strict=True))
 
 
 class GridProblem(PathProblem):
+    """`whole` is the grid that other queries share, and `grid` is that without this one's `blocked` cells."""
+
     kind = "grid"
 
-    def __init__(self, grid: Grid, start: Cell, goal: Cell) -> None:
-        self.grid, self.start, self.goals = grid, start, [goal]
+    def __init__(self, whole: Grid, start: Cell, goals: Sequence[Cell], blocked: Sequence[Cell]) -> None:
+        self.whole, self.start, self.goals, self.blocked = whole, start, list(dict.fromkeys(goals)), blocked
+        self.integer_costs = whole.long_integers
+
+    @cached_property
+    def grid(self) -> Grid:
+        return self.whole.without(self.blocked) if self.blocked else self.whole
+
+    def check_searchable(self) -> None:
+        if self.whole.large_integers:
+            check_exact(GridSpace(self.grid, self.start, []), [y * self.grid.width + x for x, y in self.goals])
 
     def best_algorithm(self) -> str:
-        return "jump_point" if self.grid.costs is None else "a_star"
+        return "jump_point" if self.whole.costs is None and len(self.goals) <= MOST_GOALS_AIMED_AT else "a_star"
 
     def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
         chosen = super().choose_algorithm(params, limits)
         return "a_star" if chosen == "jump_point" and limits.depth else chosen  # A limit on steps, not on jumps.
 
     def aim_at_closest(self) -> None:
-        if not self.grid.connects(self.start, self.goals[0]):
-            self.goals = self.grid.nearest_reachable(self.start, self.goals[0])
+        if not self.grid.reachable(self.start, self.goals):
+            self.goals = self.grid.nearest_reachable(self.start, self.goals)
             self.settles_for_closest = True
 
     def open_space(self, informed: bool) -> Space:
         space = GridSpace(self.grid, self.start, self.goals)
-        space.hopeless = not self.grid.is_open[self.goals[0][::-1]]
+        space.hopeless = self._goals_are_walls()
         return space
+
+    def explain_no_path(self) -> list[str]:
+        if not self._goals_are_walls():
+            return []
+        which = f"The goal {list(self.goals[0])}" if len(self.goals) == 1 else "Every goal"
+        return [
+            f"{which} is a wall{' or blocked' if self.blocked else ''}. A cell is [x, y]: the column, then the row."
+        ]
+
+    def _goals_are_walls(self) -> bool:
+        return not any(self.grid.is_open[y, x] for x, y in self.goals)

@@ -17,13 +17,16 @@ STRAIGHT, SLANTING = 33_461, 47_321  # Their ratio falls short of the root of 2 
 TIE_BREAK = 1 + 4e-10
 
 
-def triangles(grid: Grid, goals: list[Cell]) -> Triangles:
-    """Return the estimates for one query. The first query measures the landmarks."""
+def triangles(grid: Grid, goals: list[Cell], detours: bool) -> Triangles:
+    """Return the estimates for one query. The first query measures the landmarks.
+
+    Blocked cells only lengthen paths, so the estimates hold for them too; but such `detours` may be of any length.
+    """
     if grid.landmarks is None:
         mainland = int(np.bincount(grid.regions[grid.is_open]).argmax())  # A region has the number of its first cell.
         grid.landmarks = Landmarks(
             lambda cell, _: GridSpace(grid, divmod(cell, grid.width)[::-1], [], STRAIGHT, SLANTING), [mainland], False
         )
     landmarks = grid.landmarks
-    tie_break = TIE_BREAK if landmarks.unit <= 1 else 1
+    tie_break = TIE_BREAK if landmarks.unit <= 1 and not detours else 1
     return Triangles(landmarks, [y * grid.width + x for x, y in goals], tie_break / STRAIGHT)

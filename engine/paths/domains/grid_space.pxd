@@ -13,7 +13,8 @@ cdef class GridSpace(Space):
     cdef double[::1] costs
     cdef bint has_costs
     cdef double unit
-    cdef int[:, ::1] goals
+    cdef int[:, ::1] goals  # Rows of x, y and cell, sorted by cell.
+    cdef int[:, ::1] boxes  # Rows of left, top, right and bottom: rectangles that hold every goal.
     cdef int[8] dx, dy, offset
     cdef double[8] length
 

@@ -27,6 +27,7 @@ DIAGONAL_EXTRA = cython.declare(cython.double, math.sqrt(2) - 1)
 # Open ground has a great many equal paths. Rounding would break their ties at random, and all would be explored; this
 # breaks them towards the goal. It is far less than the difference between any two unequal paths.
 TIE_BREAK = 1 + 5e-13
+MOST_GOALS_AIMED_AT = 64  # Beyond this, the estimate measures the way to the rectangle that holds them all.
 
 
 @cython.cclass
@@ -53,8 +54,13 @@ class GridSpace(Space):
         if self.has_costs:
             self.costs = grid.costs.ravel()
         self.unit = grid.cheapest * (TIE_BREAK if grid.uniform and grid.diagonal else 1)
-        self.goals = np.array([(x, y, y * grid.width + x) for x, y in goals], np.int32).reshape(-1, 3)
+        cells = sorted((y * grid.width + x, x, y) for x, y in goals)
+        self.goals = np.array([(x, y, cell) for cell, x, y in cells], np.int32).reshape(-1, 3)
         self.goal_count = len(goals)
+        boxes = [(x, y, x, y) for x, y in goals]
+        if len(goals) > MOST_GOALS_AIMED_AT:
+            boxes = [(*np.min(goals, axis=0), *np.max(goals, axis=0))]
+        self.boxes = np.array(boxes, np.int32).reshape(-1, 4)
         self.start[0] = start[1] * grid.width + start[0]
         for direction, (dx, dy) in enumerate(COMPASS):
             self.dx[direction], self.dy[direction] = dx, dy
@@ -71,10 +77,17 @@ class GridSpace(Space):
         return True
 
     def is_goal(self, state: cython.p_ulonglong) -> cython.bint:
-        i: cython.int
-        for i in range(self.goal_count):
-            if self.goals[i, 2] == cython.cast(cython.int, state[0]):
+        cell: cython.int = state[0]
+        low: cython.int = 0
+        high: cython.int = self.goal_count
+        while low < high:
+            middle: cython.int = (low + high) // 2
+            if self.goals[middle, 2] == cell:
                 return True
+            if self.goals[middle, 2] < cell:
+                low = middle + 1
+            else:
+                high = middle
         return False
 
     def estimate(self, state: cython.p_ulonglong) -> cython.double:
@@ -82,10 +95,10 @@ class GridSpace(Space):
         cell: cython.int = state[0]
         x, y = cell % self.width, cell // self.width
         nearest: cython.double = INFINITY
-        i: cython.int
-        for i in range(self.goal_count):
-            across: cython.int = max(x - self.goals[i, 0], self.goals[i, 0] - x)
-            down: cython.int = max(y - self.goals[i, 1], self.goals[i, 1] - y)
+        i: cython.Py_ssize_t
+        for i in range(self.boxes.shape[0]):
+            across: cython.int = max(x - self.boxes[i, 2], self.boxes[i, 0] - x, 0)
+            down: cython.int = max(y - self.boxes[i, 3], self.boxes[i, 1] - y, 0)
             nearest = min(nearest, max(across, down) + min(across, down) * (DIAGONAL_EXTRA if self.diagonal else 1))
         return self.unit * nearest
 

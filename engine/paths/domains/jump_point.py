@@ -182,10 +182,12 @@ class JumpSearch(BestFirst):
 def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
     if closest:
         problem.aim_at_closest()
-    grid, goals = problem.grid, problem.goals
-    hopeless = not grid.connects(problem.start, goals[0])
-    worth_landmarks = problem.stored and not hopeless and grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS
-    problem.space = JumpSpace(grid, problem.start, goals, triangles(grid, goals) if worth_landmarks else Heuristic())
+    goals = problem.grid.reachable(problem.start, problem.goals)
+    hopeless = not goals
+    heuristic: Heuristic = Heuristic()
+    if problem.stored and not hopeless and problem.grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS:
+        heuristic = triangles(problem.whole, goals, detours=bool(problem.blocked))
+    problem.space = JumpSpace(problem.grid, problem.start, goals, heuristic)
     problem.space.hopeless = hopeless
 
 

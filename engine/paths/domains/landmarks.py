@@ -139,4 +139,4 @@ def prepare(problem: GraphProblem, **_: Any) -> None:
         graph.landmarks = Landmarks(
             lambda node, backwards: GraphSpace(graph, [node], [], backwards=backwards), seeds, graph.directed
         )
-    problem.space = GraphSpace(graph, [problem.start], problem.goals, Triangles(graph.landmarks, problem.goals))
+    problem.space = problem.space_with(Triangles(graph.landmarks, problem.goals))

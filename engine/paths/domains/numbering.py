@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cython
 import numpy as np
@@ -36,7 +36,7 @@ class Numbering:
         slot = self.slots[self.locate(name, tag_of(name))]
         return (slot & LOW_HALF) - 1 if slot else None
 
-    def number(self, column: list[str | int]) -> NDArray[np.int32]:
+    def number(self, column: list[Any]) -> NDArray[np.int32]:
         """Return the number of each id, giving the next free one to those that have none."""
         numbered = np.empty(len(column), np.int32)
         numbers: cython.int[::1] = numbered

@@ -1,12 +1,12 @@
 import { drawing, s } from "../lib/dom.js";
 import { arrangeGraph } from "./arrange.js";
-import { readNetwork } from "./network.js";
+import { keyOf, readNetwork } from "./network.js";
 import { fit, hue, trail } from "./plane.js";
 
 const MOST_LABELLED = 50;
 
 export function coloring(problem, { solution }, { width }) {
-  const colours = new Map(solution);
+  const colours = new Map(solution?.map(([name, colour]) => [keyOf(name), colour]));
   const { indexes, links } = readNetwork(problem, [...colours.keys()]);
   const labelled = indexes.size <= MOST_LABELLED;
   const points = arrangeGraph(indexes.size, links);

@@ -1,7 +1,7 @@
 import { drawing, h, s } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
 import { arrangeGraph, MOST_ARRANGED } from "./arrange.js";
-import { readNetwork } from "./network.js";
+import { keyOf, readNetwork } from "./network.js";
 import { dots, dotsAt, fit, marker, projected, trail } from "./plane.js";
 import { exploration } from "./replay.js";
 
@@ -18,7 +18,7 @@ export function graph(problem, result, { job, width }) {
     points && problem.heuristic === "haversine" ? projected(points) : (points ?? arrangeGraph(indexes.size, links));
   const { height, place } = fit(spots, width, labelled ? 34 : 12);
   const pixels = spots.map(place);
-  const pixelsOf = (names) => names.filter((name) => indexes.has(name)).map((name) => pixels[indexes.get(name)]);
+  const pixelsOf = (names) => names.map((name) => pixels[indexes.get(keyOf(name))]).filter(Boolean);
   const size = labelled ? NODE_SIZE : 3;
 
   const directed = problem.directed ?? Boolean(problem.adjacency ?? problem.dimacs);
@@ -60,7 +60,7 @@ export function graph(problem, result, { job, width }) {
 
 /** The part of a large graph that can be laid out: its path, then what was explored first. */
 function near({ indexes, links }, { path, trace }) {
-  const names = [...new Set([...(path ?? []), ...(trace ?? [])])].slice(0, MOST_ARRANGED);
+  const names = [...new Set([...(path ?? []), ...(trace ?? [])].map(keyOf))].slice(0, MOST_ARRANGED);
   const renumbered = new Map(names.map((name, index) => [indexes.get(name), index]));
   return {
     indexes: new Map(names.map((name, index) => [name, index])),

@@ -9,8 +9,12 @@ let cursor = [0, 0]; // Outlives the picture, which is drawn again after each ch
 
 /** The cost of entering each cell, with 0 for a wall. */
 export function readCells(problem) {
-  if (problem.costs) return problem.costs.map((row) => row.map((cost) => cost ?? 0));
-  return textRows(problem).map((row) => [...row].map((symbol) => Number(OPEN.test(symbol))));
+  const cells =
+    problem.costs?.map((row) => row.map((cost) => cost ?? 0)) ??
+    problem.occupancy?.map((row) => row.map((wall) => Number(!wall))) ??
+    textRows(problem).map((row) => [...row].map((symbol) => Number(OPEN.test(symbol))));
+  for (const [x, y] of problem.blocked ?? []) cells[y][x] = 0;
+  return cells;
 }
 
 function textRows({ rows, movingai }) {

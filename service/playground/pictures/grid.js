@@ -18,7 +18,10 @@ export function grid(problem, result, { job, width, edit }) {
   const walls = s("path.walls", { d: cover(costs, (cost) => !cost) });
   const explored = s("path.explored-cells");
   const route = s("path.route", { d: trail((result.path ?? []).map(centre)) });
-  const ends = (of) => ["start", "goal"].map((end) => marker(end, centre(of[end]), Math.max(0.42, 6 * pixel)));
+  const ends = (of) =>
+    [["start", of.start], ...(of.goals ?? [of.goal]).map((goal) => ["goal", goal])].map(([end, cell]) =>
+      marker(end, centre(cell), Math.max(0.42, 6 * pixel)),
+    );
   const markers = s("g", ends(problem));
   const ruling = [...range(across).map((x) => `M${x} 0v${down}`), ...range(down).map((y) => `M0 ${y}h${across}`)];
   const svg = s(
@@ -47,7 +50,7 @@ export function grid(problem, result, { job, width, edit }) {
     );
     route.classList.toggle("absent", !withPath);
   });
-  if (!edit) return [svg, controls];
+  if (!edit || problem.occupancy || problem.goals || problem.blocked) return [svg, controls];
 
   const preview = (draft) => {
     walls.setAttribute(

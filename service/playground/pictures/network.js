@@ -1,31 +1,45 @@
 // Reads a graph from any of the shapes that the API takes.
 
-/** Returns `indexes` by name, `points` (null unless all nodes have x and y) and `links` as [from, to, weight]. */
+/** An id that is a list becomes text, so that a Map finds it. */
+export const keyOf = (name) => (Array.isArray(name) ? JSON.stringify(name) : name);
+
+const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+
+/** Returns `indexes` by `keyOf` a name, `points` (null unless all nodes have x and y) and `links` as [from, to, weight]. */
 export function readNetwork(problem, furtherNames) {
   const indexes = new Map();
-  // An adjacency's keys are always text, even where they stand for integers.
-  const known = (name) => (problem.adjacency && !indexes.has(name) && indexes.has(Number(name)) ? Number(name) : name);
   const add = (name) => indexes.get(name) ?? indexes.set(name, indexes.size).get(name);
-  const nodes = rowsOf(problem.nodes ?? []).map((node) => (typeof node === "object" ? node : { id: node }));
-  for (const { id } of nodes) add(id);
-  const links = edgesOf(problem).map(([from, to, weight]) => [add(known(from)), add(known(to)), weight]);
-  furtherNames.forEach(add);
-  const placed = nodes.length === indexes.size && nodes.every(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
-  return { indexes, points: placed ? nodes.map(({ x, y }) => [x, y]) : null, links };
+  const nodes = rowsOf(problem.nodes ?? []).map((node) => (isObject(node) ? node : { id: node }));
+  for (const { id } of nodes) add(keyOf(id));
+  const edges = edgesOf(problem, nodes);
+  // An adjacency's keys are always text, even where they stand for integers.
+  const named = new Set([...indexes.keys(), ...furtherNames, ...edges.map(([, to]) => to)].filter(Number.isInteger));
+  const numbered = (name) => named.has(Number(name)) || (furtherNames.some(Number.isInteger) && /^-?\d+$/.test(name));
+  const known = (name) => (problem.adjacency && !indexes.has(name) && numbered(name) ? Number(name) : name);
+  const links = edges.map(([from, to, weight]) => [add(known(keyOf(from))), add(known(keyOf(to))), weight]);
+  furtherNames.map(keyOf).forEach(add);
+  const points = nodes.map(({ x, y }) => [x, y].map(Number.parseFloat));
+  const placed = nodes.length === indexes.size && points.flat().every(Number.isFinite);
+  return { indexes, points: placed ? points : null, links };
 }
 
-function edgesOf(problem) {
+function edgesOf(problem, nodes) {
   if (problem.dimacs) {
     const lines = problem.dimacs.matchAll(/^\s*[ae]\s+(\d+)\s+(\d+)(?:[ \t]+(\S+))?/gim);
     return [...lines].map(([, from, to, weight]) => [Number(from), Number(to), weight && Number(weight)]);
   }
+  const attribute = problem.weight === undefined ? "weight" : problem.weight;
+  const weightOf = (data) => (isObject(data) ? data[attribute] : data);
   if (problem.adjacency) {
-    const targets = (to) => (Array.isArray(to) ? to.map((name) => [name]) : Object.entries(to));
-    return Object.entries(problem.adjacency).flatMap(([from, to]) => targets(to).map((rest) => [from, ...rest]));
+    const entry = (to) => (isObject(to) ? [to.id, to] : [to]);
+    const targets = (to) => (Array.isArray(to) ? to.map(entry) : Object.entries(to));
+    const owner = (key) => (Array.isArray(problem.adjacency) ? nodes[key].id : key);
+    return Object.entries(problem.adjacency).flatMap(([key, to]) =>
+      targets(to).map(([head, data]) => [owner(key), head, weightOf(data)]),
+    );
   }
-  const weight = problem.weight === undefined ? "weight" : problem.weight;
   return rowsOf(problem.edges ?? problem.links).map((edge) =>
-    Array.isArray(edge) ? edge : [edge.source, edge.target, edge[weight]],
+    Array.isArray(edge) ? [edge[0], edge[1], weightOf(edge[3] ?? edge[2])] : [edge.source, edge.target, weightOf(edge)],
   );
 }
 
