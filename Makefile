@@ -68,7 +68,7 @@ bench: install  ## Measure deepen beside its peers: make bench [AREAS="games pat
 openapi: install  ## Write openapi.yaml afresh from the routes and schemas
 	$(BIN)/python -m tools.openapi
 
-check-openapi: install  ## Fuzz a service against its OpenAPI document, and compile TypeScript types from it (needs Node.js)
+check-openapi: install  ## Fuzz a service against its OpenAPI document, and try generated clients (needs Node.js and Java)
 	$(BIN)/python -m pip install --quiet 'schemathesis>=4.32,<5'
 	$(BIN)/python -m tests.clients.openapi_check
 

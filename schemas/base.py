@@ -45,7 +45,9 @@ class Field(marshmallow.fields.Field[Any]):
             raise marshmallow.ValidationError([error]) from None
 
     def json_schema(self, *, with_null: bool = True) -> JsonSchema:
-        shape = or_null(self.shape) if self.nullable or (with_null and not self.required) else self.shape
+        # Some generated clients send null for whatever may be null and was not set, so a null that has a meaning of
+        # its own is left to the description.
+        shape = or_null(self.shape) if with_null and not (self.required or self.nullable) else self.shape
         has_default = self.load_default not in (marshmallow.missing, None) and not callable(self.load_default)
         return {**shape, "description": self.description} | ({"default": self.load_default} if has_default else {})
 

@@ -97,10 +97,9 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
     with within("problem"):
         problem = read_problem(fields["problem"], library)
         problem.check_searchable()
-    name, sent = fields["algorithm"], fields["params"]
+    name, sent = fields["algorithm"], values.without_nulls(fields["params"])
     with within("algorithm"):
         if name == "auto":
-            sent = {param: value for param, value in sent.items() if value is not None}  # Null must not sway it.
             name = problem.choose_algorithm(sent, limits)
         algorithm = registry.find(name, problem)
     with within("params"):

@@ -62,7 +62,7 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     with within("ref"):
         stored = _stored(values.text(document["ref"]), library)
     schema = stored.schema
-    sent = {name: value for name, value in document.items() if name != "ref"}
+    sent = {name: value for name, value in values.without_nulls(document).items() if name != "ref"}
     if sent.pop("type", None) not in (None, schema.kind):
         raise Invalid(f"The stored problem is of type {schema.kind}.", "type")
     for name in sent:

@@ -70,6 +70,11 @@ def mapping(value: Any) -> dict[str, Any]:
     return value
 
 
+def without_nulls(value: Any) -> dict[str, Any]:
+    """Read an object in which null counts as left out, even under a name that only another kind of object has."""
+    return {name: item for name, item in mapping(value).items() if item is not None}
+
+
 def sequence(value: Any, length: int | None = None) -> list[Any]:
     if not isinstance(value, list) or length not in (None, len(value)):
         raise Invalid(f"Expected a list{'' if length is None else f' of {length}'}, not {quote(value)}.")

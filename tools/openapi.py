@@ -38,7 +38,7 @@ def _fields(schema: Any, path: str) -> Iterator[str]:
         for name, field in schema.get("properties", {}).items():
             yield f"{path}.{name}"
             yield from _fields(field, f"{path}.{name}")
-        for option in *schema.get("oneOf", ()), *schema.get("anyOf", ()), schema.get("items"):
+        for option in *schema.get("oneOf", ()), *schema.get("anyOf", ()), schema.get("items"), schema.get("then"):
             yield from _fields(option, path)
 
 

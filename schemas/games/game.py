@@ -42,7 +42,7 @@ class GameSchema(ProblemSchema):
     options = base.Field(
         "The built-in game's options, such as the size of its board.",
         {"anyOf": [base.settings_schema(title.options).json_schema() for title in CATALOG.values() if title.options]},
-        values.mapping,
+        values.without_nulls,
     )
     rules = base.Field("A game of your own, in the rules language.", GAME_RULES.json_schema(), values.mapping)
     tree = base.Field(

@@ -36,6 +36,7 @@ def moment(description: str, *, nullable: bool = True) -> JsonSchema:
     return value("string", description, nullable=nullable, format="date-time")
 
 
+ALL_RESULTS = "The fields of all problem types. Each has only its own, which a schema such as `GraphResult` lists."
 TEXT = value("string")
 OUTCOME = value(
     "string",
@@ -149,7 +150,7 @@ def answer_schemas() -> dict[str, JsonSchema]:
         "JobPage": record(jobs=array_of(ref("Job")), next=value("string", "The next page's cursor.", nullable=True)),
         "Batch": record(id=TEXT, done=value("boolean", "Whether every job has ended."), jobs=array_of(ref("Job"))),
         "Outcome": OUTCOME,
-        "Result": {"anyOf": [ref(name) for name in results], "description": "Its fields depend on the problem's type."},
+        "Result": {"anyOf": list(results.values()), "description": ALL_RESULTS},
         **results,
         "Stats": STATS,
         "Error": ERROR,

@@ -9,6 +9,7 @@ from schemas.json_text import dumps
 from service.catalogue import list_examples
 from service.openapi.answers import answer_schemas
 from service.openapi.operations import ERRORS, header, ref
+from service.openapi.portable import portable
 from service.openapi.requests import request_schemas
 
 LONGEST_EXAMPLE_BYTES = 1_200  # Longer ones would bury the document. /v1/examples has them all.
@@ -42,7 +43,8 @@ WEBHOOK = {
 class ComponentsPlugin(BasePlugin):
     def init_spec(self, spec: APISpec) -> None:
         # Not through `components.schema`, which would read JSON Schema's `true` and `false` as names.
-        spec.components.schemas.update(_opened(request_schemas() | answer_schemas()))
+        schemas = request_schemas() | answer_schemas()
+        spec.components.schemas.update({name: portable(schema) for name, schema in schemas.items()})
         for status, (name, description) in ERRORS.items():
             spec.components.response(name, _error(status, description))
         key = {"type": "http", "scheme": "bearer", "description": "Needed if the service has `DEEPEN_API_KEYS`."}
@@ -55,18 +57,6 @@ class ComponentsPlugin(BasePlugin):
                 operation["requestBody"]["content"]["application/json"]["examples"] = _job_examples()
             elif name in BODY_EXAMPLES:
                 operation["requestBody"]["content"]["application/json"]["example"] = BODY_EXAMPLES[name]
-
-
-def _opened(part: Any) -> Any:
-    """Say outright that an object with no listed fields may have any. Code generators take it for an empty one."""
-    if isinstance(part, list):
-        return [_opened(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    kinds = part.get("type")
-    is_bare = "object" in (kinds if isinstance(kinds, list) else [kinds]) and "properties" not in part
-    opening = {"additionalProperties": True} if is_bare and "additionalProperties" not in part else {}
-    return {name: _opened(value) for name, value in part.items()} | opening
 
 
 def _job_examples() -> dict[str, Any]:

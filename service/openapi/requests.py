@@ -1,7 +1,6 @@
 """The schemas of what a caller sends, made from the very objects that check it."""
 
 import inspect
-from collections.abc import Iterable
 
 from engine import registry
 from schemas import base
@@ -13,6 +12,10 @@ from schemas.paths.agents import AGENT_REQUEST, STEP_REQUEST
 from schemas.problem_schema import ProblemSchema
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
+
+ALL_PARAMS = (
+    "The parameters of all algorithms. Each takes only its own, which a schema such as `GamesMctsParams` lists."
+)
 
 
 def title(*words: str) -> str:
@@ -28,7 +31,7 @@ def request_schemas() -> dict[str, JsonSchema]:
     }
     job = _refined(
         JOB_REQUEST,
-        problem={"oneOf": [ref("Problem"), ref("ProblemReference")]},
+        problem={"oneOf": [ref("ProblemReference"), ref("Problem")]},
         algorithm={"type": "string", "enum": ["auto", *sorted({algorithm.name for algorithm in registry.ALGORITHMS})]},
         params=ref("Params"),
         budget=ref("Budget"),
@@ -37,13 +40,13 @@ def request_schemas() -> dict[str, JsonSchema]:
     return {
         "JobRequest": job,
         "BatchRequest": BATCH_REQUEST.json_schema(),
-        "PositionRequest": _refined(POSITION_REQUEST, problem={"oneOf": [ref("GameProblem"), ref("ProblemReference")]}),
+        "PositionRequest": _refined(POSITION_REQUEST, problem={"oneOf": [ref("ProblemReference"), ref("GameProblem")]}),
         "AgentRequest": AGENT_REQUEST.json_schema(),
         "AgentStep": STEP_REQUEST.json_schema(),
         "Budget": BudgetSchema().json_schema(),
         **_problem_schemas(),
         "ProblemReference": _reference(),
-        "Params": {"anyOf": [{"type": "object", "additionalProperties": False}, *map(ref, params)]},
+        "Params": {"anyOf": list(params.values()), "description": ALL_PARAMS},
         **params,
     }
 
@@ -104,13 +107,8 @@ def _reference() -> JsonSchema:
         "properties": {
             "ref": {"type": "string", "description": "The id that POST /v1/problems gave."},
             "type": base.or_null({"type": "string", "enum": list(SCHEMAS)}),
-            **{name: base.or_null(_any_of(options)) for name, options in shapes.items()},
+            **{name: base.or_null({"anyOf": options}) for name, options in shapes.items()},
         },
         "required": ["ref"],
         "additionalProperties": False,
     }
-
-
-def _any_of(shapes: Iterable[JsonSchema]) -> JsonSchema:
-    distinct = list({repr(shape): shape for shape in shapes}.values())
-    return distinct[0] if len(distinct) == 1 else {"anyOf": distinct}

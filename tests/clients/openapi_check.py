@@ -1,7 +1,7 @@
-"""`make check-openapi`: holds a running service to its OpenAPI document, and compiles TypeScript types made from it.
+"""`make check-openapi`: holds a running service to its OpenAPI document, and tries clients that are generated from it.
 
-It is outside `make test` because it takes minutes and needs Node.js. Name `typescript` or `schemathesis` to run one.
-`EXAMPLES` sets how many requests are generated for each route.
+It is outside `make test` because it takes minutes and needs Node.js and Java. Name `typescript`, `python_clients` or
+`schemathesis` to run one. `EXAMPLES` sets how many requests are generated for each route.
 """
 
 import os
@@ -17,6 +17,7 @@ from service.catalogue import list_examples
 from tests.running import serving
 
 NODE_PACKAGES = ("openapi-typescript@7", "typescript@5")
+PYTHON_PACKAGES = ("openapi-python-client==0.29.1", "openapi-generator-cli==7.26.0", "python-dateutil", "urllib3")
 USAGE = """
 import type {{ components, paths }} from "./api";
 
@@ -44,11 +45,27 @@ def typescript(service, folder):
     (folder / "usage.ts").write_text(USAGE.format(examples=orjson.dumps(examples, option=orjson.OPT_INDENT_2).decode()))
     steps = (
         ["npm", "install", "--silent", "--no-audit", "--prefix", ".", *NODE_PACKAGES],
-        # Otherwise a request would have to spell out every field that has a default.
-        ["npx", "openapi-typescript", "openapi.yaml", "--output", "api.ts", "--default-non-nullable=false"],
+        ["npx", "openapi-typescript", "openapi.yaml", "--output", "api.ts"],
         ["npx", "tsc", "--strict", "--noEmit", "--target", "es2022", "--moduleResolution", "bundler", "usage.ts"],
     )
     return all(subprocess.run(step, cwd=folder).returncode == 0 for step in steps)
+
+
+def python_clients(service, folder):
+    """The clients of both common generators must send every example, and read every reply, unchanged."""
+    (folder / "openapi.yaml").write_bytes(service.get("/openapi.yaml").content)
+    tools = folder / "generators" / "bin"
+    steps = (
+        [sys.executable, "-m", "venv", tools.parent],
+        [tools / "pip", "install", "--quiet", *PYTHON_PACKAGES],
+        [tools / "openapi-python-client", *"generate --path openapi.yaml --meta none --output-path first".split()],
+        [tools / "openapi-generator-cli", *"generate -i openapi.yaml -g python --package-name second".split()],
+        [tools / "python", Path(__file__).with_name("generated_clients.py"), service.url],
+    )
+    environment = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(folder)}
+    return all(
+        subprocess.run(step, cwd=folder, env=environment, stdout=subprocess.DEVNULL).returncode == 0 for step in steps
+    )
 
 
 def schemathesis(service, folder):
@@ -71,7 +88,11 @@ def schemathesis(service, folder):
 
 
 def main():
-    checks = [check for check in (typescript, schemathesis) if check.__name__ in (sys.argv[1:] or [check.__name__])]
+    checks = [
+        check
+        for check in (typescript, python_clients, schemathesis)
+        if check.__name__ in (sys.argv[1:] or [check.__name__])
+    ]
     # This service has no webhook secret, so it refuses every generated URL and calls none.
     with tempfile.TemporaryDirectory() as folder, serving(folder, DEEPEN_MAX_TIME_MS="100") as service:
         failed = [check.__name__ for check in checks if not check(service, Path(folder))]

@@ -74,6 +74,7 @@ def test_an_example_and_its_job_are_as_described(document, service, example):
 
 def optional_fields(document, schema, value):
     """Yield each object within `value`, with the name of each field that its schema has and it leaves out."""
+    schema = schema.get("then", schema)
     if "$ref" in schema:
         yield from optional_fields(document, document["components"]["schemas"][schema["$ref"].split("/")[-1]], value)
     for option in *schema.get("oneOf", ()), *schema.get("anyOf", ()):
