@@ -1507,9 +1507,9 @@ components:
       type: object
       properties:
         problem:
-          oneOf:
-          - {$ref: '#/components/schemas/Problem'}
+          anyOf:
           - {$ref: '#/components/schemas/ProblemReference'}
+          - {$ref: '#/components/schemas/Problem'}
           description: 'A problem, or {"ref": ID} for a stored one.'
         algorithm:
           type: [string, 'null']
@@ -1519,8 +1519,7 @@ components:
             jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs,
             perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost,
             null]
-          description: '`auto` picks the best one for the problem.'
-          default: auto
+          description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
           - {$ref: '#/components/schemas/Params'}
@@ -1537,16 +1536,15 @@ components:
         priority:
           type: [string, 'null']
           enum: [high, normal, low, null]
-          description: Which jobs a worker takes first.
-          default: normal
+          description: 'Which jobs a worker takes first. Default: `"normal"`.'
         webhook:
           type: [string, 'null']
           format: uri
           description: A URL that is sent the finished job.
         metadata:
           type: [object, 'null']
-          description: Any object up to 4 kB, returned as it came.
           additionalProperties: true
+          description: Any object up to 4 kB, returned as it came.
       required: [problem]
       additionalProperties: false
     BatchRequest:
@@ -1564,9 +1562,9 @@ components:
       type: object
       properties:
         problem:
-          oneOf:
-          - {$ref: '#/components/schemas/GameProblem'}
+          anyOf:
           - {$ref: '#/components/schemas/ProblemReference'}
+          - {$ref: '#/components/schemas/GameProblem'}
           description: 'A game, or {"ref": ID} for a stored one.'
       required: [problem]
       additionalProperties: false
@@ -1593,22 +1591,21 @@ components:
         actions:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
           description: What it can do there, in the order to try. A goal needs none.
         goal:
           type: [boolean, 'null']
-          description: Whether this state is a goal.
-          default: false
+          description: 'Whether this state is a goal. Default: `false`.'
         cost:
           type: [number, 'null']
           minimum: 0
-          description: The cost of the last action.
-          default: 1
+          description: 'The cost of the last action. Default: `1`.'
         estimate:
           type: [number, 'null']
           minimum: 0
-          description: A guess at the cost from here to a goal, which `lrta_star` follows.
-          default: 0
+          description: 'A guess at the cost from here to a goal, which `lrta_star` follows. Default: `0`.'
       required: [step, state]
       additionalProperties: false
     Budget:
@@ -1635,8 +1632,7 @@ components:
           type: [integer, 'null']
           minimum: 1
           maximum: 1024
-          description: Threads, for the algorithms that can use several.
-          default: 1
+          description: 'Threads, for the algorithms that can use several. Default: `1`.'
       additionalProperties: false
     Problem:
       oneOf:
@@ -1689,7 +1685,6 @@ components:
           cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
           constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
-      description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
       type: object
       properties:
         type: {type: string, const: graph}
@@ -1697,29 +1692,34 @@ components:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -1741,37 +1741,46 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
         links:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -1793,8 +1802,12 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
@@ -1812,38 +1825,40 @@ components:
         directed:
           type: [boolean, 'null']
           description: Default false for `edges`, true for `adjacency` and `dimacs`.
-        weight:
-          type: [string, 'null']
-          description: The attribute that holds an edge's weight; null to count each edge as 1.
-        oneway:
-          type: [string, 'null']
-          description: The attribute that marks an edge forward only (true, `yes`, 1) or backward only (-1).
-        reverse_weight:
-          type: [string, 'null']
-          description: 'The attribute that holds an edge''s weight backward: negative or null if that way is closed.'
+        weight: {type: string, description: The attribute that holds an edge's weight; null to count each edge as 1.}
+        oneway: {type: string, description: 'The attribute that marks an edge forward only (true, `yes`, 1) or backward only
+            (-1).'}
+        reverse_weight: {type: string, description: 'The attribute that holds an edge''s weight backward: negative or null
+            if that way is closed.'}
         nodes:
           anyOf:
           - type: array
             items:
-              anyOf:
-              - anyOf:
+              if: {}
+              then:
+                anyOf:
                 - {type: string}
                 - {type: integer}
                 - type: array
                   items: {}
-              - type: object
-                properties:
-                  id:
-                    anyOf:
-                    - {type: string}
-                    - {type: integer}
-                    - type: array
-                      items: {}
-                  x:
-                    type: [number, string]
-                  y:
-                    type: [number, string]
-                required: [id]
+                - type: object
+                  properties:
+                    id:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    x:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                    y:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                  required: [id]
+                  additionalProperties: true
           - type: object
             properties:
               id:
@@ -1857,12 +1872,17 @@ components:
               x:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
               y:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
             required: [id]
+            additionalProperties: true
           - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
         heuristic:
@@ -1871,7 +1891,11 @@ components:
             enum: [euclidean, haversine]
           - type: object
             additionalProperties:
-              type: [number, string]
+              if: {}
+              then:
+                anyOf:
+                - {type: number}
+                - {type: string}
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
@@ -1904,8 +1928,8 @@ components:
         graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
       required: [type, start]
       additionalProperties: false
-    StorableGraphProblem:
       description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
+    StorableGraphProblem:
       type: object
       properties:
         type: {type: string, const: graph}
@@ -1913,29 +1937,34 @@ components:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -1957,37 +1986,46 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: Rows [from, to, weight], objects or columns. If none has a weight, each is 1.
         links:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -2009,8 +2047,12 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
@@ -2028,38 +2070,40 @@ components:
         directed:
           type: [boolean, 'null']
           description: Default false for `edges`, true for `adjacency` and `dimacs`.
-        weight:
-          type: [string, 'null']
-          description: The attribute that holds an edge's weight; null to count each edge as 1.
-        oneway:
-          type: [string, 'null']
-          description: The attribute that marks an edge forward only (true, `yes`, 1) or backward only (-1).
-        reverse_weight:
-          type: [string, 'null']
-          description: 'The attribute that holds an edge''s weight backward: negative or null if that way is closed.'
+        weight: {type: string, description: The attribute that holds an edge's weight; null to count each edge as 1.}
+        oneway: {type: string, description: 'The attribute that marks an edge forward only (true, `yes`, 1) or backward only
+            (-1).'}
+        reverse_weight: {type: string, description: 'The attribute that holds an edge''s weight backward: negative or null
+            if that way is closed.'}
         nodes:
           anyOf:
           - type: array
             items:
-              anyOf:
-              - anyOf:
+              if: {}
+              then:
+                anyOf:
                 - {type: string}
                 - {type: integer}
                 - type: array
                   items: {}
-              - type: object
-                properties:
-                  id:
-                    anyOf:
-                    - {type: string}
-                    - {type: integer}
-                    - type: array
-                      items: {}
-                  x:
-                    type: [number, string]
-                  y:
-                    type: [number, string]
-                required: [id]
+                - type: object
+                  properties:
+                    id:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    x:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                    y:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                  required: [id]
+                  additionalProperties: true
           - type: object
             properties:
               id:
@@ -2073,12 +2117,17 @@ components:
               x:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
               y:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
             required: [id]
+            additionalProperties: true
           - {type: 'null'}
           description: Ids, objects {id, x, y} or columns of them.
         heuristic:
@@ -2087,7 +2136,11 @@ components:
             enum: [euclidean, haversine]
           - type: object
             additionalProperties:
-              type: [number, string]
+              if: {}
+              then:
+                anyOf:
+                - {type: number}
+                - {type: string}
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
         start:
@@ -2121,8 +2174,8 @@ components:
         graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
       required: [type]
       additionalProperties: false
+      description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
     GridProblem:
-      description: The cheapest way across a map of square cells, with walls or terrain costs.
       type: object
       properties:
         type: {type: string, const: grid}
@@ -2135,7 +2188,9 @@ components:
           items:
             type: array
             items:
-              type: [integer, boolean]
+              anyOf:
+              - {type: integer}
+              - {type: boolean}
           description: Rows of 0 and 1, or of booleans; 1 is a wall.
         costs:
           type: [array, 'null']
@@ -2150,8 +2205,7 @@ components:
           description: The text of a Moving AI `.map` file.
         diagonal:
           type: [boolean, 'null']
-          description: Allow diagonal steps, at √2 times the cost, between two open cells.
-          default: true
+          description: 'Allow diagonal steps, at √2 times the cost, between two open cells. Default: `true`.'
         start:
           type: array
           items: {type: integer, minimum: 0}
@@ -2182,8 +2236,8 @@ components:
           description: Cells that are walls for this query alone.
       required: [type, start]
       additionalProperties: false
-    StorableGridProblem:
       description: The cheapest way across a map of square cells, with walls or terrain costs.
+    StorableGridProblem:
       type: object
       properties:
         type: {type: string, const: grid}
@@ -2196,7 +2250,9 @@ components:
           items:
             type: array
             items:
-              type: [integer, boolean]
+              anyOf:
+              - {type: integer}
+              - {type: boolean}
           description: Rows of 0 and 1, or of booleans; 1 is a wall.
         costs:
           type: [array, 'null']
@@ -2211,8 +2267,7 @@ components:
           description: The text of a Moving AI `.map` file.
         diagonal:
           type: [boolean, 'null']
-          description: Allow diagonal steps, at √2 times the cost, between two open cells.
-          default: true
+          description: 'Allow diagonal steps, at √2 times the cost, between two open cells. Default: `true`.'
         start:
           type: [array, 'null']
           items: {type: integer, minimum: 0}
@@ -2243,8 +2298,8 @@ components:
           description: Cells that are walls for this query alone.
       required: [type]
       additionalProperties: false
+      description: The cheapest way across a map of square cells, with walls or terrain costs.
     SlidingPuzzleProblem:
-      description: The fewest moves that solve a sliding-tile puzzle, on any rectangle up to five by five.
       type: object
       properties:
         type: {type: string, const: sliding_puzzle}
@@ -2263,12 +2318,11 @@ components:
         heuristic:
           type: [string, 'null']
           enum: [misplaced, manhattan, pattern_database, null]
-          description: How to estimate the moves left.
-          default: pattern_database
+          description: 'How to estimate the moves left. Default: `"pattern_database"`.'
       required: [type, tiles]
       additionalProperties: false
+      description: The fewest moves that solve a sliding-tile puzzle, on any rectangle up to five by five.
     MotionProblem:
-      description: The shortest way for a robot that slides without turning among polygons, which it may touch.
       type: object
       properties:
         type: {type: string, const: motion}
@@ -2304,8 +2358,8 @@ components:
           description: Where it must end.
       required: [type, obstacles, start, goal]
       additionalProperties: false
-    StorableMotionProblem:
       description: The shortest way for a robot that slides without turning among polygons, which it may touch.
+    StorableMotionProblem:
       type: object
       properties:
         type: {type: string, const: motion}
@@ -2341,8 +2395,8 @@ components:
           description: Where it must end.
       required: [type, obstacles]
       additionalProperties: false
+      description: The shortest way for a robot that slides without turning among polygons, which it may touch.
     PuzzleProblem:
-      description: A puzzle of your own, in the rules language. The answer is the cheapest sequence of moves to a goal.
       type: object
       properties:
         type: {type: string, const: puzzle}
@@ -2352,26 +2406,40 @@ components:
             constants:
               type: [object, 'null']
               additionalProperties:
-                type: [number, boolean, array]
+                anyOf:
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items: {}
               description: Names for numbers and rectangular arrays.
             functions:
-              type: [string, array, 'null']
-              items: {type: string}
-              description: A block of `def`s that take and return numbers.
-              default: ''
+              anyOf:
+              - {type: string}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
+              description: 'A block of `def`s that take and return numbers. Default: `""`.'
             state:
               type: [object, 'null']
               additionalProperties:
                 anyOf:
-                - type: [integer, boolean, array]
+                - {type: integer}
+                - {type: boolean}
+                - type: array
+                  items: {}
                 - type: object
                   properties:
                     shape:
                       type: array
                       items:
-                        type: [integer, string]
+                        anyOf:
+                        - {type: integer}
+                        - {type: string}
                     fill:
-                      type: [integer, boolean, string]
+                      anyOf:
+                      - {type: integer}
+                      - {type: boolean}
+                      - {type: string}
                   required: [shape]
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
@@ -2384,44 +2452,69 @@ components:
                   params:
                     type: [object, 'null']
                     additionalProperties:
-                      type: [string, array]
+                      anyOf:
+                      - {type: string}
+                      - type: array
+                        items: {}
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
-                    description: When the move is legal.
-                    default: true
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'When the move is legal. Default: `true`.'
                   do:
-                    type: [string, array, 'null']
-                    items: {type: string}
-                    description: The statements that make the move.
-                    default: ''
+                    anyOf:
+                    - {type: string}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'The statements that make the move. Default: `""`.'
                   cost:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
-                    description: What the move costs, worked out in the state before it.
-                    default: 1
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'What the move costs, worked out in the state before it. Default: `1`.'
                 required: [name]
                 additionalProperties: false
               description: The moves, in order.
             goal:
-              type: [string, number, boolean, array]
-              items: {type: string}
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: array
+                items: {type: string}
               description: When the puzzle is solved.
             invariant:
-              type: [string, number, boolean, array, 'null']
-              items: {type: string}
-              description: A state in which this is false is never entered.
-              default: true
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
+              description: 'A state in which this is false is never entered. Default: `true`.'
             heuristic:
-              type: [string, number, boolean, array, 'null']
-              items: {type: string}
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
               description: A guess at the cost left.
             admissible:
               type: [boolean, 'null']
-              description: Promises that the heuristic never overestimates.
-              default: false
+              description: 'Promises that the heuristic never overestimates. Default: `false`.'
           required: [actions, goal]
           additionalProperties: false
           description: Its state, moves and goal.
@@ -2431,14 +2524,18 @@ components:
             state:
               type: [object, 'null']
               additionalProperties:
-                type: [integer, boolean, array]
+                anyOf:
+                - {type: integer}
+                - {type: boolean}
+                - type: array
+                  items: {}
               description: Names that are left out keep their opening values.
           additionalProperties: false
           description: 'Where to start. Default: the opening.'
       required: [type, rules]
       additionalProperties: false
+      description: A puzzle of your own, in the rules language. The answer is the cheapest sequence of moves to a goal.
     GameProblem:
-      description: A position in a built-in `game`, a game described by `rules`, or an explicit `tree`. The answer is a move.
       type: object
       properties:
         type: {type: string, const: game}
@@ -2447,60 +2544,43 @@ components:
           enum: [tic_tac_toe, mnk, connect_four, go, checkers, backgammon, othello, chess, tricks, null]
           description: A built-in game. GET /v1/games gives each one's options and notation.
         options:
-          anyOf:
-          - type: object
-            properties:
-              rows:
-                type: [integer, 'null']
-                minimum: 1
-                maximum: 19
-                description: The height of the board.
-                default: 15
-              columns:
-                type: [integer, 'null']
-                minimum: 1
-                maximum: 19
-                description: The width of the board.
-                default: 15
-              k:
-                type: [integer, 'null']
-                minimum: 1
-                maximum: 19
-                description: How many in a row win.
-                default: 5
-            additionalProperties: false
-          - type: object
-            properties:
-              size:
-                type: [integer, 'null']
-                minimum: 2
-                maximum: 19
-                description: The side of the board.
-                default: 19
-              komi:
-                type: [number, 'null']
-                minimum: -361
-                maximum: 361
-                description: Points added to White's area.
-                default: 7.5
-            additionalProperties: false
-          - type: object
-            properties:
-              draws:
-                type: [string, 'null']
-                enum: [automatic, claimed, null]
-                description: 'automatic: threefold repetition or fifty moves end the game. claimed: only fivefold or 75 moves
-                  do.'
-                default: automatic
-            additionalProperties: false
-          - type: object
-            properties:
-              trump:
-                type: [string, 'null']
-                enum: [S, H, D, C, NT, null]
-                description: 'The trump suit. Left out, or NT: none.'
-            additionalProperties: false
-          - {type: 'null'}
+          type: [object, 'null']
+          additionalProperties: false
+          properties:
+            rows:
+              type: [integer, 'null']
+              minimum: 1
+              maximum: 19
+              description: 'The height of the board. Default: `15`.'
+            columns:
+              type: [integer, 'null']
+              minimum: 1
+              maximum: 19
+              description: 'The width of the board. Default: `15`.'
+            k:
+              type: [integer, 'null']
+              minimum: 1
+              maximum: 19
+              description: 'How many in a row win. Default: `5`.'
+            size:
+              type: [integer, 'null']
+              minimum: 2
+              maximum: 19
+              description: 'The side of the board. Default: `19`.'
+            komi:
+              type: [number, 'null']
+              minimum: -361
+              maximum: 361
+              description: 'Points added to White''s area. Default: `7.5`.'
+            draws:
+              type: [string, 'null']
+              enum: [automatic, claimed, null]
+              description: 'automatic: threefold repetition or fifty moves end the game. claimed: only fivefold or 75 moves
+                do. Default: `"automatic"`.'
+            trump:
+              type: [string, 'null']
+              enum: [S, H, D, C, NT, null]
+              description: 'The trump suit. Left out, or NT: none.'
           description: The built-in game's options, such as the size of its board.
         rules:
           type: [object, 'null']
@@ -2508,26 +2588,40 @@ components:
             constants:
               type: [object, 'null']
               additionalProperties:
-                type: [number, boolean, array]
+                anyOf:
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items: {}
               description: Names for numbers and rectangular arrays.
             functions:
-              type: [string, array, 'null']
-              items: {type: string}
-              description: A block of `def`s that take and return numbers.
-              default: ''
+              anyOf:
+              - {type: string}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
+              description: 'A block of `def`s that take and return numbers. Default: `""`.'
             state:
               type: [object, 'null']
               additionalProperties:
                 anyOf:
-                - type: [integer, boolean, array]
+                - {type: integer}
+                - {type: boolean}
+                - type: array
+                  items: {}
                 - type: object
                   properties:
                     shape:
                       type: array
                       items:
-                        type: [integer, string]
+                        anyOf:
+                        - {type: integer}
+                        - {type: string}
                     fill:
-                      type: [integer, boolean, string]
+                      anyOf:
+                      - {type: integer}
+                      - {type: boolean}
+                      - {type: string}
                   required: [shape]
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
@@ -2535,8 +2629,7 @@ components:
               type: [integer, 'null']
               minimum: 1
               maximum: 8
-              description: How many play.
-              default: 2
+              description: 'How many play. Default: `2`.'
             actions:
               type: array
               items:
@@ -2546,19 +2639,28 @@ components:
                   params:
                     type: [object, 'null']
                     additionalProperties:
-                      type: [string, array]
+                      anyOf:
+                      - {type: string}
+                      - type: array
+                        items: {}
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
-                    description: When the move is legal.
-                    default: true
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'When the move is legal. Default: `true`.'
                   do:
-                    type: [string, array, 'null']
-                    items: {type: string}
-                    description: The statements that make the move.
-                    default: ''
+                    anyOf:
+                    - {type: string}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'The statements that make the move. Default: `""`.'
                 required: [name]
                 additionalProperties: false
               description: The players' moves, in order.
@@ -2571,24 +2673,37 @@ components:
                   params:
                     type: [object, 'null']
                     additionalProperties:
-                      type: [string, array]
+                      anyOf:
+                      - {type: string}
+                      - type: array
+                        items: {}
                     description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
                       fastest.'
                   when:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
-                    description: When the move is legal.
-                    default: true
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'When the move is legal. Default: `true`.'
                   do:
-                    type: [string, array, 'null']
-                    items: {type: string}
-                    description: The statements that make the move.
-                    default: ''
+                    anyOf:
+                    - {type: string}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'The statements that make the move. Default: `""`.'
                   weight:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
-                    description: Chance picks among its legal moves in proportion to their weights.
-                    default: 1
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'Chance picks among its legal moves in proportion to their weights. Default: `1`.'
                 required: [name]
                 additionalProperties: false
               description: Whenever one is legal, chance moves in place of a player.
@@ -2598,18 +2713,31 @@ components:
                 type: object
                 properties:
                   winner:
-                    type: [string, number, boolean, array, 'null']
-                    items: {type: string}
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
                     description: The player who gets 1 while the others get -1, or -1 for a draw.
                   payoffs:
                     type: [array, 'null']
                     items:
-                      type: [string, number, boolean, array]
-                      items: {type: string}
+                      anyOf:
+                      - {type: string}
+                      - {type: number}
+                      - {type: boolean}
+                      - type: array
+                        items: {type: string}
                     description: What each player gets, from -1 to 1.
                   when:
-                    type: [string, number, boolean, array]
-                    items: {type: string}
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
                     description: When the game is over.
                 required: [when]
                 additionalProperties: false
@@ -2617,20 +2745,28 @@ components:
             no_moves:
               type: [string, 'null']
               enum: [draw, lose, win, pass, null]
-              description: What befalls a player without a move.
-              default: draw
+              description: 'What befalls a player without a move. Default: `"draw"`.'
             stalemate:
               type: [object, 'null']
               properties:
                 winner:
-                  type: [string, number, boolean, array, 'null']
-                  items: {type: string}
+                  anyOf:
+                  - {type: string}
+                  - {type: number}
+                  - {type: boolean}
+                  - type: array
+                    items: {type: string}
+                  - {type: 'null'}
                   description: The player who gets 1 while the others get -1, or -1 for a draw.
                 payoffs:
                   type: [array, 'null']
                   items:
-                    type: [string, number, boolean, array]
-                    items: {type: string}
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
                   description: What each player gets, from -1 to 1.
               additionalProperties: false
               description: The result when play stops for want of a move, in place of `no_moves`' own.
@@ -2638,16 +2774,19 @@ components:
               type: [integer, 'null']
               minimum: 1
               maximum: 1000000
-              description: The game is a draw after this many moves from `position`.
-              default: 1000
+              description: 'The game is a draw after this many moves from `position`. Default: `1000`.'
             evaluate:
-              type: [string, number, boolean, array, 'null']
-              items: {type: string}
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
               description: A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.
             zero_sum:
               type: [boolean, 'null']
-              description: Promises that two players' `payoffs` cancel, where that is not plain.
-              default: false
+              description: 'Promises that two players'' `payoffs` cancel, where that is not plain. Default: `false`.'
             symmetries:
               type: [array, 'null']
               items:
@@ -2659,23 +2798,31 @@ components:
           additionalProperties: false
           description: A game of your own, in the rules language.
         tree:
-          type: [number, array, object, 'null']
+          anyOf:
+          - {type: number}
+          - type: array
+            items: {}
+          - {type: object, additionalProperties: true}
+          - {type: 'null'}
           description: 'Player 0''s payoff, a list of trees, an object of named trees, or {"chance": [[probability, tree],
             …]}.'
-          additionalProperties: true
         position:
-          type: [object, string, 'null']
+          anyOf:
+          - {type: object, additionalProperties: true}
+          - {type: string}
+          - {type: 'null'}
           description: 'Where to start, in the game''s notation. Default: the opening.'
-          additionalProperties: true
         moves:
           type: [array, 'null']
           items:
-            type: [string, integer]
+            anyOf:
+            - {type: string}
+            - {type: integer}
           description: Moves played from `position`, chance's included.
-      additionalProperties: false
       required: [type]
+      additionalProperties: false
+      description: A position in a built-in `game`, a game described by `rules`, or an explicit `tree`. The answer is a move.
     TspProblem:
-      description: Find the shortest tour that visits every city once.
       type: object
       properties:
         type: {type: string, const: tsp}
@@ -2707,16 +2854,15 @@ components:
           description: The first city, counting from 0. Default 0.
         closed:
           type: [boolean, 'null']
-          description: Whether the tour returns to its start.
-          default: true
+          description: 'Whether the tour returns to its start. Default: `true`.'
         end:
           type: [integer, 'null']
           minimum: 0
           description: 'The last city of an open tour. Default: whichever is best.'
-      additionalProperties: false
       required: [type]
+      additionalProperties: false
+      description: Find the shortest tour that visits every city once.
     KnapsackProblem:
-      description: Choose the items of the greatest total value that fit a capacity.
       type: object
       properties:
         type: {type: string, const: knapsack}
@@ -2731,8 +2877,8 @@ components:
         capacity: {type: number, minimum: 0, description: The most that the items taken may weigh.}
       required: [type, values, weights, capacity]
       additionalProperties: false
+      description: Choose the items of the greatest total value that fit a capacity.
     QuadraticAssignmentProblem:
-      description: Give each facility i a place p[i] of its own, minimising the sum of flows[i][j] · distances[p[i]][p[j]].
       type: object
       properties:
         type: {type: string, const: quadratic_assignment}
@@ -2751,8 +2897,8 @@ components:
           description: A square matrix, between places. Null where no flow may go.
       required: [type, flows, distances]
       additionalProperties: false
+      description: Give each facility i a place p[i] of its own, minimising the sum of flows[i][j] · distances[p[i]][p[j]].
     FacilityLocationProblem:
-      description: Site facilities in the plane, minimising the weighted squared distance from each point to its nearest one.
       type: object
       properties:
         type: {type: string, const: facility_location}
@@ -2771,8 +2917,8 @@ components:
           description: 'How much each point counts. Default: 1 each.'
       required: [type, points, facilities]
       additionalProperties: false
+      description: Site facilities in the plane, minimising the weighted squared distance from each point to its nearest one.
     OptimizeProblem:
-      description: Minimise or maximise an expression of your own, over integers, reals, booleans and permutations.
       type: object
       properties:
         type: {type: string, const: optimize}
@@ -2784,16 +2930,24 @@ components:
               kind:
                 type: [string, 'null']
                 enum: [integer, real, boolean, permutation, null]
-                description: What its values are.
-                default: integer
+                description: 'What its values are. Default: `"integer"`.'
               min:
-                type: [number, string, 'null']
+                anyOf:
+                - {type: number}
+                - {type: string}
+                - {type: 'null'}
                 description: The lowest value of an integer or a real. May be an expression over constants.
               max:
-                type: [number, string, 'null']
+                anyOf:
+                - {type: number}
+                - {type: string}
+                - {type: 'null'}
                 description: The highest value.
               size:
-                type: [number, string, 'null']
+                anyOf:
+                - {type: number}
+                - {type: string}
+                - {type: 'null'}
                 description: Makes it an array. A permutation is of 0 … size - 1.
             additionalProperties: false
           minProperties: 1
@@ -2801,31 +2955,51 @@ components:
         constants:
           type: [object, 'null']
           additionalProperties:
-            type: [number, boolean, array]
+            anyOf:
+            - {type: number}
+            - {type: boolean}
+            - type: array
+              items: {}
           description: Names for numbers and rectangular arrays.
         functions:
-          type: [string, array, 'null']
-          items: {type: string}
-          description: A block of `def`s that take and return numbers.
-          default: ''
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
+          description: 'A block of `def`s that take and return numbers. Default: `""`.'
         minimize:
-          type: [string, number, boolean, array, 'null']
-          items: {type: string}
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
           description: The objective, if lower is better.
         maximize:
-          type: [string, number, boolean, array, 'null']
-          items: {type: string}
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
           description: The objective, if higher is better.
         subject_to:
           type: [array, 'null']
           items:
-            type: [string, number, boolean, array]
-            items: {type: string}
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+            - type: array
+              items: {type: string}
           description: Conditions that a solution must satisfy.
       required: [type, variables]
       additionalProperties: false
+      description: Minimise or maximise an expression of your own, over integers, reals, booleans and permutations.
     CryptarithmProblem:
-      description: An equation in which each letter stands for a different digit, and no number has a leading zero.
       type: object
       properties:
         type: {type: string, const: cryptarithm}
@@ -2833,8 +3007,8 @@ components:
             stands for itself.'}
       required: [type, equation]
       additionalProperties: false
+      description: An equation in which each letter stands for a different digit, and no number has a leading zero.
     SudokuProblem:
-      description: A grid to fill so that each row, column and box holds each number once.
       type: object
       properties:
         type: {type: string, const: sudoku}
@@ -2851,8 +3025,8 @@ components:
           description: 81 characters with `.` or `0` for an empty cell, or 4, 9, 16 or 25 rows of numbers with 0 or null.
       required: [type, grid]
       additionalProperties: false
+      description: A grid to fill so that each row, column and box holds each number once.
     ColoringProblem:
-      description: A graph whose nodes are to be coloured so that no edge joins two of a colour.
       type: object
       properties:
         type: {type: string, const: coloring}
@@ -2860,29 +3034,34 @@ components:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -2904,37 +3083,46 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: Pairs of nodes, or edges in any form that a `graph` takes. Weights do not matter.
         links:
           anyOf:
           - type: array
             items:
-              type: array
-              items: {}
-              minItems: 2
-              maxItems: 4
-          - type: array
-            items:
-              type: object
-              properties:
-                source:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                target:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items: {}
-                weight:
-                  type: [number, string, 'null']
-              required: [source, target]
+              if: {}
+              then:
+                anyOf:
+                - type: array
+                  items: {}
+                  minItems: 2
+                  maxItems: 4
+                - type: object
+                  properties:
+                    source:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    target:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    weight:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - {type: 'null'}
+                  required: [source, target]
+                  additionalProperties: true
           - type: object
             properties:
               source:
@@ -2956,8 +3144,12 @@ components:
               weight:
                 type: array
                 items:
-                  type: [number, string, 'null']
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
             required: [source, target]
+            additionalProperties: true
           - {type: 'null'}
           description: NetworkX's older name for `edges`.
         adjacency:
@@ -2973,25 +3165,31 @@ components:
           anyOf:
           - type: array
             items:
-              anyOf:
-              - anyOf:
+              if: {}
+              then:
+                anyOf:
                 - {type: string}
                 - {type: integer}
                 - type: array
                   items: {}
-              - type: object
-                properties:
-                  id:
-                    anyOf:
-                    - {type: string}
-                    - {type: integer}
-                    - type: array
-                      items: {}
-                  x:
-                    type: [number, string]
-                  y:
-                    type: [number, string]
-                required: [id]
+                - type: object
+                  properties:
+                    id:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+                      - type: array
+                        items: {}
+                    x:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                    y:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                  required: [id]
+                  additionalProperties: true
           - type: object
             properties:
               id:
@@ -3005,12 +3203,17 @@ components:
               x:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
               y:
                 type: array
                 items:
-                  type: [number, string]
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
             required: [id]
+            additionalProperties: true
           - {type: 'null'}
           description: Nodes that no edge need mention.
         directed:
@@ -3028,10 +3231,10 @@ components:
           minimum: 1
           maximum: 4096
           description: How many colours may be used. Left out, the fewest are sought.
-      additionalProperties: false
       required: [type]
+      additionalProperties: false
+      description: A graph whose nodes are to be coloured so that no edge joins two of a colour.
     ConstraintsProblem:
-      description: Integer variables, constraints on them in the rules language, and perhaps an objective.
       type: object
       properties:
         type: {type: string, const: constraints}
@@ -3041,10 +3244,16 @@ components:
             type: object
             properties:
               min:
-                type: [integer, string, 'null']
+                anyOf:
+                - {type: integer}
+                - {type: string}
+                - {type: 'null'}
                 description: 'Its least value: an integer, or an expression over constants.'
               max:
-                type: [integer, string, 'null']
+                anyOf:
+                - {type: integer}
+                - {type: string}
+                - {type: 'null'}
                 description: Its greatest value.
               values:
                 anyOf:
@@ -3055,10 +3264,15 @@ components:
                 description: 'In place of `min` and `max`: integers, the name of a constant list of them, or a `range(…)`.'
               size:
                 anyOf:
-                - type: [integer, string]
+                - {type: integer}
+                - {type: string}
                 - type: array
                   items:
-                    type: [integer, string]
+                    if: {}
+                    then:
+                      anyOf:
+                      - {type: integer}
+                      - {type: string}
                 - {type: 'null'}
                 description: 'Makes it an array: a length, or one for each dimension.'
             additionalProperties: false
@@ -3067,26 +3281,44 @@ components:
         constants:
           type: [object, 'null']
           additionalProperties:
-            type: [number, boolean, array]
+            anyOf:
+            - {type: number}
+            - {type: boolean}
+            - type: array
+              items: {}
           description: Names for numbers and rectangular arrays.
         constraints:
           type: [array, 'null']
           items:
-            type: [string, number, boolean, array]
-            items: {type: string}
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+            - type: array
+              items: {type: string}
           description: Expressions that must be true.
         minimize:
-          type: [string, number, boolean, array, 'null']
-          items: {type: string}
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
           description: An objective to make least.
         maximize:
-          type: [string, number, boolean, array, 'null']
-          items: {type: string}
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
           description: An objective to make greatest.
       required: [type, variables]
       additionalProperties: false
+      description: Integer variables, constraints on them in the rules language, and perhaps an objective.
     ProblemReference:
-      description: A stored problem, and the question to ask of it.
       type: object
       properties:
         ref: {type: string, description: The id that POST /v1/problems gave.}
@@ -3096,66 +3328,26 @@ components:
             optimize, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
-          - anyOf:
-            - {type: string}
-            - {type: integer}
-            - type: array
-              items: {}
-            description: The node to start from.
+          - {type: string}
+          - {type: integer}
           - type: array
-            items: {type: integer, minimum: 0}
-            minItems: 2
-            maxItems: 2
-            description: '[x, y] from the top left.'
-          - type: array
-            items: {type: number}
-            minItems: 2
-            maxItems: 2
-            description: Where the reference point starts.
-          - {type: integer, minimum: 0, description: 'The first city, counting from 0. Default 0.'}
+            items: {}
           - {type: 'null'}
         goal:
           anyOf:
-          - anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items: {}
+          - {type: 'null'}
+        goals:
+          type: [array, 'null']
+          items:
+            anyOf:
             - {type: string}
             - {type: integer}
             - type: array
               items: {}
-            description: The node to reach.
-          - type: array
-            items: {type: integer, minimum: 0}
-            minItems: 2
-            maxItems: 2
-            description: '[x, y] from the top left.'
-          - type: array
-            items:
-              type: array
-              items: {type: integer, minimum: 0}
-            description: The rows to reach. By default they count up and end with the blank.
-          - type: array
-            items: {type: number}
-            minItems: 2
-            maxItems: 2
-            description: Where it must end.
-          - {type: 'null'}
-        goals:
-          anyOf:
-          - type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: integer}
-              - type: array
-                items: {}
-            description: Several goals, of which the cheapest to reach wins.
-          - type: array
-            items:
-              type: array
-              items: {type: integer, minimum: 0}
-              minItems: 2
-              maxItems: 2
-            description: Several goals, of which the cheapest to reach wins.
-          - {type: 'null'}
         blocked:
           type: [array, 'null']
           items:
@@ -3163,7 +3355,6 @@ components:
             items: {type: integer, minimum: 0}
             minItems: 2
             maxItems: 2
-          description: Cells that are walls for this query alone.
         position:
           anyOf:
           - type: object
@@ -3171,487 +3362,515 @@ components:
               state:
                 type: [object, 'null']
                 additionalProperties:
-                  type: [integer, boolean, array]
+                  anyOf:
+                  - {type: integer}
+                  - {type: boolean}
+                  - type: array
+                    items: {}
                 description: Names that are left out keep their opening values.
-            additionalProperties: false
-            description: 'Where to start. Default: the opening.'
-          - type: [object, string]
-            description: 'Where to start, in the game''s notation. Default: the opening.'
             additionalProperties: true
+          - {type: string}
           - {type: 'null'}
         moves:
           type: [array, 'null']
           items:
-            type: [string, integer]
-          description: Moves played from `position`, chance's included.
+            anyOf:
+            - {type: string}
+            - {type: integer}
         end:
           type: [integer, 'null']
           minimum: 0
-          description: 'The last city of an open tour. Default: whichever is best.'
       required: [ref]
       additionalProperties: false
+      description: A stored problem, and the question to ask of it.
     Params:
-      anyOf:
-      - {type: object, additionalProperties: false}
-      - {$ref: '#/components/schemas/PathsDepthFirstParams'}
-      - {$ref: '#/components/schemas/PathsBreadthFirstParams'}
-      - {$ref: '#/components/schemas/PathsIterativeDeepeningParams'}
-      - {$ref: '#/components/schemas/PathsNondeterministicParams'}
-      - {$ref: '#/components/schemas/PathsHillClimbingParams'}
-      - {$ref: '#/components/schemas/PathsBestFirstParams'}
-      - {$ref: '#/components/schemas/PathsBeamParams'}
-      - {$ref: '#/components/schemas/PathsBritishMuseumParams'}
-      - {$ref: '#/components/schemas/PathsBranchAndBoundParams'}
-      - {$ref: '#/components/schemas/PathsUniformCostParams'}
-      - {$ref: '#/components/schemas/PathsAStarParams'}
-      - {$ref: '#/components/schemas/PathsIdaStarParams'}
-      - {$ref: '#/components/schemas/PathsAnytimeAStarParams'}
-      - {$ref: '#/components/schemas/PathsBidirectionalParams'}
-      - {$ref: '#/components/schemas/PathsLandmarksParams'}
-      - {$ref: '#/components/schemas/PathsJumpPointParams'}
-      - {$ref: '#/components/schemas/PathsOnlineDfsParams'}
-      - {$ref: '#/components/schemas/PathsLrtaStarParams'}
-      - {$ref: '#/components/schemas/GamesMinimaxParams'}
-      - {$ref: '#/components/schemas/GamesAlphaBetaParams'}
-      - {$ref: '#/components/schemas/GamesExpectiminimaxParams'}
-      - {$ref: '#/components/schemas/GamesPerftParams'}
-      - {$ref: '#/components/schemas/GamesProgressiveDeepeningParams'}
-      - {$ref: '#/components/schemas/GamesMctsParams'}
-      - {$ref: '#/components/schemas/GamesAverageOverDealsParams'}
-      - {$ref: '#/components/schemas/GamesIsmctsParams'}
-      - {$ref: '#/components/schemas/GamesPuctParams'}
-      - {$ref: '#/components/schemas/GamesSelfPlayParams'}
-      - {$ref: '#/components/schemas/GamesTdLearningParams'}
-      - {$ref: '#/components/schemas/OptimisationGenerateAndTestParams'}
-      - {$ref: '#/components/schemas/OptimisationHillClimbingParams'}
-      - {$ref: '#/components/schemas/OptimisationSimulatedAnnealingParams'}
-      - {$ref: '#/components/schemas/OptimisationLocalBeamParams'}
-      - {$ref: '#/components/schemas/OptimisationGeneticParams'}
-      - {$ref: '#/components/schemas/OptimisationTabuParams'}
-      - {$ref: '#/components/schemas/OptimisationIteratedLocalSearchParams'}
-      - {$ref: '#/components/schemas/OptimisationGradientDescentParams'}
-      - {$ref: '#/components/schemas/OptimisationNewtonParams'}
-      - {$ref: '#/components/schemas/OptimisationHeldKarpParams'}
-      - {$ref: '#/components/schemas/OptimisationDynamicProgrammingParams'}
-      - {$ref: '#/components/schemas/ConstraintsBacktrackingParams'}
-      - {$ref: '#/components/schemas/ConstraintsMinConflictsParams'}
-      - {$ref: '#/components/schemas/ConstraintsGenerateAndTestParams'}
-      - {$ref: '#/components/schemas/ConstraintsPortfolioParams'}
-      - {$ref: '#/components/schemas/ConstraintsCpSatParams'}
-      - {$ref: '#/components/schemas/ConstraintsHybridParams'}
+      type: object
+      additionalProperties: false
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+        width:
+          type: [integer, 'null']
+          minimum: 1
+        underestimates:
+          type: [boolean, 'null']
+          description: 'Add the heuristic to each path''s cost. Default: `false`.'
+        dynamic_programming:
+          type: [boolean, 'null']
+          description: 'Keep only the cheapest path to each state. Default: `false`.'
+        weight:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1000000
+          description: 'Multiplies the estimate. Above 1, trades cost for speed. Default: `1.0`.'
+        trials:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'How many times to walk from the start, keeping what was learnt. Default: `1`.'
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        weights:
+          type: [object, 'null']
+          additionalProperties: true
+          description: New weights for features of the game's evaluation.
+        model:
+          type: [string, 'null']
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        quiescence:
+          type: [boolean, 'null']
+          description: 'Search on beyond the depth while moves are forced or noisy. Default: `true`.'
+        exploration:
+          type: [number, 'null']
+          minimum: 0
+        playout:
+          type: [string, 'null']
+          enum: [heavy, random, null]
+          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves. Default: `"heavy"`.'
+        solver:
+          type: [boolean, 'null']
+          description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
+        temperature:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 100
+          description: '0 plays the most visited move; 1 draws one by its visits. Default: `0`.'
+        simulations:
+          type: [integer, 'null']
+          minimum: 2
+          maximum: 100000
+          description: 'How long each move of self-play is searched. Default: `32`.'
+        trace_decay:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
+          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
+        initial: {}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+        restarts:
+          type: [integer, 'null']
+          minimum: 0
+          description: 'How often to start afresh. Default: until the budget ends.'
+        sideways:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: 'Moves in a row that may leave the objective as it is. Default: `100`.'
+        initial_temperature:
+          type: [number, 'null']
+          minimum: 0
+          description: 'In the objective''s unit. Default: fitted to the problem.'
+        final_temperature:
+          type: [number, 'null']
+          minimum: 0
+          description: 'In the objective''s unit. Default: fitted to the problem.'
+        stochastic:
+          type: [boolean, 'null']
+          description: 'Draw the survivors at random, better ones more often. Default: `false`.'
+        population:
+          type: [integer, 'null']
+          minimum: 2
+          maximum: 100000
+          description: 'How many solutions breed. Default: fitted to the budget.'
+        mutation_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of children that mutate. Default: by problem.'
+        tenure:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          description: 'For how many moves. Default: varied at random, by problem size.'
+        empirical:
+          type: [boolean, 'null']
+          description: 'Measure the gradient by small steps, rather than derive it. Default: `false`.'
+        propagation:
+          type: [string, 'null']
+          enum: [none, forward_checking, arc_consistency, null]
+          description: 'What is inferred from each assignment. Default: `"arc_consistency"`.'
+        ordering:
+          type: [string, 'null']
+          enum: [given, fewest_values, weighted, null]
+          description: 'Which variable comes next. `weighted` is the one with the fewest values for its dead ends so far,
+            and restarts. Default: `"weighted"`.'
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
+      description: The parameters of all algorithms. Each takes only its own, which a schema such as `GamesMctsParams` lists.
     PathsDepthFirstParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`depth_first`: Follows the first successor as far as it leads, and backs up at a dead end.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsBreadthFirstParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`breadth_first`: Tries every path of one length before any longer one.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsIterativeDeepeningParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`iterative_deepening`: Depth-first search to a limit that rises one step at a time.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsNondeterministicParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`nondeterministic`: Puts each new path at a random place in the queue.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsHillClimbingParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`hill_climbing`: Depth-first search that tries first the successor that seems nearest the goal.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsBestFirstParams:
-      description: '`best_first`: Extends the path that seems nearest the goal, whatever it has cost.'
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`best_first`: Extends the path that seems nearest the goal, whatever it has cost.'
     PathsBeamParams:
-      description: '`beam`: Breadth-first search that keeps only the states of each level that seem nearest the goal.'
       type: object
       properties:
         width:
           type: [integer, 'null']
           minimum: 1
           maximum: 100000000
-          description: How many states of each level to keep.
-          default: 100
+          description: 'How many states of each level to keep. Default: `100`.'
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`beam`: Breadth-first search that keeps only the states of each level that seem nearest the goal.'
     PathsBritishMuseumParams:
-      description: '`british_museum`: Walks every path without a loop, and counts those that reach a goal.'
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`british_museum`: Walks every path without a loop, and counts those that reach a goal.'
     PathsBranchAndBoundParams:
-      description: '`branch_and_bound`: Extends the cheapest partial path. With both of its options it is A*.'
       type: object
       properties:
         underestimates:
           type: [boolean, 'null']
-          description: Add the heuristic to each path's cost.
-          default: false
+          description: 'Add the heuristic to each path''s cost. Default: `false`.'
         dynamic_programming:
           type: [boolean, 'null']
-          description: Keep only the cheapest path to each state.
-          default: false
+          description: 'Keep only the cheapest path to each state. Default: `false`.'
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`branch_and_bound`: Extends the cheapest partial path. With both of its options it is A*.'
     PathsUniformCostParams:
-      description: '`uniform_cost`: Extends the cheapest path so far, keeping one path to each state.'
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`uniform_cost`: Extends the cheapest path so far, keeping one path to each state.'
     PathsAStarParams:
-      description: '`a_star`: Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper
-        way to it.'
       type: object
       properties:
         weight:
           type: [number, 'null']
           minimum: 0
           maximum: 1000000
-          description: Multiplies the estimate. Above 1, trades cost for speed.
-          default: 1.0
+          description: 'Multiplies the estimate. Above 1, trades cost for speed. Default: `1.0`.'
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`a_star`: Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper
+        way to it.'
     PathsIdaStarParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`ida_star`: Depth-first search to a rising limit on cost plus estimate. It needs little memory.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsAnytimeAStarParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`anytime_a_star`: Finds a first path fast, then cheaper ones, by weighted A* with falling weights.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsBidirectionalParams:
-      description: '`bidirectional`: Uniform-cost search from both ends until they meet.'
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`bidirectional`: Uniform-cost search from both ends until they meet.'
     PathsLandmarksParams:
+      type: object
+      properties:
+        trace:
+          type: [boolean, 'null']
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
+        closest:
+          type: [boolean, 'null']
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+      additionalProperties: false
       description: '`landmarks`: A* with estimates from the distances to a few landmarks, which a stored graph measures only
         once.'
+    PathsJumpPointParams:
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
-    PathsJumpPointParams:
       description: '`jump_point`: A* that crosses open ground in one jump, stopping only where a path may turn. A stored grid
         gets landmarks.'
-      type: object
-      properties:
-        trace:
-          type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
-        closest:
-          type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
-      additionalProperties: false
     PathsOnlineDfsParams:
-      description: '`online_dfs`: An agent that sees only where it stands: it tries every action there, and then walks back.'
       type: object
       properties:
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`online_dfs`: An agent that sees only where it stands: it tries every action there, and then walks back.'
     PathsLrtaStarParams:
-      description: '`lrta_star`: An agent that sees only where it stands: it follows its estimates, and corrects them as it
-        goes.'
       type: object
       properties:
         trials:
           type: [integer, 'null']
           minimum: 1
           maximum: 100000
-          description: How many times to walk from the start, keeping what was learnt.
-          default: 1
+          description: 'How many times to walk from the start, keeping what was learnt. Default: `1`.'
         trace:
           type: [boolean, 'null']
-          description: Also return the first 10,000 states in the order expanded.
-          default: false
+          description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
         closest:
           type: [boolean, 'null']
-          description: On a grid, go as near as possible to a goal that is out of reach.
-          default: false
+          description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
+      description: '`lrta_star`: An agent that sees only where it stands: it follows its estimates, and corrects them as it
+        goes.'
     GamesMinimaxParams:
-      description: '`minimax`: Scores every line, to the budget''s depth or the end of the game.'
       type: object
       properties:
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
       additionalProperties: false
+      description: '`minimax`: Scores every line, to the budget''s depth or the end of the game.'
     GamesAlphaBetaParams:
+      type: object
+      properties:
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
+      additionalProperties: false
       description: '`alpha_beta`: Minimax that skips the lines which cannot change the choice. Moves are tried in their given
         order.'
-      type: object
-      properties:
-        top:
-          type: [integer, 'null']
-          minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
-      additionalProperties: false
     GamesExpectiminimaxParams:
-      description: '`expectiminimax`: Minimax that averages over chance, one move deeper each time. `depth` counts the players''
-        moves.'
       type: object
       properties:
         weights:
           type: [object, 'null']
-          description: New weights for features of the game's evaluation.
           additionalProperties: true
+          description: New weights for features of the game's evaluation.
         model:
           type: [string, 'null']
           description: The id of a learnt model, to stand in for the game's evaluation.
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         level:
           type: [integer, 'null']
           minimum: 1
           maximum: 10
-          description: From 1, a beginner, to 10, full strength.
-          default: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
+      description: '`expectiminimax`: Minimax that averages over chance, one move deeper each time. `depth` counts the players''
+        moves.'
     GamesPerftParams:
-      description: '`perft`: Counts the sequences of exactly `budget.depth` moves, to check a game''s rules.'
       type: object
       properties: {}
       additionalProperties: false
+      description: '`perft`: Counts the sequences of exactly `budget.depth` moves, to check a game''s rules.'
     GamesProgressiveDeepeningParams:
-      description: '`progressive_deepening`: Alpha-beta, one ply deeper each time, with a transposition table, quiescence
-        and an exact solver.'
       type: object
       properties:
         quiescence:
           type: [boolean, 'null']
-          description: Search on beyond the depth while moves are forced or noisy.
-          default: true
+          description: 'Search on beyond the depth while moves are forced or noisy. Default: `true`.'
         weights:
           type: [object, 'null']
-          description: New weights for features of the game's evaluation.
           additionalProperties: true
+          description: New weights for features of the game's evaluation.
         model:
           type: [string, 'null']
           description: The id of a learnt model, to stand in for the game's evaluation.
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         level:
           type: [integer, 'null']
           minimum: 1
           maximum: 10
-          description: From 1, a beginner, to 10, full strength.
-          default: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
+      description: '`progressive_deepening`: Alpha-beta, one ply deeper each time, with a transposition table, quiescence
+        and an exact solver.'
     GamesMctsParams:
-      description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
       type: object
       properties:
         exploration:
           type: [number, 'null']
           minimum: 0
           maximum: 1000000.0
-          description: The weight of UCT's bonus for rarely tried moves.
-          default: 1.4142135623730951
+          description: 'The weight of UCT''s bonus for rarely tried moves. Default: `1.4142135623730951`.'
         playout:
           type: [string, 'null']
           enum: [heavy, random, null]
-          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
-          default: heavy
+          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves. Default: `"heavy"`.'
         solver:
           type: [boolean, 'null']
-          description: Back up proven results, and stop once the position is solved.
-          default: true
+          description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         level:
           type: [integer, 'null']
           minimum: 1
           maximum: 10
-          description: From 1, a beginner, to 10, full strength.
-          default: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
+      description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
     GamesAverageOverDealsParams:
-      description: '`average_over_deals`: Solves each deal that fits as if all could see it (all when few, else a sample),
-        and averages.'
       type: object
       properties:
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
       additionalProperties: false
+      description: '`average_over_deals`: Solves each deal that fits as if all could see it (all when few, else a sample),
+        and averages.'
     GamesIsmctsParams:
-      description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
       type: object
       properties:
         exploration:
           type: [number, 'null']
           minimum: 0
           maximum: 1000000.0
-          description: The weight of the bonus for rarely tried moves.
-          default: 0.7
+          description: 'The weight of the bonus for rarely tried moves. Default: `0.7`.'
         playout:
           type: [string, 'null']
           enum: [heavy, random, null]
-          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves.'
-          default: heavy
+          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves. Default: `"heavy"`.'
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         level:
           type: [integer, 'null']
           minimum: 1
           maximum: 10
-          description: From 1, a beginner, to 10, full strength.
-          default: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
+      description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
     GamesPuctParams:
-      description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'
       type: object
       properties:
         model: {type: string, description: 'The id of a model of this game, from either learner.'}
@@ -3659,30 +3878,25 @@ components:
           type: [number, 'null']
           minimum: 0
           maximum: 1000000.0
-          description: The weight of the policy against the values found.
-          default: 2.0
+          description: 'The weight of the policy against the values found. Default: `2.0`.'
         temperature:
           type: [number, 'null']
           minimum: 0
           maximum: 100
-          description: 0 plays the most visited move; 1 draws one by its visits.
-          default: 0
+          description: '0 plays the most visited move; 1 draws one by its visits. Default: `0`.'
         top:
           type: [integer, 'null']
           minimum: 1
-          description: How many of the best moves to list in `moves`.
-          default: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         level:
           type: [integer, 'null']
           minimum: 1
           maximum: 10
-          description: From 1, a beginner, to 10, full strength.
-          default: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       required: [model]
       additionalProperties: false
+      description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'
     GamesSelfPlayParams:
-      description: '`self_play`: Learns a policy and a value network by searching and playing against itself, as AlphaZero
-        does.'
       type: object
       properties:
         model:
@@ -3692,23 +3906,21 @@ components:
           type: [integer, 'null']
           minimum: 2
           maximum: 100000
-          description: How long each move of self-play is searched.
-          default: 32
+          description: 'How long each move of self-play is searched. Default: `32`.'
         trace_decay:
           type: [number, 'null']
           minimum: 0
           maximum: 1
-          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate.'
-          default: 0.8
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
         learning_rate:
           type: [number, 'null']
           minimum: 0
           maximum: 0.1
-          description: Adam's step at first; it falls as the budget is used.
-          default: 0.005
+          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
       additionalProperties: false
+      description: '`self_play`: Learns a policy and a value network by searching and playing against itself, as AlphaZero
+        does.'
     GamesTdLearningParams:
-      description: '`td_learning`: Learns a value network by TD(λ) while playing against itself, as TD-Gammon does.'
       type: object
       properties:
         model:
@@ -3723,17 +3935,15 @@ components:
           type: [number, 'null']
           minimum: 0
           maximum: 1
-          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate.'
-          default: 0.8
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
         learning_rate:
           type: [number, 'null']
           minimum: 0
           maximum: 0.1
-          description: Adam's step at first; it falls as the budget is used.
-          default: 0.005
+          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
       additionalProperties: false
+      description: '`td_learning`: Learns a value network by TD(λ) while playing against itself, as TD-Gammon does.'
     OptimisationGenerateAndTestParams:
-      description: '`generate_and_test`: Draws solutions blindly and keeps the best: the baseline that the others must beat.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
@@ -3741,8 +3951,8 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`generate_and_test`: Draws solutions blindly and keeps the best: the baseline that the others must beat.'
     OptimisationHillClimbingParams:
-      description: '`hill_climbing`: Takes the first improving move until none is left, then starts afresh.'
       type: object
       properties:
         restarts:
@@ -3753,15 +3963,14 @@ components:
           type: [integer, 'null']
           minimum: 0
           maximum: 1000000000
-          description: Moves in a row that may leave the objective as it is.
-          default: 100
+          description: 'Moves in a row that may leave the objective as it is. Default: `100`.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
         target:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`hill_climbing`: Takes the first improving move until none is left, then starts afresh.'
     OptimisationSimulatedAnnealingParams:
-      description: '`simulated_annealing`: Takes random moves, worse ones ever more rarely as the temperature falls.'
       type: object
       properties:
         initial_temperature:
@@ -3777,27 +3986,25 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`simulated_annealing`: Takes random moves, worse ones ever more rarely as the temperature falls.'
     OptimisationLocalBeamParams:
-      description: '`local_beam`: Keeps several solutions, and replaces them with the best of all their neighbours.'
       type: object
       properties:
         width:
           type: [integer, 'null']
           minimum: 1
           maximum: 10000
-          description: How many solutions to keep.
-          default: 8
+          description: 'How many solutions to keep. Default: `8`.'
         stochastic:
           type: [boolean, 'null']
-          description: Draw the survivors at random, better ones more often.
-          default: false
+          description: 'Draw the survivors at random, better ones more often. Default: `false`.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
         target:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`local_beam`: Keeps several solutions, and replaces them with the best of all their neighbours.'
     OptimisationGeneticParams:
-      description: '`genetic`: Breeds a population by crossover and mutation; a child replaces its parent if it is no worse.'
       type: object
       properties:
         population:
@@ -3815,8 +4022,8 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`genetic`: Breeds a population by crossover and mutation; a child replaces its parent if it is no worse.'
     OptimisationTabuParams:
-      description: '`tabu`: Takes the best move even if it is worse, and forbids undoing it for a while.'
       type: object
       properties:
         tenure:
@@ -3829,8 +4036,8 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`tabu`: Takes the best move even if it is worse, and forbids undoing it for a while.'
     OptimisationIteratedLocalSearchParams:
-      description: '`iterated_local_search`: Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
@@ -3838,31 +4045,30 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`iterated_local_search`: Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.'
     OptimisationGradientDescentParams:
-      description: '`gradient_descent`: Follows the gradient inside the bounds, with a line search, and starts afresh at each
-        minimum.'
       type: object
       properties:
         empirical:
           type: [boolean, 'null']
-          description: Measure the gradient by small steps, rather than derive it.
-          default: false
+          description: 'Measure the gradient by small steps, rather than derive it. Default: `false`.'
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
         target:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`gradient_descent`: Follows the gradient inside the bounds, with a line search, and starts afresh at each
+        minimum.'
     OptimisationNewtonParams:
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`newton`: Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.'
-      type: object
-      properties:
-        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     OptimisationHeldKarpParams:
-      description: '`held_karp`: Finds the shortest tour of a few cities by dynamic programming over their subsets.'
       type: object
       properties:
         initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
@@ -3870,31 +4076,29 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`held_karp`: Finds the shortest tour of a few cities by dynamic programming over their subsets.'
     OptimisationDynamicProgrammingParams:
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`dynamic_programming`: Solves a knapsack exactly, working outwards from the item at which the greedy filling
         stops.'
-      type: object
-      properties:
-        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     ConstraintsBacktrackingParams:
-      description: '`backtracking`: Assigns one variable at a time, infers what it can, and backs up from dead ends.'
       type: object
       properties:
         propagation:
           type: [string, 'null']
           enum: [none, forward_checking, arc_consistency, null]
-          description: What is inferred from each assignment.
-          default: arc_consistency
+          description: 'What is inferred from each assignment. Default: `"arc_consistency"`.'
         ordering:
           type: [string, 'null']
           enum: [given, fewest_values, weighted, null]
-          description: Which variable comes next. `weighted` is the one with the fewest values for its dead ends so far, and
-            restarts.
-          default: weighted
+          description: 'Which variable comes next. `weighted` is the one with the fewest values for its dead ends so far,
+            and restarts. Default: `"weighted"`.'
         solutions:
           type: [integer, 'null']
           minimum: 1
@@ -3906,54 +4110,54 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`backtracking`: Assigns one variable at a time, infers what it can, and backs up from dead ends.'
     ConstraintsMinConflictsParams:
+      type: object
+      properties:
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`min_conflicts`: Repairs a complete assignment, changing a variable in conflict to the value that breaks
         the least.'
-      type: object
-      properties:
-        solutions:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 100000
-          description: 'List up to this many solutions: the best, given an objective.'
-        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
-            as a hint.}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     ConstraintsGenerateAndTestParams:
+      type: object
+      properties:
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`generate_and_test`: Tests every complete assignment in turn.'
-      type: object
-      properties:
-        solutions:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 100000
-          description: 'List up to this many solutions: the best, given an objective.'
-        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
-            as a hint.}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     ConstraintsPortfolioParams:
+      type: object
+      properties:
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`portfolio`: Min-conflicts and backtracking take turns, and share the best solution.'
-      type: object
-      properties:
-        solutions:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 100000
-          description: 'List up to this many solutions: the best, given an objective.'
-        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
-            as a hint.}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     ConstraintsCpSatParams:
-      description: '`cp_sat`: OR-Tools'' CP-SAT, which learns from its dead ends and uses linear relaxations. For hard models.'
       type: object
       properties:
         solutions:
@@ -3967,22 +4171,23 @@ components:
           type: [number, 'null']
           description: Stop at an objective this good.
       additionalProperties: false
+      description: '`cp_sat`: OR-Tools'' CP-SAT, which learns from its dead ends and uses linear relaxations. For hard models.'
     ConstraintsHybridParams:
+      type: object
+      properties:
+        solutions:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'List up to this many solutions: the best, given an objective.'
+        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
+            as a hint.}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
       description: '`hybrid`: The portfolio has a short head start, and then CP-SAT takes over. The best solution of either
         stands.'
-      type: object
-      properties:
-        solutions:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 100000
-          description: 'List up to this many solutions: the best, given an objective.'
-        initial: {description: A solution to start from; the result is never worse. One that breaks constraints still serves
-            as a hint.}
-        target:
-          type: [number, 'null']
-          description: Stop at an objective this good.
-      additionalProperties: false
     Job:
       type: object
       properties:
@@ -4005,6 +4210,7 @@ components:
             memory_mb: {type: integer}
             threads: {type: integer}
           required: [time_ms, nodes, depth, memory_mb, threads]
+          additionalProperties: true
         seed: {type: integer}
         priority:
           type: string
@@ -4047,6 +4253,7 @@ components:
           description: Why it failed.
       required: [id, status, algorithm, params, budget, seed, priority, metadata, attempts, created_at, started_at, finished_at,
         expires_at, result, stats, warnings, error]
+      additionalProperties: true
     JobPage:
       type: object
       properties:
@@ -4057,6 +4264,7 @@ components:
           type: [string, 'null']
           description: The next page's cursor.
       required: [jobs, next]
+      additionalProperties: true
     Batch:
       type: object
       properties:
@@ -4066,29 +4274,174 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Job'}
       required: [id, done, jobs]
+      additionalProperties: true
     Outcome:
       type: string
       enum: [optimal, feasible, infeasible, unknown]
       description: '`optimal`: proven best. `feasible`: valid, not proven best. `infeasible`: proven that none exists. `unknown`:
         none found, nothing proven.'
     Result:
-      anyOf:
-      - {$ref: '#/components/schemas/GraphResult'}
-      - {$ref: '#/components/schemas/GridResult'}
-      - {$ref: '#/components/schemas/SlidingPuzzleResult'}
-      - {$ref: '#/components/schemas/MotionResult'}
-      - {$ref: '#/components/schemas/PuzzleResult'}
-      - {$ref: '#/components/schemas/GameResult'}
-      - {$ref: '#/components/schemas/TspResult'}
-      - {$ref: '#/components/schemas/KnapsackResult'}
-      - {$ref: '#/components/schemas/QuadraticAssignmentResult'}
-      - {$ref: '#/components/schemas/FacilityLocationResult'}
-      - {$ref: '#/components/schemas/OptimizeResult'}
-      - {$ref: '#/components/schemas/CryptarithmResult'}
-      - {$ref: '#/components/schemas/SudokuResult'}
-      - {$ref: '#/components/schemas/ColoringResult'}
-      - {$ref: '#/components/schemas/ConstraintsResult'}
-      description: Its fields depend on the problem's type.
+      type: object
+      required: [outcome]
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        path:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - {type: object, additionalProperties: true}
+          description: The states from start to goal; null when none was found.
+        cost:
+          type: [number, 'null']
+          description: The cost of the path.
+        trace:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - {type: object, additionalProperties: true}
+          description: 'With `params.trace`: the first 10,000 states in the order expanded.'
+        bound:
+          type: [number, 'null']
+        competitive_ratio:
+          type: [number, 'null']
+          description: 'From an online search: the cost of its walk over that of the cheapest path.'
+        trials:
+          type: [array, 'null']
+          items: {type: number}
+          description: 'From `lrta_star`: the cost of each finished walk.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - type: object
+              properties:
+                move: {type: string}
+                value: {type: number}
+                visits:
+                  type: [integer, 'null']
+              required: [move, value, visits]
+              additionalProperties: true
+        move:
+          type: [string, 'null']
+          description: The move to play; null if the game is over.
+        player:
+          type: [integer, 'null']
+          description: Whose move it is.
+        value:
+          type: [number, 'null']
+          description: The mover's expected payoff.
+        score:
+          type: [number, 'null']
+          description: 'The same in the game''s own unit: centipawns, discs.'
+        proven:
+          type: [object, 'null']
+          properties:
+            result:
+              type: string
+              enum: [win, loss, draw]
+            plies:
+              type: [integer, 'null']
+          required: [result, plies]
+          additionalProperties: true
+          description: How the game is certain to end for the mover, and after how many moves.
+        pv:
+          type: array
+          items: {type: string}
+          description: The expected line, from `move` on. It can be sent as `moves`.
+        payoffs:
+          type: array
+          items: {type: number}
+          description: Each player's payoff, if the game is over.
+        count:
+          type: [integer, 'null']
+          description: 'From `perft`: move sequences `budget.depth` long.'
+        model:
+          type: [string, 'null']
+          description: 'From learning: the id of the new model.'
+        games: {type: integer, description: 'From learning: the games played.'}
+        training:
+          type: object
+          properties:
+            value_loss:
+              type: [number, 'null']
+            policy_loss:
+              type: [number, 'null']
+            score:
+              type: [number, 'null']
+          additionalProperties: true
+          description: 'From learning: the latest losses, and the share of the points in the latest test.'
+        solution:
+          anyOf:
+          - type: array
+            items:
+              if: {}
+              then:
+                anyOf:
+                - {type: integer, minimum: 0}
+                - type: array
+                  items:
+                    if: {}
+                    then:
+                      anyOf:
+                      - {type: number}
+                      - {type: string}
+                      - type: array
+                        items: {}
+          - type: object
+            additionalProperties:
+              if: {}
+              then:
+                anyOf:
+                - {type: number}
+                - type: array
+                  items: {}
+          - {type: 'null'}
+        objective:
+          type: [number, 'null']
+        solutions:
+          type: array
+          items:
+            anyOf:
+            - type: object
+              additionalProperties:
+                if: {}
+                then:
+                  anyOf:
+                  - {type: integer}
+                  - type: array
+                    items: {}
+            - type: array
+              items:
+                if: {}
+                then:
+                  type: array
+                  items:
+                    anyOf:
+                    - {type: integer}
+                    - {type: string}
+                    - type: array
+                      items: {}
+          description: 'With `params.solutions`: distinct ones, the best first.'
+        complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
+        objectives:
+          type: array
+          items: {type: number}
+          description: Of each of the `solutions`.
+        conflict:
+          type: [array, 'null']
+          items: {type: integer}
+          description: 'When infeasible: indexes of constraints that cannot hold together, none to spare.'
+      additionalProperties: true
+      description: The fields of all problem types. Each has only its own, which a schema such as `GraphResult` lists.
     GraphResult:
       type: object
       properties:
@@ -4125,6 +4478,7 @@ components:
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
       required: [outcome]
+      additionalProperties: true
     GridResult:
       type: object
       properties:
@@ -4159,6 +4513,7 @@ components:
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
       required: [outcome]
+      additionalProperties: true
     SlidingPuzzleResult:
       type: object
       properties:
@@ -4197,6 +4552,7 @@ components:
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
       required: [outcome]
+      additionalProperties: true
     MotionResult:
       type: object
       properties:
@@ -4231,6 +4587,7 @@ components:
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
       required: [outcome]
+      additionalProperties: true
     PuzzleResult:
       type: object
       properties:
@@ -4261,6 +4618,7 @@ components:
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
       required: [outcome]
+      additionalProperties: true
     GameResult:
       type: object
       properties:
@@ -4279,13 +4637,15 @@ components:
           description: 'The same in the game''s own unit: centipawns, discs.'
         proven:
           type: [object, 'null']
-          description: How the game is certain to end for the mover, and after how many moves.
           properties:
             result:
+              type: string
               enum: [win, loss, draw]
             plies:
               type: [integer, 'null']
           required: [result, plies]
+          additionalProperties: true
+          description: How the game is certain to end for the mover, and after how many moves.
         pv:
           type: array
           items: {type: string}
@@ -4300,6 +4660,7 @@ components:
               visits:
                 type: [integer, 'null']
             required: [move, value, visits]
+            additionalProperties: true
           description: The best `params.top` moves, best first.
         payoffs:
           type: array
@@ -4314,7 +4675,6 @@ components:
         games: {type: integer, description: 'From learning: the games played.'}
         training:
           type: object
-          description: 'From learning: the latest losses, and the share of the points in the latest test.'
           properties:
             value_loss:
               type: [number, 'null']
@@ -4322,16 +4682,17 @@ components:
               type: [number, 'null']
             score:
               type: [number, 'null']
+          additionalProperties: true
+          description: 'From learning: the latest losses, and the share of the points in the latest test.'
       required: [outcome]
+      additionalProperties: true
     TspResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
-            items: {type: integer, minimum: 0}
-          - {type: 'null'}
+          type: [array, 'null']
+          items: {type: integer, minimum: 0}
           description: City indexes from 0, each once, beginning with `start`. Null if none was found.
         objective:
           type: [number, 'null']
@@ -4340,15 +4701,14 @@ components:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
+      additionalProperties: true
     KnapsackResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
-            items: {type: integer, minimum: 0}
-          - {type: 'null'}
+          type: [array, 'null']
+          items: {type: integer, minimum: 0}
           description: The indexes of the items taken. Null if none was found.
         objective:
           type: [number, 'null']
@@ -4357,15 +4717,14 @@ components:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
+      additionalProperties: true
     QuadraticAssignmentResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
-            items: {type: integer, minimum: 0}
-          - {type: 'null'}
+          type: [array, 'null']
+          items: {type: integer, minimum: 0}
           description: The place of each facility. Null if none was found.
         objective:
           type: [number, 'null']
@@ -4374,19 +4733,18 @@ components:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
+      additionalProperties: true
     FacilityLocationResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
-            items:
-              type: array
-              items: {type: number}
-              minItems: 2
-              maxItems: 2
-          - {type: 'null'}
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
           description: The facilities' [x, y]. Null if none was found.
         objective:
           type: [number, 'null']
@@ -4395,17 +4753,18 @@ components:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
+      additionalProperties: true
     OptimizeResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: [number, array]
+          type: [object, 'null']
+          additionalProperties:
+            anyOf:
+            - {type: number}
+            - type: array
               items: {type: number}
-          - {type: 'null'}
           description: The value of each variable. Null if none was found.
         objective:
           type: [number, 'null']
@@ -4414,15 +4773,14 @@ components:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
+      additionalProperties: true
     CryptarithmResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: object
-            additionalProperties: {type: integer}
-          - {type: 'null'}
+          type: [object, 'null']
+          additionalProperties: {type: integer}
         solutions:
           type: array
           items:
@@ -4431,17 +4789,16 @@ components:
           description: 'With `params.solutions`: distinct ones, the best first.'
         complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
       required: [outcome]
+      additionalProperties: true
     SudokuResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
-            items:
-              type: array
-              items: {type: integer}
-          - {type: 'null'}
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: integer}
         solutions:
           type: array
           items:
@@ -4452,24 +4809,23 @@ components:
           description: 'With `params.solutions`: distinct ones, the best first.'
         complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
       required: [outcome]
+      additionalProperties: true
     ColoringResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: array
+          type: [array, 'null']
+          items:
+            type: array
             items:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-                - type: array
-                  items: {}
-              minItems: 2
-              maxItems: 2
-          - {type: 'null'}
+              anyOf:
+              - {type: string}
+              - {type: integer}
+              - type: array
+                items: {}
+            minItems: 2
+            maxItems: 2
         solutions:
           type: array
           items:
@@ -4491,22 +4847,27 @@ components:
           description: Of `solution`, if the problem has an objective.
         bound: {type: number, description: No solution has a better objective than this.}
       required: [outcome]
+      additionalProperties: true
     ConstraintsResult:
       type: object
       properties:
         outcome: {$ref: '#/components/schemas/Outcome'}
         solution:
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: [integer, array]
-          - {type: 'null'}
+          type: [object, 'null']
+          additionalProperties:
+            anyOf:
+            - {type: integer}
+            - type: array
+              items: {}
         solutions:
           type: array
           items:
             type: object
             additionalProperties:
-              type: [integer, array]
+              anyOf:
+              - {type: integer}
+              - type: array
+                items: {}
           description: 'With `params.solutions`: distinct ones, the best first.'
         complete: {type: boolean, description: 'With `params.solutions`: there are no others.'}
         objective:
@@ -4522,6 +4883,7 @@ components:
           items: {type: integer}
           description: 'When infeasible: indexes of constraints that cannot hold together, none to spare.'
       required: [outcome]
+      additionalProperties: true
     Stats:
       type: object
       properties:
@@ -4553,6 +4915,7 @@ components:
               detail: {type: string, description: 'What is wrong there, and what would be right.'}
               parameter: {type: string, description: 'The query parameter or header at fault, if it is not the body.'}
             required: [pointer, detail]
+            additionalProperties: true
           maxItems: 20
         moves:
           type: array
@@ -4560,6 +4923,7 @@ components:
           description: 'If your rules went wrong: the moves that show it.'
         solution: {description: 'If your objective or constraints went wrong: the values that show it.'}
       required: [type, title, status, detail]
+      additionalProperties: true
       description: A problem document (RFC 9457).
     Position:
       type: object
@@ -4567,7 +4931,8 @@ components:
         player:
           anyOf:
           - {type: integer}
-          - {const: chance}
+          - type: string
+            enum: [chance]
           - {type: 'null'}
           description: Who is to move; null once the game is over.
         moves:
@@ -4584,6 +4949,7 @@ components:
           description: Of each player, once the game is over.
         position: {description: 'The position, as a problem''s `position` takes it.'}
       required: [player, moves, probabilities, payoffs, position]
+      additionalProperties: true
     StoredProblem:
       type: object
       properties:
@@ -4595,6 +4961,7 @@ components:
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}
       required: [id, type, bytes, created_at]
+      additionalProperties: true
     StoredProblems:
       type: object
       properties:
@@ -4602,13 +4969,17 @@ components:
           type: array
           items: {$ref: '#/components/schemas/StoredProblem'}
       required: [problems]
+      additionalProperties: true
     Agent:
       type: object
       properties:
         id: {type: string}
         algorithm: {type: string}
         action:
-          type: [string, integer, 'null']
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
           description: One of those offered; null unless `exploring`.
         status:
           type: string
@@ -4619,16 +4990,21 @@ components:
         created_at: {type: string, format: date-time, description: When it was made.}
         expires_at: {type: string, format: date-time, description: 'When it will be forgotten, unless it takes a step.'}
       required: [id, algorithm, action, status, next_step, states, untried, created_at, expires_at]
+      additionalProperties: true
     AgentAnswer:
       type: object
       properties:
         action:
-          type: [string, integer, 'null']
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
           description: One of those offered; null unless `exploring`.
         status:
           type: string
           enum: [exploring, arrived, exhausted]
       required: [action, status]
+      additionalProperties: true
     Model:
       type: object
       properties:
@@ -4641,6 +5017,7 @@ components:
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}
       required: [id, kind, game, games, parameters, format, bytes, created_at]
+      additionalProperties: true
     Models:
       type: object
       properties:
@@ -4648,6 +5025,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Model'}
       required: [models]
+      additionalProperties: true
     Algorithms:
       type: object
       properties:
@@ -4673,7 +5051,9 @@ components:
               citation: {type: string}
               params: {type: object, additionalProperties: true, description: The JSON Schema of its `params`.}
             required: [name, family, problems, summary, guarantee, needs, citation, params]
+            additionalProperties: true
       required: [algorithms]
+      additionalProperties: true
     Games:
       type: object
       properties:
@@ -4684,7 +5064,7 @@ components:
             properties:
               name: {type: string}
               summary: {type: string}
-              options: {type: object, description: The JSON Schema of the game's `options`., additionalProperties: true}
+              options: {type: object, additionalProperties: true, description: The JSON Schema of the game's `options`.}
               move_notation: {type: string}
               position_notation: {type: string}
               features:
@@ -4693,7 +5073,9 @@ components:
                 description: The weights of its linear evaluation, which `params.weights` overrides.
               algorithm: {type: string, description: What `auto` stands for.}
             required: [name, summary, options, move_notation, position_notation, features, algorithm]
+            additionalProperties: true
       required: [games]
+      additionalProperties: true
     Examples:
       type: object
       properties:
@@ -4706,12 +5088,15 @@ components:
               summary: {type: string}
               request: {$ref: '#/components/schemas/JobRequest'}
             required: [name, summary, request]
+            additionalProperties: true
       required: [examples]
+      additionalProperties: true
     Health:
       type: object
       properties:
         status: {type: string, const: ok}
       required: [status]
+      additionalProperties: true
     PaginationMetadata:
       type: object
       properties:

@@ -11,7 +11,8 @@ from deepen_client.documents import Json
 from service.cli.backends import backend_options, choose_backend
 from service.cli.diagrams import diagram
 from service.cli.match import Match, deal
-from service.cli.readers import Hints, load_source
+from service.cli.readers import load_source
+from service.cli.readers.source import Hints
 from service.cli.request_options import override, read_settings
 from service.cli.terminal import Failure, note, printable, refusals_explained
 

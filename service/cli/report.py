@@ -34,7 +34,7 @@ def headline(result: Json | None) -> str:
     return ""
 
 
-def report(job: Json) -> str:
+def report(job: Json, is_tour: bool = False) -> str:
     if job["status"] != "succeeded":
         return click.style(f"The job {'failed' if job['error'] else 'was cancelled'}", fg="red", bold=True) + _table(
             dict(_error_rows(job["error"] or {}))
@@ -42,6 +42,8 @@ def report(job: Json) -> str:
     result, stats = job["result"], job["stats"]
     verdict, colour = VERDICTS[result["outcome"]]
     rows = {name: _field(name, value) for name, value in result.items() if _worth_showing(name, value)}
+    if is_tour and result["solution"]:
+        rows["solution"] = _field("path", result["solution"])
     effort = f"{stats['nodes']:,} nodes in {stats['search_ms']:,.1f} ms, seed {job['seed']}"
     footer = f"{job['algorithm']} {ENDINGS[stats['stop_reason']]}: {effort}"
     return "\n".join([click.style(verdict, fg=colour, bold=True) + _table(rows), click.style(footer, dim=True)])

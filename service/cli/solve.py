@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import click
-import orjson
 
 from deepen_client.documents import Json
+from schemas import json_text
 from service.cli.backends import backend_options, choose_backend
 from service.cli.progress import progress_bar
-from service.cli.readers import FORMATS, Hints, load_source
-from service.cli.readers.ends import read_end
+from service.cli.readers import FORMATS, load_source
+from service.cli.readers.ends import read_end, read_tour_ends
+from service.cli.readers.source import Hints, Source
 from service.cli.report import report
 from service.cli.request_options import override, read_settings
 from service.cli.terminal import Exit, Failure, note, refusals_explained
@@ -32,12 +33,12 @@ OUTCOME_CODES = {"infeasible": Exit.INFEASIBLE, "unknown": Exit.NOTHING_FOUND}
 @click.option("--memory-mb", type=COUNT, metavar="N", help="The search's memory.  [default: 1024]")
 @click.option("--threads", type=COUNT, metavar="N", help="For the algorithms that can use several.")
 @click.option("--seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", help="To repeat a search.")
-@click.option("--start", help="A node, a city's index, or X,Y.")
-@click.option("--goal", help="A node, or X,Y.")
+@click.option("--start", help="A node, a place, a city's index, or X,Y.")
+@click.option("--goal", help="A node, a place, or X,Y.")
 @click.option("--directed", is_flag=True, help="A graph's edges go one way.")
 @click.option("--format", "file_format", type=click.Choice(FORMATS), help="[default: by the name or the content]")
 @click.option("--encoding", metavar="NAME", help="Such as cp1250.  [default: UTF-8, UTF-16 or cp1252]")
-@click.option("--columns", metavar="FROM,TO[,WEIGHT]", help="A CSV file's columns, by name or by number from 1.")
+@click.option("--columns", metavar="FROM,TO[,WEIGHT]", help="A sheet's columns, by name or number. Or NAME,X,Y.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="A CSV file's decimal mark.")
 @click.option("--model", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A model file to use.")
 @click.option(
@@ -47,15 +48,15 @@ OUTCOME_CODES = {"infeasible": Exit.INFEASIBLE, "unknown": Exit.NOTHING_FOUND}
 def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json: bool, **options: Any) -> None:
     """Solve the problem in FILE, or on standard input.
 
-    FILE is a JSON request or bare problem, a CSV edge list, a TSPLIB file (.tsp, .atsp), a Moving AI map (.map) or a
-    DIMACS graph (.gr, .col). Ctrl-C ends the search and keeps the best so far.
+    FILE is a JSON request or bare problem, a CSV sheet of edges, places or distances, a TSPLIB file (.tsp, .atsp), a
+    Moving AI map (.map) or a DIMACS graph (.gr, .col). Ctrl-C ends the search and keeps the best so far.
 
     Exits with 0 for a solution, 1 if the job failed, 2 for bad input, 3 if there is no solution, 4 if none was found,
     and 5 if the service cannot be used.
     """
     columns = options["columns"].split(",") if options["columns"] else None
     source = load_source(file, Hints(options["file_format"], options["encoding"], columns, options["decimal"]))
-    request = _amended(source.request, options)
+    request = _amended(source, options)
     if options["save_model"] and not options["save_model"].parent.is_dir():
         raise Failure(f"There is no folder {options['save_model'].parent} to save the model in.")
 
@@ -64,8 +65,8 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
         if options["model"]:
             override(request, "params", {"model": backend.upload_model(options["model"].read_bytes())})
         with progress_bar() as watch:
-            job = backend.solve(request, watch)
-        click.echo(orjson.dumps(job) if as_json else report(job))
+            job = _in_terms_of(source, backend.solve(request, watch))
+        click.echo(json_text.dumps(job) if as_json else report(job, is_tour=bool(source.places)))
         for warning in job["warnings"]:
             note(warning)
         if options["save_model"]:
@@ -75,13 +76,16 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
     raise SystemExit(_exit_code(job))
 
 
-def _amended(request: Json, options: dict[str, Any]) -> Json:
+def _amended(source: Source, options: dict[str, Any]) -> Json:
     """Let the command line overrule the file."""
-    request |= {name: options[name] for name in ("algorithm", "seed") if options[name] is not None}
+    request = source.request | {name: options[name] for name in ("algorithm", "seed") if options[name] is not None}
     override(request, "params", options["params"])
     override(request, "budget", {name: options[name] for name in ("time_ms", "nodes", "depth", "memory_mb", "threads")})
     if isinstance(problem := request.get("problem"), dict):
-        problem |= {end: read_end(options[end], problem) for end in ("start", "goal") if options[end] is not None}
+        if source.places:
+            problem |= read_tour_ends(options["start"], options["goal"], source.places)
+        else:
+            problem |= {end: read_end(options[end], problem) for end in ("start", "goal") if options[end] is not None}
         if options["goal"] is not None:
             problem.pop("goals", None)
         if options["directed"]:
@@ -89,6 +93,13 @@ def _amended(request: Json, options: dict[str, Any]) -> Json:
         if problem.get("type") in ("graph", "grid") and not {"start", "goal", "goals"} & problem.keys():
             raise Failure("Say where the path runs with --start and --goal.")
     return request
+
+
+def _in_terms_of(source: Source, job: Json) -> Json:
+    """Add what only the file knows: its warnings, and the names of a tour's places."""
+    if source.places and (tour := (job["result"] or {}).get("solution")):
+        job["result"]["solution"] = [source.places[city] for city in tour]
+    return job | {"warnings": [*source.warnings, *job["warnings"]]}
 
 
 def _exit_code(job: Json) -> Exit:

@@ -19,7 +19,9 @@ def deepen(*words, sent=None):
 
 
 def solved(*words, sent=None):
-    return json.loads(deepen("solve", *words, "--json", sent=sent).stdout)
+    run = deepen("solve", *words, "--json", sent=sent)
+    assert run.stdout, run.stderr
+    return json.loads(run.stdout)
 
 
 @pytest.fixture(params=["local", "service"])
@@ -75,7 +77,7 @@ def test_the_exit_code_tells_the_outcome(where):
     ("words", "sent", "said"),
     [
         (["missing.json"], None, "missing.json: No such file"),
-        ([], '{"type":\n oops}', "Line 2, column 2"),
+        ([], '{"type":\n oops}', "line 2 column 2"),
         ([], "[1]", "Expected an object"),
         ([], "a,b,1\n", "--start and --goal"),
         (["--start", "here", "--goal", "1,1"], {"type": "grid", "rows": ["."]}, "X,Y"),

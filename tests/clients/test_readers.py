@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
-from service.cli.readers import Hints, read_source
+from service.cli.readers import read_source
 from service.cli.readers.ends import read_end
+from service.cli.readers.source import Hints
 from service.cli.readers.text import Unreadable
 
 ROADS = [("Bern", "Zürich", 1.5), ("Zürich", "Chur", 1200)]

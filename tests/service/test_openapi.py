@@ -96,7 +96,7 @@ def test_null_stands_for_a_field_left_out_wherever_the_document_says_so(document
     schema, plain = {"$ref": "#/components/schemas/JobRequest"}, read_job(request, MemoryLibrary()).settled()
     nulls = 0
     for part, name in list(optional_fields(document, schema, request)):
-        if part is request["problem"] and name == "weight":
+        if part is request["problem"] and SCHEMAS[part["type"]].fields[name].nullable:
             continue  # Its null has a meaning.
         part[name] = None
         if is_valid(document, schema, request):

@@ -2,14 +2,11 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import orjson
-
-from service.cli.readers.edge_list import read_edge_list
+from schemas import json_text
+from service.cli.readers.sheets import read_sheet
+from service.cli.readers.source import Hints, Source
 from service.cli.readers.text import Note, Unreadable, decode
 from service.cli.terminal import Failure, note
 
@@ -41,22 +38,6 @@ SIGNATURES = {
 SNIFFED_CHARACTERS = 20_000
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What the user said about a file. Each is worked out from the file when it is None."""
-
-    format: str | None = None
-    encoding: str | None = None
-    columns: Sequence[str] | None = None
-    decimal: str | None = None
-
-
-@dataclass(frozen=True)
-class Source:
-    request: dict[str, Any]
-    pointer_prefix: str  # The start of a pointer into the request that has no counterpart in the file.
-
-
 def load_source(file: str, hints: Hints) -> Source:
     """Read a file, or standard input for "-"."""
     if file == "-" and sys.stdin.isatty():
@@ -79,9 +60,9 @@ def read_source(name: str, content: bytes, hints: Hints, note: Note) -> Source:
     if kind == "json":
         return _read_json(text)
     if kind == "csv":
-        return Source({"problem": read_edge_list(text, hints.columns, hints.decimal, note)}, "/problem")
+        return read_sheet(text, hints, note)
     problem_type, field = CARRIED[kind]
-    return Source({"problem": {"type": problem_type, field: text}}, "/problem")
+    return Source({"problem": {"type": problem_type, field: text}})
 
 
 def _sniff(text: str) -> str:
@@ -93,15 +74,15 @@ def _sniff(text: str) -> str:
 
 def _read_json(text: str) -> Source:
     try:
-        document = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise Unreadable(f"Line {error.lineno}, column {error.colno} is not JSON: {error.msg}.") from None
+        document = json_text.loads(text.encode(errors="replace"))
+    except json_text.NotJson as error:
+        raise Unreadable(str(error).replace("The body", "The file").replace(" in UTF-8", "")) from None
     if not isinstance(document, dict):
         raise Unreadable('Expected an object: a request, {"problem": …}, or a problem, {"type": …}.')
     if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
         document = document["request"]
     if "problem" in document:
-        return Source(document, "")
-    if "type" not in document and "nodes" in document and ("links" in document or "edges" in document):
-        document = {"type": "graph"} | document  # NetworkX's node-link data.
-    return Source({"problem": document}, "/problem")
+        return Source(document, pointer_prefix="")
+    if "type" not in document and "nodes" in document and document.keys() & {"links", "edges", "adjacency"}:
+        document = {"type": "graph"} | document  # NetworkX's node-link or adjacency data.
+    return Source({"problem": document})

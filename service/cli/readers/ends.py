@@ -1,11 +1,13 @@
 """Reads `--start` and `--goal` in the way that the problem's type calls for."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
 
-from service.cli.readers.table import tidy
+from engine.errors import suggest
+from service.cli.readers.sheets.table import tidy
 from service.cli.readers.text import Unreadable
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -31,6 +33,20 @@ def read_end(text: str, problem: dict[str, Any]) -> Any:
         except orjson.JSONDecodeError:
             continue
     return text
+
+
+def read_tour_ends(start: str | None, goal: str | None, places: Sequence[str | int]) -> dict[str, Any]:
+    """Return the fields of a tour between places that are given by name. One with a goal does not return."""
+    first = 0 if start is None else _find_place(start, places)
+    last = first if goal is None else _find_place(goal, places)
+    return {"start": first} | ({} if last == first else {"end": last, "closed": False})
+
+
+def _find_place(text: str, places: Sequence[str | int]) -> int:
+    names = list(map(str, places))
+    if tidy(text) not in names:
+        raise Unreadable(f"There is no place {text!r}. {suggest(text, names)}")
+    return names.index(tidy(text))
 
 
 def _has_name(graph: dict[str, Any], name: str) -> bool:

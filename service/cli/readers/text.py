@@ -1,25 +1,21 @@
-"""Turns a file's bytes into text, whichever way they were saved."""
+"""Turns a file's bytes into text."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Callable
+
+import chardet
 
 from service.cli.terminal import Failure
 
 Note = Callable[[str], None]  # Tells the user of a choice that was made for them.
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# What spreadsheets and editors save. Among more code pages, a short file would be a matter of luck.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 GZIP_MARK = b"\x1f\x8b"
 DOS_END_OF_FILE = "\x1a"
+NOT_TEXT = "This is not a text file. If it is, name its encoding with --encoding."
 
 
 class Unreadable(Failure):
@@ -35,7 +31,9 @@ def decode(content: bytes, encoding: str | None, note: Note) -> str:
             raise Unreadable(f"This gzip file is damaged: {error}.") from None
     if content.startswith(WORKBOOK_MARKS):
         raise Unreadable("This is a workbook or an archive. Save the sheet as CSV, or unpack the file.")
-    encoding = encoding or _guess_encoding(content, note)
+    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Unreadable(NOT_TEXT)
     try:
         text = content.decode(encoding)
     except LookupError:
@@ -44,21 +42,8 @@ def decode(content: bytes, encoding: str | None, note: Note) -> str:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise Unreadable(f"Line {line} is not {encoding}. Name the file's encoding with --encoding.") from None
     if "\0" in text:
-        raise Unreadable("This is not a text file. If it is, name its encoding with --encoding.")
+        raise Unreadable(NOT_TEXT)
+    if encoding == "Windows-1252":
+        note("The file is not UTF-8, so it was read as cp1252. If names look wrong, use --encoding.")
     text = text.replace("\ufeff", "").rstrip(DOS_END_OF_FILE)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _guess_encoding(content: bytes, note: Note) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return encoding
-    head = content[:1000]
-    if head.count(0) > len(head) // 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        note("The file is not UTF-8, so it was read as cp1252. If names look wrong, use --encoding.")
-        return "cp1252"
-    return "utf-8"

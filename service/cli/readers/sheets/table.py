@@ -24,20 +24,26 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-def read_table(text: str) -> tuple[list[Row], str]:
-    """Return the rows that hold anything, all of one length and with no empty column, and their separator."""
+class Table(NamedTuple):
+    rows: list[Row]  # Those that hold anything, all of one length and with no empty column.
+    separator: str
+
+
+def read_table(text: str) -> Table:
     if hint := SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
         separator = _separator(text[:SAMPLE_CHARACTERS])
     rows = _split(text, separator, strict=True)
-    width = max((len(row.cells) for row in rows), default=0)
+    if not rows:
+        raise Unreadable("Every cell is empty.")
+    width = max(len(row.cells) for row in rows)
     for row in rows:
         row.cells.extend([""] * (width - len(row.cells)))
     used = [column for column in range(width) if any(row.cells[column] for row in rows)]
     if len(used) < width:
         rows = [Row(row.line, [row.cells[column] for column in used]) for row in rows]
-    return rows, separator
+    return Table(rows, separator)
 
 
 def tidy(cell: str) -> str:

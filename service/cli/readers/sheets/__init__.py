@@ -1,0 +1,14 @@
+"""Reads a CSV file, as spreadsheets save it: a square table of distances, a list of places or a list of edges."""
+
+from service.cli.readers.sheets.edge_list import read_edge_list
+from service.cli.readers.sheets.matrix import read_matrix
+from service.cli.readers.sheets.places import read_places
+from service.cli.readers.sheets.table import read_table
+from service.cli.readers.source import Hints, Source
+from service.cli.readers.text import Note
+
+
+def read_sheet(text: str, hints: Hints, note: Note) -> Source:
+    table = read_table(text)
+    # Almost any table can be read as an edge list, so that comes last.
+    return read_matrix(table, hints, note) or read_places(table, hints, note) or read_edge_list(table, hints, note)

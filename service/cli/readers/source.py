@@ -1,0 +1,23 @@
+"""What a reader is told about a file, and what it returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user said about a file. Each is worked out from the file when it is None."""
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: Sequence[str] | None = None
+    decimal: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    request: dict[str, Any]
+    pointer_prefix: str = "/problem"  # The start of a pointer into the request that has no counterpart in the file.
+    warnings: Sequence[str] = ()  # About data in the file that the request leaves out.
+    places: Sequence[str | int] = ()  # The names of a tour's cities, which the request knows only by index.
