@@ -28,22 +28,19 @@ def rounded(value):
 
 
 def signature():
-    totals = {}
+    """A line for each request, so that a diff says which search changed."""
     for example in list_examples()["examples"]:
         problem = example["request"]["problem"]
         built = read_problem(problem, MemoryLibrary())
-        for family, algorithms in registry.FAMILIES.items():
-            for algorithm in algorithms:
-                if algorithm.fits(built) and algorithm.name not in UNPINNED:
-                    job = solve(problem, algorithm.name, nodes=NODES)
-                    nodes, digest = totals.get((family, algorithm.name), (0, b""))
-                    digest = hashlib.sha256(digest + orjson.dumps(rounded(job["result"]))).digest()
-                    totals[family, algorithm.name] = nodes + job["stats"]["nodes"], digest
-    return [f"{' '.join(name)}: {nodes} nodes, {digest.hex()[:12]}" for name, (nodes, digest) in sorted(totals.items())]
+        for algorithm in registry.ALGORITHMS:
+            if algorithm.fits(built) and algorithm.name not in UNPINNED:
+                job = solve(problem, algorithm.name, nodes=NODES)
+                digest = hashlib.sha256(orjson.dumps(rounded(job["result"]))).hexdigest()[:12]
+                yield f"{algorithm.name} {example['name']}: {job['stats']['nodes']} nodes, {digest}"
 
 
 def test_every_algorithm_does_with_the_examples_what_it_did_before():
-    lines = signature()
+    lines = sorted(signature())
     if os.environ.get("RECORD_SIGNATURE"):
         SIGNATURE.write_text("".join(line + "\n" for line in lines))
-    assert lines == SIGNATURE.read_text().splitlines()
+    assert sorted(set(lines) ^ set(SIGNATURE.read_text().splitlines())) == []
