@@ -16,6 +16,10 @@ run: runtime  ## Start the service
 
 runtime: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
 	@$(BIN)/python tools/get_program.py redis
+	@$(BIN)/python tools/compiled_modules.py > $(VENV)/modules.new
+	@cmp -s $(VENV)/modules.new $(VENV)/modules || touch engine/meson.build  # Meson then lists them again.
+	@mv $(VENV)/modules.new $(VENV)/modules
+	@$(BIN)/python -c 'import engine'  # Compiles what has changed.
 
 install: runtime $(VENV)/installed-dev  ## The same, and the tools for tests and lint
 
