@@ -60,7 +60,7 @@ class Algorithm:
     `search(problem, budget, rng, **params)` returns a `Result`; it is given every parameter, defaults filled in.
     `prepare(problem, **params)` builds what depends only on the problem, before the clock starts.
     `check(problem, params, limits)` raises `Invalid`, placed from the request's root, for what no one `Param` can see.
-    An algorithm that `learns` also gets `workshop=`, where it keeps its models.
+    An algorithm that `learns` also gets `model_store=`, where it keeps its models.
     """
 
     name: str

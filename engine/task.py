@@ -8,10 +8,10 @@ from engine.algorithm import Algorithm, resolve
 from engine.budget import Budget
 from engine.errors import within
 from engine.limits import Limits
+from engine.model_store import ModelStore
 from engine.problem import Problem
 from engine.result import Result
 from engine.rng import Random
-from engine.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Task:
         self,
         stop_flag: Any = None,
         publish: Callable[[Result], None] | None = None,
-        workshop: Workshop | None = None,
+        model_store: ModelStore | None = None,
     ) -> Result:
         """Search, after `prepare`. Raises `Fault` if the caller's own rules go wrong. See `Budget` for `stop_flag`."""
 
@@ -42,7 +42,7 @@ class Task:
                 publish(self._complete(self.problem.concluded(result, final=False), budget, stop_reason=None))
 
         search = resolve(self.algorithm.search)
-        extras = {"workshop": workshop} if self.algorithm.learns else {}
+        extras = {"model_store": model_store} if self.algorithm.learns else {}
         budget = Budget(self.limits, stop_flag, publish_counted if publish else None)
         with within("problem"):
             try:

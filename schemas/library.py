@@ -22,7 +22,7 @@ def content_id(content: bytes) -> str:
 
 
 class MemoryLibrary:
-    """A `Library` and a `Workshop` for searches that run without a service."""
+    """A `Library` and a `ModelStore` for searches that run without a service."""
 
     def __init__(self) -> None:
         self.problems: dict[str, Any] = {}

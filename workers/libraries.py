@@ -1,4 +1,4 @@
-"""The `Library` and the `Workshop` on Redis."""
+"""The `Library` and the `ModelStore` on Redis."""
 
 import logging
 from typing import Any

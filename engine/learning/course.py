@@ -19,9 +19,9 @@ from engine.learning.model_file import write_model
 from engine.learning.record import Record
 from engine.learning.replay import Examples, Replay
 from engine.learning.training import Adam, losses_and_gradients
+from engine.model_store import ModelStore
 from engine.result import Outcome, Result
 from engine.rng import Random
-from engine.workshop import Workshop
 
 SURVEY_GAMES = 64
 ROUND_POSITIONS = 1024  # Played between two spells of training.
@@ -49,13 +49,15 @@ class Method:
 
 
 class Course:
-    def __init__(self, problem: GameProblem, budget: Budget, rng: Random, workshop: Workshop, method: Method) -> None:
-        self.game, self.budget, self.rng, self.workshop, self.method = problem.game, budget, rng, workshop, method
+    def __init__(
+        self, problem: GameProblem, budget: Budget, rng: Random, model_store: ModelStore, method: Method
+    ) -> None:
+        self.game, self.budget, self.rng, self.model_store, self.method = problem.game, budget, rng, model_store, method
         self.checkpoint_due_ms = budget.elapsed_ms() + CHECKPOINT_GAP_MS
 
     def run(self, start: Model | None) -> Result:
         """Learn until the budget ends: from the checkpoint if there is one, else from `start`, else from nothing."""
-        if checkpoint := self.workshop.load_checkpoint():
+        if checkpoint := self.model_store.load_checkpoint():
             self.record = Record.restore(checkpoint)
             self.budget.resume(self.record.games, self.record.elapsed_ms)
         else:
@@ -68,7 +70,7 @@ class Course:
                     self._round()
         except MemoryError:
             self.budget.end_because("memory")
-        return self._result(None if self.budget.error else self.workshop.save_model(write_model(self.record.best())))
+        return self._result(None if self.budget.error else self.model_store.save_model(write_model(self.record.best())))
 
     def _first_model(self, start: Model | None) -> Model:
         encoding = start.encoding if start else self._survey()
@@ -132,7 +134,7 @@ class Course:
             if score is not None:
                 self.record.add_test(score, games, self.budget.elapsed_ms())
         if self.budget.elapsed_ms() >= self.checkpoint_due_ms and self.budget.alive():
-            self.workshop.save_checkpoint(self.record.checkpoint(self.budget.elapsed_ms()))
+            self.model_store.save_checkpoint(self.record.checkpoint(self.budget.elapsed_ms()))
             self.checkpoint_due_ms = self.budget.elapsed_ms() + CHECKPOINT_GAP_MS
 
     def _play(self) -> None:

@@ -8,9 +8,9 @@ from engine.learning.actors import GreedyActor, SearchingActor
 from engine.learning.course import Course, Method
 from engine.learning.examiner import Examiner, at_random, searching
 from engine.learning.model import Model
+from engine.model_store import ModelStore
 from engine.result import Result
 from engine.rng import Random
-from engine.workshop import Workshop
 
 TEST_SIMULATIONS = 100
 WIDEST_POLICY = 400  # All of Go's moves. In a wider position, an example leaves out some that the search never tried.
@@ -20,7 +20,7 @@ def self_play(
     problem: GameProblem,
     budget: Budget,
     rng: Random,
-    workshop: Workshop,
+    model_store: ModelStore,
     model: Model | None,
     simulations: int,
     trace_decay: float,
@@ -42,14 +42,14 @@ def self_play(
         window=300_000,
         learning_rate=learning_rate,
     )
-    return Course(problem, budget, rng, workshop, method).run(model)
+    return Course(problem, budget, rng, model_store, method).run(model)
 
 
 def td_learning(
     problem: GameProblem,
     budget: Budget,
     rng: Random,
-    workshop: Workshop,
+    model_store: ModelStore,
     model: Model | None,
     exploration: float | None,
     trace_decay: float,
@@ -73,4 +73,4 @@ def td_learning(
         window=50_000,
         learning_rate=learning_rate,
     )
-    return Course(problem, budget, rng, workshop, method).run(model)
+    return Course(problem, budget, rng, model_store, method).run(model)

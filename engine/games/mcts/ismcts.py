@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.algorithms.forest import grow_forest
-from engine.games.algorithms.information_tree import InformationTree
 from engine.games.answer import Candidate, answer, finished
 from engine.games.fallback import fall_back, take_win
 from engine.games.hidden import HiddenGame
+from engine.games.mcts.forest import grow_forest
+from engine.games.mcts.information_tree import InformationTree
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random

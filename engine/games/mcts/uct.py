@@ -8,20 +8,20 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import COMPLETED, OUT_OF_DEPTH, Budget
-    from engine.games.algorithms.proofs import Prover
-    from engine.games.algorithms.rave import Rave
-    from engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from engine.games.mcts.proofs import Prover
+    from engine.games.mcts.rave import Rave
+    from engine.games.mcts.search_tree import NOWHERE, ROOT, Node, SearchTree
     from engine.games.placement import PlacementGame
     from engine.memory import Block
     from engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, Budget
-    from cython.cimports.engine.games.algorithms.proofs import Prover
-    from cython.cimports.engine.games.algorithms.rave import Rave
-    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, ROOT, Node, SearchTree
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from cython.cimports.engine.games.mcts.proofs import Prover
+    from cython.cimports.engine.games.mcts.rave import Rave
+    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT, Node, SearchTree
     from cython.cimports.engine.games.placement import PlacementGame
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt

@@ -12,9 +12,9 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.algorithms.move_stack import AS_GIVEN
-    from engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Table
-    from engine.games.algorithms.walker import Walker
+    from engine.games.alphabeta.move_picker import AS_GIVEN
+    from engine.games.alphabeta.search_thread import Walker
+    from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Table
     from engine.games.game import CHANCE, OVER, TO_SEARCH, Game
     from engine.native import INFINITY, nextafter
 
@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.algorithms.move_stack import AS_GIVEN, Frame
-    from cython.cimports.engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
-    from cython.cimports.engine.games.algorithms.walker import Walker
+    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, Frame
+    from cython.cimports.engine.games.alphabeta.search_thread import Walker
+    from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
     from cython.cimports.engine.games.game import CHANCE, OVER, TO_SEARCH, Game
     from cython.cimports.engine.native import INFINITY, nextafter
 

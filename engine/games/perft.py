@@ -11,14 +11,14 @@ from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from engine.games.algorithms.move_stack import AS_GIVEN, DEEPEST_PLY, MoveStack
+    from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
     from engine.games.game import OVER, Game
     from engine.rng import Random
 
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.algorithms.move_stack import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
+    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
     from cython.cimports.engine.games.game import OVER, Game
     from cython.cimports.engine.rng import Random
 

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.algorithms.move_stack import CLAIM_BYTES
+from engine.games.alphabeta.move_picker import CLAIM_BYTES
 from engine.games.answer import Candidate, Proof
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
-    from engine.games.algorithms.move_stack import DEEPEST_PLY, MoveStack
-    from engine.games.algorithms.transpositions import NO_BOUND, Table
+    from engine.games.alphabeta.move_picker import DEEPEST_PLY, MoveStack
+    from engine.games.alphabeta.transpositions import NO_BOUND, Table
     from engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
     from engine.memory import Block
     from engine.native import INFINITY, atomic_write, fabs
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.algorithms.move_stack import DEEPEST_PLY, Frame, MoveStack
-    from cython.cimports.engine.games.algorithms.transpositions import NO_BOUND, Entry, Table
+    from cython.cimports.engine.games.alphabeta.move_picker import DEEPEST_PLY, Frame, MoveStack
+    from cython.cimports.engine.games.alphabeta.transpositions import NO_BOUND, Entry, Table
     from cython.cimports.engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, atomic_write, fabs

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engine.budget import Budget
-from engine.games.algorithms.team import Team
-from engine.games.algorithms.transpositions import Table
+from engine.games.alphabeta.thread_pool import Team
+from engine.games.alphabeta.transpositions import Table
 from engine.games.game import Game
 
 DEPTH_FOR_ASPIRATION = 5

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.algorithms.search_tree import NOWHERE, SearchTree
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from engine.games.mcts.search_tree import NOWHERE, SearchTree
     from engine.native import memcpy
 else:
-    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, SearchTree
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, SearchTree
     from cython.cimports.engine.native import memcpy
 
 

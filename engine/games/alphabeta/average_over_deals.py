@@ -11,24 +11,24 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.algorithms.walker import candidate, proof
+from engine.games.alphabeta.search_thread import candidate, proof
 from engine.games.answer import Candidate, answer, finished
 from engine.games.fallback import guess
 from engine.result import Result
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.algorithms.solver import Solver
-    from engine.games.algorithms.transpositions import Table
-    from engine.games.algorithms.walker import final_result
+    from engine.games.alphabeta.search_thread import final_result
+    from engine.games.alphabeta.solver import Solver
+    from engine.games.alphabeta.transpositions import Table
     from engine.games.game import OVER
     from engine.games.hidden import HiddenGame
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.algorithms.solver import Solver
-    from cython.cimports.engine.games.algorithms.transpositions import Table
-    from cython.cimports.engine.games.algorithms.walker import final_result
+    from cython.cimports.engine.games.alphabeta.search_thread import final_result
+    from cython.cimports.engine.games.alphabeta.solver import Solver
+    from cython.cimports.engine.games.alphabeta.transpositions import Table
     from cython.cimports.engine.games.game import OVER
     from cython.cimports.engine.games.hidden import HiddenGame
     from cython.cimports.engine.rng import Random

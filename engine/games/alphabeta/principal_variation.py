@@ -12,8 +12,8 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Table
-    from engine.games.algorithms.walker import Walker, final_result, guessed_result
+    from engine.games.alphabeta.search_thread import Walker, final_result, guessed_result
+    from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Table
     from engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, Game
     from engine.native import INFINITY, fabs, highest_bit, nextafter
 
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.algorithms.move_stack import Frame
-    from cython.cimports.engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
-    from cython.cimports.engine.games.algorithms.walker import Walker, final_result, guessed_result
+    from cython.cimports.engine.games.alphabeta.move_picker import Frame
+    from cython.cimports.engine.games.alphabeta.search_thread import Walker, final_result, guessed_result
+    from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
     from cython.cimports.engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, Game
     from cython.cimports.engine.native import INFINITY, fabs, highest_bit, nextafter
 

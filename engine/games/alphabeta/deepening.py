@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.algorithms.iterations import Iterations, Scored
-from engine.games.algorithms.transpositions import Table
+from engine.games.alphabeta.root_search import Iterations, Scored
+from engine.games.alphabeta.transpositions import Table
 from engine.games.answer import Candidate, answer
 from engine.games.fallback import fall_back, take_win
 from engine.games.game import Game

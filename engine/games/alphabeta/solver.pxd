@@ -1,7 +1,7 @@
 cimport cython
 
-from engine.games.algorithms.move_stack cimport Frame
-from engine.games.algorithms.walker cimport Walker
+from engine.games.alphabeta.move_picker cimport Frame
+from engine.games.alphabeta.search_thread cimport Walker
 
 
 @cython.final

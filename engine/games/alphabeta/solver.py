@@ -8,8 +8,8 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Table
-    from engine.games.algorithms.walker import Walker, final_result
+    from engine.games.alphabeta.search_thread import Walker, final_result
+    from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Table
     from engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
     from engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.algorithms.move_stack import Frame
-    from cython.cimports.engine.games.algorithms.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, Table
-    from cython.cimports.engine.games.algorithms.walker import Walker, final_result
+    from cython.cimports.engine.games.alphabeta.move_picker import Frame
+    from cython.cimports.engine.games.alphabeta.search_thread import Walker, final_result
+    from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, Table
     from cython.cimports.engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
     from cython.cimports.engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.algorithms.search_tree import NOWHERE, SearchTree
+    from engine.games.mcts.search_tree import NOWHERE, SearchTree
     from engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
     from engine.native import INFINITY, memset
 
     Shared: Any
 else:
-    from cython.cimports.engine.games.algorithms.search_tree import NOWHERE, SearchTree
+    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, SearchTree
     from cython.cimports.engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
     from cython.cimports.engine.native import INFINITY, memset
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.algorithms.walker import candidate, is_decisive, proof
+from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
 from engine.games.answer import answer, finished
 from engine.games.fallback import guess, warned
 from engine.games.problem import GameProblem
@@ -15,8 +15,8 @@ from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from engine.games.algorithms.move_stack import AS_GIVEN, DEEPEST_PLY, MoveStack
-    from engine.games.algorithms.walker import final_result, guessed_result
+    from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
+    from engine.games.alphabeta.search_thread import final_result, guessed_result
     from engine.games.game import OVER, Game
     from engine.native import INFINITY, memcpy
     from engine.rng import Random
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.algorithms.move_stack import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
-    from cython.cimports.engine.games.algorithms.walker import final_result, guessed_result
+    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
+    from cython.cimports.engine.games.alphabeta.search_thread import final_result, guessed_result
     from cython.cimports.engine.games.game import OVER, Game
     from cython.cimports.engine.native import INFINITY, memcpy
     from cython.cimports.engine.rng import Random

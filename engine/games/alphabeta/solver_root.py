@@ -4,11 +4,11 @@ import functools
 import math
 
 from engine.budget import Budget
-from engine.games.algorithms.iterations import Scored
-from engine.games.algorithms.solver import Solver, next_target
-from engine.games.algorithms.team import Team
-from engine.games.algorithms.transpositions import Table
-from engine.games.algorithms.walker import FASTEST_WIN, is_decisive
+from engine.games.alphabeta.root_search import Scored
+from engine.games.alphabeta.search_thread import FASTEST_WIN, is_decisive
+from engine.games.alphabeta.solver import Solver, next_target
+from engine.games.alphabeta.thread_pool import Team
+from engine.games.alphabeta.transpositions import Table
 from engine.games.game import Game
 
 FEWEST_NODES_FOR_LINE = 5_000

@@ -3,10 +3,10 @@
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.algorithms import progressive_deepening
-from engine.games.algorithms.averaging import Averaging
-from engine.games.algorithms.deepening import Deepening, judge_for
-from engine.games.algorithms.iterations import Scored
+from engine.games.alphabeta import progressive_deepening
+from engine.games.alphabeta.deepening import Deepening, judge_for
+from engine.games.alphabeta.root_search import Scored
+from engine.games.alphabeta.star1 import Averaging
 from engine.games.answer import Candidate, answer, finished, proof_of
 from engine.games.problem import GameProblem
 from engine.result import Result

@@ -1,6 +1,6 @@
 cimport cython
 
-from engine.games.algorithms.search_tree cimport SearchTree
+from engine.games.mcts.search_tree cimport SearchTree
 from engine.games.placement cimport PlacementGame
 
 

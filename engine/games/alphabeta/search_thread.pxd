@@ -1,6 +1,6 @@
 from engine.budget cimport Budget
-from engine.games.algorithms.move_stack cimport Frame, MoveStack
-from engine.games.algorithms.transpositions cimport Entry, Table
+from engine.games.alphabeta.move_picker cimport Frame, MoveStack
+from engine.games.alphabeta.transpositions cimport Entry, Table
 from engine.games.game cimport Game
 from engine.memory cimport Block
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from engine.budget import Budget
-from engine.games.algorithms.walker import NO_LIMIT, Walker, meeting_place
+from engine.games.alphabeta.search_thread import NO_LIMIT, Walker, meeting_place
 
 W = TypeVar("W", bound=Walker)
 T = TypeVar("T")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.algorithms.forest import grow_forest
-from engine.games.algorithms.search_tree import SearchTree
-from engine.games.algorithms.uct import Uct
 from engine.games.answer import Candidate, answer, finished, proof_of
 from engine.games.fallback import fall_back, take_win, warned
 from engine.games.game import Game
+from engine.games.mcts.forest import grow_forest
+from engine.games.mcts.search_tree import SearchTree
+from engine.games.mcts.uct import Uct
 from engine.games.placement import PlacementGame
 from engine.games.problem import GameProblem
 from engine.result import Result

@@ -9,11 +9,11 @@ import math
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.algorithms.deepening import Deepening, judge_for
-from engine.games.algorithms.iterations import Scored
-from engine.games.algorithms.lookahead import Lookahead
-from engine.games.algorithms.solution import Solution
-from engine.games.algorithms.walker import candidate, is_decisive, proof
+from engine.games.alphabeta.deepening import Deepening, judge_for
+from engine.games.alphabeta.principal_variation import Lookahead
+from engine.games.alphabeta.root_search import Scored
+from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
+from engine.games.alphabeta.solver_root import Solution
 from engine.games.answer import Candidate, answer, finished
 from engine.games.problem import GameProblem
 from engine.result import Result

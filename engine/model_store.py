@@ -3,7 +3,7 @@
 from typing import Protocol
 
 
-class Workshop(Protocol):
+class ModelStore(Protocol):
     def save_model(self, file: bytes) -> str:
         """Keep a model file for the caller, and return its id."""
 

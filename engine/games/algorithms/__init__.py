@@ -1,1 +1,0 @@
-"""The algorithms that pick a move. Each knows only the Game interface."""

@@ -1,0 +1,1 @@
+"""Depth-first game search: minimax, alpha-beta and what builds on them."""
