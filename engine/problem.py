@@ -1,18 +1,30 @@
 """What the registry and the runner know of any problem. Each family subclasses it around its own interface."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from engine.limits import Limits
+from engine.prepared import PREPARED, Codec
 from engine.result import Result
+
+T = TypeVar("T")
 
 
 class Problem:
     """One question for one search. It is made afresh for each job, around parts that may be cached and shared."""
 
     kind: str  # Its `type` in a request.
-    stored = False  # It came by `ref`, so preparing it for many queries is worth while.
+    ref: str | None = None  # The id of its content, if it is stored.
     warnings: tuple[str, ...] = ()  # About the input. Every result of the job lists them before the search's own.
+
+    @property
+    def stored(self) -> bool:
+        """Whether preparing it for many queries is worth while."""
+        return self.ref is not None
+
+    def prepared(self, kind: str, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
+        """Return something that depends only on the problem's lasting part. For a stored one it is made only once."""
+        return make() if self.ref is None else PREPARED.get((kind, self.ref), make, codec)
 
     def warn(self, *warnings: str) -> None:
         self.warnings += tuple(warning for warning in warnings if warning not in self.warnings)

@@ -6,9 +6,9 @@ from typing import Any
 
 from engine import registry
 from engine.algorithm import Algorithm, resolve
-from engine.cache import CACHE
 from engine.errors import Invalid, quote, suggest, within
 from engine.limits import DEFAULT_MEMORY_MB, DEFAULT_TIME_MS, DEFAULT_TIME_MS_WHEN_COUNTED, Limits
+from engine.prepared import PREPARED
 from engine.problem import Problem
 from engine.task import Task
 from schemas import base, values
@@ -152,4 +152,4 @@ def _load_model(model_id: str, library: Library) -> Any:
 
     if not library.has_model(model_id):
         raise missing
-    return CACHE.get(("model", model_id), load)
+    return PREPARED.get(("model", model_id), load)

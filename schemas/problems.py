@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.cache import CACHE
 from engine.errors import Invalid, quote, suggest, within
+from engine.prepared import PREPARED
 from engine.problem import Problem
 from schemas import constraints, games, optimisation, paths, values
 from schemas.library import Library
@@ -45,6 +45,11 @@ def check_storable(document: Any) -> BuiltProblem:
     return problem
 
 
+def share_stored(ref: str, problem: BuiltProblem) -> None:
+    """Keep what `check_storable` built, so that the first query need not build it again."""
+    PREPARED.get(("problem", ref), lambda: problem)
+
+
 def _build(document: dict[str, Any], *, whole: bool) -> BuiltProblem:
     kind = document.get("type")
     if kind is None:
@@ -74,7 +79,7 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
         if name not in query and schema.fields[name].required:
             raise Invalid(f"The stored problem has no {name}, so the job must send one.", name)
     problem = stored.pose(query)
-    problem.stored = True
+    problem.ref = document["ref"]
     return problem
 
 
@@ -89,4 +94,4 @@ def _stored(ref: str, library: Library) -> BuiltProblem:
     # Asked every time: the cache is shared between callers, and outlives a delete.
     if not library.has_problem(ref):
         raise missing
-    return CACHE.get(("problem", ref), build)
+    return PREPARED.get(("problem", ref), build)

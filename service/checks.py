@@ -7,7 +7,6 @@ import contextlib
 import os
 from typing import Any
 
-from engine.cache import CACHE
 from engine.errors import Invalid, within
 from schemas.base import MOST_FINDINGS
 from schemas.batches import BATCH_REQUEST
@@ -15,7 +14,7 @@ from schemas.games.positions import describe_position
 from schemas.jobs import Ceilings, read_job
 from schemas.json_text import dumps, loads
 from schemas.library import content_id
-from schemas.problems import check_storable
+from schemas.problems import check_storable, share_stored
 from service.destinations import check_destination
 from service.errors import document_for
 from service.settings import Settings
@@ -68,7 +67,7 @@ class Checks:
         content = dumps(dict(sorted(document.items())))
         ref = content_id(content)
         Shelf(self.store, "problems", self.owner).add(ref, content, {"type": built.schema.kind})
-        CACHE.get(("problem", ref), lambda: built)
+        share_stored(ref, built)
         return ref
 
     def model(self, body: bytes) -> str:

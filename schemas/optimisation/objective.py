@@ -3,10 +3,10 @@
 import hashlib
 from typing import Any
 
-from engine.cache import CACHE
 from engine.errors import Invalid, Place, quote, within
 from engine.optimisation.domains.described.model import Decision, Model
 from engine.optimisation.domains.described.problem import DescribedProblem
+from engine.prepared import PREPARED
 from engine.rules.decimals import DECIMALS
 from engine.rules.scaling import Scaler
 from engine.rules.scope import Scope
@@ -59,7 +59,7 @@ class ObjectiveSchema(ProblemSchema):
 
     def build(self, fields: dict[str, Any]) -> Model:
         digest = hashlib.sha256(repr(fields).encode(errors="replace")).digest()
-        return CACHE.get(("objective", digest), lambda: _read_model(fields))
+        return PREPARED.get(("objective", digest), lambda: _read_model(fields))
 
     def pose(self, built: Model, query: dict[str, Any]) -> DescribedProblem:
         return DescribedProblem(built)

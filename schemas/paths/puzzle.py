@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from engine.cache import CACHE
 from engine.errors import within
+from engine.prepared import PREPARED
 from engine.problem import Problem
 from schemas import base, values
 from schemas.paths.results import path_result_fields
@@ -45,7 +45,7 @@ class PuzzleSchema(ProblemSchema):
         document = fields["rules"]
         key = "puzzle rules", described.content_hash(document)
         with within("rules"):
-            return CACHE.get(key, lambda: PuzzleRules(PUZZLE_RULES.check(document)))
+            return PREPARED.get(key, lambda: PuzzleRules(PUZZLE_RULES.check(document)))
 
     def pose(self, built: "PuzzleRules", query: dict[str, Any]) -> Problem:
         from engine.paths.domains.described.space import PuzzleProblem

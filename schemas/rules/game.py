@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from engine.cache import CACHE
 from engine.errors import Invalid, within
 from engine.games.problem import Rulebook
+from engine.prepared import PREPARED
 from schemas import base, values
 from schemas.rules import described, fields
 
@@ -63,7 +63,7 @@ POSITION = GamePositionSchema()
 
 def read_rules(document: dict[str, Any]) -> Rulebook:
     identity = described.content_hash(document)
-    return CACHE.get(("game rules", identity), lambda: _compile(GAME_RULES.check(document), identity))
+    return PREPARED.get(("game rules", identity), lambda: _compile(GAME_RULES.check(document), identity))
 
 
 def _compile(checked: dict[str, Any], identity: str) -> Rulebook:

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from engine.paths.domains import pattern_database
+from engine.prepared import PREPARED
+from engine.prepared.memory import MemoryCache
 from schemas import local
 from tests.support import refusal, result, solve
 
@@ -118,21 +120,13 @@ def test_running_out_of_memory_ends_the_search_cleanly(algorithm):
     assert job["stats"]["nodes"] < 4 * 2**20 / 40
 
 
-def test_a_database_is_read_back_and_a_damaged_one_is_rebuilt(tmp_path, monkeypatch):
-    monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path))
-    table = pattern_database._load_or_build(3, 3, 0).table
-    (file,) = tmp_path.iterdir()
-    good, written = file.read_bytes(), file.stat().st_ino
-    assert np.array_equal(pattern_database._load_or_build(3, 3, 0).table, table) and file.stat().st_ino == written
-    for bad in (good[:500], good[:-40] + b"\x63" + good[-39:], good.replace(b"database 1", b"database 0")):
-        file.write_bytes(bad)
-        assert np.array_equal(pattern_database._load_or_build(3, 3, 0).table, table) and file.read_bytes() == good
-
-
-def test_a_cache_folder_that_cannot_be_written_is_no_obstacle(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path / "file" / "below"))
-    assert pattern_database._load_or_build(2, 3, 0).table.max() == 21  # The hardest five-puzzle.
+def test_a_database_is_read_back_from_disk(monkeypatch):
+    monkeypatch.setattr(PREPARED, "memory", MemoryCache())
+    table = pattern_database.database_for(2, 3, 0).table
+    assert table.max() == 21  # The hardest five-puzzle.
+    monkeypatch.setattr(PREPARED, "memory", MemoryCache())
+    monkeypatch.delattr(pattern_database, "fill_pattern")
+    assert np.array_equal(pattern_database.database_for(2, 3, 0).table, table)
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import weakref
 import numpy as np
 import pytest
 
-from engine.cache import CACHE
 from engine.errors import Fault
 from engine.games.domains.described.program import compile_game
 from engine.games.domains.described.rules import GameRules
+from engine.prepared import PREPARED
 from engine.rng import Random
 from schemas.refusals import errors_of
 from schemas.rules.game import GAME_RULES
@@ -188,7 +188,7 @@ def test_rules_that_would_run_for_hours_stop_with_the_budget_and_prove_nothing(a
 def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
     first, second = played(game(max_plies=77)), played(game(max_plies=77), "go")
     assert first.identity() == second.identity() != played(game(max_plies=78)).identity()
-    assert ("game rules", first.identity().split()[1]) in CACHE
+    assert ("game rules", first.identity().split()[1]) in PREPARED
     code = compile_game(GameRules(GAME_RULES.check(game()["rules"])))
     engine = weakref.ref(code.owner[0])
     del code

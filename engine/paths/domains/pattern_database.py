@@ -1,19 +1,12 @@
-"""Additive pattern databases: which tiles go together, and keeping the tables on disk."""
+"""Additive pattern databases: which tiles go together, and their tables."""
 
-import contextlib
-import hashlib
-import os
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cache import CACHE
 from engine.paths.domains.pattern_search import fill_pattern
-
-FORMAT = b"deepen pattern database 1\n"
+from engine.prepared import PREPARED, Codec
 
 # The pattern of each cell's tile, by height and width. Compact blocks catch the most tiles in one another's way.
 LAYOUTS = {
@@ -31,7 +24,7 @@ LAYOUTS = {
 
 
 @dataclass(frozen=True)
-class Database:
+class PatternDatabase:
     """`table` has each pattern's entries in turn. A pattern's n-th tile adds its cell times cells**n to the index."""
 
     patterns: list[list[int]]
@@ -42,47 +35,18 @@ class Database:
         return self.table.nbytes
 
 
-def database_for(height: int, width: int, blank: int) -> Database:
-    return CACHE.get(("pattern database", height, width, blank), lambda: _load_or_build(height, width, blank))
+CODEC = Codec[PatternDatabase](vars, lambda parts: PatternDatabase(**parts), local=True)
 
 
-def cache_folder() -> Path:
-    if named := os.environ.get("DEEPEN_CACHE_DIR"):
-        return Path(named)
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "deepen"
+def database_for(height: int, width: int, blank: int) -> PatternDatabase:
+    return PREPARED.get(("pattern database", height, width, blank), lambda: _build(height, width, blank), CODEC)
 
 
-def _load_or_build(height: int, width: int, blank: int) -> Database:
+def _build(height: int, width: int, blank: int) -> PatternDatabase:
     layout = LAYOUTS[height, width].replace(" ", "")
     patterns = [[c for c, name in enumerate(layout) if name == group and c != blank] for group in sorted(set(layout))]
     sizes = [len(layout) ** len(pattern) for pattern in patterns]
     table = np.empty(sum(sizes), np.uint8)
-    file = cache_folder() / f"sliding-{height}x{width}-{blank}.patterns"
-    header = FORMAT + f"{height} {width} {patterns}\n".encode()
-    if not _read(file, header, table):
-        for pattern, entries in zip(patterns, np.split(table, np.cumsum(sizes)[:-1]), strict=True):
-            fill_pattern(entries, height, width, pattern, blank)
-        _write(file, header, table)
-    return Database(patterns, table)
-
-
-def _read(file: Path, header: bytes, table: NDArray[np.uint8]) -> bool:
-    """Fill the table, or return false if the file is missing, of another format or damaged."""
-    try:
-        with file.open("rb") as stream:
-            if stream.read(len(header)) != header or stream.readinto(table.data) != table.size:
-                return False
-            return stream.read(64) == hashlib.sha256(table.data).digest()
-    except OSError:
-        return False
-
-
-def _write(file: Path, header: bytes, table: NDArray[np.uint8]) -> None:
-    """Put the file in place whole, or not at all: other workers may be reading, and the folder may be read-only."""
-    with contextlib.suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-            draft = Path(folder) / file.name
-            with draft.open("wb") as stream:
-                stream.writelines([header, table.data, hashlib.sha256(table.data).digest()])
-            draft.replace(file)
+    for pattern, entries in zip(patterns, np.split(table, np.cumsum(sizes)[:-1]), strict=True):
+        fill_pattern(entries, height, width, pattern, blank)
+    return PatternDatabase(patterns, table)

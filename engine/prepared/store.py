@@ -1,0 +1,104 @@
+"""Finds a prepared thing in memory, on disk or in the service's shared tier, or else makes it."""
+
+import functools
+import hashlib
+import importlib.metadata
+import platform
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from engine.prepared.background import Background
+from engine.prepared.codec import Codec, Parts, decode, encode
+from engine.prepared.disk import DEFAULT_DISK_BYTES, DiskTier
+from engine.prepared.memory import DEFAULT_MEMORY_BYTES, MemoryCache
+from engine.prepared.tier import SharedTier, Tier
+
+T = TypeVar("T")
+
+Key = tuple[str | int | bytes, ...]  # The kind of thing, and then what identifies all the content that it depends on.
+
+
+class PreparedStore:
+    """A thing without a `Codec` stays in this process. A value's `nbytes` is what it takes in memory."""
+
+    def __init__(self) -> None:
+        self.memory, self.disk = MemoryCache(), DiskTier()
+        self.shared: SharedTier | None = None
+        self.background: Background | None = None
+
+    def serve(
+        self, shared: SharedTier, memory_bytes: int = DEFAULT_MEMORY_BYTES, disk_bytes: int = DEFAULT_DISK_BYTES
+    ) -> None:
+        """Join a service. Until then, only `local` things leave the process, and nothing is made in the background."""
+        self.memory.max_bytes, self.disk.max_bytes = memory_bytes, disk_bytes
+        self.shared, self.background = shared, Background(shared, self._deliver)
+
+    def __contains__(self, key: Key) -> bool:
+        """Say whether this process holds the thing ready."""
+        return key in self.memory
+
+    def get(self, key: Key, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
+        value = self.find(key, codec)
+        if value is None:
+            self.put(key, value := make(), codec)
+        return value
+
+    def find(self, key: Key, codec: Codec[T] | None = None) -> T | None:
+        """Like `get`, but return None rather than make the thing."""
+        if (held := self.memory.find(key)) is not None or codec is None:
+            return cast(T | None, held)
+        tiers = self._tiers(codec)
+        for nearer, tier in enumerate(tiers):
+            address = address_of(key, codec.version)
+            if (content := tier.read(address)) and (parts := decode(content)) is not None:
+                for missed in tiers[:nearer]:
+                    missed.write(address, content)
+                self.memory.keep(key, value := codec.unpack(parts))
+                return value
+        return None
+
+    def has(self, key: Key, codec: Codec[Any]) -> bool:
+        """Say whether `find` is likely to succeed, without loading anything."""
+        return key in self.memory or any(tier.has(address_of(key, codec.version)) for tier in self._tiers(codec))
+
+    def put(self, key: Key, value: T, codec: Codec[T] | None = None) -> None:
+        self.memory.keep(key, value)
+        if codec:
+            self.share(key, value, codec)
+
+    def share(self, key: Key, value: T, codec: Codec[T]) -> None:
+        """Leave a thing for other processes, without holding it in this one."""
+        if (tiers := self._tiers(codec)) and (parts := codec.pack(value)) is not None:
+            content = encode(parts)
+            for tier in tiers:
+                tier.write(address_of(key, codec.version), content)
+
+    def prepare_later(self, key: Key, codec: Codec[Any], function: str, inputs: Callable[[], Parts]) -> None:
+        """Have a missing thing made in the background. The "module:function" turns `inputs` into its parts."""
+        if self.background and not self.has(key, codec):
+            self.background.start(address_of(key, codec.version), function, inputs)
+
+    def _tiers(self, codec: Codec[Any]) -> list[Tier]:
+        if self.shared is not None:
+            return [self.disk, self.shared]
+        return [self.disk] if codec.local else []
+
+    def _deliver(self, address: str, content: bytes) -> None:
+        assert self.shared is not None
+        self.shared.write(address, content)
+        self.disk.write(address, content)
+
+
+@functools.lru_cache(maxsize=256)
+def address_of(key: Key, version: int) -> str:
+    """Another release of deepen, or another kind of machine, never finds this one's things."""
+    digest = hashlib.sha256(repr((key, version, _release(), platform.machine())).encode()).hexdigest()
+    return f"{str(key[0]).replace(' ', '-')}.{digest[:40]}"
+
+
+@functools.cache
+def _release() -> str:
+    return importlib.metadata.version("deepen")
+
+
+PREPARED = PreparedStore()
