@@ -1,4 +1,5 @@
-"""The rules language: a subset of Python that is parsed, checked into a typed tree, and compiled. See docs/rules.md.
+"""The rules language: a subset of Python that is parsed, type-checked and compiled. See docs/rules.md.
 
-`scope.Scope` checks text into the nodes of `tree`, and `llvm.assembly.Assembly` turns those into machine code.
+`checker.scope.Scope` checks text into the typed nodes of `tree`, `llvm.compiler.Compiler` compiles those,
+and a `machine.Machine` runs it.
 """

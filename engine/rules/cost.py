@@ -1,4 +1,4 @@
-"""Bounds on the work of a tree, so that only what may be slow pays for counting."""
+"""Bounds on the work of a tree, so that only what may be slow has to meter its fuel."""
 
 import math
 from dataclasses import dataclass
@@ -15,17 +15,17 @@ SLOW_OPERATIONS = {"/", "//", "%", "**", *semantics.TO_REAL}
 class Cost:
     work: float = 0  # Operations, less those that burn fuel for themselves.
     turns: float = 0  # Loop turns, all told.
-    tolled: float = 0  # The operations that `work` leaves out.
+    metered: float = 0  # The operations that `work` leaves out.
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.work + other.work, self.turns + other.turns, self.tolled + other.tolled)
+        return Cost(self.work + other.work, self.turns + other.turns, self.metered + other.metered)
 
 
 class Costs:
-    """`tolls` holds the fuel to burn in each turn of a loop, or call of a function, that pays for itself."""
+    """`charges` holds the fuel to burn in each turn of a loop, or call of a function, that is metered."""
 
     def __init__(self) -> None:
-        self.tolls: dict[tree.Node | tree.Function, int] = {}
+        self.charges: dict[tree.Node | tree.Function, int] = {}
         self._functions: dict[tree.Function, Cost] = {}
 
     def of(self, *nodes: tree.Node) -> Cost:
@@ -50,8 +50,8 @@ class Costs:
         if function not in self._functions:
             cost = self.of(*function.body) + Cost(2)
             if cost.work > LITTLE_WORK:
-                self.tolls[function] = int(cost.work)
-                cost = Cost(2, cost.turns, cost.work + cost.tolled)
+                self.charges[function] = int(cost.work)
+                cost = Cost(2, cost.turns, cost.work + cost.metered)
             self._functions[function] = cost
         return self._functions[function]
 
@@ -59,7 +59,7 @@ class Costs:
         for clause in reversed(clauses):
             if isinstance(clause, tree.Range):
                 inner = self._loop(clause, _most_turns(clause), inner)
-            elif isinstance(clause, tree.Group):
+            elif isinstance(clause, tree.GroupLoop):
                 cells = math.prod(clause.cell.variable.shape[-2:])
                 inner = self._loop(clause, cells, inner + Cost(4 * len(clause.steps))) + Cost(cells // 32)
             inner += self.of(*tree.children(clause))
@@ -70,9 +70,9 @@ class Costs:
             return Cost()
         body += Cost(1, 1)
         if turns * body.work <= LITTLE_WORK:
-            return Cost(turns * body.work, turns * body.turns, turns * body.tolled)
-        self.tolls[loop] = int(body.work)
-        return Cost(body.work, turns * body.turns, turns * (body.work + body.tolled))
+            return Cost(turns * body.work, turns * body.turns, turns * body.metered)
+        self.charges[loop] = int(body.work)
+        return Cost(body.work, turns * body.turns, turns * (body.work + body.metered))
 
 
 def _most_turns(loop: tree.Range) -> float:

@@ -68,4 +68,4 @@ def apply(function: str, *arguments: Value) -> Value:
     return rough if abs(exact) > semantics.LARGEST_INTEGER else math.trunc(exact)
 
 
-DECIMALS = semantics.Arithmetic(operate, apply)
+DECIMALS = semantics.NumberSystem(operate, apply)

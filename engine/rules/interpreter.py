@@ -12,7 +12,7 @@ MOST_STEPS = 500_000
 class Interpreter:
     """Evaluates expressions that call no `def` and look at no board. Its `steps` are shared by all that it is asked."""
 
-    def __init__(self, steps: int = MOST_STEPS, arithmetic: semantics.Arithmetic = semantics.FLOATS) -> None:
+    def __init__(self, steps: int = MOST_STEPS, arithmetic: semantics.NumberSystem = semantics.FLOATS) -> None:
         self.arithmetic = arithmetic
         self.steps_left = steps
         self.bindings: dict[tree.Variable, Value] = {}
@@ -121,5 +121,5 @@ class Interpreter:
                     self._step(clause)
                     self.bindings[clause.variable] = index
                     yield from self._ways(inner)
-            case tree.Group():
+            case tree.GroupLoop():
                 raise clause.at.error("group cannot be used here.")

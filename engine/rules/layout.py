@@ -23,7 +23,7 @@ class Cells:
     storage: Storage
 
 
-class Layout:
+class MemoryLayout:
     def __init__(self, start: int = 0) -> None:
         self.cells: dict[Variable, Cells] = {}
         self.size = start  # In bytes.

@@ -5,15 +5,15 @@ from engine.budget cimport Budget
 
 cdef enum:
     HALTED = -1  # What an entry point returns after a fault, or when the budget ends inside it.
-    TOLL = 64  # The fuel for a call, and for the little work that it may do without burning any.
+    CALL_FUEL = 64  # The fuel for a call, and for the little work that it may do without burning any.
 
 
-# What compiled code knows of its caller. Each field has 8 bytes, in the order of `Context` in llvm/writer.py.
+# What compiled code knows of its caller. Each field has 8 bytes, in the order of `Context` in llvm/builder.py.
 cdef struct Context:
     long long fuel
     long long turns
     long long site
-    long long culprit
+    long long fault_value
     bint (*refuel)(Context*) noexcept nogil
     void* workspace
     void* machine
@@ -37,7 +37,7 @@ cdef class Machine:
         return self.run_on(entry, cells, out, argument)
 
     cdef inline int run_on(self, Entry entry, void* cells, void* out, long long argument) noexcept nogil:
-        self.context.fuel -= TOLL
+        self.context.fuel -= CALL_FUEL
         if self.context.fuel < 0 and not self.refuel_between_calls():
             return HALTED
         return entry(&self.context, cells, out, argument)

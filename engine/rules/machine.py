@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import Budget
 
-# Fuel is burnt at about one unit for each operation, so a tank lasts some tens of microseconds.
-TANK = cython.declare(cython.const[cython.longlong], 50_000)
+# Fuel is burnt at about one unit for each operation, so this lasts some tens of microseconds.
+FUEL_PER_CHECK = cython.declare(cython.const[cython.longlong], 50_000)
 ALLOWANCE_WITHOUT_BUDGET = cython.declare(cython.const[cython.longlong], 4_000_000_000)
 
 
@@ -44,7 +44,7 @@ class Machine:
         self.budget = budget
         self.refills = 0
         self.allowance = ALLOWANCE_WITHOUT_BUDGET
-        self.context.fuel = TANK
+        self.context.fuel = FUEL_PER_CHECK
         self.context.refuel = refuel_context
         self.context.machine = cython.cast(cython.p_void, self)
 
@@ -56,8 +56,8 @@ class Machine:
         return cython.cast(Entry, address)
 
     def refuel(self) -> cython.bint:
-        self.allowance -= TANK - self.context.fuel
-        self.context.fuel = TANK
+        self.allowance -= FUEL_PER_CHECK - self.context.fuel
+        self.context.fuel = FUEL_PER_CHECK
         self.refills += 1
         if self.budget is None:
             return self.allowance > 0
@@ -77,7 +77,7 @@ class Machine:
     def fault(self, **reproduction: Any) -> Fault:
         """Describe the fault that caused the last halt."""
         site = self.code.sites[self.context.site]
-        detail = site.detail.replace("{}", f"{self.context.culprit}")
+        detail = site.detail.replace("{}", f"{self.context.fault_value}")
         return Fault(site.at.describe(detail), *site.at.place, **reproduction)
 
 

@@ -13,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from engine.rules import decimals, semantics, tree
-from engine.rules.tree import Expression, Kind, Position, Role
+from engine.rules.tree import Expression, Kind, Location, Role
 
 LARGEST_SCALE = 10**15
 MOST_NODES = 200_000  # A function is scaled once for each set of scales that it is called with.
@@ -179,7 +179,7 @@ class Scaler:
                     raise NotDecimal
                 fractions.append(fraction)
                 scale = _limited(math.lcm(scale, fraction.denominator))
-            wholes = np.array([_number(Position(()), int(fraction * scale)).value for fraction in fractions])
+            wholes = np.array([_number(Location(()), int(fraction * scale)).value for fraction in fractions])
             self._tables[constant] = tree.constant(constant.name, wholes[places].reshape(constant.shape)), scale
         if (table := self._tables[constant]) is None:
             raise NotDecimal
@@ -255,7 +255,7 @@ def _limited(scale: int) -> int:
     return scale
 
 
-def _number(at: Position, whole: int) -> tree.Number:
+def _number(at: Location, whole: int) -> tree.Number:
     if abs(whole) > semantics.LARGEST_INTEGER:
         raise NotDecimal
     return tree.Number(at, Kind.REAL, float(whole))
@@ -265,7 +265,7 @@ def _as_real(node: Expression) -> Expression:
     return node if node.kind is Kind.REAL else tree.Apply(node.at, Kind.REAL, "float", (node,))
 
 
-def _arithmetic(at: Position, left: Expression, symbol: str, right: Expression) -> Expression:
+def _arithmetic(at: Location, left: Expression, symbol: str, right: Expression) -> Expression:
     """A chain is worked from the left, so it may be extended, which keeps a long sum shallow."""
     kind = Kind.REAL if symbol == "/" else tree.common_kind(left, right)
     if isinstance(left, tree.Arithmetic):

@@ -120,14 +120,14 @@ def apply(function: str, *arguments: Value) -> Value:
     return _attempt(function, FUNCTIONS[function], *arguments)
 
 
-class Arithmetic(NamedTuple):
+class NumberSystem(NamedTuple):
     """How constants are worked out: in floats, or in `decimals`."""
 
     operate: Callable[[str, Value, Value], Value]
     apply: Callable[..., Value]
 
 
-FLOATS = Arithmetic(operate, apply)
+FLOATS = NumberSystem(operate, apply)
 
 
 def _attempt(name: str, operation: Callable[..., Any], *arguments: Value) -> Value:

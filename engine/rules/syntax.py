@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import Invalid, Place, quote
-from engine.rules.tree import Position
+from engine.rules.tree import Location
 
 DEEPEST_NESTING = 100
 LONGEST_NAME = 64
@@ -17,18 +17,18 @@ TOO_DEEP = f"This is nested deeper than {DEEPEST_NESTING} levels, or is too long
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceMap:
     """Maps the parser's positions back to the text as it was sent."""
 
     place: Place
     lines_added: int = 0
     columns_removed: int = 0
 
-    def at(self, node: Any) -> Position:
+    def at(self, node: Any) -> Location:
         return self.position(node.lineno, node.col_offset + 1)
 
-    def position(self, line: int, column: int) -> Position:
-        return Position(self.place, max(1, line - self.lines_added), column + self.columns_removed)
+    def position(self, line: int, column: int) -> Location:
+        return Location(self.place, max(1, line - self.lines_added), column + self.columns_removed)
 
 
 def text_of(written: object, place: Place) -> str:
@@ -45,27 +45,27 @@ def text_of(written: object, place: Place) -> str:
     return "\n".join(written).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def parse_block(text: str, place: Place) -> tuple[list[ast.stmt], Source]:
+def parse_block(text: str, place: Place) -> tuple[list[ast.stmt], SourceMap]:
     flush = textwrap.dedent(text)
     margins = (len(old) - len(new) for old, new in zip(text.split("\n"), flush.split("\n"), strict=True) if new)
-    source = Source(place, columns_removed=next(margins, 0))
+    source = SourceMap(place, columns_removed=next(margins, 0))
     return _parse(flush, "exec", source).body, source
 
 
-def parse_expression(text: str, place: Place) -> tuple[ast.expr, Source]:
+def parse_expression(text: str, place: Place) -> tuple[ast.expr, SourceMap]:
     if not text.strip():
         raise Invalid("Expected an expression, and this is empty.", *place)
     if "\n" not in text.rstrip():
-        source = Source(place, columns_removed=len(text) - len(text.lstrip()))
+        source = SourceMap(place, columns_removed=len(text) - len(text.lstrip()))
         return _parse(text.strip(), "eval", source).body, source
-    source = Source(place, lines_added=1)
+    source = SourceMap(place, lines_added=1)
     parsed = _parse(f"(\n{text}\n)", "eval", source).body  # The brackets let it run over several lines.
     if parsed.lineno == 1:
         raise source.position(1, 1).error("Expected one expression, with matching brackets.")
     return parsed, source
 
 
-def _parse(text: str, mode: str, source: Source) -> Any:
+def _parse(text: str, mode: str, source: SourceMap) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text, mode=mode)
@@ -117,6 +117,6 @@ _REFUSED: dict[type, str] = {
 }
 
 
-def not_in_the_language(node: ast.AST, at: Position) -> Invalid:
+def not_in_the_language(node: ast.AST, at: Location) -> Invalid:
     what = _REFUSED.get(type(node), f"`{type(node).__name__.lower()}`")
     return at.error(f"{what} is not part of the rules language.")

@@ -37,7 +37,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Position:
+class Location:
     """Where something was written: the field, and the line and column in it, both from 1."""
 
     place: Place
@@ -72,7 +72,7 @@ def constant(name: str, values: NDArray[Any]) -> Variable:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    at: Position
+    at: Location
 
 
 # Expressions. Operands are evaluated from left to right, and may be of either kind unless a class says otherwise.
@@ -189,7 +189,7 @@ class Range(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Group(Node):
+class GroupLoop(Node):
     """Go on with `row` and `column` at each cell that `steps` join to `cell` through equal cells, nearest first."""
 
     row: Variable
@@ -213,7 +213,7 @@ class Filter(Node):
     condition: Expression
 
 
-Clause = Range | Group | Let | Filter
+Clause = Range | GroupLoop | Let | Filter
 
 
 # Statements
@@ -281,7 +281,7 @@ class Return(Statement):
 class Function:
     """A `def`, checked once for each mixture of integers and reals that it is called with."""
 
-    at: Position
+    at: Location
     name: str
     parameters: tuple[Variable, ...]
     body: Block

@@ -8,8 +8,8 @@ from engine.constraints.domains.described import Described, Unknown
 from engine.constraints.draft import LARGEST_VALUE
 from engine.errors import Invalid, Place, quote, within
 from engine.rules import tree
+from engine.rules.checker.scope import Scope
 from engine.rules.decimals import DECIMALS
-from engine.rules.scope import Scope
 from schemas import base, values
 from schemas.base import array_of
 from schemas.constraints.family import OBJECTIVE_FIELDS, ConstraintSchema, solution_fields

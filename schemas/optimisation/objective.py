@@ -7,9 +7,9 @@ from engine.errors import Invalid, Place, quote, within
 from engine.optimisation.domains.described.model import Decision, Model
 from engine.optimisation.domains.described.problem import DescribedProblem
 from engine.prepared import PREPARED
+from engine.rules.checker.scope import Scope
 from engine.rules.decimals import DECIMALS
 from engine.rules.scaling import Scaler
-from engine.rules.scope import Scope
 from engine.rules.tree import Kind, Variable
 from schemas import base, values
 from schemas.optimisation import fields as shared

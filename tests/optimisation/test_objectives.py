@@ -152,7 +152,7 @@ def test_auto_follows_gradients_only_where_they_guide():
 
 def test_a_gradient_too_large_to_compile_is_known_before_the_job_starts(monkeypatch):
     """Such a job was once accepted, and then failed."""
-    monkeypatch.setattr("engine.rules.llvm.assembly.MOST_INSTRUCTIONS", 10_000)
+    monkeypatch.setattr("engine.rules.llvm.unit.MOST_INSTRUCTIONS", 10_000)
     problem = described({"x": real(1, 2)}, minimize=" + ".join(["-" * 80 + "x"] * 40))
     job = solve(problem, params={"initial": {"x": 1}}, nodes=1)
     assert (job["algorithm"], job["result"]["objective"]) == ("simulated_annealing", 40)

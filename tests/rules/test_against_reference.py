@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engine.errors import Fault
-from engine.rules.scope import Scope
+from engine.rules.checker.scope import Scope
 from tests.rules.reference import Faulted, Interpreter
 from tests.rules.support import game, legal, played
 

@@ -1,4 +1,4 @@
-"""Runs a `when` for all moves in lockstep while compiling, which leaves a formula for the legal ones.
+"""Partial evaluation: runs a `when` for all moves in lockstep, which leaves a formula for the legal ones.
 
 The parameters of each move are known, so loops unroll and indexes become numbers. Both sides of a branch are run, each
 for its own set of moves. Only the state is left unknown.
@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from engine.rules import tree
-from engine.rules.actions import Action
 from engine.rules.bitboards.sets import ANY_MOVE, NO_MOVES, Compared, Fixed, Holds, MoveSet, parts
-from engine.rules.bitboards.values import Cases, Term, Unsuited, Values, gather, numbers
+from engine.rules.bitboards.values import CaseOperations, Cases, Term, Unsupported, gather, numbers
+from engine.rules.checker.actions import Action
 from engine.rules.cost import Costs
 from engine.rules.tree import Kind, Role
 
@@ -25,7 +25,7 @@ ZERO: Cases = {0: ANY_MOVE}
 
 
 @dataclass
-class Frame:
+class CallFrame:
     """One call: every setting of each variable, oldest first, and what has been returned."""
 
     settings: dict[tree.Variable, list[tuple[MoveSet, Cases]]] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Exits:
 class Formula:
     """`legal` is right only while `doubtful`, the moves whose `when` may fault, is empty."""
 
-    at: tree.Position
+    at: tree.Location
     legal: MoveSet
     doubtful: MoveSet
     unknowns: Sequence[tree.Let]  # The numbers that it needs from the state.
@@ -65,7 +65,7 @@ def formula_for(actions: Sequence[Action], costs: Costs) -> Formula | None:
     try:
         for action in actions:
             legal |= lockstep.legal(action)
-    except (Unsuited, RecursionError):
+    except (Unsupported, RecursionError):
         return None
     doubtful, unknowns = lockstep.values.doubtful(), lockstep.values.unknowns
     needed = parts(legal, doubtful)
@@ -84,14 +84,14 @@ class Lockstep:
     """Each answer is for the `active` moves, and means nothing for the others."""
 
     def __init__(self, costs: Costs) -> None:
-        self.values = Values()
-        self.frame = Frame()
+        self.values = CaseOperations()
+        self.frame = CallFrame()
         self._cost_of = functools.cache(costs.of)
         self._variables: dict[tree.Node, set[tree.Variable]] = {}
 
     def legal(self, action: Action) -> MoveSet:
         moves = Fixed((1 << action.count) - 1 << action.first)
-        self.frame = Frame()
+        self.frame = CallFrame()
         for parameter, stride in zip(action.parameters, action.strides, strict=True):
             values = (parameter.values[move // stride % len(parameter.values)] for move in range(action.count))
             cases = gather((value, Fixed(1 << move)) for move, value in enumerate(values, action.first))
@@ -144,13 +144,13 @@ class Lockstep:
         if not active:
             return {}
         if node.kind is Kind.REAL:
-            raise Unsuited
+            raise Unsupported
         match node:
             case tree.Number(value=int(number)):
                 return {number: ANY_MOVE}
             case _ if not self._varies(node):
                 cost = self._cost_of(node)
-                values.step(cost.work + cost.tolled)
+                values.step(cost.work + cost.metered)
                 return {values.unknown(node, active): ANY_MOVE}
             case tree.Read(indexes=()):
                 return self._recall(node.variable, active)
@@ -175,7 +175,7 @@ class Lockstep:
                 return self._sum(node, active)
             case tree.Call():
                 return self._call(node, active)
-        raise Unsuited
+        raise Unsupported
 
     def _varies(self, node: tree.Expression) -> bool:
         """Say whether an expression may differ from move to move."""
@@ -213,7 +213,7 @@ class Lockstep:
         return total
 
     def _call(self, node: tree.Call, active: MoveSet) -> Cases:
-        caller, callee = self.frame, Frame()
+        caller, callee = self.frame, CallFrame()
         for parameter, argument in zip(node.function.parameters, node.arguments, strict=True):
             callee.assign(parameter, self.value(argument, active), active)
         self.frame = callee
@@ -239,8 +239,8 @@ class Lockstep:
             case tree.Range():
                 for inner in self._turns(clause, active):
                     yield from self._ways(clauses[1:], inner)
-            case tree.Group():
-                raise Unsuited
+            case tree.GroupLoop():
+                raise Unsupported
 
     def _turns(self, loop: tree.Range, active: MoveSet) -> Iterator[MoveSet]:
         """Each move has a range of its own. Yield those that have a first turn, then a second, and so on."""
@@ -248,7 +248,7 @@ class Lockstep:
         ranges = []
         for terms, moves in self.values.combinations(bounds, active):
             if (known := numbers(terms)) is None:
-                raise Unsuited
+                raise Unsupported
             if known[-1] == 0:
                 self.values.doubt(active & moves)
             else:
@@ -285,7 +285,7 @@ class Lockstep:
                     self.frame.returned += self._only(value, active)
                     active = NO_MOVES
                 case _:
-                    raise Unsuited
+                    raise Unsupported
         return active
 
     def _if(self, node: tree.If, active: MoveSet, exits: Exits) -> MoveSet:

@@ -77,7 +77,7 @@ class Faults(MoveSet):
 
 
 @dataclass(frozen=True)
-class Cell:
+class ShiftedCell:
     """For move `m`, cell `m + shift` of an array, counted row after row."""
 
     array: tree.Variable
@@ -88,7 +88,7 @@ class Cell:
 class Compared(MoveSet):
     """The moves for which `cell symbol other` holds."""
 
-    cell: Cell
+    cell: ShiftedCell
     symbol: str
     other: int | tree.Expression
 

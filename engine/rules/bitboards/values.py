@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.rules import semantics, tree
-from engine.rules.bitboards.sets import ANY_MOVE, NO_MOVES, Cell, Compared, Faults, Fixed, Holds, MoveSet
+from engine.rules.bitboards.sets import ANY_MOVE, NO_MOVES, Compared, Faults, Fixed, Holds, MoveSet, ShiftedCell
 
-Term = int | Cell | tree.Read  # The last is one of the `unknowns`, and is the same for every move.
+Term = int | ShiftedCell | tree.Read  # The last is one of the `unknowns`, and is the same for every move.
 Cases = dict[Term, MoveSet]
 
 MOST_STEPS = 20_000
@@ -15,7 +15,7 @@ MOST_TESTS = 500
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-class Unsuited(Exception):
+class Unsupported(Exception):
     """Bitboards cannot say this, or would not be quicker."""
 
 
@@ -33,7 +33,7 @@ def numbers(terms: Sequence[Term]) -> list[int] | None:
     return known if len(known) == len(terms) else None
 
 
-class Values:
+class CaseOperations:
     """Operations on cases. Each is asked for the `active` moves, and its answer means nothing for the others."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Values:
         """Bound the time that compiling takes."""
         self._steps += int(min(count, MOST_STEPS + 1))
         if self._steps > MOST_STEPS or self._tests > MOST_TESTS:
-            raise Unsuited
+            raise Unsupported
 
     def doubt(self, moves: MoveSet) -> None:
         self._doubtful |= moves
@@ -88,7 +88,7 @@ class Values:
                     together = together if isinstance(moves, Fixed) else together & moves
                 yield [term for term, _ in choice], together
 
-    def operate(self, at: tree.Position, symbol: str, left: Cases, right: Cases, active: MoveSet) -> Cases:
+    def operate(self, at: tree.Location, symbol: str, left: Cases, right: Cases, active: MoveSet) -> Cases:
         return self._compute(
             [left, right],
             active,
@@ -137,7 +137,9 @@ class Values:
         if array.values is not None:
             return gather([*singly, *((int(array.values.flat[cell]), moves) for cell, moves in cells)])
         if all(isinstance(moves, Fixed) and moves.possible.bit_count() == 1 for _, moves in cells):
-            shifted = gather((Cell(array, cell + 1 - moves.possible.bit_length()), moves) for cell, moves in cells)
+            shifted = gather(
+                (ShiftedCell(array, cell + 1 - moves.possible.bit_length()), moves) for cell, moves in cells
+            )
             if len(shifted) < len(cells) and not singly:
                 return shifted
         singly += [(self._cell_at(node, _unflatten(cell, array.shape), NO_MOVES), moves) for cell, moves in cells]
@@ -146,28 +148,28 @@ class Values:
     def _cell_at(self, node: tree.Read, indexes: Sequence[Term], at_risk: MoveSet) -> tree.Read:
         return self.unknown(tree.Read(node.at, node.kind, node.variable, _expressions(node.at, indexes)), at_risk)
 
-    def compare(self, at: tree.Position, symbol: str, left: Cases, right: Cases, active: MoveSet) -> MoveSet:
+    def compare(self, at: tree.Location, symbol: str, left: Cases, right: Cases, active: MoveSet) -> MoveSet:
         found = NO_MOVES
         for (a, b), moves in self.combinations([left, right], active):
             holds = self._compare_terms(at, symbol, a, b)
             found |= holds if active.lies_within(moves) else holds & moves
         return found
 
-    def _compare_terms(self, at: tree.Position, symbol: str, left: Term, right: Term) -> MoveSet:
+    def _compare_terms(self, at: tree.Location, symbol: str, left: Term, right: Term) -> MoveSet:
         if isinstance(left, int) and isinstance(right, int):
             return ANY_MOVE if semantics.operate(symbol, left, right) else NO_MOVES
         self._tests += 1
-        if isinstance(left, Cell) and not isinstance(right, Cell):
+        if isinstance(left, ShiftedCell) and not isinstance(right, ShiftedCell):
             return Compared(-1, left, symbol, right)
-        if isinstance(right, Cell) and not isinstance(left, Cell):
+        if isinstance(right, ShiftedCell) and not isinstance(left, ShiftedCell):
             return Compared(-1, right, MIRRORED[symbol], left)
         return Holds(-1, tree.Compare(at, tree.Kind.INTEGER, _expressions(at, [left, right]), (symbol,)))
 
 
-def _expressions(at: tree.Position, terms: Sequence[Term]) -> tuple[tree.Expression, ...]:
+def _expressions(at: tree.Location, terms: Sequence[Term]) -> tuple[tree.Expression, ...]:
     def expression(term: Term) -> tree.Expression:
-        if isinstance(term, Cell):
-            raise Unsuited  # A bitboard tells how a cell compares with a number, and no more.
+        if isinstance(term, ShiftedCell):
+            raise Unsupported  # A bitboard tells how a cell compares with a number, and no more.
         return tree.Number(at, tree.Kind.INTEGER, term) if isinstance(term, int) else term
 
     return tuple(map(expression, terms))

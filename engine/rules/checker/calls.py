@@ -1,13 +1,13 @@
-"""The second layer: the built-in functions, generators, and what loops run over."""
+"""Checks the built-in functions, generators, and what loops run over."""
 
 import ast
 from collections.abc import Iterable
 
 from engine.errors import quote, suggest
 from engine.rules import semantics, tree
-from engine.rules.checker.names import View, number, read, temporary
 from engine.rules.checker.operators import OperatorChecker, surely_inside
-from engine.rules.tree import Expression, Kind, Position
+from engine.rules.checker.symbols import View, number, read, temporary
+from engine.rules.tree import Expression, Kind, Location
 
 REDUCTIONS = ("sum", "any", "all", "min", "max")
 OF_ONE_NUMBER = ("abs", *semantics.TO_INTEGER, *semantics.TO_REAL)
@@ -24,7 +24,7 @@ class CallChecker(OperatorChecker):
         raise NotImplementedError
 
     def calls(self, node: ast.Call, built_in: str) -> bool:
-        return isinstance(node.func, ast.Name) and node.func.id == built_in and built_in not in self.names.definitions
+        return isinstance(node.func, ast.Name) and node.func.id == built_in and built_in not in self.symbols.definitions
 
     def call(self, node: ast.Call) -> Expression:
         at = self.source.at(node)
@@ -32,9 +32,9 @@ class CallChecker(OperatorChecker):
             self.value(node.func)
             raise at.error("Only a function can be called, by its name.")
         name = node.func.id
-        if name in self.names.definitions:
+        if name in self.symbols.definitions:
             return self.call_defined(name, node)
-        if name in REDUCTIONS or (name == "all_different" and self.names.has_all_different):
+        if name in REDUCTIONS or (name == "all_different" and self.symbols.has_all_different):
             return self._reduction(name, node, at)
         if name in OF_ONE_NUMBER:
             argument = self.number(*self.arguments(node, "x"))
@@ -54,7 +54,7 @@ class CallChecker(OperatorChecker):
                 raise at.error(f"{name}(…) is for looping over, as in `for … in {name}(…)`.")
             case "all_different":
                 raise at.error("all_different is only for problems of type constraints.")
-        raise at.error(f"There is no function {quote(name)}. {suggest(name, [*self.names.definitions, *BUILT_IN])}")
+        raise at.error(f"There is no function {quote(name)}. {suggest(name, [*self.symbols.definitions, *BUILT_IN])}")
 
     def arguments(self, node: ast.Call, *names: str, optional: int = 0) -> list[ast.expr]:
         if node.keywords or not len(names) - optional <= len(node.args) <= len(names):
@@ -72,7 +72,7 @@ class CallChecker(OperatorChecker):
         first_cell = view.cell(*(number(view.at, 0) for _ in view.shape))
         return tree.Choice(view.at, Kind.INTEGER, first_cell, length, length)  # Read only in case it faults.
 
-    def _inside(self, node: ast.Call, at: Position) -> Expression:
+    def _inside(self, node: ast.Call, at: Location) -> Expression:
         view = self.array(node.args[0], "an array") if node.args else None
         shape = view.shape if view else (0, 0)
         usage = ["row", "column"] if len(shape) == 2 else ["index"] * len(shape)
@@ -83,7 +83,7 @@ class CallChecker(OperatorChecker):
         )
         return tree.Logic(at, Kind.INTEGER, "and", tests) if len(tests) > 1 else tests[0]
 
-    def _count(self, view: View, value: Expression, at: Position) -> Expression:
+    def _count(self, view: View, value: Expression, at: Location) -> Expression:
         lets, view = view.pinned()
         sought = tree.Let(at, temporary(value.kind), value)
         loops = [over(at, length) for length in view.shape]
@@ -106,7 +106,7 @@ class CallChecker(OperatorChecker):
 
     # Reductions
 
-    def _reduction(self, name: str, node: ast.Call, at: Position) -> Expression:
+    def _reduction(self, name: str, node: ast.Call, at: Location) -> Expression:
         default = None
         if name in ("min", "max") and len(node.args) == 1 and [word.arg for word in node.keywords] == ["default"]:
             default = self.number(node.keywords[0].value)
@@ -180,12 +180,12 @@ class CallChecker(OperatorChecker):
             return number(at, 0), bounds[0], number(at, 1)
         return bounds[0], bounds[1], bounds[2] if len(bounds) == 3 else number(at, 1)
 
-    def _group(self, node: ast.Call, at: Position) -> tree.Group:
+    def _group(self, node: ast.Call, at: Location) -> tree.GroupLoop:
         given = self.arguments(node, "board", "row", "column", "steps", optional=1)
         cell = self._board_cell(*given[:3])
         rows, columns = cell.variable.shape[-2:]
-        self.names.group_cells_left -= rows * columns
-        if self.names.group_cells_left < 0:
+        self.symbols.group_cells_left -= rows * columns
+        if self.symbols.group_cells_left < 0:
             raise at.error("group is written too often, or on too large a board. Put it in one function.")
         steps: Iterable[tuple[int, int]] = ORTHOGONAL_STEPS
         if len(given) == 4:
@@ -194,7 +194,7 @@ class CallChecker(OperatorChecker):
             if table.shape[1] != 2 or len(table) > MOST_STEPS:
                 raise self.source.at(given[3]).error(f"Expected {what}.")
             steps = [(down, right) for down, right in table.tolist() if abs(down) < rows and abs(right) < columns]
-        return tree.Group(at, temporary(Kind.INTEGER), temporary(Kind.INTEGER), cell, tuple(steps))
+        return tree.GroupLoop(at, temporary(Kind.INTEGER), temporary(Kind.INTEGER), cell, tuple(steps))
 
     def unpack(self, target: ast.expr, item: Item) -> list[tuple[ast.Name, Expression | View]]:
         """Pair the names after `for` with what they stand for in each turn."""
@@ -207,7 +207,7 @@ class CallChecker(OperatorChecker):
             raise at.error("A loop takes a name, or several with commas between.")
         return list(zip(names, self.spread(item, len(names), at), strict=True))
 
-    def spread(self, item: Item, count: int, at: Position) -> list[Expression]:
+    def spread(self, item: Item, count: int, at: Location) -> list[Expression]:
         """Return the `count` numbers of a row."""
         if isinstance(item, tree.Read) and item.variable.size == 0:
             return [number(at, 0)] * count  # An empty list has no rows to disagree.
@@ -220,7 +220,7 @@ class CallChecker(OperatorChecker):
         raise at.error(f"Expected {count} number{'s' * (count != 1)} to unpack, not {found}.")
 
 
-def over(at: Position, length: int) -> tree.Range:
+def over(at: Location, length: int) -> tree.Range:
     return tree.Range(at, temporary(Kind.INTEGER), number(at, 0), number(at, length), number(at, 1))
 
 

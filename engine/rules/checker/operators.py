@@ -1,4 +1,4 @@
-"""The first layer: numbers, names, indexes and operators."""
+"""Checks numbers, names, indexes and operators."""
 
 import ast
 import contextlib
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from engine.errors import quote, suggest
 from engine.rules import semantics, syntax, tree
 from engine.rules.arrays import MOST_DIMENSIONS
-from engine.rules.checker.names import Names, View, number, read
+from engine.rules.checker.symbols import SymbolTable, View, number, read
 from engine.rules.semantics import Undefined
-from engine.rules.tree import Expression, Kind, Number, Position, Role
+from engine.rules.tree import Expression, Kind, Location, Number, Role
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+",
@@ -42,9 +42,13 @@ class OperatorChecker:
     """Checks one field or one function. `local` holds the names that hide those of the problem."""
 
     def __init__(
-        self, names: Names, source: syntax.Source, parameters: Sequence[tree.Variable] = (), may_act: bool = False
+        self,
+        symbols: SymbolTable,
+        source: syntax.SourceMap,
+        parameters: Sequence[tree.Variable] = (),
+        may_act: bool = False,
     ) -> None:
-        self.names = names
+        self.symbols = symbols
         self.source = source
         self.local: dict[str, tree.Variable | View] = {parameter.name: parameter for parameter in parameters}
         self.may_act = may_act
@@ -59,23 +63,23 @@ class OperatorChecker:
 
     # Limits
 
-    def descend(self, at: Position, levels: int = 1) -> None:
+    def descend(self, at: Location, levels: int = 1) -> None:
         self.depth += levels
         self.deepest = max(self.deepest, self.depth)
-        self.names.nodes_left -= 1
+        self.symbols.nodes_left -= 1
         if self.depth > syntax.DEEPEST_NESTING:
             raise at.error(syntax.TOO_DEEP)
-        if self.names.nodes_left < 0:
+        if self.symbols.nodes_left < 0:
             raise at.error("These rules are too intricate to compile. Mix integers and floats in fewer ways.")
 
     @contextlib.contextmanager
-    def nested(self, at: Position) -> Iterator[None]:
+    def nested(self, at: Location) -> Iterator[None]:
         depth = self.depth
         self.descend(at)
         yield
         self.depth = depth
 
-    def act(self, at: Position, what: str) -> None:
+    def act(self, at: Location, what: str) -> None:
         if not self.may_act:
             raise at.error(f"{what}, which only a `do` may.")
         self.acts = True
@@ -142,7 +146,7 @@ class OperatorChecker:
                     return self.call(node)
         raise syntax.not_in_the_language(node, at)
 
-    def _literal(self, value: Any, at: Position) -> Number:
+    def _literal(self, value: Any, at: Location) -> Number:
         if not isinstance(value, int | float):
             what = "A string" if isinstance(value, str | bytes) else repr(value)
             raise at.error(f"{what} is not part of the rules language, whose values are numbers.")
@@ -150,14 +154,14 @@ class OperatorChecker:
             raise at.error("This number is too large: integers and floats have 64 bits.")
         return number(at, value)
 
-    def _name(self, name: str, at: Position) -> Expression | View:
-        found = self.local.get(name) or self.names.variables.get(name)
+    def _name(self, name: str, at: Location) -> Expression | View:
+        found = self.local.get(name) or self.symbols.variables.get(name)
         if found is None:
             if name == "pi":
                 return number(at, math.pi)
-            if name in self.names.definitions:
+            if name in self.symbols.definitions:
                 raise at.error(f"{name} is a function. Call it: {name}(…).")
-            known = [*self.local, *self.names.variables, "True", "False"]
+            known = [*self.local, *self.symbols.variables, "True", "False"]
             raise at.error(f"There is no name {quote(name)}. {suggest(name, known)}")
         if isinstance(found, View):
             return View(at, found.variable, found.indexes)
@@ -165,11 +169,11 @@ class OperatorChecker:
             self.act(at, f"This uses {name}")
         return View(at, found) if found.shape else folded(read(at, found))
 
-    def _subscript(self, node: ast.Subscript, at: Position) -> Expression | View:
+    def _subscript(self, node: ast.Subscript, at: Location) -> Expression | View:
         view = self.subscripted(node, at)
         return view if view.shape else folded(view.cell())
 
-    def subscripted(self, node: ast.Subscript, at: Position) -> View:
+    def subscripted(self, node: ast.Subscript, at: Location) -> View:
         array = self.value(node.value)
         if not isinstance(array, View):
             raise at.error("One index too many: what stands before the last brackets is already a number.")
@@ -177,7 +181,7 @@ class OperatorChecker:
             raise at.error("Give each index its own brackets: a[r][c].")
         return View(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))
 
-    def _list(self, items: list[ast.expr], at: Position) -> View:
+    def _list(self, items: list[ast.expr], at: Location) -> View:
         """A list of constants is a constant array without a name."""
         rows: list[NDArray[Any]] = []
         for item in map(self.value, items):
@@ -186,7 +190,7 @@ class OperatorChecker:
                 raise item.at.error("A list written out here may hold only constants.")
             if row.ndim == MOST_DIMENSIONS or (rows and row.shape != rows[0].shape):
                 raise item.at.error(f"An array is rectangular, and has at most {MOST_DIMENSIONS} dimensions.")
-            self.names.nodes_left -= row.size
+            self.symbols.nodes_left -= row.size
             self.descend(at, 0)
             rows.append(row)
         values = np.array(rows, dtype=None if rows else np.int64)
@@ -196,7 +200,7 @@ class OperatorChecker:
             )
         return View(at, tree.constant("the list", values))
 
-    def _chain(self, node: ast.BinOp, at: Position) -> Expression:
+    def _chain(self, node: ast.BinOp, at: Location) -> Expression:
         steps: list[ast.BinOp] = []
         first: ast.expr = node
         while isinstance(first, ast.BinOp):
@@ -204,7 +208,7 @@ class OperatorChecker:
             first = first.left
         return self.arithmetic(at, self.number(first), [(step.op, step.right) for step in reversed(steps)])
 
-    def arithmetic(self, at: Position, first: Expression, steps: list[tuple[ast.operator, ast.expr]]) -> Expression:
+    def arithmetic(self, at: Location, first: Expression, steps: list[tuple[ast.operator, ast.expr]]) -> Expression:
         operands, operators, kind = [first], list[str](), first.kind
         for operator, node in steps:
             symbol, operand = self._symbol(operator, at), self.number(node)
@@ -216,13 +220,13 @@ class OperatorChecker:
                 raise at.error(f"The operator {symbol} takes integers, not floats.")
             if not operators and isinstance(operands[0], Number) and isinstance(operand, Number):
                 with contextlib.suppress(Undefined):
-                    operands[0] = number(at, self.names.arithmetic.operate(symbol, operands[0].value, operand.value))
+                    operands[0] = number(at, self.symbols.arithmetic.operate(symbol, operands[0].value, operand.value))
                     continue
             operands.append(operand)
             operators.append(symbol)
         return tree.Arithmetic(at, kind, tuple(operands), tuple(operators)) if operators else operands[0]
 
-    def _unary(self, node: ast.UnaryOp, at: Position) -> Expression:
+    def _unary(self, node: ast.UnaryOp, at: Location) -> Expression:
         if isinstance(node.op, ast.Invert):
             raise syntax.not_in_the_language(node.op, at)
         operand = self.number(node.operand)
@@ -232,7 +236,7 @@ class OperatorChecker:
             return self.applied(at, Kind.INTEGER, "not", operand)
         return self.applied(at, operand.kind, "-", operand)
 
-    def _compare(self, node: ast.Compare, at: Position) -> Expression:
+    def _compare(self, node: ast.Compare, at: Location) -> Expression:
         first = self.number(node.left)
         if any(isinstance(operator, ast.In | ast.NotIn) for operator in node.ops):
             if len(node.ops) > 1:
@@ -242,16 +246,16 @@ class OperatorChecker:
         operators = tuple(self._symbol(operator, at) for operator in node.ops)
         return tree.Compare(at, Kind.INTEGER, (first, *map(self.number, node.comparators)), operators)
 
-    def _symbol(self, operator: ast.AST, at: Position) -> str:
+    def _symbol(self, operator: ast.AST, at: Location) -> str:
         if type(operator) not in SYMBOLS:
             raise syntax.not_in_the_language(operator, at)
         return SYMBOLS[type(operator)]
 
-    def applied(self, at: Position, kind: Kind, function: str, *arguments: Expression) -> Expression:
+    def applied(self, at: Location, kind: Kind, function: str, *arguments: Expression) -> Expression:
         values = [argument.value for argument in arguments if isinstance(argument, Number)]
         if len(values) == len(arguments):
             with contextlib.suppress(Undefined):
-                value = self.names.arithmetic.apply(function, *values)
+                value = self.symbols.arithmetic.apply(function, *values)
                 return number(at, semantics.as_real(value) if kind is Kind.REAL else value)
         return tree.Apply(at, kind, function, arguments)
 

@@ -1,21 +1,25 @@
-"""The last layer: statements, locals and the caller's own functions."""
+"""Checks statements, locals and the caller's own functions."""
 
 import ast
 from collections.abc import Sequence
 
 from engine.rules import syntax, tree
 from engine.rules.checker.calls import CallChecker
-from engine.rules.checker.names import Names, View, read, temporary
-from engine.rules.tree import Block, Expression, Kind, Position, Role, Statement
+from engine.rules.checker.symbols import SymbolTable, View, read, temporary
+from engine.rules.tree import Block, Expression, Kind, Location, Role, Statement
 
 MOST_ARGUMENTS = 32
 
 
 class StatementChecker(CallChecker):
     def __init__(
-        self, names: Names, source: syntax.Source, parameters: Sequence[tree.Variable] = (), may_act: bool = False
+        self,
+        symbols: SymbolTable,
+        source: syntax.SourceMap,
+        parameters: Sequence[tree.Variable] = (),
+        may_act: bool = False,
     ) -> None:
-        super().__init__(names, source, parameters, may_act)
+        super().__init__(symbols, source, parameters, may_act)
         self.real_locals: set[str] = set()
         self.returned: list[Expression] | None = None  # None outside a function.
         self.loops = 0
@@ -25,7 +29,7 @@ class StatementChecker(CallChecker):
     def whole_block(self, statements: list[ast.stmt], arguments: Sequence[str] = ()) -> Block:
         """A local that is ever given a float is a float throughout, so check again until no more turn up."""
         outer = self.local
-        names = [*arguments, *sorted(assigned_names(statements) - outer.keys() - self.names.variables.keys())]
+        names = [*arguments, *sorted(assigned_names(statements) - outer.keys() - self.symbols.variables.keys())]
         while True:
             known = len(self.real_locals)
             self.local = outer | {
@@ -41,7 +45,7 @@ class StatementChecker(CallChecker):
             at = self.source.at(node)
             if not isinstance(node, ast.FunctionDef):
                 raise at.error("`functions` holds nothing but defs.")
-            if node.name in self.names.definitions:
+            if node.name in self.symbols.definitions:
                 raise at.error(f"{node.name} is defined twice.")
             signature, names = node.args, [argument.arg for argument in node.args.args]
             extras = [signature.vararg, signature.kwarg, node.returns, *(each.annotation for each in signature.args)]
@@ -55,21 +59,21 @@ class StatementChecker(CallChecker):
                 raise at.error("A def takes plain names, without defaults, annotations, * or decorators.")
             if len(set(names)) < len(names) or len(names) > MOST_ARGUMENTS:
                 raise at.error(f"A def takes up to {MOST_ARGUMENTS} arguments, each with a name of its own.")
-            self.names.definitions[node.name] = node, self.source
-        for name, (node, _) in self.names.definitions.items():
+            self.symbols.definitions[node.name] = node, self.source
+        for name, (node, _) in self.symbols.definitions.items():
             self._function(name, (Kind.INTEGER,) * len(node.args.args), self.source.at(node))
 
-    def _function(self, name: str, kinds: tuple[Kind, ...], at: Position) -> tree.Function:
-        if name in self.names.being_checked:
-            circle = " calls ".join([*self.names.being_checked[self.names.being_checked.index(name) :], name])
-            raise at.error(f"Functions cannot be recursive, and {circle}. Use a loop.")
-        if (name, kinds) not in self.names.functions:
-            node, source = self.names.definitions[name]
-            checker = StatementChecker(self.names, source, may_act=True)
-            self.names.being_checked.append(name)
-            self.names.functions[name, kinds] = checker._definition(node, kinds, self.depth)
-            self.names.being_checked.pop()
-        return self.names.functions[name, kinds]
+    def _function(self, name: str, kinds: tuple[Kind, ...], at: Location) -> tree.Function:
+        if name in self.symbols.being_checked:
+            cycle = " calls ".join([*self.symbols.being_checked[self.symbols.being_checked.index(name) :], name])
+            raise at.error(f"Functions cannot be recursive, and {cycle}. Use a loop.")
+        if (name, kinds) not in self.symbols.functions:
+            node, source = self.symbols.definitions[name]
+            checker = StatementChecker(self.symbols, source, may_act=True)
+            self.symbols.being_checked.append(name)
+            self.symbols.functions[name, kinds] = checker._definition(node, kinds, self.depth)
+            self.symbols.being_checked.pop()
+        return self.symbols.functions[name, kinds]
 
     def _definition(self, node: ast.FunctionDef, kinds: tuple[Kind, ...], depth: int) -> tree.Function:
         arguments = [argument.arg for argument in node.args.args]
@@ -89,7 +93,7 @@ class StatementChecker(CallChecker):
 
     def _call(self, name: str, node: ast.Call) -> tree.Call:
         at = self.source.at(node)
-        given = self.arguments(node, *(argument.arg for argument in self.names.definitions[name][0].args.args))
+        given = self.arguments(node, *(argument.arg for argument in self.symbols.definitions[name][0].args.args))
         arguments = tuple(map(self.number, given))
         function = self._function(name, tuple(argument.kind for argument in arguments), at)
         self.descend(at, function.depth)
@@ -107,7 +111,7 @@ class StatementChecker(CallChecker):
                 block += self._statement(node, at)
         return tuple(block)
 
-    def _statement(self, node: ast.stmt, at: Position) -> Sequence[Statement]:
+    def _statement(self, node: ast.stmt, at: Location) -> Sequence[Statement]:
         match node:
             case ast.Assign():
                 return self._assign(node, at)
@@ -131,20 +135,20 @@ class StatementChecker(CallChecker):
                 value = None if node.value is None else self.number(node.value)
                 self.returned += [value] if value else []
                 return [tree.Return(at, value)]
-            case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self.names.definitions:
+            case ast.Expr(ast.Call(ast.Name(name)) as call) if name in self.symbols.definitions:
                 return [tree.Perform(at, self._call(name, call))]
             case ast.Expr():
                 self.value(node.value)
                 raise at.error("This works out a value and drops it. To assign, write a single =.")
             case ast.Global():
-                if strangers := [name for name in node.names if name not in self.names.variables]:
-                    raise at.error(f"{strangers[0]} is not state, so it cannot be global.")
+                if unknown := [name for name in node.names if name not in self.symbols.variables]:
+                    raise at.error(f"{unknown[0]} is not state, so it cannot be global.")
                 return []
             case ast.Pass():
                 return []
         raise syntax.not_in_the_language(node, at)
 
-    def _if(self, node: ast.If, at: Position) -> tree.If:
+    def _if(self, node: ast.If, at: Location) -> tree.If:
         branches = []
         rest: list[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(branch := rest[0], ast.If):
@@ -152,14 +156,14 @@ class StatementChecker(CallChecker):
             rest = branch.orelse
         return tree.If(at, tuple(branches), self._block(rest))
 
-    def _for(self, node: ast.For, at: Position) -> tree.For:
+    def _for(self, node: ast.For, at: Location) -> tree.For:
         clauses, item = self.loop(node.iter)
         outer = self.local
         opening = []
         for name, value in self.unpack(node.target, item):
             if not isinstance(value, View):
                 opening.append(self._store(name, value))
-            elif name.id in self.names.variables:
+            elif name.id in self.symbols.variables:
                 raise self.source.at(name).error(f"The name {name.id} is taken, so it cannot stand for a row.")
             else:
                 self.local = outer | {name.id: value}
@@ -175,7 +179,7 @@ class StatementChecker(CallChecker):
 
     # Assignments
 
-    def _assign(self, node: ast.Assign, at: Position) -> list[Statement]:
+    def _assign(self, node: ast.Assign, at: Location) -> list[Statement]:
         first = node.targets[0]
         if len(node.targets) == 1 and not isinstance(first, ast.Tuple | ast.List):
             return [self._store(first, self.number(node.value))]
@@ -198,7 +202,7 @@ class StatementChecker(CallChecker):
             statements += [self._store(part, read(at, let.variable)) for part, let in zip(parts, kept, strict=True)]
         return statements
 
-    def _update(self, node: ast.AugAssign, at: Position) -> list[Statement]:
+    def _update(self, node: ast.AugAssign, at: Location) -> list[Statement]:
         lets, cell = self._target(node.target).pinned()
         value = self.arithmetic(at, cell.cell(), [(node.op, node.value)])
         return [*map(assignment, lets), self._fill(cell, value)]
@@ -211,7 +215,7 @@ class StatementChecker(CallChecker):
         if isinstance(node, ast.Subscript):
             target = self.subscripted(node, at)
         elif isinstance(node, ast.Name):
-            found = self.local.get(node.id) or self.names.variables[node.id]
+            found = self.local.get(node.id) or self.symbols.variables[node.id]
             target = found if isinstance(found, View) else View(at, found)
         else:
             self.value(node)

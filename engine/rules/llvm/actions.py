@@ -7,38 +7,38 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.rules import tree
-from engine.rules.actions import Action, Parameter
+from engine.rules.checker.actions import Action, Parameter
 from engine.rules.cost import LITTLE_WORK
+from engine.rules.llvm.builder import BIT, DOUBLE, LONG, Label, Value
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import BIT, DOUBLE, LONG, Label, Value
 from engine.rules.semantics import OVERFLOW
 
-FEWEST_MOVES_WORTH_A_PREVIEW = 32
+FEWEST_MOVES_TO_SPECULATE = 32
 LARGEST_AMOUNT = 1e100  # So that sums of them stay finite.
 
 
 @dataclass(frozen=True)
-class Test:
-    """Part of a `when`. A preview is tried ahead of its turn, so it may rule moves out but may not fault."""
+class Conjunct:
+    """Part of a `when`. A speculative one is tried ahead of its turn, so it may rule moves out but may not fault."""
 
     condition: tree.Expression
-    is_preview: bool = False
+    is_speculative: bool = False
 
 
-def schedule(action: Action) -> list[list[Test]]:
+def schedule(action: Action) -> list[list[Conjunct]]:
     """Split a `when` at each `and`, and give the tests to make once 0, 1, 2, … parameters are known.
 
     Each is made as early as it can be, so that one test rules out all the combinations of the later parameters.
     """
-    levels: list[list[Test]] = [[] for _ in range(len(action.parameters) + 1)]
+    levels: list[list[Conjunct]] = [[] for _ in range(len(action.parameters) + 1)]
     level_of = {parameter.variable: level for level, parameter in enumerate(action.parameters, start=1)}
     reached = 0
     for condition in _conjuncts(action.when):
         earliest = max((level_of.get(variable, 0) for variable in tree.variables_in(condition)), default=0)
-        if earliest < reached and action.count >= FEWEST_MOVES_WORTH_A_PREVIEW:
-            levels[earliest].append(Test(condition, is_preview=True))
+        if earliest < reached and action.count >= FEWEST_MOVES_TO_SPECULATE:
+            levels[earliest].append(Conjunct(condition, is_speculative=True))
         reached = max(reached, earliest)
-        levels[reached].append(Test(condition))
+        levels[reached].append(Conjunct(condition))
     return levels
 
 
@@ -54,117 +54,117 @@ class ActionEmitter:
     """Writes into one entry point, for actions whose moves are numbered one after another."""
 
     def __init__(self, emitter: Emitter, actions: Sequence[Action]) -> None:
-        self.emitter, self.writer, self.actions = emitter, emitter.writer, actions
+        self.emitter, self.builder, self.actions = emitter, emitter.builder, actions
 
     def scan(self, found: Callable[[Value, Value], None], start: Value = None) -> None:
         """Go through the moves in order, from `start`. Emit `found(move, is_legal)` for each that may be legal."""
-        plans = [(action, levels := schedule(action), self._tolls(action, levels)) for action in self.actions]
+        plans = [(action, levels := schedule(action), self._charges(action, levels)) for action in self.actions]
         if plans:
-            self.writer.pay(sum(tolls[0] for _, _, tolls in plans), self.actions[0].when.at)
-        for action, levels, tolls in plans:
-            self._scan(action, levels, tolls, found, start)
+            self.builder.pay(sum(charges[0] for _, _, charges in plans), self.actions[0].when.at)
+        for action, levels, charges in plans:
+            self._scan(action, levels, charges, found, start)
 
     def _scan(
         self,
         action: Action,
-        levels: list[list[Test]],
-        tolls: list[int],
+        levels: list[list[Conjunct]],
+        charges: list[int],
         found: Callable[[Value, Value], None],
         start: Value,
     ) -> None:
-        writer = self.writer
-        done = skip = writer.label()
+        builder = self.builder
+        done = skip = builder.label()
         move = LONG(action.first)
         if start is not None:
-            writer.unless(writer.icmp_signed("<", start, LONG(action.first + action.count)), done)
+            builder.unless(builder.icmp_signed("<", start, LONG(action.first + action.count)), done)
         with ExitStack() as loops:
             for level, (parameter, stride) in enumerate(zip(action.parameters, action.strides, strict=True)):
                 self._tests(levels[level], skip)
                 first = LONG(0)
                 if start is not None:
-                    first = writer.udiv(writer.intrinsic("smax", writer.sub(start, move), LONG(0)), LONG(stride))
-                index, skip = loops.enter_context(writer.counting(len(parameter.values), first))
-                if tolls[level + 1]:
-                    writer.burn(tolls[level + 1], action.when.at)
+                    first = builder.udiv(builder.intrinsic("smax", builder.sub(start, move), LONG(0)), LONG(stride))
+                index, skip = loops.enter_context(builder.counting(len(parameter.values), first))
+                if charges[level + 1]:
+                    builder.burn(charges[level + 1], action.when.at)
                 self._bind(parameter, index)
-                move = writer.add(move, writer.mul(index, LONG(stride)))
+                move = builder.add(move, builder.mul(index, LONG(stride)))
             self._tests(levels[-1][:-1], skip)
             is_legal = BIT(1)
             for test in levels[-1][-1:]:  # The last test needs no branch, which would often be mispredicted.
                 self.emitter.begin(test.condition)
                 is_legal = self.emitter.truth(test.condition)
             found(move, is_legal)
-        writer.enter(done)
+        builder.enter(done)
 
-    def _tolls(self, action: Action, levels: list[list[Test]]) -> list[int]:
+    def _charges(self, action: Action, levels: list[list[Conjunct]]) -> list[int]:
         """Return the fuel to burn at each level. A level with little work in all is paid for by the one around it."""
-        tolls = [self._work(tests) for tests in levels]
+        charges = [self._work(tests) for tests in levels]
         for level in reversed(range(len(action.parameters))):
-            inner_work = tolls[level + 1] * len(action.parameters[level].values)
+            inner_work = charges[level + 1] * len(action.parameters[level].values)
             if inner_work <= LITTLE_WORK:
-                tolls[level : level + 2] = tolls[level] + inner_work, 0
-        return tolls
+                charges[level : level + 2] = charges[level] + inner_work, 0
+        return charges
 
     def require_legal(self, move: Value, otherwise: Label) -> None:
         """Go on if a move is legal, and else jump. This makes the very tests that `scan` does, so it faults alike."""
         for action in self.dispatch(move):
             tests = [test for level in schedule(action) for test in level]
-            self.writer.pay(self._work(tests), action.when.at)
+            self.builder.pay(self._work(tests), action.when.at)
             self._tests(tests, otherwise)
 
     def amount(self, what: str) -> None:
         """Write the weight or the cost of the move in the argument to `out`."""
-        writer = self.writer
-        for action in self.dispatch(writer.arguments[0]):
+        builder = self.builder
+        for action in self.dispatch(builder.arguments[0]):
             assert action.amount is not None
             amount = self.emitter.reals.double(self.emitter.evaluate(action.amount))
-            writer.require(
-                writer.fcmp_ordered(">=", amount, DOUBLE(0)), action.amount.at, f"{what} cannot be negative."
+            builder.require(
+                builder.fcmp_ordered(">=", amount, DOUBLE(0)), action.amount.at, f"{what} cannot be negative."
             )
-            writer.require(writer.fcmp_ordered("<=", amount, DOUBLE(LARGEST_AMOUNT)), action.amount.at, OVERFLOW)
-            writer.store(amount, writer.out)
+            builder.require(builder.fcmp_ordered("<=", amount, DOUBLE(LARGEST_AMOUNT)), action.amount.at, OVERFLOW)
+            builder.store(amount, builder.out)
 
     def dispatch(self, move: Value) -> Iterator[Action]:
         """Yield each action in turn, with its parameters bound, for the caller to write what happens in its case."""
-        done = self.writer.label()
+        done = self.builder.label()
         yield from self._bisect(move, self.actions, done)
-        self.writer.enter(done)
+        self.builder.enter(done)
 
     def _bisect(self, move: Value, actions: Sequence[Action], done: Label) -> Iterator[Action]:
-        writer = self.writer
+        builder = self.builder
         if len(actions) > 1:
             middle = len(actions) // 2
-            writer.unless(writer.icmp_unsigned("<", move, LONG(actions[middle].first)), later := writer.label())
+            builder.unless(builder.icmp_unsigned("<", move, LONG(actions[middle].first)), later := builder.label())
             yield from self._bisect(move, actions[:middle], done)
-            writer.position_at_end(later)
+            builder.position_at_end(later)
             yield from self._bisect(move, actions[middle:], done)
         elif actions:
             action = actions[0]
-            offset = writer.and_(writer.sub(move, LONG(action.first)), LONG(0xFFFF))  # Narrow division is cheaper.
+            offset = builder.and_(builder.sub(move, LONG(action.first)), LONG(0xFFFF))  # Narrow division is cheaper.
             for order, (parameter, stride) in enumerate(zip(action.parameters, action.strides, strict=True)):
-                index = writer.udiv(offset, LONG(stride))
-                self._bind(parameter, writer.urem(index, LONG(len(parameter.values))) if order else index)
+                index = builder.udiv(offset, LONG(stride))
+                self._bind(parameter, builder.urem(index, LONG(len(parameter.values))) if order else index)
             yield action
-            writer.leave(done)
+            builder.leave(done)
 
     def _bind(self, parameter: Parameter, index: Value) -> None:
-        writer, values = self.writer, parameter.values
+        builder, values = self.builder, parameter.values
         if isinstance(values, range):
-            value = writer.add(LONG(values.start), writer.mul(index, LONG(values.step)))
+            value = builder.add(LONG(values.start), builder.mul(index, LONG(values.step)))
         else:
-            table = self.emitter.assembly.tables.address(tree.constant("", np.array(values, dtype=np.int64)))
-            value = writer.get(writer.element(table, LONG, index))
-        self.emitter.memory.bound[parameter.variable] = writer.spanning(value, min(values), max(values))
+            table = self.emitter.unit.tables.address(builder, tree.constant("", np.array(values, dtype=np.int64)))
+            value = builder.get(builder.element(table, LONG, index))
+        self.emitter.memory.bound[parameter.variable] = builder.with_range(value, min(values), max(values))
 
-    def _work(self, tests: Sequence[Test]) -> int:
-        return int(self.emitter.assembly.costs.of(*(test.condition for test in tests)).work) + 2
+    def _work(self, tests: Sequence[Conjunct]) -> int:
+        return int(self.emitter.unit.costs.of(*(test.condition for test in tests)).work) + 2
 
-    def _tests(self, tests: Sequence[Test], otherwise: Label) -> None:
+    def _tests(self, tests: Sequence[Conjunct], otherwise: Label) -> None:
         for test in tests:
             self.emitter.begin(test.condition)
-            if test.is_preview:
-                with self.writer.forgiving(onward := self.writer.label()):
+            if test.is_speculative:
+                with self.builder.catching_faults(onward := self.builder.label()):
                     self.emitter.test(test.condition, otherwise)
-                self.writer.enter(onward)
+                self.builder.enter(onward)
             else:
                 self.emitter.test(test.condition, otherwise)

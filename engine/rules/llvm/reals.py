@@ -5,8 +5,8 @@ import math
 from llvmlite import ir
 
 from engine.rules import semantics, tree
-from engine.rules.llvm.writer import DOUBLE, LONG, Value, Writer
-from engine.rules.tree import Position
+from engine.rules.llvm.builder import DOUBLE, LONG, FunctionBuilder, Value
+from engine.rules.tree import Location
 
 WIDE = ir.IntType(128)
 INSTRUCTIONS = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
@@ -22,113 +22,113 @@ class Reals:
 
     type = DOUBLE
 
-    def lift(self, writer: Writer, double: Value) -> Value:
+    def lift(self, builder: FunctionBuilder, double: Value) -> Value:
         """Make a real that does not vary."""
         return double
 
-    def primal(self, writer: Writer, real: Value) -> Value:
+    def primal(self, builder: FunctionBuilder, real: Value) -> Value:
         """Return a real's value, as a double."""
         return real
 
-    def read(self, writer: Writer, variable: tree.Variable, index: Value, double: Value) -> Value:
+    def read(self, builder: FunctionBuilder, variable: tree.Variable, index: Value, double: Value) -> Value:
         """Make a real of what was found in a variable in memory. `index` counts its cells, row after row."""
         return double
 
-    def operate(self, writer: Writer, symbol: str, left: Value, right: Value) -> Value:
+    def operate(self, builder: FunctionBuilder, symbol: str, left: Value, right: Value) -> Value:
         """One of `+ - * / % **`."""
         if symbol == "**":
-            return writer.intrinsic("pow", left, right)
+            return builder.intrinsic("pow", left, right)
         if symbol == "%":
-            return floor_divide(writer, left, right)[1]
-        return getattr(writer, INSTRUCTIONS[symbol])(left, right)
+            return floor_divide(builder, left, right)[1]
+        return getattr(builder, INSTRUCTIONS[symbol])(left, right)
 
-    def apply(self, writer: Writer, function: str, argument: Value) -> Value:
+    def apply(self, builder: FunctionBuilder, function: str, argument: Value) -> Value:
         """One of `- abs sqrt exp log sin cos tanh`."""
         if function == "-":
-            return writer.fneg(argument)
-        return writer.intrinsic("fabs" if function == "abs" else function, argument)
+            return builder.fneg(argument)
+        return builder.intrinsic("fabs" if function == "abs" else function, argument)
 
 
-def floor_divide(writer: Writer, left: Value, right: Value) -> tuple[Value, Value]:
+def floor_divide(builder: FunctionBuilder, left: Value, right: Value) -> tuple[Value, Value]:
     """Return `left // right` and `left % right` for doubles. The remainder is exact, and gives the quotient."""
-    rest = writer.frem(left, right)
-    signs_differ = writer.xor(writer.fcmp_ordered("<", rest, DOUBLE(0)), writer.fcmp_ordered("<", right, DOUBLE(0)))
-    rounded_up = writer.and_(signs_differ, writer.fcmp_ordered("!=", rest, DOUBLE(0)))
-    quotient = writer.fsub(writer.fdiv(writer.fsub(left, rest), right), writer.uitofp(rounded_up, DOUBLE))
-    return writer.intrinsic("rint", quotient), writer.select(rounded_up, writer.fadd(rest, right), rest)
+    rest = builder.frem(left, right)
+    signs_differ = builder.xor(builder.fcmp_ordered("<", rest, DOUBLE(0)), builder.fcmp_ordered("<", right, DOUBLE(0)))
+    rounded_up = builder.and_(signs_differ, builder.fcmp_ordered("!=", rest, DOUBLE(0)))
+    quotient = builder.fsub(builder.fdiv(builder.fsub(left, rest), right), builder.uitofp(rounded_up, DOUBLE))
+    return builder.intrinsic("rint", quotient), builder.select(rounded_up, builder.fadd(rest, right), rest)
 
 
 class CheckedReals:
-    def __init__(self, writer: Writer, reals: Reals) -> None:
-        self.writer, self.reals = writer, reals
+    def __init__(self, builder: FunctionBuilder, reals: Reals) -> None:
+        self.builder, self.reals = builder, reals
 
     def constant(self, value: float) -> Value:
-        return self.reals.lift(self.writer, DOUBLE(float(value)))
+        return self.reals.lift(self.builder, DOUBLE(float(value)))
 
     def of(self, number: Value) -> Value:
         """Make a real of a number of either kind."""
         if number.type != LONG:
             return number
-        least, most = self.writer.span(number)
-        return self.constant(least) if least == most else self.reals.lift(self.writer, self.double(number))
+        least, most = self.builder.range_of(number)
+        return self.constant(least) if least == most else self.reals.lift(self.builder, self.double(number))
 
     def double(self, number: Value) -> Value:
         """Return the plain value of a number of either kind."""
-        return self.writer.sitofp(number, DOUBLE) if number.type == LONG else self.reals.primal(self.writer, number)
+        return self.builder.sitofp(number, DOUBLE) if number.type == LONG else self.reals.primal(self.builder, number)
 
-    def operate(self, at: Position, symbol: str, left: Value, right: Value) -> Value:
-        writer = self.writer
+    def operate(self, at: Location, symbol: str, left: Value, right: Value) -> Value:
+        builder = self.builder
         if symbol in ("/", "//", "%"):
-            writer.require(self._is(right, "!=", 0), at, semantics.DIVISION_BY_ZERO)
-        if symbol == "**" and not (right.type == LONG and writer.span(right)[0] >= 0):
-            writer.require(
-                writer.or_(self._is(left, "!=", 0), self._is(right, ">=", 0)), at, semantics.DIVISION_BY_ZERO
+            builder.require(self._is(right, "!=", 0), at, semantics.DIVISION_BY_ZERO)
+        if symbol == "**" and not (right.type == LONG and builder.range_of(right)[0] >= 0):
+            builder.require(
+                builder.or_(self._is(left, "!=", 0), self._is(right, ">=", 0)), at, semantics.DIVISION_BY_ZERO
             )
             exponent = self.double(right)
-            whole = writer.fcmp_ordered("==", exponent, writer.intrinsic("floor", exponent))
-            writer.require(writer.or_(self._is(left, ">=", 0), whole), at, semantics.outside_domain("**"))
+            whole = builder.fcmp_ordered("==", exponent, builder.intrinsic("floor", exponent))
+            builder.require(builder.or_(self._is(left, ">=", 0), whole), at, semantics.outside_domain("**"))
         if symbol == "//":
-            quotient, _ = floor_divide(writer, self.double(left), self.double(right))
-            return self._finite(at, self.reals.lift(writer, quotient))
-        return self._finite(at, self.reals.operate(writer, symbol, self.of(left), self.of(right)))
+            quotient, _ = floor_divide(builder, self.double(left), self.double(right))
+            return self._finite(at, self.reals.lift(builder, quotient))
+        return self._finite(at, self.reals.operate(builder, symbol, self.of(left), self.of(right)))
 
-    def apply(self, at: Position, function: str, argument: Value) -> Value:
+    def apply(self, at: Location, function: str, argument: Value) -> Value:
         if function in ROUNDINGS:
             return self._round(at, function, self.double(argument))
         if function == "float":
             return self.of(argument)
         if function in ("sqrt", "log"):
             inside = self._is(argument, ">=" if function == "sqrt" else ">", 0)
-            self.writer.require(inside, at, semantics.outside_domain(function))
-        result = self.reals.apply(self.writer, function, self.of(argument))
+            self.builder.require(inside, at, semantics.outside_domain(function))
+        result = self.reals.apply(self.builder, function, self.of(argument))
         return self._finite(at, result) if function == "exp" else result
 
     def compare_mixed(self, symbol: str, left: Value, right: Value) -> Value:
         """Compare an integer with a real. As in Python, an integer that no double holds is not rounded first."""
-        writer, a, b = self.writer, self.double(left), self.double(right)
-        rough = writer.fcmp_ordered(symbol, a, b)
-        if max(map(abs, writer.span(left if left.type == LONG else right))) <= semantics.EXACT_INTEGERS:
+        builder, a, b = self.builder, self.double(left), self.double(right)
+        rough = builder.fcmp_ordered(symbol, a, b)
+        if max(map(abs, builder.range_of(left if left.type == LONG else right))) <= semantics.EXACT_INTEGERS:
             return rough
         # Where the doubles are equal they are whole, and at most 2**63.
-        x, y = (writer.sext(each, WIDE) if each.type == LONG else None for each in (left, right))
-        real = writer.select(equal := writer.fcmp_ordered("==", a, b), a, DOUBLE(0))
-        size = writer.zext(writer.fptoui(writer.intrinsic("fabs", real), LONG), WIDE)
-        whole = writer.select(writer.fcmp_ordered("<", real, DOUBLE(0)), writer.neg(size), size)
-        return writer.select(
-            equal, writer.icmp_signed(symbol, whole if x is None else x, whole if y is None else y), rough
+        x, y = (builder.sext(each, WIDE) if each.type == LONG else None for each in (left, right))
+        real = builder.select(equal := builder.fcmp_ordered("==", a, b), a, DOUBLE(0))
+        size = builder.zext(builder.fptoui(builder.intrinsic("fabs", real), LONG), WIDE)
+        whole = builder.select(builder.fcmp_ordered("<", real, DOUBLE(0)), builder.neg(size), size)
+        return builder.select(
+            equal, builder.icmp_signed(symbol, whole if x is None else x, whole if y is None else y), rough
         )
 
-    def _round(self, at: Position, function: str, double: Value) -> Value:
-        writer = self.writer
-        whole = writer.intrinsic(ROUNDINGS[function], double)
-        above = writer.fcmp_ordered(">=", whole, DOUBLE(-(2.0**63)))
-        writer.require(writer.and_(above, writer.fcmp_ordered("<", whole, DOUBLE(2.0**63))), at, semantics.OVERFLOW)
-        return writer.fptosi(whole, LONG)
+    def _round(self, at: Location, function: str, double: Value) -> Value:
+        builder = self.builder
+        whole = builder.intrinsic(ROUNDINGS[function], double)
+        above = builder.fcmp_ordered(">=", whole, DOUBLE(-(2.0**63)))
+        builder.require(builder.and_(above, builder.fcmp_ordered("<", whole, DOUBLE(2.0**63))), at, semantics.OVERFLOW)
+        return builder.fptosi(whole, LONG)
 
     def _is(self, number: Value, comparison: str, bound: float) -> Value:
-        return self.writer.fcmp_ordered(comparison, self.double(number), DOUBLE(bound))
+        return self.builder.fcmp_ordered(comparison, self.double(number), DOUBLE(bound))
 
-    def _finite(self, at: Position, real: Value) -> Value:
-        size = self.writer.intrinsic("fabs", self.double(real))
-        self.writer.require(self.writer.fcmp_ordered("<", size, DOUBLE(math.inf)), at, semantics.OVERFLOW)
+    def _finite(self, at: Location, real: Value) -> Value:
+        size = self.builder.intrinsic("fabs", self.double(real))
+        self.builder.require(self.builder.fcmp_ordered("<", size, DOUBLE(math.inf)), at, semantics.OVERFLOW)
         return real

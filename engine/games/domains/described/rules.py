@@ -7,10 +7,10 @@ from engine.errors import Invalid, Place
 from engine.games.domains.described.symmetries import Symmetries
 from engine.games.domains.described.zero_sum import cancel
 from engine.rules import tree
-from engine.rules.actions import Moves, squeezed
-from engine.rules.layout import Cells, Layout, Storage
-from engine.rules.scope import Scope
-from engine.rules.state import State
+from engine.rules.checker.actions import MoveTable, squeezed
+from engine.rules.checker.scope import Scope
+from engine.rules.checker.state import State
+from engine.rules.layout import Cells, MemoryLayout, Storage
 from engine.rules.tree import Kind, Role, Variable
 
 # Where things lie in `Frame` of game.py, in bytes.
@@ -26,7 +26,7 @@ class GameRules:
         self.max_plies: int = fields["max_plies"]
 
         self.scope = scope = Scope()
-        self.layout = Layout(STATE_OFFSET)
+        self.layout = MemoryLayout(STATE_OFFSET)
         player = scope.declare(Variable("player", Kind.INTEGER, Role.GIVEN), ())
         next_player = scope.declare(Variable("next_player", Kind.INTEGER, Role.OUTCOME), ())
         self.layout.cells[player] = Cells(PLAYER_OFFSET, Storage.INT32)
@@ -35,7 +35,7 @@ class GameRules:
         self.state = State(fields["state"], ("state",), scope, self.layout)
         scope.add_functions(fields["functions"], ("functions",))
 
-        self.moves = Moves(scope)
+        self.moves = MoveTable(scope)
         self.actions = self.moves.add(fields["actions"], ("actions",))
         self.player_moves = self.moves.count
         self.chance = self.moves.add(fields["chance"], ("chance",), amount="weight")

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, Place, quote, suggest
 from engine.rules import syntax, tree
-from engine.rules.actions import Action
-from engine.rules.scope import Scope
-from engine.rules.state import State
+from engine.rules.checker.actions import Action
+from engine.rules.checker.scope import Scope
+from engine.rules.checker.state import State
 
 MOST_SYMMETRIES = 48
 
@@ -22,7 +22,7 @@ Permutation = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Grid:
+class IndexSpace:
     """The cells of a variable or the moves of an action, numbered from `first` with the last axis changing fastest."""
 
     first: int
@@ -44,10 +44,10 @@ class Symmetries:
         self.cell_count = len(state.opening)
         self.size = self.cell_count + slot_count
         self.grids = {
-            f"{name}[]": Grid(where.start, [range(side) for side in variable.shape])
+            f"{name}[]": IndexSpace(where.start, [range(side) for side in variable.shape])
             for name, (variable, where) in state.variables.items()
         } | {
-            f"{action.name}()": Grid(self.cell_count + action.first, [each.values for each in action.parameters])
+            f"{action.name}()": IndexSpace(self.cell_count + action.first, [each.values for each in action.parameters])
             for action in actions
         }
 
@@ -101,7 +101,7 @@ class Symmetries:
             pairs.append((number, numbers[moved]))
         return pairs
 
-    def _reference(self, written: object, place: Place) -> tuple[Grid, list[ast.expr], syntax.Source]:
+    def _reference(self, written: object, place: Place) -> tuple[IndexSpace, list[ast.expr], syntax.SourceMap]:
         """Take `name[i][j]` or `name(i, j)` apart."""
         node, source = self.scope.parse_expression(written, place)
         brackets, indexes = "[]", list[ast.expr]()

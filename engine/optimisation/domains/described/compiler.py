@@ -5,47 +5,47 @@ from engine.optimisation.domains.described.tape import TapedReals
 from engine.optimisation.domains.described.violations import Violations
 from engine.rules import tree
 from engine.rules.code import Code
-from engine.rules.layout import Layout, Storage
-from engine.rules.llvm.assembly import Assembly
-from engine.rules.llvm.writer import LONG
+from engine.rules.layout import MemoryLayout, Storage
+from engine.rules.llvm.builder import LONG
+from engine.rules.llvm.compiler import Compiler
 
 MARGIN = tree.Variable("margin", tree.Kind.REAL)  # Kept in the cell after the caller's.
 
 
 def compile_plain(model: Model) -> Code:
-    assembly = Assembly(_layout(model))
-    with assembly.entry("objective") as emitter:
-        writer, value = emitter.writer, emitter.evaluate(model.objective)
-        writer.store(emitter.reals.double(value), writer.out)
+    compiler = Compiler(_layout(model))
+    with compiler.entry("objective") as emitter:
+        builder, value = emitter.builder, emitter.evaluate(model.objective)
+        builder.store(emitter.reals.double(value), builder.out)
         if value.type == LONG:  # The double may be rounded, so the integer follows it.
-            writer.store(value, writer.element(writer.out, LONG, 1))
+            builder.store(value, builder.element(builder.out, LONG, 1))
     for index, condition in enumerate(model.conditions):
-        assembly.expression(f"holds.{index}", condition)
-        assembly.expression(f"violation.{index}", Violations().of(condition))
-    return assembly.compile()
+        compiler.expression(f"holds.{index}", condition)
+        compiler.expression(f"violation.{index}", Violations().of(condition))
+    return compiler.compile()
 
 
 def compile_smooth(model: Model) -> Code:
     """A taped entry also writes, after its value, the number of that value's node."""
     layout = _layout(model)
-    assembly, reals = Assembly(layout), TapedReals(layout)
+    compiler, reals = Compiler(layout), TapedReals(layout)
 
     def add_taped(name: str, expression: tree.Expression) -> None:
-        with assembly.entry(name, reals) as emitter:
-            writer, real = emitter.writer, emitter.reals.of(emitter.evaluate(expression))
-            writer.store(reals.primal(writer, real), writer.out)
-            writer.store(reals.node(writer, real), writer.element(writer.out, LONG, 1))
+        with compiler.entry(name, reals) as emitter:
+            builder, real = emitter.builder, emitter.reals.of(emitter.evaluate(expression))
+            builder.store(reals.primal(builder, real), builder.out)
+            builder.store(reals.node(builder, real), builder.element(builder.out, LONG, 1))
 
     add_taped("taped_objective", model.objective)
     for index, condition in enumerate(model.conditions):
         penalty = Violations(MARGIN).of(condition)
-        assembly.expression(f"penalty.{index}", penalty)
+        compiler.expression(f"penalty.{index}", penalty)
         add_taped(f"taped_penalty.{index}", penalty)
-    return assembly.compile()
+    return compiler.compile()
 
 
-def _layout(model: Model) -> Layout:
-    layout = Layout()
+def _layout(model: Model) -> MemoryLayout:
+    layout = MemoryLayout()
     for variable in (*(decision.variable for decision in model.decisions), MARGIN):
         layout.add(variable, Storage.DOUBLE)
     return layout

@@ -10,9 +10,9 @@ Node 0 stands for everything constant, and node i + 1 for cell i.
 from llvmlite import ir
 
 from engine.rules import tree
-from engine.rules.layout import Layout
+from engine.rules.layout import MemoryLayout
+from engine.rules.llvm.builder import DOUBLE, LONG, POINTER, Context, FunctionBuilder, Value
 from engine.rules.llvm.reals import Reals
-from engine.rules.llvm.writer import DOUBLE, LONG, POINTER, Context, Value, Writer
 
 PLAIN = Reals()
 ONE, ZERO = DOUBLE(1.0), DOUBLE(0.0)
@@ -26,25 +26,25 @@ NODE_FIELDS = 5
 class TapedReals(Reals):
     type = ir.LiteralStructType([DOUBLE, LONG])
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self.layout = layout
 
-    def lift(self, writer: Writer, double: Value) -> Value:
-        return self._pair(writer, double, LONG(0))
+    def lift(self, builder: FunctionBuilder, double: Value) -> Value:
+        return self._pair(builder, double, LONG(0))
 
-    def primal(self, writer: Writer, real: Value) -> Value:
-        return writer.extract_value(real, 0)
+    def primal(self, builder: FunctionBuilder, real: Value) -> Value:
+        return builder.extract_value(real, 0)
 
-    def node(self, writer: Writer, real: Value) -> Value:
-        return writer.extract_value(real, 1)
+    def node(self, builder: FunctionBuilder, real: Value) -> Value:
+        return builder.extract_value(real, 1)
 
-    def read(self, writer: Writer, variable: tree.Variable, index: Value, double: Value) -> Value:
+    def read(self, builder: FunctionBuilder, variable: tree.Variable, index: Value, double: Value) -> Value:
         cells = self.layout.cells[variable]
-        return self._pair(writer, double, writer.add(index, LONG(1 + cells.offset // cells.storage.size)))
+        return self._pair(builder, double, builder.add(index, LONG(1 + cells.offset // cells.storage.size)))
 
-    def operate(self, writer: Writer, symbol: str, left: Value, right: Value) -> Value:
-        x, y = self.primal(writer, left), self.primal(writer, right)
-        value = PLAIN.operate(writer, symbol, x, y)
+    def operate(self, builder: FunctionBuilder, symbol: str, left: Value, right: Value) -> Value:
+        x, y = self.primal(builder, left), self.primal(builder, right)
+        value = PLAIN.operate(builder, symbol, x, y)
         match symbol:
             case "+":
                 by_x, by_y = ONE, ONE
@@ -53,55 +53,55 @@ class TapedReals(Reals):
             case "*":
                 by_x, by_y = y, x
             case "/":
-                by_x, by_y = writer.fdiv(ONE, y), writer.fneg(writer.fdiv(value, y))
+                by_x, by_y = builder.fdiv(ONE, y), builder.fneg(builder.fdiv(value, y))
             case "%":
-                by_x, by_y = ONE, writer.fdiv(writer.fsub(value, x), y)
+                by_x, by_y = ONE, builder.fdiv(builder.fsub(value, x), y)
             case _:
-                by_x = _bounded(writer, writer.fmul(y, writer.intrinsic("pow", x, writer.fsub(y, ONE))))
-                by_x = writer.select(writer.fcmp_ordered("==", y, ZERO), ZERO, by_x)
-                varies = writer.icmp_signed("!=", self.node(writer, right), LONG(0))
-                has_slope = writer.and_(varies, writer.fcmp_ordered(">", x, ZERO))
-                by_y = writer.select(has_slope, writer.fmul(value, writer.intrinsic("log", x)), ZERO)
-        return self._record(writer, value, self.node(writer, left), by_x, self.node(writer, right), by_y)
+                by_x = _bounded(builder, builder.fmul(y, builder.intrinsic("pow", x, builder.fsub(y, ONE))))
+                by_x = builder.select(builder.fcmp_ordered("==", y, ZERO), ZERO, by_x)
+                varies = builder.icmp_signed("!=", self.node(builder, right), LONG(0))
+                has_slope = builder.and_(varies, builder.fcmp_ordered(">", x, ZERO))
+                by_y = builder.select(has_slope, builder.fmul(value, builder.intrinsic("log", x)), ZERO)
+        return self._record(builder, value, self.node(builder, left), by_x, self.node(builder, right), by_y)
 
-    def apply(self, writer: Writer, function: str, argument: Value) -> Value:
-        x = self.primal(writer, argument)
-        value = PLAIN.apply(writer, function, x)
+    def apply(self, builder: FunctionBuilder, function: str, argument: Value) -> Value:
+        x = self.primal(builder, argument)
+        value = PLAIN.apply(builder, function, x)
         match function:
             case "-":
                 slope = DOUBLE(-1.0)
             case "abs":
-                slope = writer.select(writer.fcmp_ordered("==", x, ZERO), ZERO, writer.intrinsic("copysign", ONE, x))
+                slope = builder.select(builder.fcmp_ordered("==", x, ZERO), ZERO, builder.intrinsic("copysign", ONE, x))
             case "sqrt":
-                slope = _bounded(writer, writer.fdiv(DOUBLE(0.5), value))
+                slope = _bounded(builder, builder.fdiv(DOUBLE(0.5), value))
             case "exp":
                 slope = value
             case "log":
-                slope = writer.fdiv(ONE, x)
+                slope = builder.fdiv(ONE, x)
             case "sin":
-                slope = writer.intrinsic("cos", x)
+                slope = builder.intrinsic("cos", x)
             case "cos":
-                slope = writer.fneg(writer.intrinsic("sin", x))
+                slope = builder.fneg(builder.intrinsic("sin", x))
             case "tanh":
-                slope = writer.fsub(ONE, writer.fmul(value, value))
+                slope = builder.fsub(ONE, builder.fmul(value, value))
             case _:
                 raise NotImplementedError(function)
-        return self._record(writer, value, self.node(writer, argument), slope, LONG(0), ZERO)
+        return self._record(builder, value, self.node(builder, argument), slope, LONG(0), ZERO)
 
-    def _record(self, writer: Writer, value: Value, *fields: Value) -> Value:
+    def _record(self, builder: FunctionBuilder, value: Value, *fields: Value) -> Value:
         """Append a node. A full tape goes on counting over its last node, so that its owner can make enough room."""
-        tape = writer.get(writer.field(Context.WORKSPACE), POINTER)
-        number = writer.sub(writer.increase(writer.element(tape, LONG, COUNT), LONG(1)), LONG(1))
-        last = writer.sub(writer.get(writer.element(tape, LONG, CAPACITY)), LONG(1))
-        first_field = writer.mul(writer.intrinsic("smin", number, last), LONG(NODE_FIELDS))
-        node = writer.element(writer.get(writer.element(tape, LONG, NODES), POINTER), LONG, first_field)
+        tape = builder.get(builder.field(Context.WORKSPACE), POINTER)
+        number = builder.sub(builder.increase(builder.element(tape, LONG, COUNT), LONG(1)), LONG(1))
+        last = builder.sub(builder.get(builder.element(tape, LONG, CAPACITY)), LONG(1))
+        first_field = builder.mul(builder.intrinsic("smin", number, last), LONG(NODE_FIELDS))
+        node = builder.element(builder.get(builder.element(tape, LONG, NODES), POINTER), LONG, first_field)
         for index, field in enumerate((*fields, ZERO)):
-            writer.store(field, writer.element(node, LONG, index))
-        return self._pair(writer, value, number)
+            builder.store(field, builder.element(node, LONG, index))
+        return self._pair(builder, value, number)
 
-    def _pair(self, writer: Writer, double: Value, node: Value) -> Value:
-        return writer.insert_value(writer.insert_value(self.type(ir.Undefined), double, 0), node, 1)
+    def _pair(self, builder: FunctionBuilder, double: Value, node: Value) -> Value:
+        return builder.insert_value(builder.insert_value(self.type(ir.Undefined), double, 0), node, 1)
 
 
-def _bounded(writer: Writer, slope: Value) -> Value:
-    return writer.intrinsic("maxnum", writer.intrinsic("minnum", slope, DOUBLE(STEEPEST)), DOUBLE(-STEEPEST))
+def _bounded(builder: FunctionBuilder, slope: Value) -> Value:
+    return builder.intrinsic("maxnum", builder.intrinsic("minnum", slope, DOUBLE(STEEPEST)), DOUBLE(-STEEPEST))

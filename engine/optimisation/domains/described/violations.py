@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Sequence
 
 from engine.rules import tree
-from engine.rules.checker.names import read, temporary
-from engine.rules.tree import Expression, Kind, Position
+from engine.rules.checker.symbols import read, temporary
+from engine.rules.tree import Expression, Kind, Location
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
@@ -52,7 +52,7 @@ class Violations:
         distance = _combine(at, parts or [_number(at, wanted)], every=not wanted)
         return tree.Reduce(at, Kind.REAL, "sum", (tree.Let(at, item, node.item),), distance)
 
-    def _comparison(self, at: Position, left: Expression, sign: str, right: Expression) -> Expression:
+    def _comparison(self, at: Location, left: Expression, sign: str, right: Expression) -> Expression:
         if sign == "!=":
             return _apply(at, "float", tree.Compare(at, Kind.INTEGER, (left, right), ("==",)))
         if sign in (">", ">="):
@@ -69,20 +69,20 @@ class Violations:
         return _arithmetic(at, "**", distance, tree.Number(at, Kind.INTEGER, 2)) if self.margin else distance
 
 
-def _combine(at: Position, parts: Sequence[Expression], *, every: bool) -> Expression:
+def _combine(at: Location, parts: Sequence[Expression], *, every: bool) -> Expression:
     """Add up the parts if every one must be mended, and else take the nearest."""
     if len(parts) == 1:
         return parts[0]
     return _arithmetic(at, "+", *parts) if every else _apply(at, "min", *parts)
 
 
-def _number(at: Position, value: float) -> Expression:
+def _number(at: Location, value: float) -> Expression:
     return tree.Number(at, Kind.REAL, float(value))
 
 
-def _apply(at: Position, function: str, *arguments: Expression) -> Expression:
+def _apply(at: Location, function: str, *arguments: Expression) -> Expression:
     return tree.Apply(at, Kind.REAL, function, arguments)
 
 
-def _arithmetic(at: Position, operator: str, *operands: Expression) -> Expression:
+def _arithmetic(at: Location, operator: str, *operands: Expression) -> Expression:
     return tree.Arithmetic(at, Kind.REAL, operands, (operator,) * (len(operands) - 1))

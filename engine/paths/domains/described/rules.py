@@ -6,27 +6,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.rules import tree
-from engine.rules.actions import Action, Moves
+from engine.rules.checker.actions import Action, MoveTable
+from engine.rules.checker.scope import Scope
+from engine.rules.checker.state import State
 from engine.rules.code import Code
 from engine.rules.decimals import DECIMALS
-from engine.rules.layout import Layout
+from engine.rules.layout import MemoryLayout
 from engine.rules.llvm.actions import ActionEmitter
-from engine.rules.llvm.assembly import Assembly
+from engine.rules.llvm.builder import INT, Value
+from engine.rules.llvm.compiler import Compiler
 from engine.rules.llvm.statements import Emitter
-from engine.rules.llvm.writer import INT, Value
 from engine.rules.scaling import Scaler
-from engine.rules.scope import Scope
 from engine.rules.semantics import EXACT_INTEGERS
-from engine.rules.state import State
 
 
 class PuzzleRules:
     def __init__(self, fields: Mapping[str, Any]) -> None:
-        scope, self.layout = Scope(arithmetic=DECIMALS), Layout()
+        scope, self.layout = Scope(arithmetic=DECIMALS), MemoryLayout()
         scope.add_constants(fields["constants"], ("constants",))
         self.state = State(fields["state"], ("state",), scope, self.layout)
         scope.add_functions(fields["functions"], ("functions",))
-        self.moves = Moves(scope)
+        self.moves = MoveTable(scope)
         actions, scaler = self.moves.add(fields["actions"], ("actions",), amount="cost"), Scaler()
         self.actions = [_with_exact_decimals(action, scaler) for action in actions]
         self.tests = {name: scaler.nearest(scope.expression(fields[name], (name,))) for name in ("goal", "invariant")}
@@ -41,32 +41,32 @@ class PuzzleRules:
         self.nbytes = self.code.nbytes + scope.nbytes
 
     def _compile(self) -> Code:
-        assembly = Assembly(self.layout)
-        with assembly.entry("next_move") as emitter:
+        compiler = Compiler(self.layout)
+        with compiler.entry("next_move") as emitter:
             self._next_move(emitter)
-        with assembly.entry("cost") as emitter:
+        with compiler.entry("cost") as emitter:
             ActionEmitter(emitter, self.actions).amount("A cost")
-        with assembly.entry("apply") as emitter:
-            for action in ActionEmitter(emitter, self.actions).dispatch(emitter.writer.arguments[0]):
+        with compiler.entry("apply") as emitter:
+            for action in ActionEmitter(emitter, self.actions).dispatch(emitter.builder.arguments[0]):
                 emitter.perform(action.do)
         for name, condition in self.tests.items():
-            with assembly.entry(name) as emitter:
-                emitter.require_true(condition, fails := emitter.writer.label())
-                emitter.writer.ret(INT(1))
-                emitter.writer.position_at_end(fails)
-        assembly.expression("heuristic", self.heuristic)
-        return assembly.compile()
+            with compiler.entry(name) as emitter:
+                emitter.require_true(condition, fails := emitter.builder.label())
+                emitter.builder.ret(INT(1))
+                emitter.builder.position_at_end(fails)
+        compiler.expression("heuristic", self.heuristic)
+        return compiler.compile()
 
     def _next_move(self, emitter: Emitter) -> None:
         """Write the first legal move from the argument on to `out` and return 1, or return 0."""
-        writer = emitter.writer
+        builder = emitter.builder
 
         def give(move: Value, is_legal: Value) -> None:
-            with writer.if_then(is_legal):
-                writer.store(writer.trunc(move, INT), writer.out)
-                writer.ret(INT(1))
+            with builder.if_then(is_legal):
+                builder.store(builder.trunc(move, INT), builder.out)
+                builder.ret(INT(1))
 
-        ActionEmitter(emitter, self.actions).scan(give, start=writer.arguments[0])
+        ActionEmitter(emitter, self.actions).scan(give, start=builder.arguments[0])
 
 
 def _with_exact_decimals(action: Action, scaler: Scaler) -> Action:

@@ -1,4 +1,4 @@
-"""Writes one LLVM function: its blocks, its faults and its fuel."""
+"""Builds one LLVM function: its basic blocks, its fault checks and its fuel metering."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,8 @@ from llvmlite import ir
 
 from engine.errors import Invalid
 from engine.rules import semantics
-from engine.rules.code import Site
-from engine.rules.tree import Position
+from engine.rules.code import FaultSite
+from engine.rules.tree import Location
 
 Value = Any  # llvmlite has no type hints.
 Label = Any
@@ -20,7 +20,7 @@ DOUBLE = ir.DoubleType()
 POINTER = ir.PointerType()
 HALTED = -1
 ANY_INTEGER = (semantics.SMALLEST_INTEGER, semantics.LARGEST_INTEGER)
-CREDIT = 256  # The work that an entry point may do without burning fuel.
+PREPAID_FUEL = 256  # The work that an entry point may do without burning fuel.
 MOST_BLOCKS = 50_000
 TOO_LARGE = "This is too much to compile. Use loops and functions in place of repeated text."
 TOO_SLOW = "The rules take too long to run."
@@ -29,7 +29,7 @@ TOO_SLOW = "The rules take too long to run."
 class Context(IntEnum):
     """The fields of `Context` in machine.pxd."""
 
-    FUEL, TURNS, SITE, CULPRIT, REFUEL, WORKSPACE = range(6)
+    FUEL, TURNS, SITE, FAULT_VALUE, REFUEL, WORKSPACE = range(6)
 
 
 def declare_function(module: ir.Module, name: str, *more_arguments: ir.Type) -> ir.Function:
@@ -41,28 +41,28 @@ def declare_function(module: ir.Module, name: str, *more_arguments: ir.Type) -> 
     return function
 
 
-class Writer(ir.IRBuilder):  # type: ignore[misc]
-    """An instruction builder that also knows the span of each integer, so that needless checks are never written."""
+class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
+    """An instruction builder that also tracks the range of each integer, so that needless checks are never emitted."""
 
-    def __init__(self, function: ir.Function, sites: list[Site]) -> None:
+    def __init__(self, function: ir.Function, sites: list[FaultSite]) -> None:
         self._slots = ir.IRBuilder(function.append_basic_block())
         self._start = function.append_basic_block()
         super().__init__(self._start)
         self.context, self.cells, self.out, *self.arguments = function.args
         self._sites = sites
-        self._spans: dict[int, tuple[int, int]] = {}
-        self._forgiven: Label = None
-        self._credit = CREDIT
+        self._ranges: dict[int, tuple[int, int]] = {}
+        self._handler: Label = None
+        self._prepaid = PREPAID_FUEL
         self._faulted, self._halted = self.label(), self.label()
         with self.goto_block(self._faulted):
-            self._site, self._culprit = self.phi(LONG), self.phi(LONG)
+            self._site, self._fault_value = self.phi(LONG), self.phi(LONG)
 
     def finish(self) -> None:
         self._slots.branch(self._start)
         if self._site.incomings:
             self.position_at_end(self._faulted)
             self.store(self._site, self.field(Context.SITE))
-            self.store(self._culprit, self.field(Context.CULPRIT))
+            self.store(self._fault_value, self.field(Context.FAULT_VALUE))
             self.branch(self._halted)
         else:
             self.function.blocks.remove(self._faulted)
@@ -108,26 +108,26 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
             self.module.globals.get(full_name) or ir.Function(self.module, signature, full_name), arguments
         )
 
-    def sealed(self, word: Value) -> Value:
-        """Hide how a word was made. LLVM would otherwise take bitboards apart, for slower code or a slow compile."""
+    def opaque(self, word: Value) -> Value:
+        """An optimisation barrier. LLVM would otherwise take bitboards apart, for slower code or a slow compile."""
         return self.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=False)
 
     # What is known of integers
 
-    def span(self, value: Value) -> tuple[int, int]:
+    def range_of(self, value: Value) -> tuple[int, int]:
         if isinstance(value, ir.Constant):
             return value.constant, value.constant
-        return self._spans.get(id(value), ANY_INTEGER)
+        return self._ranges.get(id(value), ANY_INTEGER)
 
-    def spanning(self, value: Value, least: int, most: int) -> Value:
-        self._spans[id(value)] = least, most
+    def with_range(self, value: Value, least: int, most: int) -> Value:
+        self._ranges[id(value)] = least, most
         return value
 
     def widen(self, value: Value) -> Value:
         """Make 64 bits of a truth value or a 32-bit integer."""
         if value.type == BIT:
-            return self.spanning(self.zext(value, LONG), 0, 1)
-        return self.spanning(self.sext(value, LONG), semantics.SMALLEST_CELL, semantics.LARGEST_CELL)
+            return self.with_range(self.zext(value, LONG), 0, 1)
+        return self.with_range(self.sext(value, LONG), semantics.SMALLEST_CELL, semantics.LARGEST_CELL)
 
     # Control
 
@@ -161,7 +161,7 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         self.enter(top)
         index = self.get(counter)
         self.unless(self.icmp_unsigned("<", index, LONG(count)), done)
-        yield self.spanning(index, 0, max(0, count - 1)), next_turn
+        yield self.with_range(index, 0, max(0, count - 1)), next_turn
         self.enter(next_turn)
         self.increase(counter, LONG(1))
         self.branch(top)
@@ -170,20 +170,20 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
     def invoke(self, function: ir.Function, out: Value, *arguments: Value) -> Value:
         """Call another function of the rules, and halt if it does."""
         answer = self.call(function, [self.context, self.cells, out, *arguments])
-        self.unless(self.icmp_signed("!=", answer, INT(HALTED)), self._forgiven or self._halted, rare=True)
+        self.unless(self.icmp_signed("!=", answer, INT(HALTED)), self._handler or self._halted, rare=True)
         return answer
 
     # Faults and fuel
 
-    def require(self, condition: Value, at: Position, detail: str, culprit: Value = None) -> None:
+    def require(self, condition: Value, at: Location, detail: str, fault_value: Value = None) -> None:
         """Fault unless `condition` holds."""
-        if not self._forgiven:
+        if not self._handler:
             self._site.add_incoming(self._new_site(at, detail), self.block)
-            self._culprit.add_incoming(LONG(ir.Undefined) if culprit is None else culprit, self.block)
-        self.unless(condition, self._forgiven or self._faulted, rare=True)
+            self._fault_value.add_incoming(LONG(ir.Undefined) if fault_value is None else fault_value, self.block)
+        self.unless(condition, self._handler or self._faulted, rare=True)
 
-    def require_between(self, value: Value, least: int, most: int, at: Position, detail: str) -> None:
-        low, high = self.span(value)
+    def require_between(self, value: Value, least: int, most: int, at: Location, detail: str) -> None:
+        low, high = self.range_of(value)
         if least > most:
             self.require(BIT(0), at, detail, value)
         elif low < least or high > most:
@@ -191,21 +191,21 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
             self.require(self.icmp_unsigned("<=", offset, LONG(most - least)), at, detail, value)
 
     @contextmanager
-    def forgiving(self, label: Label) -> Iterator[None]:
+    def catching_faults(self, label: Label) -> Iterator[None]:
         """Make a fault in what is written inside jump to `label`."""
-        self._forgiven = label
+        self._handler = label
         yield
-        self._forgiven = None
+        self._handler = None
 
-    def pay(self, fuel: int, at: Position) -> None:
+    def pay(self, fuel: int, at: Location) -> None:
         """Like `burn`, for work that is done once in a call. The first little of it is paid for by the caller."""
-        if fuel <= self._credit:
-            self._credit -= fuel
+        if fuel <= self._prepaid:
+            self._prepaid -= fuel
         else:
             self.burn(fuel, at)
 
-    def burn(self, fuel: int, at: Position) -> None:
-        """Account for work, and when the tank is empty ask the caller whether to go on."""
+    def burn(self, fuel: int, at: Location) -> None:
+        """Account for work, and when the fuel runs out ask the caller whether to go on."""
         empty, onward = self.label(), self.label()
         left = self.increase(self.field(Context.FUEL), LONG(-fuel))
         self.cbranch(self.icmp_signed(">=", left, LONG(0)), onward, empty).set_weights([2_000, 1])
@@ -215,6 +215,6 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         self.cbranch(self.icmp_signed("!=", self.call(refuel, [self.context]), INT(0)), onward, self._halted)
         self.position_at_end(onward)
 
-    def _new_site(self, at: Position, detail: str) -> Value:
-        self._sites.append(Site(at, detail))
+    def _new_site(self, at: Location, detail: str) -> Value:
+        self._sites.append(FaultSite(at, detail))
         return LONG(len(self._sites) - 1)

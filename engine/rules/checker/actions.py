@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.errors import Invalid, Place, quote, suggest
 from engine.rules import tree
-from engine.rules.scope import Scope
+from engine.rules.checker.scope import Scope
 
 MOST_MOVES = 65_536
 MOST_PARAMETERS = 16
@@ -66,7 +66,7 @@ class Action:
         return move
 
 
-class Moves:
+class MoveTable:
     """All the moves of one game or puzzle, numbered from 0 in the order in which their actions were added."""
 
     def __init__(self, scope: Scope) -> None:

@@ -1,4 +1,4 @@
-"""The front end's door: a `Scope` holds the names of one problem, and checks its fields into typed trees.
+"""The front end: a `Scope` holds the names of one problem, and checks its fields into typed trees.
 
     scope = Scope()
     scope.add_constants({"N": 8}, ("constants",))
@@ -18,35 +18,37 @@ from typing import Any
 from engine.errors import Invalid, Place, quote, within
 from engine.rules import syntax, tree
 from engine.rules.arrays import read_numbers
-from engine.rules.checker.names import Names
 from engine.rules.checker.statements import StatementChecker
+from engine.rules.checker.symbols import SymbolTable
 from engine.rules.interpreter import Interpreter
-from engine.rules.semantics import FLOATS, ZERO_STEP, Arithmetic, Value
+from engine.rules.semantics import FLOATS, ZERO_STEP, NumberSystem, Value
 
 MOST_TEXT_BYTES = 64 << 10
 MOST_CONSTANTS = 4_096
 
 
 class Scope:
-    def __init__(self, *, all_different: bool = False, arithmetic: Arithmetic = FLOATS) -> None:
-        self.names = Names(all_different, arithmetic)
+    def __init__(self, *, all_different: bool = False, arithmetic: NumberSystem = FLOATS) -> None:
+        self.symbols = SymbolTable(all_different, arithmetic)
         self.interpreter = Interpreter(arithmetic=arithmetic)
         self._text_bytes = 0
 
     @property
     def nbytes(self) -> int:
-        return sum(variable.values.nbytes for variable in self.names.variables.values() if variable.values is not None)
+        return sum(
+            variable.values.nbytes for variable in self.symbols.variables.values() if variable.values is not None
+        )
 
     # Declaring
 
     def declare(self, variable: tree.Variable, place: Place) -> tree.Variable:
         self.check_unused(variable.name, place)
-        self.names.variables[variable.name] = variable
+        self.symbols.variables[variable.name] = variable
         return variable
 
     def check_unused(self, name: str, place: Place) -> None:
         syntax.check_name(name, *place)
-        if taken := self.names.variables.get(name):
+        if taken := self.symbols.variables.get(name):
             raise Invalid(f"The name {quote(name)} is taken: it is already {taken.role.value}.", *place)
 
     def add_constants(self, constants: Mapping[str, Any], place: Place) -> None:
@@ -60,19 +62,19 @@ class Scope:
     def add_functions(self, written: object, place: Place) -> None:
         """Check a block of `def`s. Declare the variables that they use first."""
         statements, source = syntax.parse_block(self._text(written, place), place)
-        StatementChecker(self.names, source).define(statements)
+        StatementChecker(self.symbols, source).define(statements)
 
     # Checking
 
     def expression(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Expression:
         """Check an expression, which cannot change state."""
         parsed, source = self.parse_expression(written, place)
-        return StatementChecker(self.names, source, parameters).number(parsed)
+        return StatementChecker(self.symbols, source, parameters).number(parsed)
 
     def block(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Block:
         """Check the statements of a `do`."""
         statements, source = syntax.parse_block(self._text(written, place), place)
-        return StatementChecker(self.names, source, parameters, may_act=True).whole_block(statements)
+        return StatementChecker(self.symbols, source, parameters, may_act=True).whole_block(statements)
 
     def constant(self, written: object, place: Place) -> Value:
         """Return the value of a number, or of an expression over constants."""
@@ -93,7 +95,7 @@ class Scope:
     def constant_integers(self, written: object, place: Place) -> Sequence[int]:
         """Return the integers of `range(…)` over constants, or of a constant array. A range may be very long."""
         parsed, source = self.parse_expression(written, place)
-        checker = StatementChecker(self.names, source)
+        checker = StatementChecker(self.symbols, source)
         if isinstance(parsed, ast.Call) and checker.calls(parsed, "range"):
             start, stop, step = (int(self.interpreter.evaluate(bound)) for bound in checker.range_bounds(parsed))
             if step == 0:
@@ -104,13 +106,13 @@ class Scope:
 
     # For a field that is not a plain expression, but has some in it
 
-    def parse_expression(self, written: object, place: Place) -> tuple[ast.expr, syntax.Source]:
+    def parse_expression(self, written: object, place: Place) -> tuple[ast.expr, syntax.SourceMap]:
         return syntax.parse_expression(self._text(written, place), place)
 
     def parsed_integer(
-        self, node: ast.expr, source: syntax.Source, parameters: Sequence[tree.Variable]
+        self, node: ast.expr, source: syntax.SourceMap, parameters: Sequence[tree.Variable]
     ) -> tree.Expression:
-        return StatementChecker(self.names, source, parameters).integer(node, "This")
+        return StatementChecker(self.symbols, source, parameters).integer(node, "This")
 
     def _text(self, written: object, place: Place) -> str:
         text = syntax.text_of(written, place)

@@ -1,10 +1,10 @@
-"""What the names of one problem stand for."""
+"""The symbol table: what the names of one problem stand for."""
 
 import ast
 from dataclasses import dataclass, field
 
 from engine.rules import semantics, tree
-from engine.rules.syntax import Source
+from engine.rules.syntax import SourceMap
 
 # A block is checked again when a local turns out to be a float, and a function for each mixture of kinds.
 MOST_NODES_CHECKED = 150_000
@@ -15,7 +15,7 @@ MOST_GROUP_CELLS = 1 << 17  # Each use of `group` has a queue as long as its boa
 class View:
     """An array, or the part of it that some leading indexes pick."""
 
-    at: tree.Position
+    at: tree.Location
     variable: tree.Variable
     indexes: tuple[tree.Expression, ...] = ()
 
@@ -39,13 +39,13 @@ class View:
 
 
 @dataclass
-class Names:
+class SymbolTable:
     """Variables and functions are looked up apart, so state may be called `count` or `round`."""
 
     has_all_different: bool
-    arithmetic: semantics.Arithmetic  # For folding constants.
+    arithmetic: semantics.NumberSystem  # For folding constants.
     variables: dict[str, tree.Variable] = field(default_factory=dict)
-    definitions: dict[str, tuple[ast.FunctionDef, Source]] = field(default_factory=dict)
+    definitions: dict[str, tuple[ast.FunctionDef, SourceMap]] = field(default_factory=dict)
     functions: dict[tuple[str, tuple[tree.Kind, ...]], tree.Function] = field(default_factory=dict)
     being_checked: list[str] = field(default_factory=list)
     nodes_left: int = MOST_NODES_CHECKED
@@ -56,11 +56,11 @@ def temporary(kind: tree.Kind, name: str = "") -> tree.Variable:
     return tree.Variable(name, kind, tree.Role.BOUND)
 
 
-def read(at: tree.Position, variable: tree.Variable) -> tree.Read:
+def read(at: tree.Location, variable: tree.Variable) -> tree.Read:
     return tree.Read(at, variable.kind, variable)
 
 
-def number(at: tree.Position, value: int | float) -> tree.Number:
+def number(at: tree.Location, value: int | float) -> tree.Number:
     if isinstance(value, float):
         return tree.Number(at, tree.Kind.REAL, value)
     return tree.Number(at, tree.Kind.INTEGER, int(value))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, Place, quote, suggest, within
 from engine.rules.arrays import MOST_DIMENSIONS, read_cells
-from engine.rules.layout import Layout, Storage
-from engine.rules.scope import Scope
+from engine.rules.checker.scope import Scope
+from engine.rules.layout import MemoryLayout, Storage
 from engine.rules.tree import Kind, Role, Variable
 
 MOST_CELLS = 4_096
@@ -20,7 +20,7 @@ TOO_MANY_CELLS = f"The state may have {MOST_CELLS:,} cells in all, and here pass
 class State:
     """Declares the state in a scope, and adds it to a layout. `opening` holds all its cells."""
 
-    def __init__(self, written: Mapping[str, Any], place: Place, scope: Scope, layout: Layout) -> None:
+    def __init__(self, written: Mapping[str, Any], place: Place, scope: Scope, layout: MemoryLayout) -> None:
         self.variables: dict[str, tuple[Variable, slice]] = {}
         cells: list[int] = []
         for name, value in written.items():

@@ -1,0 +1,129 @@
+"""Reads and writes variables: in the caller's cells, in constant tables, or on the stack."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numpy.typing import NDArray
+
+from engine.rules import semantics, tree
+from engine.rules.layout import MemoryLayout, Storage
+from engine.rules.llvm.boards import BoardEmitter
+from engine.rules.llvm.builder import BIT, BYTE, DOUBLE, INT, LONG, POINTER, FunctionBuilder, Value
+from engine.rules.llvm.reals import Reals
+from engine.rules.tree import Kind, Role
+
+CELL_TYPES = {Storage.INT32: INT, Storage.DOUBLE: DOUBLE}
+LARGEST_EMBEDDED_TABLE = 512  # Cells. LLVM can fold such a table into the code; a larger one is read where it lies.
+
+
+class ConstantPool:
+    """The constant arrays of one module."""
+
+    def __init__(self, module: ir.Module) -> None:
+        self.module = module
+        self.ranges: dict[tree.Variable, tuple[int, int]] = {}
+        self.external: dict[str, NDArray[Any]] = {}  # Those read through a pointer, which the loader sets.
+        self._globals: dict[tree.Variable, Value] = {}
+
+    def address(self, builder: FunctionBuilder, constant: tree.Variable) -> Value:
+        if constant not in self._globals:
+            self._globals[constant] = self._declare(constant)
+        if (table := self._globals[constant]).name not in self.external:
+            return table
+        address = builder.get(table, POINTER)
+        address.set_metadata("invariant.load", self.module.add_metadata([]))
+        return address
+
+    def _declare(self, constant: tree.Variable) -> Value:
+        values, name = constant.values, f"table.{len(self._globals)}"
+        assert values is not None and values.flags.c_contiguous
+        if constant.kind is Kind.INTEGER and values.size:
+            self.ranges[constant] = int(values.min()), int(values.max())
+        if values.size > LARGEST_EMBEDDED_TABLE:
+            table = ir.GlobalVariable(self.module, POINTER, name)
+            table.initializer, self.external[name] = POINTER(None), values
+        else:
+            kind = ir.ArrayType(LONG if constant.kind is Kind.INTEGER else DOUBLE, values.size)
+            table = ir.GlobalVariable(self.module, kind, name)
+            table.linkage, table.global_constant, table.initializer = "private", True, kind(values.ravel().tolist())
+        table.type = POINTER
+        return table
+
+
+class VariableEmitter:
+    """One function's variables. Those in `bound` are set once, so they need no place at all."""
+
+    def __init__(self, builder: FunctionBuilder, layout: MemoryLayout, tables: ConstantPool, reals: Reals) -> None:
+        self.builder, self.layout, self.tables, self.reals = builder, layout, tables, reals
+        self.bound: dict[tree.Variable, Value] = {}
+        self._locals: dict[tree.Variable, tuple[Value, Value]] = {}
+
+    def type_of(self, kind: Kind) -> ir.Type:
+        return LONG if kind is Kind.INTEGER else self.reals.type
+
+    def read(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Location) -> Value:
+        builder = self.builder
+        if variable in self.bound:
+            return self.bound[variable]
+        if variable.role is Role.LOCAL:
+            slot, is_set = self._local(variable)
+            builder.require(builder.get(is_set, BIT), at, f"{variable.name} is read before it is set.")
+            return builder.get(slot, self.type_of(variable.kind))
+
+        base, cell_type = self.array(variable)
+        index = self._flatten(variable, indexes, at)
+        found = builder.get(builder.element(base, cell_type, index), cell_type)
+        if variable.kind is Kind.REAL:
+            if variable.role is Role.CONSTANT:
+                return self.reals.lift(builder, found)
+            return self.reals.read(builder, variable, index, found)
+        if cell_type == DOUBLE:
+            return builder.fptosi(found, LONG)
+        if variable in self.tables.ranges:
+            return builder.with_range(found, *self.tables.ranges[variable])
+        return builder.widen(found) if cell_type == INT else found
+
+    def write(self, variable: tree.Variable, indexes: Sequence[Value], value: Value, at: tree.Location) -> None:
+        builder = self.builder
+        if variable.role is Role.BOUND:
+            self.bound[variable] = value
+        elif variable.role is Role.LOCAL:
+            slot, is_set = self._local(variable)
+            builder.store(value, slot)
+            builder.store(BIT(1), is_set)
+        else:
+            base, cell_type = self.array(variable)
+            index = self._flatten(variable, indexes, at)
+            detail = f"A cell of {variable.name} holds 32 bits, and cannot be set to {{}}."
+            builder.require_between(value, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, at, detail)
+            builder.store(builder.trunc(value, cell_type), builder.element(base, cell_type, index))
+
+    def board(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Location) -> BoardEmitter:
+        """Return the last two dimensions around a cell."""
+        builder = self.builder
+        base, cell_type = self.array(variable)
+        rows, columns = variable.shape[-2:]
+        *_, row, column = indexes
+        corner = builder.sub(self._flatten(variable, indexes, at), builder.add(builder.mul(row, LONG(columns)), column))
+        bits = LONG if cell_type == DOUBLE else cell_type  # Equal integers are equal doubles.
+        return BoardEmitter(builder, builder.element(base, bits, corner), bits, rows, columns, row, column)
+
+    def array(self, variable: tree.Variable) -> tuple[Value, ir.Type]:
+        if variable.role is Role.CONSTANT:
+            return self.tables.address(self.builder, variable), LONG if variable.kind is Kind.INTEGER else DOUBLE
+        cells = self.layout.cells[variable]
+        return self.builder.element(self.builder.cells, BYTE, cells.offset), CELL_TYPES[cells.storage]
+
+    def _flatten(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Location) -> Value:
+        builder = self.builder
+        flat = None
+        for index, length in zip(indexes, variable.shape, strict=True):
+            builder.require_between(index, 0, length - 1, at, semantics.outside_array(variable.name, length, "{}"))
+            flat = index if flat is None else builder.add(builder.mul(flat, LONG(length)), index)
+        return LONG(0) if flat is None else flat
+
+    def _local(self, variable: tree.Variable) -> tuple[Value, Value]:
+        if variable not in self._locals:
+            self._locals[variable] = self.builder.slot(self.type_of(variable.kind)), self.builder.flag()
+        return self._locals[variable]
