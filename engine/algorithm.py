@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+# The interface of each problem type, which a subclass of `Problem` enters here as it is defined.
+INTERFACES: dict[str, str | None] = {}
+
 
 @dataclass(frozen=True)
 class Param:
@@ -54,6 +57,24 @@ OR_TOOLS = package_need("ortools", "OR-Tools")
 
 
 @dataclass(frozen=True)
+class Preference:
+    """A case in which `auto` picks an algorithm. Of the cases that hold, the one of the highest `rank` wins.
+
+    `summary` ends the sentence "`auto` picks it for …". `when(problem, params, limits)` is asked only about the
+    `problems` named, or about all that the algorithm searches if none are. It is asked before the algorithm's needs,
+    and its `params` are as sent, not yet checked.
+    """
+
+    rank: int
+    summary: str
+    when: Callable[[Any, Mapping[str, Any], Any], object] = lambda problem, params, limits: True
+    problems: tuple[str, ...] = ()
+
+    def holds(self, problem: Any, params: Mapping[str, Any], limits: Any) -> bool:
+        return (not self.problems or problem.kind in self.problems) and bool(self.when(problem, params, limits))
+
+
+@dataclass(frozen=True)
 class Algorithm:
     """`search` and `prepare` name functions as "module:function", so that listing an algorithm does not import it.
 
@@ -64,7 +85,7 @@ class Algorithm:
     """
 
     name: str
-    problems: tuple[str, ...]
+    problems: tuple[str, ...]  # Problem types, or an interface for every type that has it.
     summary: str
     guarantee: str
     citation: str
@@ -74,12 +95,16 @@ class Algorithm:
     prepare: str | None = None
     check: Callable[[Any, Mapping[str, Any], Any], object] | None = None
     learns: bool = False
+    preferred: tuple[Preference, ...] = ()
+
+    def searches(self, kind: str) -> bool:
+        return kind in self.problems or INTERFACES.get(kind) in self.problems
 
     def unmet_need(self, problem: Any) -> Need | None:
         return next((need for need in self.needs if not need.met_by(problem)), None)
 
     def fits(self, problem: Any) -> bool:
-        return problem.kind in self.problems and self.unmet_need(problem) is None
+        return self.searches(problem.kind) and self.unmet_need(problem) is None
 
 
 def resolve(function: str) -> Callable[..., Any]:

@@ -1,9 +1,9 @@
 """What the registry and the runner know of any problem. Each family subclasses it around its own interface."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import TypeVar
 
-from engine.limits import Limits
+from engine.algorithm import INTERFACES
 from engine.prepared import PREPARED, Codec
 from engine.result import Result
 
@@ -14,6 +14,7 @@ class Problem:
     """One question for one search. It is made afresh for each job, around parts that may be cached and shared."""
 
     kind: str  # Its `type` in a request.
+    interface: str | None = None  # What it offers to algorithms that know no particular type, such as "Space".
     ref: str | None = None  # The id of its content, if it is stored.
     warnings: tuple[str, ...] = ()  # About the input. Every result of the job lists them before the search's own.
 
@@ -26,15 +27,15 @@ class Problem:
         """Return something that depends only on the problem's lasting part. For a stored one it is made only once."""
         return make() if self.ref is None else PREPARED.get((kind, self.ref), make, codec)
 
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            INTERFACES[cls.kind] = cls.interface
+
     def warn(self, *warnings: str) -> None:
         self.warnings += tuple(warning for warning in warnings if warning not in self.warnings)
 
     def check_searchable(self) -> None:
         """Raise `Invalid` if there is nothing to search for, as in a game where chance is to move."""
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        """Name the algorithm that `auto` stands for. `params` are as sent: a hint, and not yet checked."""
-        raise NotImplementedError
 
     def concluded(self, result: Result, *, final: bool) -> Result:
         """Amend a search's result with what only the problem knows. A `final` one may be refused with a `Fault`."""

@@ -1,10 +1,15 @@
-"""Every algorithm, gathered from its family's `entries` module."""
+"""Every algorithm, gathered from the `entries` modules, and the choice among them that `auto` stands for."""
 
-from engine.algorithm import Algorithm
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from engine.algorithm import Algorithm, Preference
 from engine.constraints import entries as constraints
 from engine.errors import Invalid, quote, suggest
 from engine.games import entries as games
 from engine.learning import entries as learning
+from engine.limits import Limits
 from engine.optimisation import entries as optimisation
 from engine.paths import entries as paths
 from engine.problem import Problem
@@ -28,6 +33,31 @@ def find(name: str, problem: Problem) -> Algorithm:
     fitting = ["auto", *(algorithm.name for algorithm in ALGORITHMS if algorithm.fits(problem))]
     if not named:
         raise Invalid(f"There is no algorithm {quote(name)}. {suggest(name, fitting)}")
-    need = next((entry.unmet_need(problem) for entry in named if problem.kind in entry.problems), None)
+    need = next((entry.unmet_need(problem) for entry in named if entry.searches(problem.kind)), None)
     reason = f"needs {need.summary}{need.when_unmet}" if need else f"does not search a problem of type {problem.kind}"
     raise Invalid(f"{name} {reason}. These fit: {', '.join(fitting)}.")
+
+
+def choose(problem: Problem, params: Mapping[str, Any], limits: Limits) -> Algorithm:
+    """Return what `auto` stands for: the most preferred algorithm that fits, among those that take the `params` sent.
+
+    If none takes them all, it is one that takes the most, and checking its parameters then names the others.
+    """
+    cases = _cases(problem.kind)
+    if params:
+        cases = sorted(cases, key=lambda case: len(params.keys() - {param.name for param in case[0].params}))
+    for algorithm, preference in cases:
+        has_required = all(param.name in params for param in algorithm.params if param.required)
+        if has_required and preference.holds(problem, params, limits) and algorithm.fits(problem):
+            return algorithm
+    raise Invalid("No algorithm fits this problem as it is. Name one, to hear what it needs.")
+
+
+@functools.cache
+def _cases(kind: str) -> list[tuple[Algorithm, Preference]]:
+    """List the preferences for a type of problem from the highest rank down. A test may be slow, so order matters."""
+    searching = [algorithm for algorithm in ALGORITHMS if algorithm.searches(kind)]
+    cases = [(algorithm, preference) for algorithm in searching for preference in algorithm.preferred]
+    # Any other search can be meant by its parameters. Learning never is: its result is a model, not an answer.
+    cases += [(algorithm, Preference(0, "its parameters")) for algorithm in searching if not algorithm.learns]
+    return sorted(cases, key=lambda case: -case[1].rank)

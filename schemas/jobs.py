@@ -99,9 +99,7 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
         problem.check_searchable()
     name, sent = fields["algorithm"], values.without_nulls(fields["params"])
     with within("algorithm"):
-        if name == "auto":
-            name = problem.choose_algorithm(sent, limits)
-        algorithm = registry.find(name, problem)
+        algorithm = registry.choose(problem, sent, limits) if name == "auto" else registry.find(name, problem)
     with within("params"):
         shown = _check_params(algorithm, sent)
         params = _load_params(algorithm, shown, problem, library)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from engine.algorithm import Algorithm
 from engine.errors import Invalid, quote, suggest, within
 from engine.prepared import PREPARED
 from engine.problem import Problem
@@ -29,6 +30,10 @@ class BuiltProblem:
         problem = self.schema.pose(self.built, query)
         problem.warn(*getattr(self.built, "warnings", ()))
         return problem
+
+
+def types_searched_by(algorithm: Algorithm) -> list[str]:
+    return [kind for kind in SCHEMAS if algorithm.searches(kind)]
 
 
 def read_problem(document: Any, library: Library) -> Problem:

@@ -7,6 +7,7 @@ import orjson
 
 from engine import registry
 from schemas import base
+from schemas.problems import types_searched_by
 
 
 def list_algorithms() -> dict[str, Any]:
@@ -15,7 +16,7 @@ def list_algorithms() -> dict[str, Any]:
             {
                 "name": algorithm.name,
                 "family": family,
-                "problems": list(algorithm.problems),
+                "problems": types_searched_by(algorithm),
                 "summary": algorithm.summary,
                 "guarantee": algorithm.guarantee,
                 "needs": [need.summary for need in algorithm.needs],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine import registry
 from engine.algorithm import Algorithm, Param
+from schemas.problems import types_searched_by
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "algorithms.md"
 INTRODUCTION = """\
@@ -13,8 +14,11 @@ INTRODUCTION = """\
 
 <!-- Written by `make reference` from the registry in engine/. Change the entries, not this page. -->
 
-Name one as a request's `algorithm`, and give its settings in `params`. The default, `auto`, picks the best one for the
-problem, and the job says which ran. `GET /v1/algorithms` and `deepen algorithms` list the same entries."""
+Name one as a request's `algorithm`, and give its settings in `params`. `GET /v1/algorithms` and `deepen algorithms`
+list the same entries.
+
+The default, `auto`, considers the algorithms that fit the problem and take the parameters that you sent. Each entry
+below says in which cases it is picked, and where several cases hold, the highest rank wins. The job says which ran."""
 
 
 def render() -> str:
@@ -28,7 +32,7 @@ def _family(family: str, algorithms: tuple[Algorithm, ...]) -> Iterator[str]:
     yield f"## {family.capitalize()}"
     yield _table(
         ("Algorithm", "Problems", "What it does"),
-        [(f"`{entry.name}`", _names(entry.problems), entry.summary) for entry in algorithms],
+        [(f"`{entry.name}`", _names(types_searched_by(entry)), entry.summary) for entry in algorithms],
     )
     shared = [param for param in algorithms[0].params if all(param in entry.params for entry in algorithms)]
     if shared:
@@ -38,7 +42,8 @@ def _family(family: str, algorithms: tuple[Algorithm, ...]) -> Iterator[str]:
         yield f"### `{entry.name}`"
         yield entry.summary
         needs = [f"- Needs {need.summary}." for need in entry.needs]
-        yield "\n".join([f"- Guarantee: {entry.guarantee}", *needs, f"- Source: {entry.citation}"])
+        cases = [f"- `auto` picks it for {case.summary} (rank {case.rank})." for case in entry.preferred]
+        yield "\n".join([f"- Guarantee: {entry.guarantee}", *needs, *cases, f"- Source: {entry.citation}"])
         if own := [param for param in entry.params if param not in shared]:
             yield _params(own)
 
@@ -62,7 +67,7 @@ def _default(param: Param) -> str:
     return f"`{param.default:.6g}`" if isinstance(param.default, float) else f"`{json.dumps(param.default)}`"
 
 
-def _names(names: tuple[str, ...]) -> str:
+def _names(names: Sequence[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.algorithm import OR_TOOLS, Algorithm, Need, Param, resolve
+from engine.algorithm import OR_TOOLS, Algorithm, Need, Param, Preference, resolve
 from engine.errors import Invalid
 
-PROBLEMS = ("cryptarithm", "sudoku", "coloring", "constraints")
+PROBLEMS = ("ConstraintModel",)
 
 
 def _check_wishes(problem: Any, params: Mapping[str, Any], limits: object) -> None:
@@ -46,6 +46,28 @@ TRANSLATABLE = Need(
 )
 
 
+FEW_BITS = 24  # Backtracking is sure to be quick on this few assignments,
+FEW_BITS_TO_LIST = 100  # and lists solutions so much faster than CP-SAT that it is worth a greater risk.
+
+
+def _is_small(problem: Any, params: Mapping[str, Any], limits: Any) -> bool:
+    enumerating = "solutions" in params and not problem.has_objective
+    return bool(problem.bits() <= (FEW_BITS_TO_LIST if enumerating else FEW_BITS))
+
+
+def _suits_cp_sat(problem: Any, params: Mapping[str, Any], limits: Any) -> bool:
+    # With no conditions there are differences alone, which CP-SAT expands into a Boolean for each value.
+    return bool(problem.model.condition_count and limits.time_ms >= problem.cp_sat_start_ms())
+
+
+def _suits_cp_sat_alone(problem: Any, params: Mapping[str, Any], limits: Any) -> bool:
+    """A head start could use up all of a counted budget."""
+    return bool(limits.nodes or limits.depth) and _suits_cp_sat(problem, params, limits)
+
+
+DESCRIBED = ("constraints",)
+
+
 def _entry(name: str, params: tuple[Param, ...] = (), **options: Any) -> Algorithm:
     usual: dict[str, Any] = {
         "guarantee": "Given time, it proves a solution best, lists them all, or proves that there is none.",
@@ -61,6 +83,10 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         summary="Assigns one variable at a time, infers what it can, and backs up from dead ends.",
         citation="Haralick and Elliott (1980); Mackworth (1977); Boussemart, Hemery, Lecoutre and Sais (2004)",
         params=(PROPAGATION, ORDERING),
+        preferred=(
+            Preference(1, "any model"),
+            Preference(5, "a described model with few assignments", _is_small, DESCRIBED),
+        ),
     ),
     _entry(
         name="min_conflicts",
@@ -77,6 +103,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         name="portfolio",
         summary="Min-conflicts and backtracking take turns, and share the best solution.",
         citation="Gomes and Selman (2001)",
+        preferred=(Preference(2, "colourings and described models", problems=("coloring", *DESCRIBED)),),
     ),
     _entry(
         name="cp_sat",
@@ -85,6 +112,9 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         search="engine.constraints.sat.cp_sat:search",
         prepare="engine.constraints.sat.cp_sat:prepare",
         needs=(OR_TOOLS, TRANSLATABLE),
+        preferred=(
+            Preference(4, "the same models as `hybrid`, under a counted budget", _suits_cp_sat_alone, DESCRIBED),
+        ),
     ),
     _entry(
         name="hybrid",
@@ -93,5 +123,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         search="engine.constraints.sat.cp_sat:hybrid",
         prepare="engine.constraints.sat.cp_sat:prepare",
         needs=(OR_TOOLS, TRANSLATABLE),
+        preferred=(Preference(3, "a described model that CP-SAT has time to load", _suits_cp_sat, DESCRIBED),),
     ),
 )

@@ -2,13 +2,12 @@
 
 import bisect
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from engine.constraints.model import Model
 from engine.constraints.search import Question
 from engine.errors import Invalid, quote, within
-from engine.limits import Limits
 from engine.problem import Problem
 from engine.result import Outcome, Result
 
@@ -17,6 +16,7 @@ class ConstraintProblem(Problem):
     """A type of problem subclasses this. Each job has a shallow copy, which differs only in `initial`."""
 
     model: Model
+    interface = "ConstraintModel"
     maximises = False  # The objective is then minus the model's cost.
     cost_scale: int | None = None  # For an objective with decimals: what it was multiplied by to make the cost whole.
     explains = False  # Its constraints have numbers, with which to say which of them conflict.
@@ -56,12 +56,6 @@ class ConstraintProblem(Problem):
     def remarks(self, conflict: Sequence[int]) -> list[str]:
         """Return warnings that help to see why there is no solution."""
         return []
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        return "backtracking" if "propagation" in params or "ordering" in params else self.strongest(params, limits)
-
-    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
-        return "backtracking"
 
     def bits(self) -> float:
         """Return the logarithm, to base 2, of the number of assignments."""

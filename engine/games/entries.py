@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from engine.algorithm import Algorithm, Need, Param
+from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid, quote, suggest
 from engine.games.levels import FULL_STRENGTH
 
@@ -34,6 +34,12 @@ MODEL = Param(
 )
 
 
+def strongest(name: str) -> Preference:
+    """The preference of every algorithm that a game's specification may name as its strongest."""
+    summary = "a game whose specification names it"
+    return Preference(10, summary, lambda problem, params, limits: problem.rulebook.strongest == name)
+
+
 def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     """The `check` of every algorithm that picks a move. Those that count or learn may start with chance."""
     if problem.game.is_chance():
@@ -57,6 +63,7 @@ MCTS = Algorithm(
     ),
     needs=(NOTHING_HIDDEN,),
     check=player_to_move,
+    preferred=(Preference(4, "any game that it fits"), strongest("mcts")),
 )
 
 
@@ -94,6 +101,7 @@ PROGRESSIVE_DEEPENING = Algorithm(
     ),
     needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
     check=_one_evaluation,
+    preferred=(Preference(6, "any game that it fits"), strongest("progressive_deepening")),
 )
 
 MINIMAX = Algorithm(
@@ -130,6 +138,15 @@ EXPECTIMINIMAX = Algorithm(
     params=(WEIGHTS, MODEL, TOP, LEVEL),
     needs=(NOTHING_HIDDEN, OPPOSED),
     check=_one_evaluation,
+    preferred=(
+        Preference(5, "any game that it fits"),
+        strongest("expectiminimax"),
+        Preference(
+            30,
+            "a game of chance with a `model`",
+            lambda problem, params, limits: "model" in params and problem.game.has_chance,
+        ),
+    ),
 )
 
 
@@ -161,6 +178,7 @@ AVERAGE_OVER_DEALS = Algorithm(
     params=(TOP,),
     needs=(MAY_HIDE, NO_CHANCE, OPPOSED),
     check=player_to_move,
+    preferred=(Preference(2, "any game that it fits"), strongest("average_over_deals")),
 )
 
 ISMCTS = Algorithm(
@@ -178,6 +196,14 @@ ISMCTS = Algorithm(
     ),
     needs=(MAY_HIDE,),
     check=player_to_move,
+    preferred=(
+        Preference(1, "any game that it fits"),
+        Preference(
+            20,
+            "a hidden position whose deals are too slow to solve",
+            lambda problem, params, limits: problem.is_hidden and not problem.can_solve_enough_worlds(limits),
+        ),
+    ),
 )
 
 ALGORITHMS: tuple[Algorithm, ...] = (

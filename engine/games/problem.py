@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine import registry
 from engine.errors import within
 from engine.games.answer import finished
 from engine.games.fallback import fall_back
@@ -59,24 +58,6 @@ class GameProblem(Problem):
         assert isinstance(self.game, HiddenGame)
         cost = (self.game.solving_cost() or math.inf) * min(self.game.count_worlds(), FEWEST_SOLVED_WORLDS)
         return cost <= (limits.nodes or NOMINAL_WORLD_NODES_PER_MS * limits.time_ms * limits.threads)
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        """Pick the strongest algorithm that fits the game and takes the parameters that were sent."""
-        preferred = ["progressive_deepening", "expectiminimax", "mcts", "puct", "average_over_deals", "ismcts"]
-        if self.rulebook.strongest:
-            preferred.insert(0, self.rulebook.strongest)
-        if self.is_hidden and not self.can_solve_enough_worlds(limits):
-            preferred.insert(0, "ismcts")
-        if params.get("model") is not None:
-            preferred.insert(0, "expectiminimax" if self.game.has_chance else "puct")
-        fitting = {entry.name: entry for entry in registry.FAMILIES["games"] if entry.fits(self)}
-
-        def unknown_params(name: str) -> int:
-            if any(param.required and params.get(param.name) is None for param in fitting[name].params):
-                return len(params) + 1
-            return len(params.keys() - {param.name for param in fitting[name].params})
-
-        return min((name for name in preferred if name in fitting), key=unknown_params)
 
     def unanswered(self) -> Result:
         if self.game.is_over():

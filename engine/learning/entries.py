@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.algorithm import Algorithm, Need, Param
+from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
 from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, TOP, player_to_move
 
@@ -43,6 +43,12 @@ ALGORITHMS = (
         ),
         needs=(NOTHING_HIDDEN, READABLE),
         check=player_to_move,
+        preferred=(
+            Preference(3, "any game with a `model`"),
+            Preference(
+                30, "a game without chance, with a `model`", lambda problem, params, limits: not problem.game.has_chance
+            ),
+        ),
     ),
     Algorithm(
         "self_play",

@@ -5,9 +5,10 @@ from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param
 from engine.errors import Invalid
+from engine.optimisation import preferences
+from engine.optimisation.preferences import HELD_KARP_MOST_CITIES
 
-EVERY_TYPE = ("tsp", "knapsack", "quadratic_assignment", "facility_location", "optimize")
-HELD_KARP_MOST_CITIES = 23
+EVERY_TYPE = ("Landscape",)
 PROBLEM = "engine.optimisation.problem"
 NO_PROOF = "The best solution met, with no proof that it is the best there is."
 
@@ -69,6 +70,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         Param("initial_temperature", "number", "In the objective's unit. Default: fitted to the problem.", minimum=0),
         Param("final_temperature", "number", "In the objective's unit. Default: fitted to the problem.", minimum=0),
         check=_check_cooling,
+        preferred=(preferences.ANY_LANDSCAPE,),
     ),
     _entry(
         "local_beam",
@@ -83,17 +85,20 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Holland (1975), Adaptation in Natural and Artificial Systems; Nagata and Kobayashi (2013) for tours",
         Param("population", "integer", "How many solutions breed. Default: fitted to the budget.", None, 2, 100_000),
         Param("mutation_rate", "number", "The share of children that mutate. Default: by problem.", None, 0, 1),
+        preferred=(preferences.TOUR_WITH_TIME_TO_BREED,),
     ),
     _entry(
         "tabu",
         "Takes the best move even if it is worse, and forbids undoing it for a while.",
         "Glover (1989), Tabu Search, Part I; Taillard (1991), Robust Taboo Search",
         Param("tenure", "integer", "For how many moves. Default: varied at random, by problem size.", None, 0, 10**9),
+        preferred=(preferences.SMALL_ASSIGNMENT,),
     ),
     _entry(
         "iterated_local_search",
         "Kicks a local optimum and descends again; on tours this is chained Lin-Kernighan.",
         "Lourenço, Martin and Stützle (2003), Iterated Local Search",
+        preferred=(preferences.TOUR_OR_SITES,),
     ),
     _entry(
         "gradient_descent",
@@ -101,12 +106,14 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Birgin, Martínez and Raydan (2000), Nonmonotone Spectral Projected Gradient Methods on Convex Sets",
         Param("empirical", "boolean", "Measure the gradient by small steps, rather than derive it.", False),
         **CONTINUOUS,
+        preferred=(preferences.SMOOTH,),
     ),
     _entry(
         "newton",
         "Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.",
         "Bertsekas (1982), Projected Newton Methods for Optimization Problems with Simple Constraints",
         **CONTINUOUS,
+        preferred=(preferences.SMOOTH_AND_SMALL,),
     ),
     _entry(
         "held_karp",
@@ -116,6 +123,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         problems=("tsp",),
         needs=(FEW_CITIES,),
         guarantee="Optimal when it completes.",
+        preferred=(preferences.AFFORDABLE_EXACT_TOUR,),
     ),
     _entry(
         "dynamic_programming",
@@ -124,5 +132,6 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         module="domains.knapsack.dynamic_programming",
         problems=("knapsack",),
         guarantee="Optimal when it completes; otherwise the best so far, with a proven bound.",
+        preferred=(preferences.ANY_KNAPSACK,),
     ),
 )

@@ -1,12 +1,9 @@
 """What the methods and the registry know of an optimisation problem."""
 
 import math
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import Invalid, quote
-from engine.limits import Limits
-from engine.optimisation.entries import ALGORITHMS
 from engine.problem import Problem
 from engine.result import Outcome, Result
 
@@ -21,6 +18,7 @@ EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 class OptimisationProblem(Problem):
     """Makes landscapes, and translates between their saved solutions and costs and the caller's."""
 
+    interface = "Landscape"
     maximises = False
     continuous = False  # Every variable is real, so its landscape has bounds and a gradient.
     mutation_rate = 0.5  # What suits its crossover.
@@ -40,9 +38,6 @@ class OptimisationProblem(Problem):
         raise NotImplementedError
 
     def decode(self, saved: bytes) -> Any:
-        raise NotImplementedError
-
-    def best_algorithm(self, limits: Limits) -> str:
         raise NotImplementedError
 
     def has_gradient(self) -> bool:
@@ -65,16 +60,6 @@ class OptimisationProblem(Problem):
     def warnings_about(self, solution: Any) -> list[str]:
         """Say what the caller should know before using this solution."""
         return []
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        """Take the best one, unless the caller sent parameters that only another has."""
-        best = self.best_algorithm(limits)
-        takers = (
-            algorithm.name
-            for algorithm in sorted(ALGORITHMS, key=lambda algorithm: algorithm.name != best)
-            if params.keys() <= {param.name for param in algorithm.params} and algorithm.fits(self)
-        )
-        return next(takers, best)
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"solution": None, "objective": None, "bound": None}, {"history": []})

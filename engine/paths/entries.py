@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from engine.algorithm import Algorithm, Need, Param
+from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
+from engine.paths import preferences
 
-EVERY_TYPE = ("graph", "grid", "sliding_puzzle", "motion", "puzzle")
+EVERY_TYPE = ("Space",)
 BLIND, INFORMED = "engine.paths.problem:prepare_blind", "engine.paths.problem:prepare_informed"
 
 MOST_GOALS_WITH_CLOSEST = 64  # The grid may be scanned once for each.
@@ -47,9 +48,21 @@ def _entry(
     *params: Param,
     problems: tuple[str, ...] = EVERY_TYPE,
     needs: tuple[Need, ...] = (),
+    preferred: tuple[Preference, ...] = (),
 ) -> Algorithm:
     params = (*params, TRACE, CLOSEST)
-    return Algorithm(name, problems, summary, guarantee, citation, f"engine.paths.{search}", params, needs, prepare)
+    return Algorithm(
+        name,
+        problems,
+        summary,
+        guarantee,
+        citation,
+        f"engine.paths.{search}",
+        params,
+        needs,
+        prepare,
+        preferred=preferred,
+    )
 
 
 ALGORITHMS: tuple[Algorithm, ...] = (
@@ -68,6 +81,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Tries every path of one length before any longer one.",
         FEWEST_STEPS,
         WINSTON,
+        preferred=(preferences.BLIND_PUZZLE,),
     ),
     _entry(
         "iterative_deepening",
@@ -135,6 +149,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Extends the cheapest path so far, keeping one path to each state.",
         CHEAPEST,
         "Dijkstra (1959), A Note on Two Problems in Connexion with Graphs",
+        preferred=(preferences.BLIND_GRAPH,),
     ),
     _entry(
         "a_star",
@@ -144,6 +159,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "The cheapest path, or with `weight` at most that many times its cost, if the heuristic never overestimates.",
         "Hart, Nilsson and Raphael (1968), A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
         Param("weight", "number", "Multiplies the estimate. Above 1, trades cost for speed.", 1.0, 0, 1_000_000),
+        preferred=(preferences.ANY_SPACE,),
     ),
     _entry(
         "ida_star",
@@ -152,6 +168,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Depth-first search to a rising limit on cost plus estimate. It needs little memory.",
         CHEAPEST_IF_ADMISSIBLE,
         KORF,
+        preferred=(preferences.MEDIUM_SLIDING_PUZZLE,),
     ),
     _entry(
         "anytime_a_star",
@@ -160,6 +177,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Finds a first path fast, then cheaper ones, by weighted A* with falling weights.",
         "A proven lower bound at any time, and in the end the cheapest path, if the heuristic never overestimates.",
         "Richter, Thayer and Ruml (2010), The Joy of Forgetting: Faster Anytime Search via Restarting",
+        preferred=(preferences.LARGE_SLIDING_PUZZLE,),
     ),
     _entry(
         "bidirectional",
@@ -178,6 +196,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         CHEAPEST,
         "Goldberg and Harrelson (2005), Computing the Shortest Path: A* Search Meets Graph Theory",
         problems=("graph",),
+        preferred=(preferences.LARGE_STORED_GRAPH,),
     ),
     _entry(
         "jump_point",
@@ -188,6 +207,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Harabor and Grastien (2014), Improving Jump Point Search",
         problems=("grid",),
         needs=(Need("a grid without costs", lambda problem: problem.whole.costs is None),),
+        preferred=(preferences.UNIFORM_GRID,),
     ),
     _entry(
         "online_dfs",

@@ -1,28 +1,18 @@
 """A path problem, and its preparation for a search."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from engine.limits import Limits
 from engine.paths.space import Space
 from engine.problem import Problem
 from engine.result import Outcome, Result
 
 EXACT_BELOW = 2**53  # A double holds every integer below this.
 
-# A parameter that only one algorithm has tells `auto` which is meant.
-ALGORITHM_OF_PARAM = {
-    "weight": "a_star",
-    "width": "beam",
-    "underestimates": "branch_and_bound",
-    "dynamic_programming": "branch_and_bound",
-    "trials": "lrta_star",
-}
-
 
 class PathProblem(Problem):
     """Making one must be cheap, since every request is checked so. Slow work belongs in `open_space`."""
 
+    interface = "Space"
     space: Space  # Set by `prepare`.
     names_moves = False
     settles_for_closest = False  # The goal is out of reach, and the space leads to the nearest state instead.
@@ -40,12 +30,6 @@ class PathProblem(Problem):
     def explain_no_path(self) -> list[str]:
         """Return warnings that name a likely slip in the request, for a search that has proven there is no path."""
         return []
-
-    def best_algorithm(self) -> str:
-        return "a_star"
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        return next((ALGORITHM_OF_PARAM[name] for name in params if name in ALGORITHM_OF_PARAM), self.best_algorithm())
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"path": None, "cost": None} | ({"moves": None} if self.names_moves else {}))

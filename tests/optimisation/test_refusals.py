@@ -104,7 +104,7 @@ def damaged(value, rng):
 def test_damaged_requests_are_refused_or_solved(problem):
     rng, solved = random.Random(1), 0
     start = solve(problem, nodes=100)["result"]["solution"]
-    fitting = [algorithm for algorithm in ALGORITHMS if problem["type"] in algorithm.problems]
+    fitting = [algorithm for algorithm in ALGORITHMS if algorithm.searches(problem["type"])]
     for _ in range(150):
         algorithm = rng.choice(fitting)
         name = rng.choice(algorithm.params).name

@@ -49,7 +49,7 @@ def damaged(value, rng):
 @pytest.mark.filterwarnings("error")
 def test_damaged_problems(rng, problem, tmp_path, monkeypatch):
     monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path))
-    names = [algorithm.name for algorithm in ALGORITHMS if problem["type"] in algorithm.problems]
+    names = [algorithm.name for algorithm in ALGORITHMS if algorithm.searches(problem["type"])]
     assert solve(problem)["result"]["outcome"] == "optimal"
     for _ in range(300):
         with contextlib.suppress(Invalid):

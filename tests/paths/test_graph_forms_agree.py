@@ -113,7 +113,7 @@ def test_one_way_streets(rng):
             assert job["warnings"] == []
 
 
-@pytest.mark.parametrize("algorithm", [entry.name for entry in ALGORITHMS if "graph" in entry.problems])
+@pytest.mark.parametrize("algorithm", [entry.name for entry in ALGORITHMS if entry.searches("graph")])
 def test_long_integers_are_optimal_only_to_the_last_digit(rng, algorithm):
     for _ in range(10):
         net = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 3), label_attribute="spot")

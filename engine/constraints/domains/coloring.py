@@ -1,7 +1,7 @@
 """Colouring a graph so that neighbours differ, with a given number of colours or the fewest."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from engine.constraints.operations import Op
 from engine.constraints.problem import ConstraintProblem, read_value
 from engine.constraints.search import Question
 from engine.errors import Invalid, quote, within
-from engine.limits import Limits
 from engine.paths.domains.names import as_kept, quote_id
 
 Name = str | int | list[Any]
@@ -111,9 +110,6 @@ class Coloring(ConstraintProblem):
         clique = set(self.clique[: self.colors + 1])
         names = [quote_id(name) for name, place in zip(self.names, self.places, strict=True) if place in clique]
         return [f"These {len(names)} nodes are all neighbours of one another: {', '.join(names)}."]
-
-    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
-        return "portfolio"
 
 
 def large_clique(edges: NDArray[np.int64], count: int) -> list[int]:

@@ -1,25 +1,20 @@
 """A caller's own variables and constraints, in the rules language."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.algorithm import OR_TOOLS
 from engine.constraints.domains.unroll import Unroller
 from engine.constraints.draft import Draft
 from engine.constraints.model import Model
 from engine.constraints.operations import Op
 from engine.constraints.problem import ConstraintProblem, read_value
 from engine.constraints.rational import RationalTerms, TooLarge
-from engine.constraints.sat.plan import plan
 from engine.constraints.terms import is_real
 from engine.errors import Invalid, quote, suggest, within
-from engine.limits import Limits
 from engine.rules import tree
 
-FEW_BITS = 24  # Backtracking is sure to be quick on this few assignments,
-FEW_BITS_TO_LIST = 100  # and lists solutions so much faster than CP-SAT that it is worth a greater risk.
 CP_SAT_START_MS = 50
 CP_SAT_TERMS_PER_MS = 50  # What it can load and presolve.
 TERMS_PER_CELL = 20
@@ -108,17 +103,7 @@ class Described(ConstraintProblem):
     def remarks(self, conflict: Sequence[int]) -> list[str]:
         return [self.faults[index] for index in (*conflict, -1) if index in self.faults]
 
-    def strongest(self, params: Mapping[str, Any], limits: Limits) -> str:
-        enumerating = params.get("solutions") is not None and not self.has_objective
-        if self.bits() <= (FEW_BITS_TO_LIST if enumerating else FEW_BITS):
-            return "backtracking"
-        if not self.model.condition_count:  # Differences alone, which CP-SAT expands into a Boolean for each value.
-            return "portfolio"
-        if not OR_TOOLS.met_by(self) or limits.time_ms < self._cp_sat_start_ms() or not plan(self.model):
-            return "portfolio"
-        return "cp_sat" if limits.nodes or limits.depth else "hybrid"  # A head start could use up all of a count.
-
-    def _cp_sat_start_ms(self) -> float:
+    def cp_sat_start_ms(self) -> float:
         """Guess how long CP-SAT takes to its first solution. It expands look-ups and groups value by value."""
         cells = sum(len(term.operands[0].operands) for term in self.model.numbers if term.op is Op.ELEMENT)
         values = sum(len(group.members) * group.span for group in self.model.draft.groups)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import within
-from engine.limits import Limits
 from engine.optimisation.problem import OptimisationProblem, read_list, read_number
 
 if TYPE_CHECKING:
@@ -66,9 +65,6 @@ class FacilityProblem(OptimisationProblem):
 
     def decode(self, saved: bytes) -> Any:
         return np.frombuffer(saved).reshape(-1, 2).tolist()
-
-    def best_algorithm(self, limits: Limits) -> str:
-        return "iterated_local_search"
 
 
 @cython.final

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid
-from engine.limits import Limits
 from engine.optimisation.problem import OptimisationProblem, penalty_above, read_indexes
 
 if TYPE_CHECKING:
@@ -64,9 +63,6 @@ class AssignmentProblem(OptimisationProblem):
 
     def decode(self, saved: bytes) -> Any:
         return np.frombuffer(saved, np.intc).tolist()
-
-    def best_algorithm(self, limits: Limits) -> str:
-        return "tabu" if self.count <= MOST_TABULATED else "simulated_annealing"
 
 
 @cython.final

@@ -16,7 +16,6 @@ from engine.paths.space import Space
 
 MOST_GOALS_AIMED_AT = 64  # Beyond this, measuring the way to each goal costs more than it saves.
 MOST_ENDS_NAMED = 3
-FEWEST_NODES_FOR_LANDMARKS = 2_000
 ROUNDING = 1e-13  # The share by which an estimate may seem too high only because costs were added in another order.
 LONG = 1e12  # From this cost on, that share is no longer far below 1.
 
@@ -102,16 +101,11 @@ class GraphProblem(PathProblem):
     def space_with(self, heuristic: Heuristic | None) -> GraphSpace:
         return GraphSpace(self.graph, [self.start], self.goals, heuristic, names=self.names)
 
-    def best_algorithm(self) -> str:
-        if self.stored and len(self.graph.names) >= FEWEST_NODES_FOR_LANDMARKS:
-            return "landmarks"
-        return "a_star" if self.graph.points is not None or self._table_is_consistent() else "uniform_cost"
-
     def open_space(self, informed: bool) -> Space:
         graph = self.graph
         if informed and graph.table is not None:
             space = self.space_with(Table(graph.table))
-            space.consistent = self._table_is_consistent()
+            space.consistent = self.table_is_consistent()
             space.admissible = space.consistent or self._table_is_admissible(graph.table)
             return space
         if informed and graph.points is not None and len(self.goals) <= MOST_GOALS_AIMED_AT:
@@ -119,7 +113,7 @@ class GraphProblem(PathProblem):
             return self.space_with(heuristic)
         return self.space_with(None)
 
-    def _table_is_consistent(self) -> bool:
+    def table_is_consistent(self) -> bool:
         table = self.graph.table
         return table is not None and self.graph.consistent_table and not table[self.goals].any()
 

@@ -1,14 +1,13 @@
 """A map of square cells that lasts from one query to the next, and one query on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.limits import Limits
-from engine.paths.domains.grid_space import COMPASS, MOST_GOALS_AIMED_AT, GridSpace, number_regions
+from engine.paths.domains.grid_space import COMPASS, GridSpace, number_regions
 from engine.paths.precision import check_exact
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
@@ -103,13 +102,6 @@ class GridProblem(PathProblem):
     def check_searchable(self) -> None:
         if self.whole.large_integers:
             check_exact(GridSpace(self.grid, self.start, []), [y * self.grid.width + x for x, y in self.goals])
-
-    def best_algorithm(self) -> str:
-        return "jump_point" if self.whole.costs is None and len(self.goals) <= MOST_GOALS_AIMED_AT else "a_star"
-
-    def choose_algorithm(self, params: Mapping[str, Any], limits: Limits) -> str:
-        chosen = super().choose_algorithm(params, limits)
-        return "a_star" if chosen == "jump_point" and limits.depth else chosen  # A limit on steps, not on jumps.
 
     def aim_at_closest(self) -> None:
         if not self.grid.reachable(self.start, self.goals):

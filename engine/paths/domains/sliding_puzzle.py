@@ -74,11 +74,6 @@ class SlidingProblem(PathProblem):
     def __init__(self, board: Board, tiles: Rows, heuristic: str) -> None:
         self.board, self.places, self.heuristic = board, board.places(tiles), heuristic
 
-    def best_algorithm(self) -> str:
-        if self.board.cells > 16:
-            return "anytime_a_star"
-        return "ida_star" if self.board.cells > 10 else "a_star"
-
     def open_space(self, informed: bool) -> Space:
         board, solvable = self.board, self.board.is_solvable(self.places)
         space: Space

@@ -9,7 +9,6 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.errors import Fault, Invalid, quote, suggest, within
-from engine.limits import Limits
 from engine.optimisation.domains.described.landscape import DescribedLandscape
 from engine.optimisation.domains.described.model import Decision, Model
 from engine.optimisation.problem import OptimisationProblem, read_indexes, read_list, read_number
@@ -18,7 +17,6 @@ from engine.rng import Random
 from engine.rules.code import Code
 from engine.rules.semantics import EXACT_INTEGERS
 
-MOST_FOR_NEWTON = 50
 LONGEST_POINT = 200  # Characters, in a warning.
 ROUNDED = "The objective is beyond 2**53. It is reported exactly, but the search was steered by rounded values."
 
@@ -98,11 +96,6 @@ class DescribedProblem(OptimisationProblem):
             answer |= {"objective": record.large[0], "solution": self.decode(record.large[1])}
             warnings.append(ROUNDED)
         return Result(result.outcome, answer, result.stats, warnings)
-
-    def best_algorithm(self, limits: Limits) -> str:
-        if self.continuous and self.model.is_smooth and self.has_gradient():
-            return "newton" if self.model.size <= MOST_FOR_NEWTON else "gradient_descent"
-        return "simulated_annealing"
 
 
 def _read_cells(decision: Decision, value: Any) -> list[float]:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from engine.budget import Budget
 from engine.errors import Invalid
-from engine.limits import Limits
 from engine.optimisation.domains.knapsack.landscape import Packing
 from engine.optimisation.domains.knapsack.units import as_written, exact_sum, in_whole_units
 from engine.optimisation.problem import EXACT_INTEGERS, OptimisationProblem, read_indexes
@@ -98,6 +97,3 @@ class KnapsackProblem(OptimisationProblem):
         if self.integer_values and value.denominator == 1:
             return value.numerator
         return super().objective_of(-float(value))
-
-    def best_algorithm(self, limits: Limits) -> str:
-        return "dynamic_programming"

@@ -1,7 +1,6 @@
 """A tour to find: its cities, and where it starts and ends."""
 
 import functools
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,19 +9,14 @@ from numpy.typing import NDArray
 
 from engine.budget import Budget
 from engine.errors import Invalid, quote
-from engine.limits import Limits
 from engine.optimisation.domains.tsp.cities import Cities
 from engine.optimisation.domains.tsp.landscape import TourLandscape
 from engine.optimisation.domains.tsp.legs import Legs
-from engine.optimisation.entries import HELD_KARP_MOST_CITIES
 from engine.optimisation.problem import OptimisationProblem, read_indexes
 from engine.rng import Random
 
 ANY_CITY = -1
 # Cautious guesses at speed, for `auto`.
-HELD_KARP_STATES_PER_MS = 10_000
-NODES_PER_MS = 1_500
-BREEDING_PAIRS_PER_MS = 4_000  # The time that a population needs grows about as the number of pairs of cities.
 
 
 @dataclass
@@ -116,13 +110,3 @@ class TourProblem(OptimisationProblem):
 
     def decode(self, saved: bytes) -> Any:
         return self.cities.names[np.frombuffer(saved, np.intc, self.count)].tolist()
-
-    def best_algorithm(self, limits: Limits) -> str:
-        if self.count <= HELD_KARP_MOST_CITIES:
-            states = self.count * 2**self.count // 4
-            affordable = min(limits.time_ms * HELD_KARP_STATES_PER_MS, (limits.nodes or 2 * states) // 2)
-            if states <= affordable and 16 * states < limits.memory_mb << 20:
-                return "held_karp"
-        ms = min(limits.time_ms, (limits.nodes or math.inf) / NODES_PER_MS)
-        can_converge = self.count**2 <= ms * BREEDING_PAIRS_PER_MS and limits.depth is None
-        return "genetic" if can_converge else "iterated_local_search"

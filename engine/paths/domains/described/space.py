@@ -59,9 +59,6 @@ class PuzzleProblem(PathProblem):
         outcome = Outcome.FEASIBLE if result.outcome is Outcome.OPTIMAL else result.outcome
         return replace(result, outcome=outcome, warnings=[*result.warnings, ROUNDED_COST])
 
-    def best_algorithm(self) -> str:
-        return "breadth_first" if self.rules.uniform and not self.rules.has_heuristic else "a_star"
-
 
 @cython.final
 @cython.cclass
