@@ -190,7 +190,7 @@ def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
     assert first.identity() == second.identity() != played(game(max_plies=78)).identity()
     assert ("game rules", first.identity().split()[1]) in PREPARED
     code = compile_game(GameRules(GAME_RULES.check(game()["rules"])))
-    engine = weakref.ref(code.owner[0])
+    engine = weakref.ref(code.owner)
     del code
     gc.collect()
     assert engine() is None
