@@ -9,14 +9,14 @@ from engine.errors import Invalid
 PROBLEMS = ("ConstraintModel",)
 
 
-def _check_wishes(problem: Any, params: Mapping[str, Any], limits: object) -> None:
+def _check_common_params(problem: Any, params: Mapping[str, Any], limits: object) -> None:
     if params["target"] is not None and not problem.has_objective:
         raise Invalid("This problem has no objective, so the search stops at its first solution.", "params", "target")
     if params["solutions"] is not None and problem.kind == "coloring" and problem.has_objective:
         raise Invalid("To list colourings, say how many `colors` they may use.", "params", "solutions")
 
 
-WISHES = (
+COMMON_PARAMS = (
     Param("solutions", "integer", "List up to this many solutions: the best, given an objective.", None, 1, 100_000),
     Param(
         "initial",
@@ -71,10 +71,10 @@ DESCRIBED = ("constraints",)
 def _entry(name: str, params: tuple[Param, ...] = (), **options: Any) -> Algorithm:
     usual: dict[str, Any] = {
         "guarantee": "Given time, it proves a solution best, lists them all, or proves that there is none.",
-        "search": f"engine.constraints.turns:{name}",
+        "search": f"engine.constraints.algorithms.portfolio:{name}",
         "prepare": "engine.constraints.problem:prepare_start",
     }
-    return Algorithm(name, PROBLEMS, params=(*params, *WISHES), check=_check_wishes, **usual | options)
+    return Algorithm(name, PROBLEMS, params=(*params, *COMMON_PARAMS), check=_check_common_params, **usual | options)
 
 
 ALGORITHMS: tuple[Algorithm, ...] = (

@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from engine.constraints.model import Model
-from engine.constraints.search import Question
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.query import Query
 from engine.errors import Invalid, quote, within
 from engine.problem import Problem
 from engine.result import Outcome, Result
@@ -15,7 +15,7 @@ from engine.result import Outcome, Result
 class ConstraintProblem(Problem):
     """A type of problem subclasses this. Each job has a shallow copy, which differs only in `initial`."""
 
-    model: Model
+    model: ConstraintModel
     interface = "ConstraintModel"
     maximises = False  # The objective is then minus the model's cost.
     cost_scale: int | None = None  # For an objective with decimals: what it was multiplied by to make the cost whole.
@@ -28,10 +28,10 @@ class ConstraintProblem(Problem):
 
     @property
     def has_objective(self) -> bool:
-        return self.model.draft.cost is not None
+        return self.model.builder.cost is not None
 
-    def question(self, listing: bool) -> Question:
-        return Question(self.model, listing=listing)
+    def query(self, listing: bool) -> Query:
+        return Query(self.model, listing=listing)
 
     def describe(self, values: Sequence[int]) -> Any:
         """Turn the variables' values into a `solution`."""
@@ -45,7 +45,7 @@ class ConstraintProblem(Problem):
         """Say whether values meet what the problem asks beyond its model."""
         return True
 
-    def tidied(self, values: tuple[int, ...]) -> tuple[int, ...]:
+    def canonical(self, values: tuple[int, ...]) -> tuple[int, ...]:
         """Return the form of a solution in which its cost is the objective."""
         return values
 
@@ -53,13 +53,13 @@ class ConstraintProblem(Problem):
         """Return a proven lower bound on the cost that is known without a search."""
         return None
 
-    def remarks(self, conflict: Sequence[int]) -> list[str]:
+    def infeasibility_warnings(self, conflict: Sequence[int]) -> list[str]:
         """Return warnings that help to see why there is no solution."""
         return []
 
     def bits(self) -> float:
         """Return the logarithm, to base 2, of the number of assignments."""
-        return sum(math.log2(len(values)) for values in self.model.draft.domains)
+        return sum(math.log2(len(values)) for values in self.model.builder.domains)
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"solution": None} | ({"objective": None} if self.has_objective else {}))

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from engine.constraints.domains.described import Described, Unknown
-from engine.constraints.draft import LARGEST_VALUE
+from engine.constraints.domains.described.problem import DeclaredVariable, DescribedConstraints
+from engine.constraints.model.builder import LARGEST_VALUE
 from engine.errors import Invalid, Place, quote, within
 from engine.rules import tree
 from engine.rules.checker.scope import Scope
@@ -63,18 +63,20 @@ class ConstraintsSchema(ConstraintSchema):
     minimize = rules.expression("An objective to make least.")
     maximize = rules.expression("An objective to make greatest.")
 
-    def build(self, fields: dict[str, Any]) -> Described:
+    def build(self, fields: dict[str, Any]) -> DescribedConstraints:
         scope = Scope(all_different=True, arithmetic=DECIMALS)
         scope.add_constants(fields["constants"], ("constants",))
         unknowns = _read_unknowns(scope, fields["variables"])
         constraints = [scope.expression(text, ("constraints", at)) for at, text in enumerate(fields["constraints"])]
         if "minimize" not in fields and "maximize" not in fields:
-            return Described(unknowns, constraints, None, maximises=False)
+            return DescribedConstraints(unknowns, constraints, None, maximises=False)
         aim = base.one_of(fields, "minimize", "maximize")
-        return Described(unknowns, constraints, scope.expression(fields[aim], (aim,)), maximises=aim == "maximize")
+        return DescribedConstraints(
+            unknowns, constraints, scope.expression(fields[aim], (aim,)), maximises=aim == "maximize"
+        )
 
 
-def _read_unknowns(scope: Scope, sent: dict[str, Any]) -> list[Unknown]:
+def _read_unknowns(scope: Scope, sent: dict[str, Any]) -> list[DeclaredVariable]:
     if not sent:
         raise Invalid('There must be at least one variable, such as {"x": {"min": 0, "max": 9}}.', "variables")
     unknowns, cells = [], 0
@@ -87,7 +89,9 @@ def _read_unknowns(scope: Scope, sent: dict[str, Any]) -> list[Unknown]:
         if cells > MOST_CELLS:
             raise Invalid(f"There may be {MOST_CELLS:,} variables in all, counting each cell of an array.", *place)
         allowed = _read_values(scope, fields, place)
-        unknowns.append(Unknown(scope.declare(tree.Variable(name, tree.Kind.INTEGER, shape=shape), place), allowed))
+        unknowns.append(
+            DeclaredVariable(scope.declare(tree.Variable(name, tree.Kind.INTEGER, shape=shape), place), allowed)
+        )
     return unknowns
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from engine.budget import Budget
 from engine.constraints.algorithms.backtracking import Backtracking
-from engine.constraints.search import Turn
+from engine.constraints.algorithms.search import SearchStatus
 from engine.errors import Invalid
 from engine.limits import Limits
 from engine.rng import Random
@@ -149,9 +149,9 @@ def test_the_head_start_solves_a_loose_model_before_cp_sat_begins():
 
 def test_a_wide_variable_is_trimmed_from_both_ends_in_one_pass():
     """Each pass once took a single value from the top, so that the work grew as the square of the range."""
-    question = read_problem(model({"x": {"min": 0, "max": 5_000}}, "x * x == 49"), MemoryLibrary()).question(False)
-    search = Backtracking(question, Budget(Limits(60_000)), Random(1))
-    assert search.take_turn(10**9) == Turn.FOUND and search.evaluator.assignment() == (7,)
+    query = read_problem(model({"x": {"min": 0, "max": 5_000}}, "x * x == 49"), MemoryLibrary()).query(False)
+    search = Backtracking(query, Budget(Limits(60_000)), Random(1))
+    assert search.run_slice(10**9) == SearchStatus.FOUND and search.evaluator.assignment() == (7,)
     assert search.store.effort < 10 * 5_000
 
 

@@ -1,1 +1,1 @@
-"""The algorithms, each written against the Model."""
+"""The algorithms, each written against `ConstraintModel`."""

@@ -10,18 +10,24 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.constraints.search import Question
+from engine.constraints.model.query import Query
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
-    from engine.constraints.agenda import Agenda
-    from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
+    from engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, ConstraintSearch
+    from engine.constraints.algorithms.variable_order import VariableOrder
     from engine.memory import Block
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.constraints.agenda import Agenda
-    from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, TOO_DEEP, Search
+    from cython.cimports.engine.constraints.algorithms.search import (
+        EXHAUSTED,
+        FOUND,
+        PAUSED,
+        TOO_DEEP,
+        ConstraintSearch,
+    )
+    from cython.cimports.engine.constraints.algorithms.variable_order import VariableOrder
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.rng import Random
 
@@ -41,8 +47,8 @@ Decision: Any = cython.struct(
 
 @cython.final
 @cython.cclass
-class Backtracking(Search):
-    """Each decision is tried, and then its opposite. With `varied`, ties and values are picked at random."""
+class Backtracking(ConstraintSearch):
+    """Each decision is tried, and then its opposite. With `randomised`, ties and values are picked at random."""
 
     maintains_arcs: cython.bint
     looks_ahead: cython.bint
@@ -53,25 +59,27 @@ class Backtracking(Search):
     depth: cython.int
     dead_ends: cython.longlong
     restart_at: cython.longlong
-    agenda: Agenda
+    variable_order: VariableOrder
     stack: Block
     decisions: cython.pointer[Decision]
 
     def __init__(
         self,
-        question: Question,
+        query: Query,
         budget: Budget,
         rng: Random,
-        varied: bool = False,
+        randomised: bool = False,
         propagation: str = "arc_consistency",
         ordering: str = "weighted",
     ) -> None:
-        super().__init__(question, budget, rng)
+        super().__init__(query, budget, rng)
         self.maintains_arcs = propagation == "arc_consistency"
         self.looks_ahead = propagation == "forward_checking"
         self.restarting = ordering == "weighted"
         self.restart_at = FIRST_RESTART
-        self.agenda = Agenda(self.propagator, rng, ordering, fixed_is_done=self.maintains_arcs, varied=varied)
+        self.variable_order = VariableOrder(
+            self.propagator, rng, ordering, fixed_is_done=self.maintains_arcs, randomised=randomised
+        )
         self.stack = Block(budget)
 
     @cython.cfunc
@@ -85,11 +93,11 @@ class Backtracking(Search):
             if not self.consistent:
                 if self.depth == 0:
                     return TOO_DEEP if self.cut_short else EXHAUSTED
-                self.consistent = self.back_up()
+                self.consistent = self.backtrack()
             elif self.restarting and self.dead_ends >= self.restart_at:
                 self.consistent = self.restart()
             else:
-                variable = self.agenda.next_variable()
+                variable = self.variable_order.next_variable()
                 if variable < 0:
                     self.accept()
                     return FOUND
@@ -111,7 +119,9 @@ class Backtracking(Search):
         for index in range(self.model.variable_count):
             self.propagator.assigned[index] = self.store.domains[index].size == 1
         for index in range(self.model.variable_count):
-            if self.propagator.assigned[index] and not self.propagator.separate(index, not self.looks_ahead):
+            if self.propagator.assigned[index] and not self.propagator.propagate_differences(
+                index, not self.looks_ahead
+            ):
                 return False
         for index in range(self.model.condition_count):
             if not self.propagator.check_condition(index, self.looks_ahead):
@@ -138,8 +148,8 @@ class Backtracking(Search):
         decision.variable = variable
         self.choose_values(decision)
         # Where values are interchangeable, one that is not in use yet is as good as any other such.
-        decision.last = self.symmetric and decision.low > self.agenda.highest_used
-        decision.mark, decision.highest_used = self.store.mark(), self.agenda.highest_used
+        decision.last = self.symmetric and decision.low > self.variable_order.highest_used
+        decision.mark, decision.highest_used = self.store.mark(), self.variable_order.highest_used
         self.store.narrow(variable, decision.low, decision.high)
         if self.maintains_arcs:
             return self.propagator.propagate()
@@ -149,7 +159,7 @@ class Backtracking(Search):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def back_up(self) -> cython.bint:
+    def backtrack(self) -> cython.bint:
         """Take back the latest decision, and rule out what it tried."""
         self.dead_ends += 1
         self.take_back(self.depth - 1)
@@ -176,14 +186,14 @@ class Backtracking(Search):
             decision = self.decisions + self.depth
             self.set_assigned(decision.variable, False)
             self.store.undo(decision.mark)
-            self.agenda.highest_used = decision.highest_used
+            self.variable_order.highest_used = decision.highest_used
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def set_assigned(self, variable: cython.int, assigned: cython.bint) -> cython.void:
         self.propagator.assigned[variable] = assigned
-        self.store.unrank(variable)
+        self.store.mark_stale(variable)
 
     @cython.cfunc
     @cython.nogil
@@ -192,7 +202,7 @@ class Backtracking(Search):
         """Begin again, so that the variables now known to be hard come first. The runs grow, so one will finish."""
         self.dead_ends = 0
         self.restart_at += self.restart_at // 2
-        self.agenda.varied = True
+        self.variable_order.randomised = True
         self.take_back(0)
         return not self.maintains_arcs or self.propagator.propagate()
 
@@ -225,7 +235,7 @@ class Backtracking(Search):
             self.choose_cheaper_half(decision)
         elif self.maintains_arcs and domain.size > MOST_TRIED_SINGLY and self.is_watched(variable):
             decision.high = domain.low + (domain.high - domain.low) // 2
-        elif self.agenda.varied and singly:
+        elif self.variable_order.randomised and singly:
             drawn = domain.low + self.rng.below(domain.high - domain.low + 1)
             decision.low = decision.high = self.store.first_from(variable, drawn)
 

@@ -6,35 +6,37 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from engine.constraints.search import Question
+from engine.constraints.model.query import Query
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
+    from engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
+    from cython.cimports.engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
     from cython.cimports.engine.rng import Random
 
 
 @cython.final
 @cython.cclass
-class GenerateAndTest(Search):
+class GenerateAndTest(ConstraintSearch):
     """Counts through the assignments like an odometer, from `start` round to it again."""
 
     start: cython.p_longlong
     begun: cython.bint
     finished: cython.bint
 
-    def __init__(self, question: Question, budget: Budget, rng: Random, varied: bool = False) -> None:
-        super().__init__(question, budget, rng)
+    def __init__(self, query: Query, budget: Budget, rng: Random, randomised: bool = False) -> None:
+        super().__init__(query, budget, rng)
         size: cython.size_t = self.model.variable_count * cython.sizeof(cython.longlong)
         self.start = cython.cast(cython.p_longlong, self.evaluator.allocate(size))
         variable: cython.int
         for variable in range(self.model.variable_count):
             domain = cython.address(self.store.domains[variable])
-            skipped = cython.cast(cython.longlong, self.rng.uniform() * (domain.high - domain.low + 1)) if varied else 0
+            skipped = (
+                cython.cast(cython.longlong, self.rng.uniform() * (domain.high - domain.low + 1)) if randomised else 0
+            )
             self.start[variable] = self.store.first_from(variable, min(domain.low + skipped, domain.high))
             self.evaluator.values[variable] = self.start[variable]
 

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.constraints.search import Question
+from engine.constraints.model.query import Query
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
-    from engine.constraints.tally import Tally
+    from engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
+    from engine.constraints.algorithms.violations import Violations
     from engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.constraints.search import EXHAUSTED, FOUND, PAUSED, Search
-    from cython.cimports.engine.constraints.tally import Tally
+    from cython.cimports.engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
+    from cython.cimports.engine.constraints.algorithms.violations import Violations
     from cython.cimports.engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from cython.cimports.engine.rng import Random
 
@@ -37,15 +37,15 @@ Move: Any = cython.struct(variable=cython.int, ties=cython.int, value=cython.lon
 
 @cython.final
 @cython.cclass
-class MinConflicts(Search):
+class MinConflicts(ConstraintSearch):
     """Values that propagation rules out from the start are never tried. A cost counts as one more constraint."""
 
-    tally: Tally
+    violations: Violations
     tabu_until: cython.p_longlong
-    aside: cython.p_longlong
+    saved_values: cython.p_longlong
     order: cython.p_int
-    varied: cython.bint
-    ceiling_number: cython.longlong
+    randomised: cython.bint
+    cost_limit_version: cython.longlong
     placed: cython.int  # How many variables, in `order`, have been given a value or been found to need no new one.
     solved: cython.bint
     step: cython.longlong
@@ -54,39 +54,41 @@ class MinConflicts(Search):
     restart_at: cython.longlong
     best: Move
 
-    def __init__(self, question: Question, budget: Budget, rng: Random, varied: bool = False) -> None:
-        super().__init__(question, budget, rng)
-        self.tally = Tally(self.propagator)
-        self.varied = varied
+    def __init__(self, query: Query, budget: Budget, rng: Random, randomised: bool = False) -> None:
+        super().__init__(query, budget, rng)
+        self.violations = Violations(self.propagator)
+        self.randomised = randomised
         self.patience = FIRST_PATIENCE
         count: cython.int = self.model.variable_count
         self.tabu_until = cython.cast(
             cython.p_longlong, self.evaluator.allocate(TABU_SLOTS * cython.sizeof(cython.longlong))
         )
-        self.aside = cython.cast(cython.p_longlong, self.evaluator.allocate(count * cython.sizeof(cython.longlong)))
+        self.saved_values = cython.cast(
+            cython.p_longlong, self.evaluator.allocate(count * cython.sizeof(cython.longlong))
+        )
         self.order = cython.cast(cython.p_int, self.evaluator.allocate(count * cython.sizeof(cython.int)))
         variable: cython.int
         for variable in range(count):
             self.order[variable] = variable
-        if varied:
+        if randomised:
             rng.shuffle(self.order, count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def advance(self, until: cython.longlong) -> cython.int:
-        if self.ceiling_number != self.propagator.ceiling_number:
-            self.ceiling_number = self.propagator.ceiling_number
+        if self.cost_limit_version != self.propagator.cost_limit_version:
+            self.cost_limit_version = self.propagator.cost_limit_version
             if not self.prune():
                 return EXHAUSTED
             self.begin(False)
-        if self.solved and not self.unsettle():
+        if self.solved and not self.perturb():
             return EXHAUSTED
         while self.store.work(1) and self.store.effort < until:
             if self.placed < self.model.variable_count:
                 if not self.place_next():
                     break
-            elif self.tally.count == 0:
+            elif self.violations.count == 0:
                 self.solved = True
                 return FOUND
             elif self.step >= self.restart_at:
@@ -105,9 +107,9 @@ class MinConflicts(Search):
     def prune(self) -> cython.bint:
         """Propagate. That tries values out in the evaluator, so the assignment is put aside meanwhile."""
         size: cython.size_t = self.model.variable_count * cython.sizeof(cython.longlong)
-        memcpy(self.aside, self.evaluator.values, size)
+        memcpy(self.saved_values, self.evaluator.values, size)
         consistent = self.propagator.propagate()
-        memcpy(self.evaluator.values, self.aside, size)
+        memcpy(self.evaluator.values, self.saved_values, size)
         return consistent
 
     # The first assignment
@@ -117,13 +119,13 @@ class MinConflicts(Search):
     @cython.exceptval(check=False)
     def begin(self, afresh: cython.bint) -> cython.void:
         """Take back every value, or only those that are no longer allowed."""
-        self.tally.forget_conditions()
+        self.violations.forget_conditions()
         variable: cython.int
         for variable in range(self.model.variable_count):
-            if self.tally.has_value[variable] and (
+            if self.violations.has_value[variable] and (
                 afresh or not self.store.contains(variable, self.evaluator.values[variable])
             ):
-                self.tally.lift(variable)
+                self.violations.unassign(variable)
         self.store.effort += self.model.variable_count
         self.hinted = self.hinted and not afresh
         self.placed = 0
@@ -136,29 +138,29 @@ class MinConflicts(Search):
     @cython.exceptval(check=False)
     def place_next(self) -> cython.bint:
         variable: cython.int = self.order[self.placed]
-        if not self.tally.has_value[variable]:
+        if not self.violations.has_value[variable]:
             if not self.budget.spend():
                 return False
             hinted: cython.bint = self.hinted and self.store.contains(variable, self.hints[variable])
-            self.tally.place(variable, self.hints[variable] if hinted else self.least_clashing(variable))
+            self.violations.place(variable, self.hints[variable] if hinted else self.least_conflicting(variable))
         self.placed += 1
         if self.placed == self.model.variable_count:
-            self.tally.judge_conditions()
+            self.violations.evaluate_conditions()
         return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def least_clashing(self, variable: cython.int) -> cython.longlong:
+    def least_conflicting(self, variable: cython.int) -> cython.longlong:
         domain = cython.address(self.store.domains[variable])
         first = domain.low if self.symmetric else self.random_value(variable)
         best, value = first, first
-        fewest = self.tally.clashes(variable, first)
+        fewest = self.violations.conflicts(variable, first)
         while fewest:
             value = domain.low if value == domain.high else self.store.first_from(variable, value + 1)
             if value == first:
                 break
-            count = self.tally.clashes(variable, value)
+            count = self.violations.conflicts(variable, value)
             self.store.effort += 2
             if count < fewest:
                 best, fewest = value, count
@@ -175,7 +177,7 @@ class MinConflicts(Search):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def unsettle(self) -> cython.bint:
+    def perturb(self) -> cython.bint:
         """Leave a solution by changing a few variables at random. False if no variable can change."""
         count: cython.int = self.model.variable_count
         changes: cython.int = 1 + self.rng.below(4)
@@ -201,20 +203,20 @@ class MinConflicts(Search):
         """Make the best move that is not tabu, among the variables in conflict or, if they are many, some of them."""
         self.step += 1
         self.best.change, self.best.ties = INFINITY, 0
-        count: cython.int = self.tally.count
+        count: cython.int = self.violations.count
         enough = self.store.effort + WORK_PER_STEP
         position = self.rng.below(count)
         for _ in range(count):
-            self.consider(self.tally.variables[position])
+            self.consider(self.violations.variables[position])
             position = position + 1 if position + 1 < count else 0
             if self.store.effort >= enough or (count > MANY_CONFLICTS and self.best.change < 0):
                 break
         if self.best.ties:
             if self.best.change >= 0:
-                self.tally.add_weight(self.best.variable)
+                self.violations.add_weight(self.best.variable)
             self.move(self.best.variable, self.best.value)
-        if self.tally.count < self.fewest:
-            self.fewest = self.tally.count
+        if self.violations.count < self.fewest:
+            self.fewest = self.violations.count
             self.restart_at = self.step + self.patience
 
     @cython.cfunc
@@ -222,8 +224,8 @@ class MinConflicts(Search):
     @cython.exceptval(check=False)
     def move(self, variable: cython.int, value: cython.longlong) -> cython.void:
         left = self.evaluator.values[variable]
-        self.tally.change(variable, value)
-        tenure = 1 + self.rng.below(10) + 3 * min(self.tally.count, 1_000) // 5
+        self.violations.change(variable, value)
+        tenure = 1 + self.rng.below(10) + 3 * min(self.violations.count, 1_000) // 5
         self.tabu_until[tabu_slot(variable, left)] = self.step + tenure
 
     @cython.cfunc
@@ -233,43 +235,47 @@ class MinConflicts(Search):
         """Weigh the variable's other values: all of them, or a sample of near and far ones."""
         domain = cython.address(self.store.domains[variable])
         current = self.evaluator.values[variable]
-        evaluated: cython.bint = self.tally.has_conditions(variable)
-        before = self.tally.present_penalty(variable)
+        evaluated: cython.bint = self.violations.has_conditions(variable)
+        before = self.violations.present_penalty(variable)
         value = domain.low
         if not evaluated:  # It is in conflict through differences, so its values are in a table.
             self.store.effort += domain.high - domain.low
             while True:
-                value = self.tally.first_quiet(variable, value, domain.high, before + self.best.change)
+                value = self.violations.first_cheap_value(variable, value, domain.high, before + self.best.change)
                 if value > domain.high:
                     return
                 if value != current and self.store.contains(variable, value):
-                    self.weigh(variable, value, before, False)
+                    self.try_value(variable, value, before, False)
                 value += 1
         if domain.size <= MOST_VALUES_TRIED:
             self.store.effort += 2 * domain.size
             while value <= domain.high:
                 if value != current:
-                    self.weigh(variable, value, before, True)
+                    self.try_value(variable, value, before, True)
                 value = self.store.first_from(variable, value + 1)
             return
         for _ in range(MOST_VALUES_TRIED // 2):
             scale: cython.longlong = bit(self.rng.below(highest_bit(domain.high - domain.low) + 1))
             stride = scale + cython.cast(cython.longlong, self.rng.uniform() * scale)
             if current < domain.high:
-                self.weigh(variable, self.store.first_from(variable, min(current + stride, domain.high)), before, True)
+                self.try_value(
+                    variable, self.store.first_from(variable, min(current + stride, domain.high)), before, True
+                )
             if current > domain.low:
-                self.weigh(variable, self.store.last_up_to(variable, max(current - stride, domain.low)), before, True)
+                self.try_value(
+                    variable, self.store.last_up_to(variable, max(current - stride, domain.low)), before, True
+                )
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def weigh(
+    def try_value(
         self, variable: cython.int, value: cython.longlong, before: cython.double, evaluated: cython.bint
     ) -> cython.void:
-        change = self.tally.clash_weight * self.tally.clashes(variable, value) - before
+        change = self.violations.difference_weight * self.violations.conflicts(variable, value) - before
         if evaluated and change <= self.best.change:
-            change += self.tally.condition_penalty(variable, value)
+            change += self.violations.condition_penalty(variable, value)
         if change > self.best.change or self.tabu_until[tabu_slot(variable, value)] > self.step:
             return
         self.best.ties = self.best.ties + 1 if change == self.best.change else 1

@@ -1,1 +1,1 @@
-"""The problem types, each turned into a Model."""
+"""The problem types, each turned into a `ConstraintModel`."""

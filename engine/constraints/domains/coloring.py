@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.constraints.draft import Draft
-from engine.constraints.model import Model
-from engine.constraints.operations import Op
+from engine.constraints.model.builder import ModelBuilder
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.operations import Op
+from engine.constraints.model.query import Query
 from engine.constraints.problem import ConstraintProblem, read_value
-from engine.constraints.search import Question
 from engine.errors import Invalid, quote, within
 from engine.paths.domains.names import as_kept, quote_id
 
@@ -44,26 +44,26 @@ class Coloring(ConstraintProblem):
 
         # Welsh and Powell (1967): in this order, the greedy colouring needs no more than these.
         enough = int(np.minimum(degrees[order] + 1, np.arange(1, count + 1)).max(initial=1))
-        draft = Draft()
-        draft.interchangeable = True
+        builder = ModelBuilder()
+        builder.interchangeable = True
         palette = range(colors or enough)
-        nodes = [draft.variable(palette) for _ in names]
-        draft.differ(places[edges])
+        nodes = [builder.variable(palette) for _ in names]
+        builder.differ(places[edges])
         if colors is None:
-            draft.minimise(draft.terms.total([(1, draft.terms.extreme(Op.MAX, nodes)), (1, 1)]) if nodes else 0)
+            builder.minimise(builder.terms.total([(1, builder.terms.extreme(Op.MAX, nodes)), (1, 1)]) if nodes else 0)
         if self.looped is not None or len(self.clique) > (colors or count):
-            draft.require(0)
-        self.model = Model(draft)
+            builder.require(0)
+        self.model = ConstraintModel(builder)
 
-    def question(self, listing: bool) -> Question:
+    def query(self, listing: bool) -> Query:
         """The nodes of a clique all differ, so unless colourings are being listed they may as well count from 0."""
-        pins = [] if listing else [(node, color) for color, node in enumerate(self.clique)]
-        return Question(self.model, pins, listing=listing)
+        fixed_values = [] if listing else [(node, color) for color, node in enumerate(self.clique)]
+        return Query(self.model, fixed_values, listing=listing)
 
     def least_cost(self) -> int:
         return len(self.clique)
 
-    def tidied(self, values: tuple[int, ...]) -> tuple[int, ...]:
+    def canonical(self, values: tuple[int, ...]) -> tuple[int, ...]:
         if self.colors or len(used := set(values)) > max(values, default=-1):
             return values
         renamed = {color: rank for rank, color in enumerate(sorted(used))}
@@ -88,13 +88,13 @@ class Coloring(ConstraintProblem):
                 [values[place]] = read_value(pair[1], range(self.colors or len(values)))
         if self.colors or not values:
             return values
-        values = list(self.tidied(tuple(values)))
+        values = list(self.canonical(tuple(values)))
         # The model has only as many colours as the greedy colouring needs, so that is better than one with more.
-        return values if max(values) in self.model.draft.domains[0] else self._greedy()
+        return values if max(values) in self.model.builder.domains[0] else self._greedy()
 
     def _greedy(self) -> list[int]:
         earlier: list[list[int]] = [[] for _ in self.names]
-        for a, b in np.sort(self.model.draft.pair_table()[:, :2]).tolist():
+        for a, b in np.sort(self.model.builder.pair_table()[:, :2]).tolist():
             earlier[b].append(a)
         values: list[int] = []
         for neighbours in earlier:
@@ -102,7 +102,7 @@ class Coloring(ConstraintProblem):
             values.append(next(color for color in itertools.count() if color not in taken))
         return values
 
-    def remarks(self, conflict: Sequence[int]) -> list[str]:
+    def infeasibility_warnings(self, conflict: Sequence[int]) -> list[str]:
         if self.looped is not None:
             return [f"An edge joins {quote_id(self.looped)} to itself."]
         if self.colors is None or len(self.clique) <= self.colors:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from engine.constraints.draft import Draft
-from engine.constraints.model import Model
-from engine.constraints.operations import Op
+from engine.constraints.model.builder import ModelBuilder
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.operations import Op
+from engine.constraints.model.terms import Value
 from engine.constraints.problem import ConstraintProblem, read_value
-from engine.constraints.terms import Value
 from engine.errors import Invalid, quote, within
 
 LONGEST_EQUATION = 4_000
@@ -55,11 +55,11 @@ class Cryptarithm(ConstraintProblem):
         words = [word for _, factors in products for word in factors]
         self.letters = [letter for letter in dict.fromkeys("".join(words)) if letter not in "0123456789"]
         leading = {word[0] for word in words if len(word) > 1}
-        draft = Draft()
-        self.terms, self.products = draft.terms, products
+        builder = ModelBuilder()
+        self.terms, self.products = builder.terms, products
         self.digits: dict[str, Value] = {str(digit): digit for digit in range(10)}
-        self.digits |= {letter: draft.variable(range(letter in leading, 10)) for letter in self.letters}
-        draft.require(self.terms.distinct([self.digits[letter] for letter in self.letters]))
+        self.digits |= {letter: builder.variable(range(letter in leading, 10)) for letter in self.letters}
+        builder.require(self.terms.distinct([self.digits[letter] for letter in self.letters]))
 
         longest = max(sum(map(len, factors)) for _, factors in products)
         moduli: list[int | None] = [None]
@@ -68,8 +68,8 @@ class Cryptarithm(ConstraintProblem):
         # The last columns on their own are implied, but they rule out digits much sooner.
         moduli += [10**columns for columns in range(1, min(longest, LAST_COLUMNS + 1))]
         for modulus in moduli if len(self.letters) <= 10 else ():
-            draft.require(self.terms.compare(Op.EQUAL, self._difference(modulus), 0))
-        self.model = Model(draft)
+            builder.require(self.terms.compare(Op.EQUAL, self._difference(modulus), 0))
+        self.model = ConstraintModel(builder)
 
     def _difference(self, modulus: int | None) -> Value:
         """Return the left side less the right, or the remainder of that."""
@@ -94,12 +94,12 @@ class Cryptarithm(ConstraintProblem):
             raise Invalid(f"Expected an object with a digit for each of {', '.join(self.letters[:26])}.")
         keys = {key.upper(): key for key in solution}
         values: list[int] = []
-        for letter, digits in zip(self.letters, self.model.draft.domains, strict=True):
+        for letter, digits in zip(self.letters, self.model.builder.domains, strict=True):
             with within(keys[letter]):
                 values += read_value(solution[keys[letter]], digits)
         return values
 
-    def remarks(self, conflict: Sequence[int]) -> list[str]:
+    def infeasibility_warnings(self, conflict: Sequence[int]) -> list[str]:
         return [f"There are {len(self.letters)} letters, and only 10 digits."] if len(self.letters) > 10 else []
 
 

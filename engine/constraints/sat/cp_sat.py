@@ -9,19 +9,19 @@ import psutil
 from ortools.sat.python import cp_model
 
 from engine.budget import Budget
-from engine.constraints import turns
-from engine.constraints.conflict import backtracking_oracle, explained
-from engine.constraints.findings import Findings
-from engine.constraints.model import Model
+from engine.constraints.algorithms import portfolio
+from engine.constraints.algorithms.conflict import backtracking_oracle, explained_result
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.query import Query
 from engine.constraints.problem import ConstraintProblem, prepare_start
-from engine.constraints.sat.plan import Plan
+from engine.constraints.sat.plan import TranslationPlan
 from engine.constraints.sat.translation import Interrupted, Translation
-from engine.constraints.search import Question
+from engine.constraints.solution_pool import SolutionPool
 from engine.result import Result
 from engine.rng import Random
 
 WATCH_GAP_S = 0.002
-WINDING_DOWN = 0.02  # The share of the time that is kept back, because CP-SAT is slow to stop.
+SHUTDOWN_SHARE = 0.02  # The share of the time that is kept back, because CP-SAT is slow to stop.
 QUICK_EFFORT = 300_000  # For backtracking, which settles most questions about a conflict before CP-SAT could start.
 BYTES_PER_VARIABLE = 1_000
 # The head start grows with the model, as CP-SAT's presolve does. It is counted in effort, so that a seed repeats it.
@@ -30,12 +30,12 @@ TERMS_PER_HEAD_START_MS = 50
 EFFORT_PER_MS = 100_000  # For each of the two searches.
 
 
-def prepare(problem: ConstraintProblem, **wishes: Any) -> None:
-    prepare_start(problem, **wishes)
+def prepare(problem: ConstraintProblem, **params: Any) -> None:
+    prepare_start(problem, **params)
     translated(problem.model)
 
 
-def translated(model: Model) -> Translation:
+def translated(model: ConstraintModel) -> Translation:
     """Return the translation of a model, which is kept with it."""
     if "translation" not in model.derived:
         model.derived["translation"] = translation = Translation(model)
@@ -44,89 +44,93 @@ def translated(model: Model) -> Translation:
     return kept
 
 
-def search(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
-    return conclude(Findings(problem, budget, **wishes), rng)
+def search(problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any) -> Result:
+    return conclude(SolutionPool(problem, budget, **params), rng)
 
 
-def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **wishes: Any) -> Result:
+def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any) -> Result:
     """Our own searches go first: they often have a solution before CP-SAT could finish its presolve.
 
     It is not given that solution as a hint, for it reaches better ones sooner from a start of its own.
     """
-    findings = Findings(problem, budget, **wishes)
+    pool = SolutionPool(problem, budget, **params)
     head_start_ms = min(HEAD_START_SHARE * budget.max_ms, problem.model.node_count / TERMS_PER_HEAD_START_MS)
     is_counted = budget.limits.nodes or budget.limits.depth  # Then a seed must repeat it, whatever the clock says.
     until_ms = budget.max_ms if is_counted else HEAD_START_SHARE * budget.max_ms
-    turns.run(turns.PORTFOLIO, findings, rng, int(EFFORT_PER_MS * head_start_ms), until_ms)
-    return conclude(findings, rng)
+    portfolio.run(portfolio.PORTFOLIO, pool, rng, int(EFFORT_PER_MS * head_start_ms), until_ms)
+    return conclude(pool, rng)
 
 
-def conclude(findings: Findings, rng: Random) -> Result:
-    """Let CP-SAT add to the findings, unless they are finished, and explain a lack of solutions."""
-    budget, translation = findings.budget, translated(findings.problem.model)
-    solver = Solver(translation.plan, budget, rng, findings.stats)
-    if not findings.finished and budget.alive():
-        solve(translation, solver, findings)
+def conclude(pool: SolutionPool, rng: Random) -> Result:
+    """Let CP-SAT add to the pool, unless it is finished, and explain a lack of solutions."""
+    budget, translation = pool.budget, translated(pool.problem.model)
+    solver = CpSatRunner(translation.plan, budget, rng, pool.stats)
+    if not pool.finished and budget.alive():
+        solve(translation, solver, pool)
     quickly = backtracking_oracle(budget, rng, QUICK_EFFORT)
 
-    def has_solution(part: Question) -> bool | None:
+    def has_solution(part: Query) -> bool | None:
         if (answer := quickly(part)) is not None:
             return answer
         found: list[tuple[int, ...]] = []
         try:
-            settled = solver.run(Translation(part.model, part.muted, budget.alive).sat, found.append)
+            settled = solver.run(Translation(part.model, part.disabled, budget.alive).sat, found.append)
         except Interrupted:
             return None
         return bool(found) if found or settled else None
 
-    result = explained(findings, has_solution)
+    result = explained_result(pool, has_solution)
     result.warnings += solver.warnings
     return result
 
 
-def solve(translation: Translation, solver: "Solver", findings: Findings) -> None:
+def solve(translation: Translation, solver: "CpSatRunner", pool: SolutionPool) -> None:
     sat, variables = translation.sat.clone(), translation.variables
-    for variable, value in findings.problem.question(findings.listing).pins:
+    for variable, value in pool.problem.query(pool.listing).fixed_values:
         sat.add(variables[variable] == value)
-    for variable, value in zip(variables, findings.problem.initial or (), strict=False):
+    for variable, value in zip(variables, pool.problem.initial or (), strict=False):
         sat.add_hint(variable, value)
 
     def offer(values: tuple[int, ...]) -> bool:
-        findings.offer(values[: len(variables)])
-        return findings.finished
+        pool.offer(values[: len(variables)])
+        return pool.finished
 
     if translation.cost is None:
-        findings.exhausted = solver.run(sat, offer, every=findings.listing)
+        pool.exhausted = solver.run(sat, offer, every=pool.listing)
     else:
         sat.minimize(translation.cost)
-        minimise(sat, translation, solver, findings, offer)
+        minimise(sat, translation, solver, pool, offer)
 
 
 def minimise(
-    sat: Any, translation: Translation, solver: "Solver", findings: Findings, offer: Callable[[tuple[int, ...]], bool]
+    sat: Any,
+    translation: Translation,
+    solver: "CpSatRunner",
+    pool: SolutionPool,
+    offer: Callable[[tuple[int, ...]], bool],
 ) -> None:
     """Find the best solution; for a list, then the best of the rest, and so on until one is left over."""
     variables = translation.variables
-    for rank in range(findings.wanted + findings.listing):
+    for rank in range(pool.wanted + pool.listing):
         settled = solver.run(sat, offer)
         if rank == 0 and solver.bound is not None:
-            findings.least_cost = max(solver.bound, findings.least_cost or -math.inf)
+            pool.least_cost = max(solver.bound, pool.least_cost or -math.inf)
         if not settled:
             return
         if solver.last is None:
             break
-        if findings.listing:
+        if pool.listing:
             sat.clear_hints()
             sat.add_forbidden_assignments(variables, [solver.last[: len(variables)]])
-            if findings.has_more and rank + 1 == findings.wanted:
+            if pool.has_more and rank + 1 == pool.wanted:
                 break
-    findings.exhausted = True
+    pool.exhausted = True
 
 
-class Solver:
+class CpSatRunner:
     """CP-SAT solves on a thread of its own while this one watches the budget. A node is one of its conflicts."""
 
-    def __init__(self, plan: Plan, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
+    def __init__(self, plan: TranslationPlan, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
         self.plan, self.budget, self.rng, self.stats = plan, budget, rng, stats
         self.process = psutil.Process()
         self.most_resident = self.process.memory_info().rss + budget.bytes_left()
@@ -140,7 +144,7 @@ class Solver:
         if not self.budget.alive():
             return False
         solver = self._configured(every)
-        listener = Listener(self.budget, offer)
+        listener = SolutionCallback(self.budget, offer)
         statuses: list[Any] = []
         thread = threading.Thread(target=lambda: statuses.append(solver.solve(sat, listener)))
         thread.start()
@@ -169,7 +173,7 @@ class Solver:
     def _configured(self, every: bool) -> Any:
         solver = cp_model.CpSolver()
         settings = solver.parameters
-        left_ms = self.budget.max_ms * (1 - WINDING_DOWN) - self.budget.elapsed_ms()
+        left_ms = self.budget.max_ms * (1 - SHUTDOWN_SHARE) - self.budget.elapsed_ms()
         settings.max_time_in_seconds = max(0, left_ms / 1000)
         settings.max_number_of_conflicts = self.budget.max_nodes - self.budget.nodes
         settings.random_seed = self.rng.draw_seed() % 2**31
@@ -182,7 +186,7 @@ class Solver:
         return solver
 
 
-class Listener(cp_model.CpSolverSolutionCallback):
+class SolutionCallback(cp_model.CpSolverSolutionCallback):
     def __init__(self, budget: Budget, offer: Callable[[tuple[int, ...]], bool | None]) -> None:
         super().__init__()
         self.budget, self.offer = budget, offer

@@ -3,38 +3,38 @@
 import math
 from dataclasses import dataclass
 
-from engine.constraints.model import Model
-from engine.constraints.operations import Op
-from engine.constraints.terms import Term
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.operations import Op
+from engine.constraints.model.terms import Term
 
 LARGEST = 2**55
 LARGEST_TOTAL = 2**61  # CP-SAT adds up the sizes of all its variables in 64 bits.
 LARGEST_SMALL = 2**31 - 1
 MOST_ROWS = 200_000
-FOREIGN = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
+UNSUPPORTED = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
 
 
 @dataclass(frozen=True)
-class Plan:
+class TranslationPlan:
     tabulated: frozenset[Term]  # What CP-SAT cannot say, so that it is given a table over the term's variables.
     small: bool  # Every value fits 32 bits.
 
 
-def plan(model: Model) -> Plan | None:
+def plan(model: ConstraintModel) -> TranslationPlan | None:
     if "plan" not in model.derived:
         model.derived["plan"] = _plan(model)
-    found: Plan | None = model.derived["plan"]
+    found: TranslationPlan | None = model.derived["plan"]
     return found
 
 
-def _plan(model: Model) -> Plan | None:
-    draft = model.draft
-    cost = draft.cost
+def _plan(model: ConstraintModel) -> TranslationPlan | None:
+    builder = model.builder
+    cost = builder.cost
     if cost is not None and cost.real:
         return None
-    pending = [term for term, _ in draft.conditions] + ([] if cost is None else [cost])
+    pending = [term for term, _ in builder.conditions] + ([] if cost is None else [cost])
     seen, tabulated = set(pending), set()
-    total: float = sum(max(-values[0], values[-1]) for values in draft.domains)
+    total: float = sum(max(-values[0], values[-1]) for values in builder.domains)
     rows = 0
     while pending:
         term = pending.pop()
@@ -45,14 +45,14 @@ def _plan(model: Model) -> Plan | None:
             continue
         tabulated.add(term)
         total += term.magnitude
-        rows += math.prod(len(draft.domains[variable]) for variable in term.scope())
+        rows += math.prod(len(builder.domains[variable]) for variable in term.scope())
         if rows > MOST_ROWS or term not in model.numbers or not term.magnitude < LARGEST:
             return None
-    return Plan(frozenset(tabulated), small=total <= LARGEST_SMALL) if total < LARGEST_TOTAL else None
+    return TranslationPlan(frozenset(tabulated), small=total <= LARGEST_SMALL) if total < LARGEST_TOTAL else None
 
 
 def _is_native(term: Term) -> bool:
-    if term.op in FOREIGN or not all(not part.real and part.magnitude < LARGEST for part in (term, *term.operands)):
+    if term.op in UNSUPPORTED or not all(not part.real and part.magnitude < LARGEST for part in (term, *term.operands)):
         return False
     if term.op is Op.SUM:
         parts = zip(term.factors, term.operands, strict=True)

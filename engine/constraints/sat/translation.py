@@ -6,12 +6,12 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from engine.constraints.evaluator import Evaluator
-from engine.constraints.model import Model
-from engine.constraints.operations import Op
-from engine.constraints.sat.machines import machines
+from engine.constraints.model.evaluator import ConstraintEvaluator
+from engine.constraints.model.model import ConstraintModel
+from engine.constraints.model.operations import Op
+from engine.constraints.model.terms import COMPARISONS, Term
+from engine.constraints.sat.no_overlap import no_overlap_sets
 from engine.constraints.sat.plan import plan
-from engine.constraints.terms import COMPARISONS, Term
 
 OPPOSITES = {Op.LESS: lambda a, b: a >= b, Op.AT_MOST: lambda a, b: a > b}
 OPPOSITES |= {Op.EQUAL: COMPARISONS[Op.UNEQUAL], Op.UNEQUAL: COMPARISONS[Op.EQUAL]}
@@ -27,37 +27,39 @@ class Translation:
     Every helper variable is a function of the model's own, so that CP-SAT lists each solution once.
     """
 
-    def __init__(self, model: Model, muted: Iterable[int] = (), alive: Callable[[], bool] = lambda: True) -> None:
-        self.model, draft = model, model.draft
+    def __init__(
+        self, model: ConstraintModel, disabled: Iterable[int] = (), alive: Callable[[], bool] = lambda: True
+    ) -> None:
+        self.model, builder = model, model.builder
         found = plan(self.model)
         assert found is not None
         self.plan = found
         self.alive = alive
         self.sat: Any = cp_model.CpModel()
-        self.variables = [self._variable(values) for values in draft.domains]  # First, so they begin each solution.
+        self.variables = [self._variable(values) for values in builder.domains]  # First, so they begin each solution.
         self.true = self.sat.new_constant(1)
         self.values: dict[Term, Any] = {}
         self.defined: dict[Term, Any] = {}
         self.literals: dict[Term, Any] = {}
 
-        muted = set(muted)
-        for x, y, offset, origin in draft.pair_table().tolist():
-            if origin not in muted:
+        disabled = set(disabled)
+        for x, y, offset, origin in builder.pair_table().tolist():
+            if origin not in disabled:
                 self._go_on()
                 self.sat.add(self.variables[x] != self.variables[y] + offset)
-        for group in draft.groups:
-            if group.origin not in muted:
+        for group in builder.groups:
+            if group.origin not in disabled:
                 self._go_on()
                 self.sat.add_all_different([self.variables[variable] + offset for variable, offset in group.members])
-        conditions = [term for term, origin in draft.conditions if origin not in muted]
+        conditions = [term for term, origin in builder.conditions if origin not in disabled]
         for term in conditions:
             self._require(term)
-        for tasks in machines(conditions):
+        for tasks in no_overlap_sets(conditions):
             self._go_on()
             self.sat.add_no_overlap(
                 [self.sat.new_fixed_size_interval_var(self.variables[start], length, "") for start, length in tasks]
             )
-        self.cost = None if draft.cost is None else self._surely(draft.cost)
+        self.cost = None if builder.cost is None else self._surely(builder.cost)
 
     def _go_on(self) -> None:
         if not self.alive():
@@ -227,9 +229,9 @@ class Translation:
         return result, nonzero
 
     def _table(self, term: Term) -> tuple[Any, Any]:
-        scope, evaluator = term.scope(), Evaluator(self.model)
+        scope, evaluator = term.scope(), ConstraintEvaluator(self.model)
         rows = []
-        for values in itertools.product(*(self.model.draft.domains[variable] for variable in scope)):
+        for values in itertools.product(*(self.model.builder.domains[variable] for variable in scope)):
             self._go_on()
             for variable, value in zip(scope, values, strict=True):
                 evaluator.assign(variable, value)

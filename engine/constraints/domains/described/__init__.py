@@ -1,0 +1,1 @@
+"""Variables and constraints that a caller writes in the rules language."""

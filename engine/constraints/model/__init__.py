@@ -1,0 +1,1 @@
+"""The constraint model, and the terms and the builder that make one."""

@@ -1,0 +1,1 @@
+"""The variables' domains during a search, and the inference that narrows them."""
