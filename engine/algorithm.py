@@ -7,9 +7,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-# The interface of each problem type, which a subclass of `Problem` enters here as it is defined.
-INTERFACES: dict[str, str | None] = {}
-
 
 @dataclass(frozen=True)
 class Param:
@@ -97,14 +94,14 @@ class Algorithm:
     learns: bool = False
     preferred: tuple[Preference, ...] = ()
 
-    def searches(self, kind: str) -> bool:
-        return kind in self.problems or INTERFACES.get(kind) in self.problems
+    def searches(self, kind: str, interface: str | None) -> bool:
+        return kind in self.problems or interface in self.problems
 
     def unmet_need(self, problem: Any) -> Need | None:
         return next((need for need in self.needs if not need.met_by(problem)), None)
 
     def fits(self, problem: Any) -> bool:
-        return self.searches(problem.kind) and self.unmet_need(problem) is None
+        return self.searches(problem.kind, problem.interface) and self.unmet_need(problem) is None
 
 
 def resolve(function: str) -> Callable[..., Any]:

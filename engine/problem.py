@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from engine.algorithm import INTERFACES
 from engine.prepared import PREPARED, Codec
 from engine.result import Result
 
@@ -26,10 +25,6 @@ class Problem:
     def prepared(self, kind: str, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
         """Return something that depends only on the problem's lasting part. For a stored one it is made only once."""
         return make() if self.ref is None else PREPARED.get((kind, self.ref), make, codec)
-
-    def __init_subclass__(cls) -> None:
-        if "kind" in vars(cls):
-            INTERFACES[cls.kind] = cls.interface
 
     def warn(self, *warnings: str) -> None:
         self.warnings += tuple(warning for warning in warnings if warning not in self.warnings)

@@ -33,7 +33,7 @@ def find(name: str, problem: Problem) -> Algorithm:
     fitting = ["auto", *(algorithm.name for algorithm in ALGORITHMS if algorithm.fits(problem))]
     if not named:
         raise Invalid(f"There is no algorithm {quote(name)}. {suggest(name, fitting)}")
-    need = next((entry.unmet_need(problem) for entry in named if entry.searches(problem.kind)), None)
+    need = next((entry.unmet_need(problem) for entry in named if entry.searches(problem.kind, problem.interface)), None)
     reason = f"needs {need.summary}{need.when_unmet}" if need else f"does not search a problem of type {problem.kind}"
     raise Invalid(f"{name} {reason}. These fit: {', '.join(fitting)}.")
 
@@ -43,7 +43,7 @@ def choose(problem: Problem, params: Mapping[str, Any], limits: Limits) -> Algor
 
     If none takes them all, it is one that takes the most, and checking its parameters then names the others.
     """
-    cases = _cases(problem.kind)
+    cases = _cases(problem.kind, problem.interface)
     if params:
         cases = sorted(cases, key=lambda case: len(params.keys() - {param.name for param in case[0].params}))
     for algorithm, preference in cases:
@@ -54,9 +54,9 @@ def choose(problem: Problem, params: Mapping[str, Any], limits: Limits) -> Algor
 
 
 @functools.cache
-def _cases(kind: str) -> list[tuple[Algorithm, Preference]]:
+def _cases(kind: str, interface: str | None) -> list[tuple[Algorithm, Preference]]:
     """List the preferences for a type of problem from the highest rank down. A test may be slow, so order matters."""
-    searching = [algorithm for algorithm in ALGORITHMS if algorithm.searches(kind)]
+    searching = [algorithm for algorithm in ALGORITHMS if algorithm.searches(kind, interface)]
     cases = [(algorithm, preference) for algorithm in searching for preference in algorithm.preferred]
     # Any other search can be meant by its parameters. Learning never is: its result is a model, not an answer.
     cases += [(algorithm, Preference(0, "its parameters")) for algorithm in searching if not algorithm.learns]

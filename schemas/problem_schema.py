@@ -16,6 +16,7 @@ class ProblemSchema(Schema):
     """
 
     kind: ClassVar[str]
+    interface: ClassVar[str | None] = None  # Its problems', so that their algorithms can be listed without one.
     query_fields: ClassVar[tuple[str, ...]] = ()
     result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.
 

@@ -33,7 +33,7 @@ class BuiltProblem:
 
 
 def types_searched_by(algorithm: Algorithm) -> list[str]:
-    return [kind for kind in SCHEMAS if algorithm.searches(kind)]
+    return [kind for kind, schema in SCHEMAS.items() if algorithm.searches(kind, schema.interface)]
 
 
 def read_problem(document: Any, library: Library) -> Problem:

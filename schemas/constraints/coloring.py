@@ -64,6 +64,7 @@ class ColoringSchema(ConstraintSchema):
     """A graph whose nodes are to be coloured so that no edge joins two of a colour."""
 
     kind = "coloring"
+    interface = "ConstraintModel"
     result_fields = solution_fields(array_of(array_of(NODE, 2))) | OBJECTIVE_FIELDS
 
     edges = base.Field("Pairs of nodes, or edges in any form that a `graph` takes. Weights do not matter.", EDGES)

@@ -17,6 +17,7 @@ class CryptarithmSchema(ConstraintSchema):
     """An equation in which each letter stands for a different digit, and no number has a leading zero."""
 
     kind = "cryptarithm"
+    interface = "ConstraintModel"
     result_fields = solution_fields({"type": "object", "additionalProperties": {"type": "integer"}})
 
     equation = base.Field(
@@ -60,6 +61,7 @@ class SudokuSchema(ConstraintSchema):
     """A grid to fill so that each row, column and box holds each number once."""
 
     kind = "sudoku"
+    interface = "ConstraintModel"
     result_fields = solution_fields(array_of(array_of({"type": "integer"})))
 
     grid = base.Field(

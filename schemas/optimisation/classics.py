@@ -43,6 +43,7 @@ class KnapsackSchema(WholeProblemSchema):
     """Choose the items of the greatest total value that fit a capacity."""
 
     kind = "knapsack"
+    interface = "Landscape"
     result_fields = shared.result_fields(shared.INDEXES, "The indexes of the items taken.")
 
     values = base.Field("What each item is worth.", shared.AMOUNTS, _read_as_written, required=True)
@@ -58,6 +59,7 @@ class AssignmentSchema(WholeProblemSchema):
     """Give each facility i a place p[i] of its own, minimising the sum of flows[i][j] · distances[p[i]][p[j]]."""
 
     kind = "quadratic_assignment"
+    interface = "Landscape"
     result_fields = shared.result_fields(shared.INDEXES, "The place of each facility.")
 
     flows = base.Field("A square matrix, between facilities.", shared.MATRIX, shared.square_rows, required=True)
@@ -99,6 +101,7 @@ class FacilitySchema(WholeProblemSchema):
     """Site facilities in the plane, minimising the weighted squared distance from each point to its nearest one."""
 
     kind = "facility_location"
+    interface = "Landscape"
     result_fields = shared.result_fields(shared.POINTS, "The facilities' [x, y].")
 
     points = base.Field("The [x, y] of each point to serve.", shared.POINTS, shared.read_points, required=True)

@@ -38,6 +38,7 @@ class ObjectiveSchema(ProblemSchema):
     """Minimise or maximise an expression of your own, over integers, reals, booleans and permutations."""
 
     kind = "optimize"
+    interface = "Landscape"
     result_fields = shared.result_fields(
         {"type": "object", "additionalProperties": {"type": ["number", "array"], "items": shared.NUMBER}},
         "The value of each variable.",

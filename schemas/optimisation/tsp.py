@@ -25,6 +25,7 @@ class TourSchema(ProblemSchema):
     """Find the shortest tour that visits every city once."""
 
     kind = "tsp"
+    interface = "Landscape"
     query_fields = ("start", "end")
     result_fields = shared.result_fields(shared.INDEXES, "City indexes from 0, each once, beginning with `start`.")
 

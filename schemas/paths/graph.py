@@ -41,6 +41,7 @@ class GraphSchema(ProblemSchema):
     """The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are."""
 
     kind = "graph"
+    interface = "Space"
     query_fields = ("start", "goal", "goals")
     result_fields = path_result_fields(NODE)
 

@@ -110,6 +110,7 @@ class GridSchema(ProblemSchema):
     """The cheapest way across a map of square cells, with walls or terrain costs."""
 
     kind = "grid"
+    interface = "Space"
     query_fields = ("start", "goal", "goals", "blocked")
     result_fields = path_result_fields(CELL)
 

@@ -33,6 +33,7 @@ class PuzzleSchema(ProblemSchema):
     """A puzzle of your own, in the rules language. The answer is the cheapest sequence of moves to a goal."""
 
     kind = "puzzle"
+    interface = "Space"
     query_fields = ("position",)
     result_fields = path_result_fields({"type": "object"}, names_moves=True)
 

@@ -34,6 +34,7 @@ class SlidingPuzzleSchema(ProblemSchema):
     """The fewest moves that solve a sliding-tile puzzle, on any rectangle up to five by five."""
 
     kind = "sliding_puzzle"
+    interface = "Space"
     query_fields = ("goal",)
     result_fields = path_result_fields(ROWS, names_moves=True)
 

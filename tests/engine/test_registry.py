@@ -3,11 +3,11 @@
 import pytest
 
 from engine import registry
-from engine.algorithm import INTERFACES
 from engine.errors import Invalid
 from schemas.jobs import read_job
 from schemas.library import MemoryLibrary
-from schemas.problems import SCHEMAS, types_searched_by
+from schemas.problems import SCHEMAS, read_problem, types_searched_by
+from service.catalogue import list_examples
 
 GRAPH = {"type": "graph", "edges": [["a", "b", 1]], "start": "a", "goal": "b"}
 GRID = {"type": "grid", "rows": ["..."], "start": [0, 0], "goal": [2, 0]}
@@ -58,9 +58,17 @@ def test_a_learners_parameter_does_not_turn_a_search_into_training():
 
 
 def test_every_type_has_an_algorithm_and_every_entry_a_type():
-    assert SCHEMAS.keys() <= INTERFACES.keys()
     assert all(map(types_searched_by, registry.ALGORITHMS))
     for algorithm in registry.ALGORITHMS:
-        assert all(algorithm.searches(kind) for case in algorithm.preferred for kind in case.problems), algorithm.name
+        assert {kind for case in algorithm.preferred for kind in case.problems} <= set(types_searched_by(algorithm))
     preferred = {kind for entry in registry.ALGORITHMS if entry.preferred for kind in types_searched_by(entry)}
     assert preferred == SCHEMAS.keys()
+
+
+def test_a_schema_and_its_problem_agree_on_their_type():
+    problems = {
+        example["request"]["problem"]["type"]: example["request"]["problem"] for example in list_examples()["examples"]
+    }
+    for kind, document in problems.items():
+        problem = read_problem(document, MemoryLibrary())
+        assert (problem.kind, problem.interface) == (kind, SCHEMAS[kind].interface)

@@ -7,6 +7,7 @@ import pytest
 
 from engine.errors import Invalid
 from engine.optimisation.entries import ALGORITHMS, EVERY_TYPE
+from schemas.problems import types_searched_by
 from tests.support import refusal, solve
 
 TOUR = {"type": "tsp", "points": [[0, 0], [1, 0], [0, 1]]}
@@ -104,7 +105,7 @@ def damaged(value, rng):
 def test_damaged_requests_are_refused_or_solved(problem):
     rng, solved = random.Random(1), 0
     start = solve(problem, nodes=100)["result"]["solution"]
-    fitting = [algorithm for algorithm in ALGORITHMS if algorithm.searches(problem["type"])]
+    fitting = [algorithm for algorithm in ALGORITHMS if problem["type"] in types_searched_by(algorithm)]
     for _ in range(150):
         algorithm = rng.choice(fitting)
         name = rng.choice(algorithm.params).name

@@ -6,6 +6,7 @@ import pytest
 
 from engine.errors import Invalid
 from engine.paths.entries import ALGORITHMS
+from schemas.problems import types_searched_by
 from tests.paths.test_puzzles import puzzle
 from tests.paths.test_textbook import example
 from tests.support import solve
@@ -49,7 +50,7 @@ def damaged(value, rng):
 @pytest.mark.filterwarnings("error")
 def test_damaged_problems(rng, problem, tmp_path, monkeypatch):
     monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path))
-    names = [algorithm.name for algorithm in ALGORITHMS if algorithm.searches(problem["type"])]
+    names = [algorithm.name for algorithm in ALGORITHMS if problem["type"] in types_searched_by(algorithm)]
     assert solve(problem)["result"]["outcome"] == "optimal"
     for _ in range(300):
         with contextlib.suppress(Invalid):

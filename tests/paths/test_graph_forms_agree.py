@@ -9,6 +9,7 @@ import pytest
 
 from engine.paths.entries import ALGORITHMS
 from schemas.library import MemoryLibrary
+from schemas.problems import types_searched_by
 from tests.support import result, solve
 
 KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
@@ -113,7 +114,7 @@ def test_one_way_streets(rng):
             assert job["warnings"] == []
 
 
-@pytest.mark.parametrize("algorithm", [entry.name for entry in ALGORITHMS if entry.searches("graph")])
+@pytest.mark.parametrize("algorithm", [entry.name for entry in ALGORITHMS if "graph" in types_searched_by(entry)])
 def test_long_integers_are_optimal_only_to_the_last_digit(rng, algorithm):
     for _ in range(10):
         net = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 3), label_attribute="spot")
