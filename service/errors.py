@@ -10,7 +10,7 @@ from engine.errors import Invalid, quote
 from schemas import problem_details
 from schemas.json_text import NotJson
 from schemas.refusals import details_of
-from workers.store import NewerFormat
+from workers.store.connection import NewerFormat
 
 log = logging.getLogger(__name__)
 

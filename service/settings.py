@@ -9,10 +9,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from service.prefix import read_prefix
 from workers.limits import BadSetting, LoadLimits, positive
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+LONGEST_WAIT_S = 60
+# No empty segment, so that a link which begins with it cannot name another host.
+PREFIX = re.compile(r"(?=.{1,200}$)(/(?!\.{1,2}(/|$))[A-Za-z0-9._~:@%+=-]+)+")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ def is_loopback(host: str) -> bool:
 
 def _listed(environment: Mapping[str, str], name: str) -> list[str]:
     return [item.strip() for item in environment.get(name, "").split(",") if item.strip()]
+
+
+def read_prefix(text: str) -> str | None:
+    """Return it with a slash before and none after, or None if it is no path."""
+    prefix = f"/{text.strip().removeprefix('/')}".removesuffix("/")
+    return prefix if not prefix or (PREFIX.fullmatch(prefix) and "%2f" not in prefix.lower()) else None
 
 
 def _prefix(text: str) -> str:

@@ -18,7 +18,7 @@ PR_SET_PDEATHSIG = 1
 log = logging.getLogger(__name__)
 
 
-class Part:
+class SupervisedProcess:
     def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
         self.name, self.command, self.environment = name, command, environment
         self.process: subprocess.Popen[bytes] | None = None
@@ -60,7 +60,7 @@ def _follow_parent() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
-class PartFailed(Exception):
+class StartFailed(Exception):
     """A part exited before the service was first ready, so starting it again is unlikely to help."""
 
 
@@ -68,13 +68,13 @@ class Supervisor:
     """Parts start in stages, each once the one before is ready, and stop in the opposite order."""
 
     def __init__(self) -> None:
-        self.stages: list[Sequence[Part]] = []
+        self.stages: list[Sequence[SupervisedProcess]] = []
         self.stopping = False
         for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, lambda *_: setattr(self, "stopping", True))
 
-    def start(self, parts: Sequence[Part], is_ready: Callable[[], bool]) -> None:
+    def start(self, parts: Sequence[SupervisedProcess], is_ready: Callable[[], bool]) -> None:
         self.stages.append(parts)
         if not self.stopping:
             self._keep_running()
@@ -83,7 +83,7 @@ class Supervisor:
             if is_ready():
                 return
             if failed := next((part for stage in self.stages for part in stage if part.exited), None):
-                raise PartFailed(failed.name)
+                raise StartFailed(failed.name)
 
     def run(self) -> None:
         while not self.stopping:

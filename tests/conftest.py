@@ -8,7 +8,7 @@ import pytest
 pytest.register_assert_rewrite("tests.running")
 
 from tests.running import Parts, RedisServer, serving  # noqa: E402
-from workers.store import Store  # noqa: E402
+from workers.store.connection import RedisStore  # noqa: E402
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -44,6 +44,6 @@ def redis_server(tmp_path_factory):
 def store(redis_server):
     """An empty store that no API or worker uses."""
     redis_server.client.flushall()
-    store = Store(redis_server.url)
+    store = RedisStore(redis_server.url)
     yield store
     store.redis.close()

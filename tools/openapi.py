@@ -8,7 +8,7 @@ from typing import Any
 import flask
 
 from service import openapi
-from service.routes import BLUEPRINTS
+from service.api.routes import BLUEPRINTS
 
 ROOT = Path(__file__).parent.parent
 DOCUMENT = ROOT / "openapi.yaml"

@@ -32,7 +32,7 @@ SINGLE_THREADED = dict.fromkeys(
 )
 
 
-class Gone(Exception):
+class ChannelClosed(Exception):
     """The process at the other end has died, or has stalled in the middle of a message."""
 
 
@@ -41,7 +41,7 @@ class Channel:
 
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
-        self.untidy = False  # See `tidying`.
+        self.has_garbage = False  # See `releasing_memory`.
         self._unread = b""
         self._poll = select.poll()
         self._poll.register(connection, select.POLLIN)
@@ -56,7 +56,7 @@ class Channel:
                 payload.seek(0)
                 self.socket.sendfile(payload)
         except OSError as error:
-            raise Gone from error
+            raise ChannelClosed from error
 
     def has_message(self, within_s: float) -> bool:
         """Also true if the other end has gone, which `receive` then reports."""
@@ -73,9 +73,9 @@ class Channel:
             try:
                 piece = self.socket.recv(READ_BYTES)
             except OSError as error:
-                raise Gone from error
+                raise ChannelClosed from error
             if not piece:
-                raise Gone
+                raise ChannelClosed
             pieces.append(piece)
             held += len(piece)
         last = pieces.pop()
@@ -102,7 +102,7 @@ class Child(Channel):
 
     def wait_until_ready(self, give_up: Callable[[], bool] = lambda: False) -> bool:
         deadline = time.monotonic() + LONGEST_START_S
-        with contextlib.suppress(Gone):
+        with contextlib.suppress(ChannelClosed):
             while time.monotonic() < deadline and not give_up():
                 if self.has_message(within_s=0.1):
                     return bool(self.receive())
@@ -119,7 +119,7 @@ class Child(Channel):
             return 0
 
     @property
-    def fit(self) -> bool:
+    def healthy(self) -> bool:
         """Whether an idle child is worth keeping."""
         return self.alive and self.memory_mb() < BLOATED_MB
 
@@ -158,13 +158,13 @@ def collector_paused() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def tidying(parent: Channel) -> Iterator[None]:
+def releasing_memory(parent: Channel) -> Iterator[None]:
     """At the first lull after heavy work, return what was freed: glibc would keep it."""
     began = time.process_time()
     yield
-    parent.untidy |= time.process_time() - began > HEAVY_S
-    if parent.untidy and not parent.has_message(within_s=0.01):
-        parent.untidy = False
+    parent.has_garbage |= time.process_time() - began > HEAVY_S
+    if parent.has_garbage and not parent.has_message(within_s=0.01):
+        parent.has_garbage = False
         gc.collect()
         with contextlib.suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)

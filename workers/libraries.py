@@ -8,9 +8,9 @@ import redis
 from engine.algorithm import resolve
 from schemas.json_text import loads_checked
 from schemas.library import content_id
-from workers import blobs
-from workers.shelves import Shelf, new_entry
-from workers.store import Store, key, patiently
+from workers.store import blobs
+from workers.store.connection import RedisStore, key, retry
+from workers.store.indexes import Index, new_entry
 
 log = logging.getLogger(__name__)
 
@@ -21,22 +21,22 @@ def describe_model(file: bytes) -> dict[str, Any]:
 
 
 class CallerLibrary:
-    """What a caller has on their shelves now. Notes in `used` what a request names, for its job to hold on to."""
+    """What a caller has stored now. Notes in `used` what a request names, for its job to hold on to."""
 
-    def __init__(self, store: Store, owner: str) -> None:
+    def __init__(self, store: RedisStore, owner: str) -> None:
         self.store, self.owner = store, owner
         self.used: set[str] = set()
 
     def has_problem(self, ref: str) -> bool:
         self.used.add(ref)
-        return ref in Shelf(self.store, "problems", self.owner)
+        return ref in Index(self.store, "problems", self.owner)
 
     def read_problem(self, ref: str) -> Any:
         return loads_checked(blobs.read(self.store, ref) or b"null")
 
     def has_model(self, model_id: str) -> bool:
         self.used.add(model_id)
-        return model_id in Shelf(self.store, "models", self.owner)
+        return model_id in Index(self.store, "models", self.owner)
 
     def read_model(self, model_id: str) -> bytes | None:
         return blobs.read(self.store, model_id)
@@ -45,11 +45,11 @@ class CallerLibrary:
 class JobLibrary:
     """What an accepted job holds, whatever its caller has deleted since, and where it keeps what it learns."""
 
-    def __init__(self, store: Store, owner: str, job_id: str, attempt: int, held: list[str]) -> None:
+    def __init__(self, store: RedisStore, owner: str, job_id: str, attempt: int, held: list[str]) -> None:
         self.store, self.owner, self.job_id, self.attempt, self.held = store, owner, job_id, attempt, held
 
     def read(self, blob: str) -> bytes | None:
-        return patiently(lambda: blobs.read(self.store, blob))
+        return retry(lambda: blobs.read(self.store, blob))
 
     def has_problem(self, ref: str) -> bool:
         return ref in self.held
@@ -65,13 +65,13 @@ class JobLibrary:
 
     def save_model(self, file: bytes) -> str:
         model_id, entry = content_id(file), new_entry(file, describe_model(file))
-        shelf = Shelf(self.store, "models", self.owner)
+        index = Index(self.store, "models", self.owner)
 
         def save() -> None:
             upload = blobs.upload(self.store, file, even_if_full=True)
-            self.store.run("shelve_for_job", self.job_id, shelf.key, model_id, upload, entry)
+            self.store.run("add_entry_for_job", self.job_id, index.key, model_id, upload, entry)
 
-        patiently(save)
+        retry(save)
         return model_id
 
     def save_checkpoint(self, state: bytes) -> None:
@@ -81,5 +81,5 @@ class JobLibrary:
             log.warning("Skipped a checkpoint", extra={"job_id": self.job_id, "cause": str(error)})
 
     def load_checkpoint(self) -> bytes | None:
-        blob = patiently(lambda: self.store.redis.hget(key("job", self.job_id), "checkpoint"))
+        blob = retry(lambda: self.store.redis.hget(key("job", self.job_id), "checkpoint"))
         return self.read(blob.decode()) if blob else None

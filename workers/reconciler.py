@@ -8,8 +8,8 @@ import threading
 
 import redis
 
-from workers.attempts import given_up
-from workers.store import Store
+from workers.store.attempts import lost_too_often
+from workers.store.connection import RedisStore
 
 INTERVAL_S = 1
 LONGEST_GAP_S = 3
@@ -23,13 +23,13 @@ class Reconciler:
     sweep, and Redis had by then been answering for long enough to let its holder renew it.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: RedisStore) -> None:
         self.store = store
         self._previous_s = self._steady_since_s = 0.0
-        self._strays: list[bytes] = []  # The queued jobs that the previous sweep found in no queue.
+        self._orphans: list[bytes] = []  # The queued jobs that the previous sweep found in no queue.
 
-    def run(self, ending: threading.Event) -> None:
-        while not ending.wait(INTERVAL_S):
+    def run(self, stopping: threading.Event) -> None:
+        while not stopping.wait(INTERVAL_S):
             try:
                 while self.sweep():
                     pass
@@ -39,8 +39,8 @@ class Reconciler:
     def sweep(self) -> bool:
         """Return whether there is more to do at once."""
         lapsed_before_s = self._previous_s if self._previous_s - self._steady_since_s >= SETTLING_S else 0
-        now, lost, self._strays, more = self.store.run(
-            "sweep", lapsed_before_s * 1e6, given_up("its worker died or froze"), b" ".join(self._strays)
+        now, lost, self._orphans, more = self.store.run(
+            "sweep", lapsed_before_s * 1e6, lost_too_often("its worker died or froze"), b" ".join(self._orphans)
         )
         for job_id in lost:
             log.warning("A worker's lease ran out", extra={"job_id": job_id.decode()})

@@ -13,10 +13,10 @@ import orjson
 import redis
 
 from schemas import problem_details
-from workers.attempts import Attempt, Report, Standing
-from workers.child import Child, Gone
+from workers.child import ChannelClosed, Child
 from workers.limits import LoadLimits
-from workers.store import Store
+from workers.store.attempts import Attempt, Ownership, Report
+from workers.store.connection import RedisStore
 
 TICK_S = 0.05
 # A job that is over by now is claimed and ended in one write, which saves a disk sync. Until then its record says
@@ -33,31 +33,31 @@ log = logging.getLogger(__name__)
 class Runner:
     """Owns the child, and replaces it when it has died or had to be killed."""
 
-    def __init__(self, store: Store, load_limits: LoadLimits, leaving: threading.Event) -> None:
-        self.store, self.load_limits, self.leaving = store, load_limits, leaving
+    def __init__(self, store: RedisStore, load_limits: LoadLimits, stopping: threading.Event) -> None:
+        self.store, self.load_limits, self.stopping = store, load_limits, stopping
         self._flag_file = tempfile.TemporaryFile()
         self._flag_file.truncate(1)
         self._stop_flag = mmap.mmap(self._flag_file.fileno(), 1)
         self._child: Child | None = None
 
     def get_ready(self, *, thorough: bool = False) -> None:
-        """Return when there is a child that waits for a job, or the worker is leaving."""
-        if self._child and not (self._child.fit if thorough else self._child.alive):
+        """Return when there is a child that waits for a job, or the worker is stopping."""
+        if self._child and not (self._child.healthy if thorough else self._child.alive):
             self.close()
-        while not self._child and not self.leaving.is_set():
+        while not self._child and not self.stopping.is_set():
             child = Child("workers.search", self.store.url, [self._flag_file.fileno()])
-            if child.wait_until_ready(self.leaving.is_set):
+            if child.wait_until_ready(self.stopping.is_set):
                 self._child = child
                 return
             status = child.kill()
-            if not self.leaving.wait(1):
+            if not self.stopping.wait(1):
                 log.error("The search process did not start", extra={"exit_status": status})
 
     def run(self, attempt: Attempt) -> None:
         assert self._child
         self._stop_flag[0] = 0
         began = time.monotonic()
-        ending = Watch(attempt, self._child, self._stop_flag, self.load_limits, self.leaving).follow()
+        ending = Monitor(attempt, self._child, self._stop_flag, self.load_limits, self.stopping).follow()
         job = attempt.job
         facts = {"job_id": job.id, "request_id": job.text("request_id"), "owner": job.text("owner")}
         facts_of_attempt = {
@@ -73,13 +73,13 @@ class Runner:
             self._child = None
 
 
-class Watch:
+class Monitor:
     """Follows one attempt from the moment that it is sent to the child."""
 
     def __init__(
-        self, attempt: Attempt, child: Child, stop_flag: mmap.mmap, load_limits: LoadLimits, leaving: threading.Event
+        self, attempt: Attempt, child: Child, stop_flag: mmap.mmap, load_limits: LoadLimits, stopping: threading.Event
     ) -> None:
-        self.attempt, self.child, self.stop_flag, self.leaving = attempt, child, stop_flag, leaving
+        self.attempt, self.child, self.stop_flag, self.stopping = attempt, child, stop_flag, stopping
         self.load_limits = load_limits
         # Time that the child has had. It leaves out spells when the host slept or Redis was away.
         self.clock_s = 0.0
@@ -105,7 +105,7 @@ class Watch:
                 if ending := self._tick(min(now - ticked, 1)):
                     return ending
                 ticked = now
-        except Gone:
+        except ChannelClosed:
             status = self.child.kill()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             return _ending("crashed", self.attempt.lose(f"its search process died ({cause})"))
@@ -117,7 +117,7 @@ class Watch:
         facts["generation"] = self.attempt.store.redis.generation
         try:
             self.child.send({"id": job.id, **head, **facts}, job.fields.get("request", b""))
-        except Gone:
+        except ChannelClosed:
             self.child.process.kill()  # Then it is counted as any other crash.
 
     def _listen(self, seconds: float) -> str | None:
@@ -149,38 +149,38 @@ class Watch:
         return None
 
     def _tick(self, elapsed_s: float) -> str | None:
-        if self.leaving.is_set():
+        if self.stopping.is_set():
             self.child.kill()
             return _ending("handed back", self.attempt.hand_back())
         if self.child.memory_mb() > self.most_memory_mb:
-            return self._cut_short("memory")
+            return self._end_by_force("memory")
         try:
-            standing = self.attempt.standing()
+            ownership = self.attempt.ownership()
         except redis.RedisError:
             return None
         self.clock_s += elapsed_s
-        if standing is Standing.LOST:
+        if ownership is Ownership.LOST:
             return self._abandon()
-        if standing is Standing.STOP_WANTED:
+        if ownership is Ownership.STOP_WANTED:
             self.stop_flag[0] = 1
             self.stop_deadline_s = min(self.stop_deadline_s, self.clock_s + STOP_GRACE_S)
         if self.clock_s > self.stop_deadline_s:
-            return self._cut_short("stopped")
-        return self._cut_short("time") if self.clock_s > self.deadline_s else None
+            return self._end_by_force("stopped")
+        return self._end_by_force("time") if self.clock_s > self.deadline_s else None
 
     def _abandon(self) -> str:
         self.stop_flag[0] = 1
         deadline = time.monotonic() + ABANDON_GRACE_S
-        with contextlib.suppress(Gone):
+        with contextlib.suppress(ChannelClosed):
             while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
                 if self.child.receive()[0]["event"] in ("succeeded", "failed"):
                     return "abandoned"
         self.child.kill()
         return "abandoned"
 
-    def _cut_short(self, reason: str) -> str:
+    def _end_by_force(self, reason: str) -> str:
         """Kill the child, and end the job with the last that was heard from it."""
-        if ending := self._last_words():
+        if ending := self._kill_and_drain():
             return ending
         if self.searching_since_s is None and reason != "stopped":
             problem = problem_details.at(self.load_limits.exceeded("load", reason), "/problem")
@@ -193,7 +193,7 @@ class Watch:
         report = Report(best.result, orjson.dumps(stats), orjson.dumps(warnings))
         return _ending(f"killed: {reason}", self.attempt.succeed(report))
 
-    def _last_words(self) -> str | None:
+    def _kill_and_drain(self) -> str | None:
         """Kill the child, and take what it had already sent. That may even be its whole answer."""
         self.child.process.kill()
         self.child.process.wait()
@@ -201,7 +201,7 @@ class Watch:
             while self.child.has_message(0):
                 if ending := self._take_message():
                     return ending
-        except Gone:
+        except ChannelClosed:
             pass
         finally:
             self.child.kill()

@@ -20,25 +20,25 @@ from schemas.json_text import dumps, loads_checked
 from schemas.local import describe
 from schemas.refusals import details_of
 from workers import child, logs
-from workers.attempts import Report
 from workers.libraries import JobLibrary
-from workers.store import Store
+from workers.store.attempts import Report
+from workers.store.connection import RedisStore
 
 LARGEST_REPORT_MB = 256  # Redis takes no value of more than 512 MB.
 
 log = logging.getLogger(__name__)
 
 
-class Searcher:
+class SearchProcess:
     """For each job it sends `searching`, then any number of `progress`, then `succeeded` or `failed`."""
 
-    def __init__(self, parent: child.Channel, store: Store, stop_flag: mmap.mmap) -> None:
+    def __init__(self, parent: child.Channel, store: RedisStore, stop_flag: mmap.mmap) -> None:
         self.parent, self.store, self.stop_flag = parent, store, stop_flag
         self.process = psutil.Process()
 
     def serve(self) -> None:
         while True:
-            with child.tidying(self.parent):
+            with child.releasing_memory(self.parent):
                 self.answer(*self.parent.receive())
 
     def answer(self, job: dict[str, Any], request: bytes) -> None:
@@ -46,7 +46,7 @@ class Searcher:
             self.search(job, request)
         except Invalid as error:
             self.parent.send({"event": "failed"}, dumps(details_of(error)))
-        except child.Gone:
+        except child.ChannelClosed:
             raise
         except Exception:
             log.exception("The search failed", extra={"job_id": job["id"]})
@@ -80,5 +80,7 @@ class Searcher:
 
 if __name__ == "__main__":
     logs.configure("search")
-    with contextlib.suppress(child.Gone):
-        Searcher(child.attach(), Store(os.environ["DEEPEN_REDIS_URL"]), mmap.mmap(int(sys.argv[2]), 1)).serve()
+    with contextlib.suppress(child.ChannelClosed):
+        SearchProcess(
+            child.attach(), RedisStore(os.environ["DEEPEN_REDIS_URL"]), mmap.mmap(int(sys.argv[2]), 1)
+        ).serve()

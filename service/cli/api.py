@@ -11,7 +11,7 @@ from service.cli.starting import check_redis, explaining_settings, free_address,
 @redis_option("The Redis that the workers use.", required=True)
 def api(host: str, port: int, redis_url: str) -> None:
     """Run the HTTP API alone."""
-    from service import server
+    from service.api import server
     from service.settings import Settings
     from workers import logs
 

@@ -37,7 +37,7 @@ def serve(host: str, port: int, data_dir: Path, workers: int | None, redis_url: 
     """Run the API, the workers and Redis."""
     from service.private_redis import private_redis
     from service.settings import CORES, Settings
-    from service.supervisor import Part, PartFailed, Supervisor
+    from service.supervisor import StartFailed, SupervisedProcess, Supervisor
     from workers import logs
 
     with explaining_settings(), contextlib.ExitStack() as stack:
@@ -53,14 +53,18 @@ def serve(host: str, port: int, data_dir: Path, workers: int | None, redis_url: 
         # The URL goes in the environment because it may hold a password, and anyone can read a command line.
         environment = os.environ | {"DEEPEN_REDIS_URL": redis.url if redis else str(redis_url)}
         deepen = [sys.executable, "-P", "-m", "service"]
-        parts = [Part("the API", [*deepen, "api", "--host", host, "--port", str(port)], environment)]
-        parts += [Part(f"worker {number + 1}", [*deepen, "worker"], environment) for number in range(workers)]
+        parts = [SupervisedProcess("the API", [*deepen, "api", "--host", host, "--port", str(port)], environment)]
+        parts += [
+            SupervisedProcess(f"worker {number + 1}", [*deepen, "worker"], environment) for number in range(workers)
+        ]
         supervisor = stack.enter_context(contextlib.closing(Supervisor()))
         try:
             if redis:
-                supervisor.start([Part(f"Redis (see {redis.folder / 'redis.log'})", redis.command)], redis.answers)
+                supervisor.start(
+                    [SupervisedProcess(f"Redis (see {redis.folder / 'redis.log'})", redis.command)], redis.answers
+                )
             supervisor.start(parts, lambda: _answers(address, "/readyz" if workers else "/healthz"))
-        except PartFailed as failure:
+        except StartFailed as failure:
             raise click.ClickException(f"Could not start {failure}.") from None
 
         if not supervisor.stopping:

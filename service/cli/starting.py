@@ -23,7 +23,7 @@ def redis_option(help: str, *, required: bool) -> Callable[[Any], Any]:
 
 def _check_url(context: click.Context, parameter: click.Parameter, url: str | None) -> str | None:
     if url is not None:
-        from workers.redis_checks import check_url
+        from workers.store.checks import check_url
 
         try:
             check_url(url)
@@ -36,7 +36,7 @@ def check_redis(url: str) -> None:
     """Raises `BadSetting`. A Redis that is away is no reason not to start: it may be starting too."""
     import redis
 
-    from workers.redis_checks import check_access
+    from workers.store.checks import check_access
 
     with contextlib.suppress(redis.RedisError):
         check_access(url)

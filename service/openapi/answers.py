@@ -10,8 +10,8 @@ from schemas.games.positions import GAMES_ANSWER, POSITION_ANSWER
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
 from service.openapi.requests import title
-from workers.records import STATUSES
-from workers.store import PRIORITIES
+from workers.store.connection import PRIORITIES
+from workers.store.records import STATUSES
 
 
 def record(optional: Collection[str] = (), /, **properties: JsonSchema) -> JsonSchema:

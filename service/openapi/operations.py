@@ -8,7 +8,7 @@ import flask
 import flask_smorest
 
 from schemas.base import JsonSchema
-from service.waiting import LONGEST_WAIT_S
+from service.settings import LONGEST_WAIT_S
 
 View = TypeVar("View", bound=Callable[..., flask.Response])
 

@@ -11,8 +11,8 @@ from engine.paths.algorithms.online import Percept
 from tests.paths.test_graphs import graph
 from tests.running import answer, problem_document
 from tests.support import result
-from workers.agents import Agents, WrongStep
-from workers.store import NewerFormat
+from workers.store.agents import Agents, WrongStep
+from workers.store.connection import NewerFormat
 
 ALGORITHMS = ["online_dfs", "lrta_star"]
 

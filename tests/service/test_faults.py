@@ -106,7 +106,7 @@ def test_a_worker_hands_its_job_back_when_its_whole_group_is_signalled(parts, nu
 def test_a_checker_that_hangs_or_dies_is_replaced(tmp_path):
     with serving(tmp_path, workers=0, DEEPEN_MAX_CHECK_S="2") as service:
         until(lambda: service.post("/v1/jobs", {"problem": TINY}).ok and service.post("/v1/batches", {}) is not None)
-        checkers = service.process.family("service.checks")
+        checkers = service.process.family("service.validation.validator")
         for checker in checkers:
             checker.suspend()
         assert "more than 2 s" in problem_document(service.post("/v1/jobs", {"problem": TINY}), 422)["detail"]

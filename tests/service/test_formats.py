@@ -6,9 +6,9 @@ import orjson
 import pytest
 
 from tests.running import answer, problem_document
-from workers.attempts import Attempt
-from workers.deliveries import Deliveries
-from workers.store import FORMAT, Store
+from workers.store.attempts import Attempt
+from workers.store.connection import FORMAT, RedisStore
+from workers.store.deliveries import Deliveries
 
 FIXTURES = Path(__file__).parent / "formats"
 
@@ -34,7 +34,7 @@ def test_a_store_of_each_format_is_read_and_its_jobs_run(parts, version):
     for path, expected in fixture["answers"].items():
         assert expected.items() <= answer(api.get(path)).items(), path
 
-    deliveries = Deliveries(Store(parts.redis.url))
+    deliveries = Deliveries(RedisStore(parts.redis.url))
     [job_id] = [id.decode() for id in deliveries.store.redis.zrange("deepen:deliveries", 0, -1)]
     assert orjson.loads(deliveries.read(job_id).json()) == api.job({"id": job_id})
 

@@ -1,4 +1,4 @@
-"""The limits that the worker holds a search to, whatever the search does. It is played here by unruly.py."""
+"""The limits that the worker holds a search to, whatever it does. misbehaving_search.py stands in for it."""
 
 import threading
 from pathlib import Path
@@ -7,23 +7,23 @@ import orjson
 import pytest
 
 from workers import runner
-from workers.attempts import Attempt
 from workers.child import Child
-from workers.jobs import Jobs, Terms, new_id
 from workers.limits import LoadLimits
+from workers.store.attempts import Attempt
+from workers.store.jobs import Jobs, SubmissionTerms, new_id
 
 
 @pytest.fixture
 def run(store, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
-    monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("unruly", *arguments))
+    monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("misbehaving_search", *arguments))
     monkeypatch.setattr(runner, "STOP_GRACE_S", 0.3)
 
     def run(*steps, time_ms=600_000, load_s=600, meanwhile=None, claimed=True):
         jobs, job_id = Jobs(store, "shop"), new_id()
         settled = orjson.dumps({"budget": {"time_ms": time_ms, "memory_mb": 1}}).decode()
         admission = {"settled": settled, "metadata": "null", "priority": "low", "blobs": [], "request": " ".join(steps)}
-        jobs.submit(job_id, admission, Terms(1, 60, "test"))
+        jobs.submit(job_id, admission, SubmissionTerms(1, 60, "test"))
         attempt = Attempt.at(store, job_id, lambda: True)
         if meanwhile:
             assert not claimed or attempt.claim()
@@ -46,7 +46,7 @@ def test_a_search_that_ignores_its_memory_budget_ends_with_its_best_so_far(run):
 
 
 def test_what_a_search_sent_before_it_was_killed_still_counts(run, monkeypatch):
-    monkeypatch.setattr(runner.Watch, "_listen", lambda *_: None)  # A worker that has fallen behind.
+    monkeypatch.setattr(runner.Monitor, "_listen", lambda *_: None)  # A worker that has fallen behind.
     assert run("search", "report", "swell")["result"] == {"outcome": "feasible", "cost": 7}
     job = run("search", "finish", "swell")
     assert (job["result"]["cost"], job["stats"]["stop_reason"], job["warnings"]) == (3, "completed", [])

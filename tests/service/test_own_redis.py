@@ -15,10 +15,11 @@ from click.testing import CliRunner
 from service.cli import main
 from service.private_redis import find_program
 from tests.running import TINY, Process, RedisServer, answer, busy, free_port, serving, until
-from workers import blobs
+from workers import rq_adapter
 from workers.limits import BadSetting
-from workers.redis_checks import PROBES, check_access, check_url
-from workers.store import Store
+from workers.store import blobs
+from workers.store.checks import PROBES, check_access, check_url
+from workers.store.connection import RedisStore
 
 PASSWORD = "only/for@tests"
 
@@ -73,7 +74,8 @@ def test_a_worker_names_a_wrong_password_and_leaves(parts):
 
 
 def test_every_command_of_the_script_is_checked_at_the_start():
-    script = "".join(file.read_text() for file in (resources.files("workers") / "lua").iterdir())
+    script = "".join(file.read_text() for file in (resources.files("workers.store") / "lua").iterdir())
+    script += rq_adapter.lua_source()
     used = set(re.findall(r"redis\.p?call\('(\w+)'", script))
     assert len(used) > 20 and used <= {probe[0] for probe in PROBES}
 
@@ -178,7 +180,7 @@ def test_every_process_follows_a_failover_with_the_urls_options_and_the_least_pe
 
 def test_a_primary_that_falls_silent_costs_one_command(pair):
     old, new, endpoint = pair
-    store = Store(f"redis://127.0.0.1:{endpoint.port}?socket_timeout=1")
+    store = RedisStore(f"redis://127.0.0.1:{endpoint.port}?socket_timeout=1")
     pool = store.redis.connection_pool
     for connection in [pool.get_connection() for _ in range(3)]:
         pool.release(connection)

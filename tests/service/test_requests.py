@@ -100,7 +100,7 @@ def test_what_is_not_there(service):
     assert problem_document(reply, 405) and "POST" in reply.headers["Allow"]
 
 
-def test_a_body_cut_short_makes_no_job(service):
+def test_a_body_end_by_force_makes_no_job(service):
     with socket.create_connection(("127.0.0.1", service.port)) as connection:
         connection.sendall(b"POST /v1/jobs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n\r\n" + GOOD)
         connection.shutdown(socket.SHUT_WR)

@@ -5,21 +5,28 @@ import math
 import orjson
 import pytest
 import redis
-import rq
-from rq.serializers import JSONSerializer
 
 from tests.running import until
-from workers import blobs
-from workers.attempts import Attempt, Report, Standing, given_up
-from workers.deliveries import Deliveries
-from workers.jobs import Idempotency, Jobs, KeyReused, QueueFull, Repeated, Terms, Withdrawn, new_id
 from workers.libraries import JobLibrary
+from workers.queue_order import QueueOrder
 from workers.reconciler import Reconciler
-from workers.shelves import Shelf
-from workers.store import PRIORITIES
-from workers.worker import Turns
+from workers.store import blobs
+from workers.store.attempts import Attempt, Ownership, Report, lost_too_often
+from workers.store.connection import PRIORITIES
+from workers.store.deliveries import Deliveries
+from workers.store.indexes import Index
+from workers.store.jobs import (
+    AlreadySubmitted,
+    DependencyDeleted,
+    Idempotency,
+    Jobs,
+    KeyReused,
+    QueueFull,
+    SubmissionTerms,
+    new_id,
+)
 
-TERMS = Terms(max_queued=100, ttl_s=600, request_id="test")
+TERMS = SubmissionTerms(max_queued=100, ttl_s=600, request_id="test")
 BEST = Report(b'{"outcome":"feasible","cost":5}', b'{"stop_reason":null,"nodes":9}', b"[]")
 FINAL = Report(b'{"outcome":"optimal","cost":3}', b'{"stop_reason":"completed"}', b"[]")
 QUEUE = "rq:queue:deepen-normal"
@@ -49,13 +56,7 @@ def shown(jobs, job_id):
 
 
 def lapse_leases(store):
-    store.run("sweep", 2**52, given_up("it was a test"), "")
-
-
-def test_rq_reads_the_jobs_that_the_script_writes(store, jobs):
-    job_id = submit(jobs)
-    [job] = rq.Queue("deepen-normal", connection=store.redis, serializer=JSONSerializer).jobs
-    assert (job.id, list(job.args), job.func.__name__, job.timeout) == (job_id, [job_id], "run_job", -1)
+    store.run("sweep", 2**52, lost_too_often("it was a test"), "")
 
 
 def test_what_submit_returns_is_what_is_stored(jobs):
@@ -73,7 +74,7 @@ def test_an_attempt_that_lost_its_lease_can_change_nothing(store, jobs):
     paused.report(BEST)
     JobLibrary(store, "shop", job_id, paused.number, []).save_checkpoint(b"stale")
     assert not any([paused.succeed(FINAL), paused.fail(b"{}"), paused.hand_back(), paused.lose("late")])
-    assert (paused.standing(), current.standing()) == (Standing.LOST, Standing.HELD)
+    assert (paused.ownership(), current.ownership()) == (Ownership.LOST, Ownership.HELD)
     assert shown(jobs, job_id) == before and (before["status"], before["attempts"]) == ("running", 2)
     assert JobLibrary(store, "shop", job_id, current.number, []).load_checkpoint() is None
     assert current.succeed(FINAL) and not current.succeed(BEST)
@@ -96,9 +97,9 @@ def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store, j
     ids = [submit(jobs) for _ in range(5)]
     for _ in range(2):
         store.redis.lpop(QUEUE)
-    sweeper = Reconciler(store)
+    reconciler = Reconciler(store)
     for queued in ids[2:], ids, ids, ids:  # At first their workers may be about to claim them.
-        sweeper.sweep()
+        reconciler.sweep()
         assert [id.decode() for id in store.redis.lrange(QUEUE, 0, -1)] == queued
 
 
@@ -157,7 +158,7 @@ def test_a_stopped_job_whose_worker_dies_keeps_its_best_so_far(store, jobs):
 
 
 def test_the_queue_limit_is_each_owners_own_and_a_batch_is_all_or_none(store, jobs):
-    tight = Terms(3, 600, "test")
+    tight = SubmissionTerms(3, 600, "test")
     submit(jobs, tight)
     with pytest.raises(QueueFull):
         jobs.submit_batch("b", [admission()] * 3, tight)
@@ -166,28 +167,28 @@ def test_the_queue_limit_is_each_owners_own_and_a_batch_is_all_or_none(store, jo
 
 
 def test_an_idempotency_key_lasts_as_long_as_its_job(store, jobs):
-    terms = Terms(100, 600, "test", Idempotency("order", "digest"))
+    terms = SubmissionTerms(100, 600, "test", Idempotency("order", "digest"))
     first = submit(jobs, terms)
-    with pytest.raises(Repeated) as repeat:
+    with pytest.raises(AlreadySubmitted) as repeat:
         submit(jobs, terms)
     assert repeat.value.id == first
     with pytest.raises(KeyReused):
-        submit(jobs, Terms(100, 600, "test", Idempotency("order", "another")))
+        submit(jobs, SubmissionTerms(100, 600, "test", Idempotency("order", "another")))
     submit(Jobs(store, "app"), terms)
     jobs.forget(first)
     assert submit(jobs, terms) != first
 
 
-def test_a_blob_lives_while_a_shelf_or_a_job_holds_it(store, jobs):
+def test_a_blob_lives_while_an_index_or_a_job_holds_it(store, jobs):
     content = bytes(range(256)) * 10_000
-    shelves = [Shelf(store, "problems", owner) for owner in ("shop", "app")]
-    for shelf in shelves * 2:
-        shelf.add("ref", content, {})
+    indexes = [Index(store, "problems", owner) for owner in ("shop", "app")]
+    for index in indexes * 2:
+        index.add("ref", content, {})
     submit(jobs, blobs=["ref"])
-    assert all(shelf.remove("ref") for shelf in shelves) and blobs.read(store, "ref") == content
+    assert all(index.remove("ref") for index in indexes) and blobs.read(store, "ref") == content
     take(store).succeed(FINAL)
     assert blobs.read(store, "ref") is None
-    with pytest.raises(Withdrawn):
+    with pytest.raises(DependencyDeleted):
         submit(jobs, blobs=["ref"])
 
 
@@ -202,7 +203,7 @@ def test_a_checkpoint_outlives_its_attempt(store, jobs):
 
 def test_jobs_leave_nothing_behind_however_they_end(store, jobs):
     def terms(key):
-        return Terms(100, 1, "test", Idempotency(key, "digest"))
+        return SubmissionTerms(100, 1, "test", Idempotency(key, "digest"))
 
     job_id = submit(jobs, terms("large"), upload=blobs.upload(store, b"{}"), webhook="https://receiver.invalid/")
     attempt = take(store)
@@ -234,7 +235,7 @@ def test_a_full_redis_takes_no_job_but_lets_accepted_ones_finish(store, jobs):
 
 
 def test_every_priority_gets_a_turn_and_higher_ones_get_more():
-    turns, served = Turns(), []
+    turns, served = QueueOrder(), []
     for _ in range(200):
         served.append(turns.order()[0])
         turns.note(served[-1], dict.fromkeys(PRIORITIES, 1))

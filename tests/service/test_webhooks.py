@@ -9,8 +9,8 @@ import pytest
 from standardwebhooks import Webhook
 
 from engine.errors import Invalid
-from service.destinations import Destination, check_destination
 from service.settings import Settings
+from service.webhooks.destinations import Destination, check_destination
 from tests.running import TINY, answer, problem_document, until
 
 SECRET = "whsec_" + base64.b64encode(b"only for these tests, 0123456789").decode()

@@ -1,0 +1,60 @@
+"""Long polls: the `wait` parameter, and holding a request until its job or batch is done."""
+
+import contextlib
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import flask
+import redis
+
+from service.api.state import state
+from service.errors import bad_parameter
+from service.settings import LONGEST_WAIT_S
+from workers.store.records import BatchRecord, JobRecord
+
+Record = TypeVar("Record", JobRecord, BatchRecord)
+
+LOOK_EVERY_S = 5
+SECONDS = r"[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,3})?"
+
+
+def wait_wanted() -> float:
+    """A preference is only that, so too long a one is cut down. The query parameter is held to its limit."""
+    if (text := flask.request.args.get("wait")) is not None:
+        if not re.fullmatch(SECONDS, text) or float(text) > LONGEST_WAIT_S:
+            raise bad_parameter("wait", f"Expected a number of seconds from 0 to {LONGEST_WAIT_S}.")
+        return float(text)
+    preference = re.search(rf'(?:^|[,;\s])wait\s*=\s*"?({SECONDS})', flask.request.headers.get("Prefer", ""), re.I)
+    return min(float(preference[1]), LONGEST_WAIT_S) if preference else 0
+
+
+@contextlib.contextmanager
+def wait_slot() -> Iterator[bool]:
+    """Say whether there is a thread to spare for waiting. Some are always kept for requests that do not wait."""
+    wait_slots = state().wait_slots
+    has_slot = wait_slots.acquire(blocking=False)
+    try:
+        yield has_slot
+    finally:
+        if has_slot:
+            wait_slots.release()
+
+
+def until_done(
+    record: Record, read: Callable[[], Record | None], changed: threading.Event, seconds: float
+) -> Record | None:
+    """Return the latest that is known of `record`, or None if it has gone. `changed` must be older than `record`."""
+    stopping, deadline = state().stopping, time.monotonic() + seconds
+    with wait_slot() as has_slot:
+        while has_slot and not record.done and not stopping.is_set() and (left := deadline - time.monotonic()) > 0:
+            changed.wait(min(left, LOOK_EVERY_S))
+            changed.clear()
+            # An accepted job must be reported as accepted, even if Redis has gone since.
+            with contextlib.suppress(redis.RedisError):
+                if (latest := read()) is None:
+                    return None
+                record = latest
+    return record

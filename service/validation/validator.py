@@ -1,0 +1,130 @@
+"""The checker process, and what it does to a body: parse it, check it whole, and put what is large into Redis.
+
+No part of a problem is ever read in a gunicorn worker, where one slow or crashing check would stall every caller.
+"""
+
+import contextlib
+import os
+from typing import Any
+
+from engine.errors import Invalid, within
+from schemas.base import MOST_FINDINGS
+from schemas.batches import BATCH_REQUEST
+from schemas.games.positions import describe_position
+from schemas.jobs import Ceilings, read_job
+from schemas.json_text import dumps, loads
+from schemas.library import content_id
+from schemas.problems import check_storable, share_stored
+from service.errors import document_for
+from service.settings import Settings
+from service.webhooks.destinations import check_destination
+from workers import child, logs
+from workers.libraries import CallerLibrary, describe_model
+from workers.store import blobs
+from workers.store.connection import RedisStore
+from workers.store.indexes import Index
+from workers.store.jobs import Admission
+
+MOST_INLINE_BYTES = 256 << 10  # Of requests in one submission. The rest are uploaded first.
+
+
+class Checks:
+    """Each public method takes a body and returns a JSON value, or raises."""
+
+    def __init__(self, settings: Settings, store: RedisStore, owner: str) -> None:
+        self.settings, self.store, self.owner = settings, store, owner
+        self.inline_bytes = 0
+
+    def job(self, body: bytes) -> Admission:
+        return self._with_request(self._admit(loads(body)), body)
+
+    def batch(self, body: bytes) -> list[Admission]:
+        documents = BATCH_REQUEST.check(loads(body))["jobs"]
+        admissions = []
+        refusal = Invalid("")
+        refusal.findings = []
+        for index, document in enumerate(documents):
+            try:
+                with within("jobs", index):
+                    admissions.append(self._admit(document))
+            except Invalid as error:
+                refusal.findings += error.findings
+                if len(refusal.findings) >= MOST_FINDINGS:
+                    break
+        if refusal.findings:
+            raise refusal
+        return [
+            self._with_request(admission, dumps({"problem": document["problem"]}))
+            for admission, document in zip(admissions, documents, strict=True)
+        ]
+
+    def position(self, body: bytes) -> dict[str, Any]:
+        return describe_position(loads(body), CallerLibrary(self.store, self.owner))
+
+    def problem(self, body: bytes) -> str:
+        document = loads(body)
+        built = check_storable(document)
+        # Only the outermost fields are sorted: further in, order can have a meaning.
+        content = dumps(dict(sorted(document.items())))
+        ref = content_id(content)
+        Index(self.store, "problems", self.owner).add(ref, content, {"type": built.schema.kind})
+        share_stored(ref, built)
+        return ref
+
+    def model(self, body: bytes) -> str:
+        description = describe_model(body)
+        Index(self.store, "models", self.owner).add(model_id := content_id(body), body, description)
+        return model_id
+
+    def _admit(self, document: Any) -> Admission:
+        settings, library = self.settings, CallerLibrary(self.store, self.owner)
+        job = read_job(document, library, Ceilings(settings.max_time_ms, settings.max_memory_mb, settings.max_threads))
+        admission = Admission(
+            settled=dumps(job.settled()).decode(),
+            metadata=dumps(job.metadata).decode(),
+            priority=job.priority,
+            blobs=sorted(library.used),
+        )
+        if job.webhook is not None:
+            if not settings.webhook_secret:
+                raise Invalid(
+                    "This service sends no webhooks: it has no DEEPEN_WEBHOOK_SECRET to sign with.", "webhook"
+                )
+            with within("webhook"):
+                check_destination(job.webhook, settings.webhook_allow)
+            admission["webhook"] = job.webhook
+        return admission
+
+    def _with_request(self, admission: Admission, request: bytes) -> Admission:
+        if self.inline_bytes + len(request) <= MOST_INLINE_BYTES:
+            self.inline_bytes += len(request)
+            admission["request"] = request.decode()
+        else:
+            admission["upload"] = blobs.upload(self.store, request)
+        return admission
+
+
+def answer(parent: child.Channel, settings: Settings, store: RedisStore) -> None:
+    order, body = parent.receive()
+    store.follow(order["generation"])
+    try:
+        with child.collector_paused():
+            result = dumps(getattr(Checks(settings, store, order["owner"]), order["check"])(body))
+    except Exception as error:
+        parent.send({"event": "refused"}, dumps(document_for(error, order["request_id"])))
+    else:
+        parent.send({"event": "passed"}, result)
+
+
+def main() -> None:
+    logs.configure("checker")
+    settings, store = Settings.read(), RedisStore(os.environ["DEEPEN_REDIS_URL"])
+    parent = child.attach()
+    with contextlib.suppress(child.ChannelClosed):
+        while True:
+            with child.releasing_memory(parent):
+                answer(parent, settings, store)
+
+
+if __name__ == "__main__":
+    main()

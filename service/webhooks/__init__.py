@@ -1,0 +1,1 @@
+"""Sends finished jobs to the URLs that their callers named."""

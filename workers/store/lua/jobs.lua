@@ -1,0 +1,199 @@
+-- A job's life as its caller sees it. The job's record is the truth; rq's queue only tells a worker where to look.
+
+local function read_job(id)
+  local job = fields_of(key('job', id), 'status', 'format', 'owner', 'priority', 'created', 'attempts', 'holder',
+    'stop', 'ttl_s', 'blobs', 'checkpoint', 'batch', 'receipt', 'webhook')
+  if job then
+    job.id, job.key = id, key('job', id)
+  end
+  return job
+end
+
+local function is_finished(job)
+  return job.status ~= 'queued' and job.status ~= 'running'
+end
+
+local function enqueue(id, priority, push)
+  rq.save_job(id, priority)
+  redis.call(push, rq.queue_key(priority), id)
+end
+
+-- Takes a job out of every list that its status puts it in.
+local function leave_status(job)
+  redis.call('ZREM', key('jobs', job.owner, job.status), job.id)
+  if job.status == 'queued' then
+    redis.call('ZREM', key('waiting', job.priority), job.id)
+    rq.delete_job(job.id)
+  elseif job.status == 'running' then
+    redis.call('ZREM', key('leases'), job.id)
+  end
+end
+
+local function enter_status(job, status)
+  job.status = status
+  redis.call('HSET', job.key, 'status', status)
+  redis.call('ZADD', key('jobs', job.owner, status), job.created, job.id)
+  if status == 'queued' then
+    redis.call('ZADD', key('waiting', job.priority), job.created, job.id)
+  end
+end
+
+local function set_status(job, status)
+  leave_status(job)
+  enter_status(job, status)
+end
+
+local function expire_with_receipt(record, receipt, at)
+  redis.call('PEXPIREAT', record, digits(at / 1000))
+  if receipt then
+    redis.call('PEXPIREAT', receipt, digits(at / 1000))
+  end
+end
+
+local function finish(job, status)
+  local expires = now + job.ttl_s * 1000000
+  if job.status == 'queued' then
+    redis.call('LREM', rq.queue_key(job.priority), 1, job.id)
+  end
+  set_status(job, status)
+  redis.call('HSET', job.key, 'finished', digits(now), 'expires', digits(expires))
+  redis.call('HDEL', job.key, 'request', 'upload', 'blobs', 'checkpoint', 'holder', 'stop')
+  for blob in string.gmatch((job.blobs or '') .. ' ' .. (job.checkpoint or ''), '%S+') do
+    release(blob)
+  end
+  if job.webhook then  -- A copy, because the retries may outlast the job.
+    redis.call('HSET', key('delivery', job.id), unpack(redis.call('HGETALL', job.key)))
+    redis.call('ZADD', key('deliveries'), digits(now), job.id)
+    redis.call('PUBLISH', key('news'), 'deliveries')
+  end
+  expire_with_receipt(job.key, job.receipt, expires)
+  redis.call('ZADD', key('expiring'), digits(expires), job.id .. ' ' .. job.owner .. ' ' .. status)
+  count('jobs ' .. status)
+  observe('job', now - job.created)
+  redis.call('PUBLISH', key('news'), job.id)
+
+  if job.batch and redis.call('HINCRBY', key('batch', job.batch), 'unfinished', -1) == 0 then
+    expire_with_receipt(key('batch', job.batch), redis.call('HGET', key('batch', job.batch), 'receipt'), expires)
+    redis.call('PUBLISH', key('news'), job.batch)
+  end
+end
+
+-- Says why a submission cannot be taken, if it cannot.
+local function reason_to_refuse(submission)
+  local receipt = submission.receipt and redis.call('GET', submission.receipt)
+  if receipt then
+    return {'repeated', receipt}
+  end
+  if redis.call('ZCARD', key('jobs', submission.owner, 'queued')) + #submission.jobs > submission.max_queued then
+    return {'full'}
+  end
+  for index, job in ipairs(submission.jobs) do
+    for _, blob in ipairs(job.blobs) do
+      if redis.call('EXISTS', key('blob', blob)) == 0 then
+        return {'gone', index - 1}
+      end
+    end
+    if job.upload and redis.call('EXISTS', key('upload', job.upload)) == 0 then
+      return {'interrupted'}
+    end
+  end
+end
+
+local function accept(job, submission, created)
+  job.key, job.owner, job.created = key('job', job.id), submission.owner, digits(created)
+  redis.call('HSET', job.key, 'format', FORMAT, 'owner', job.owner, 'priority', job.priority, 'created', job.created,
+    'settled', job.settled, 'metadata', job.metadata, 'attempts', 0, 'ttl_s', digits(submission.ttl_s),
+    'request_id', submission.request_id)
+  for _, blob in ipairs(job.blobs) do
+    hold(blob)
+  end
+  if job.upload then
+    keep(job.upload, job.upload)
+    table.insert(job.blobs, job.upload)
+  end
+  job.blobs = job.blobs[1] and table.concat(job.blobs, ' ')
+  job.batch = submission.batch
+  job.receipt = not submission.batch and submission.receipt
+  for _, name in ipairs({'request', 'upload', 'blobs', 'webhook', 'batch', 'receipt'}) do
+    if job[name] then
+      redis.call('HSET', job.key, name, job[name])
+    end
+  end
+  redis.call('ZADD', key('jobs', job.owner, 'all'), job.created, job.id)
+  enter_status(job, 'queued')
+  enqueue(job.id, job.priority, 'RPUSH')
+end
+
+-- Takes all the jobs or none. A receipt remembers an idempotency key: the body's digest and what was made of it.
+function commands.submit(encoded)
+  local submission = cjson.decode(encoded)
+  local created = redis.call('HGET', key('job', submission.jobs[1].id), 'created')
+  if created then  -- The reply was lost, and the Redis URL asks for retries.
+    return {'accepted', created}
+  end
+  local refusal = reason_to_refuse(submission)
+  if refusal then
+    for _, job in ipairs(submission.jobs) do
+      if job.upload then
+        discard(job.upload)
+      end
+    end
+    return refusal
+  end
+
+  local ids = {}
+  for index, job in ipairs(submission.jobs) do
+    accept(job, submission, now + index - 1)  -- Distinct times, because they also order the listing.
+    ids[index] = job.id
+  end
+  if submission.batch then
+    local batch = key('batch', submission.batch)
+    redis.call('HSET', batch, 'format', FORMAT, 'owner', submission.owner, 'jobs', table.concat(ids, ' '),
+      'unfinished', #ids)
+    if submission.receipt then
+      redis.call('HSET', batch, 'receipt', submission.receipt)
+    end
+  end
+  if submission.receipt then
+    redis.call('SET', submission.receipt, submission.digest .. ' ' .. (submission.batch or ids[1]))
+  end
+  return {'accepted', digits(now)}
+end
+
+function commands.stop(owner, id)
+  even_if_full()
+  local job = read_job(id)
+  if job and job.owner == owner then
+    if job.status == 'queued' then
+      finish(job, 'cancelled')
+    elseif job.status == 'running' then
+      redis.call('HSET', job.key, 'stop', 1)
+    end
+  end
+end
+
+local function unlist(id, owner, status)
+  redis.call('ZREM', key('jobs', owner, status), id)
+  redis.call('ZREM', key('jobs', owner, 'all'), id)
+  redis.call('ZREM', key('expiring'), id .. ' ' .. owner .. ' ' .. status)
+end
+
+local function drop_delivery(id)
+  redis.call('UNLINK', key('delivery', id))
+  redis.call('ZREM', key('deliveries'), id)
+end
+
+function commands.forget(owner, id)
+  even_if_full()
+  local job = read_job(id)
+  if not job or job.owner ~= owner then
+    return 0
+  end
+  if not is_finished(job) then
+    finish(job, 'cancelled')
+  end
+  unlist(id, owner, job.status)
+  drop_delivery(id)
+  redis.call('UNLINK', job.key, job.receipt or job.key)
+  return 1
+end
