@@ -59,11 +59,12 @@ test-lower-bounds:  ## Build with every dependency at its declared lower bound, 
 	build/lowest/bin/pytest $(SMOKE_TESTS)
 
 # The editable install would hide the source folders from import-linter.
-lint: install  ## Check style, types and the import rule
+lint: install  ## Check style, types and the import rules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	MESONPY_EDITABLE_SKIP="$$(printf '%s:' "$(CURDIR)"/build/cp*)" $(BIN)/lint-imports --no-logo
+	MESONPY_EDITABLE_SKIP="$$(printf '%s:' "$(CURDIR)"/build/cp*)" PYTHONPATH=client $(BIN)/python -m tools.import_cycles
 
 bench: install  ## Measure deepen beside its peers: make bench [AREAS="games paths"] [DATA=DIR]
 	$(call PIP_INSTALL,--requirement benchmarks/requirements.lock)

@@ -20,7 +20,7 @@ MOST_DIMENSIONS = 8
 NUMBER = {"type": ["integer", "string"]}
 
 
-class VariableSchema(base.Schema):
+class ConstraintVariableSchema(base.Schema):
     min = base.Field("Its least value: an integer, or an expression over constants.", NUMBER)
     max = base.Field("Its greatest value.", NUMBER)
     values = base.Field(
@@ -30,7 +30,7 @@ class VariableSchema(base.Schema):
     size = base.Field("Makes it an array: a length, or one for each dimension.", {"anyOf": [NUMBER, array_of(NUMBER)]})
 
 
-VARIABLE = VariableSchema()
+VARIABLE = ConstraintVariableSchema()
 
 
 class ConstraintsSchema(ConstraintSchema):

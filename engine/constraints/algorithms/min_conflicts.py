@@ -16,13 +16,13 @@ from engine.constraints.model.query import Query
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
-    from engine.constraints.algorithms.violations import Violations
+    from engine.constraints.algorithms.violations import ConflictCounts
     from engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.constraints.algorithms.search import EXHAUSTED, FOUND, PAUSED, ConstraintSearch
-    from cython.cimports.engine.constraints.algorithms.violations import Violations
+    from cython.cimports.engine.constraints.algorithms.violations import ConflictCounts
     from cython.cimports.engine.native import INFINITY, bit, highest_bit, memcpy, scramble
     from cython.cimports.engine.rng import Random
 
@@ -40,7 +40,7 @@ Move: Any = cython.struct(variable=cython.int, ties=cython.int, value=cython.lon
 class MinConflicts(ConstraintSearch):
     """Values that propagation rules out from the start are never tried. A cost counts as one more constraint."""
 
-    violations: Violations
+    violations: ConflictCounts
     tabu_until: cython.p_longlong
     saved_values: cython.p_longlong
     order: cython.p_int
@@ -56,7 +56,7 @@ class MinConflicts(ConstraintSearch):
 
     def __init__(self, query: Query, budget: Budget, rng: Random, randomised: bool = False) -> None:
         super().__init__(query, budget, rng)
-        self.violations = Violations(self.propagator)
+        self.violations = ConflictCounts(self.propagator)
         self.randomised = randomised
         self.patience = FIRST_PATIENCE
         count: cython.int = self.model.variable_count

@@ -12,7 +12,7 @@ cdef struct Occupants:
 
 
 @cython.final
-cdef class Violations:
+cdef class ConflictCounts:
     cdef ConstraintModel model
     cdef DomainStore store
     cdef ConstraintEvaluator evaluator

@@ -19,7 +19,7 @@ else:
 
 @cython.final
 @cython.cclass
-class Violations:
+class ConflictCounts:
     """The first `count` of `variables` are in conflict: `conflict_counts` says in how many constraints.
 
     Differences are counted in tables, so a value's `conflicts` are a look-up. Conditions have to be evaluated.
