@@ -37,8 +37,16 @@ directives = [
 
 subdir('engine')
 
-# The command line calls the service through the client, which is also a distribution of its own.
-foreach package : ['schemas', 'workers', 'service', 'client' / 'deepen_client']
+foreach package : ['schemas', 'workers', 'service']
   install_subdir(package, install_dir: py.get_install_dir(), exclude_directories: '__pycache__')
 endforeach
 install_subdir('examples', install_dir: py.get_install_dir() / 'service')
+
+# The folder `deepen_client` belongs to the client's own distribution, so this one keeps its copy elsewhere.
+install_subdir(
+  'client' / 'deepen_client',
+  install_dir: py.get_install_dir() / 'service' / 'bundled_client',
+  strip_directory: true,
+  exclude_directories: '__pycache__',
+)
+py.install_sources('client' / 'bundled' / 'deepen_client.py')
