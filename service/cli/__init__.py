@@ -1,4 +1,4 @@
-"""The `deepen` command. Each subcommand is the function of its name in the module of its name.
+"""The `deepen` command. Each subcommand is the function of its name in the module of its name in `commands`.
 
 The modules import what is heavy (Flask, Redis, the engine) inside their functions, so that `--help` is quick.
 """
@@ -19,7 +19,7 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return pkgutil.resolve_name(f"{__name__}.{cmd_name}:{cmd_name}") if cmd_name in COMMANDS else None
+        return pkgutil.resolve_name(f"{__name__}.commands.{cmd_name}:{cmd_name}") if cmd_name in COMMANDS else None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

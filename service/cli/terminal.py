@@ -12,7 +12,7 @@ from deepen_client import Error, Unreachable
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class Exit(IntEnum):
+class ExitCode(IntEnum):
     SOLVED = 0
     FAILED = 1
     BAD_INPUT = 2  # Also click's own code for a wrong command line.
@@ -21,8 +21,8 @@ class Exit(IntEnum):
     NO_SERVICE = 5
 
 
-class Failure(click.ClickException):
-    def __init__(self, message: str, code: Exit = Exit.BAD_INPUT) -> None:
+class CommandError(click.ClickException):
+    def __init__(self, message: str, code: ExitCode = ExitCode.BAD_INPUT) -> None:
         super().__init__(printable(message))
         self.exit_code = code  # type: ignore[misc]  # click declares one code for a whole class.
 
@@ -42,12 +42,14 @@ def refusals_explained(pointer_prefix: str = "") -> Iterator[None]:
     try:
         yield
     except Unreachable as error:
-        raise Failure(f"{error} Start a service with `deepen serve`, or use --local.", Exit.NO_SERVICE) from None
+        raise CommandError(
+            f"{error} Start a service with `deepen serve`, or use --local.", ExitCode.NO_SERVICE
+        ) from None
     except Error as error:
         lines = [
             f"{fault['pointer'].removeprefix(pointer_prefix)}: {fault['detail']}".removeprefix(": ")
             for fault in error.errors
         ]
         hint = " Give one with --api-key or DEEPEN_API_KEY." if error.status == 401 else ""
-        code = Exit.BAD_INPUT if error.status in (400, 413, 422) else Exit.NO_SERVICE
-        raise Failure("\n".join(lines) or error.detail + hint, code) from None
+        code = ExitCode.BAD_INPUT if error.status in (400, 413, 422) else ExitCode.NO_SERVICE
+        raise CommandError("\n".join(lines) or error.detail + hint, code) from None

@@ -4,7 +4,7 @@ import pytest
 
 from service.cli.readers import read_source
 from service.cli.readers.ends import read_end
-from service.cli.readers.source import Hints
+from service.cli.readers.source import FileOptions
 from service.cli.readers.text import Unreadable
 
 ROADS = [("Bern", "Zürich", 1.5), ("Zürich", "Chur", 1200)]
@@ -13,7 +13,9 @@ PLAIN = "from,to,weight\nBern,Zürich,1.5\nZürich,Chur,1200\n"
 
 def read(content, name="roads.csv", notes=None, **hints):
     content = content.encode() if isinstance(content, str) else content
-    return read_source(name, content, Hints(**hints), (notes if notes is not None else []).append).request["problem"]
+    return read_source(name, content, FileOptions(**hints), (notes if notes is not None else []).append).request[
+        "problem"
+    ]
 
 
 def edges(content, **options):

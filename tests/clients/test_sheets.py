@@ -8,13 +8,13 @@ import networkx as nx
 import pytest
 
 from service.cli.readers import read_source
-from service.cli.readers.source import Hints
+from service.cli.readers.source import FileOptions
 from service.cli.readers.text import Unreadable
 from tests.clients.test_command_line import deepen, solved
 
 
 def read(text, **hints):
-    return read_source("sheet.csv", text.encode(), Hints(**hints), lambda _: None)
+    return read_source("sheet.csv", text.encode(), FileOptions(**hints), lambda _: None)
 
 
 def problem(text, **hints):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from schemas import json_text
 from service.cli.readers.sheets import read_sheet
-from service.cli.readers.source import Hints, Source
+from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.readers.text import Note, Unreadable, decode
-from service.cli.terminal import Failure, note
+from service.cli.terminal import CommandError, note
 
 # The formats that the service reads itself: the problem's type, and the field that carries the text.
 CARRIED = {
@@ -38,31 +38,31 @@ SIGNATURES = {
 SNIFFED_CHARACTERS = 20_000
 
 
-def load_source(file: str, hints: Hints) -> Source:
+def load_source(file: str, options: FileOptions) -> LoadedRequest:
     """Read a file, or standard input for "-"."""
     if file == "-" and sys.stdin.isatty():
-        raise Failure("Name a file, or pipe one in: deepen examples connect_four | deepen solve")
+        raise CommandError("Name a file, or pipe one in: deepen examples connect_four | deepen solve")
     name = "Standard input" if file == "-" else file
     try:
         content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        return read_source(name, content, hints, note)
+        return read_source(name, content, options, note)
     except OSError as error:
-        raise Failure(f"{name}: {error.strerror}.") from None
+        raise CommandError(f"{name}: {error.strerror}.") from None
     except Unreadable as error:
-        raise Failure(f"{name}: {error.message}") from None
+        raise CommandError(f"{name}: {error.message}") from None
 
 
-def read_source(name: str, content: bytes, hints: Hints, note: Note) -> Source:
-    text = decode(content, hints.encoding, note)
+def read_source(name: str, content: bytes, options: FileOptions, note: Note) -> LoadedRequest:
+    text = decode(content, options.encoding, note)
     if not text.strip():
         raise Unreadable("The file is empty.")
-    kind = hints.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff(text)
+    kind = options.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff(text)
     if kind == "json":
         return _read_json(text)
     if kind == "csv":
-        return read_sheet(text, hints, note)
+        return read_sheet(text, options, note)
     problem_type, field = CARRIED[kind]
-    return Source({"problem": {"type": problem_type, field: text}})
+    return LoadedRequest({"problem": {"type": problem_type, field: text}})
 
 
 def _sniff(text: str) -> str:
@@ -72,7 +72,7 @@ def _sniff(text: str) -> str:
     )
 
 
-def _read_json(text: str) -> Source:
+def _read_json(text: str) -> LoadedRequest:
     try:
         document = json_text.loads(text.encode(errors="replace"))
     except json_text.NotJson as error:
@@ -82,7 +82,7 @@ def _read_json(text: str) -> Source:
     if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
         document = document["request"]
     if "problem" in document:
-        return Source(document, pointer_prefix="")
+        return LoadedRequest(document, pointer_prefix="")
     if "type" not in document and "nodes" in document and document.keys() & {"links", "edges", "adjacency"}:
         document = {"type": "graph"} | document  # NetworkX's node-link or adjacency data.
-    return Source({"problem": document})
+    return LoadedRequest({"problem": document})

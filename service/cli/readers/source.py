@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Hints:
+class FileOptions:
     """What the user said about a file. Each is worked out from the file when it is None."""
 
     format: str | None = None
@@ -16,7 +16,7 @@ class Hints:
 
 
 @dataclass(frozen=True)
-class Source:
+class LoadedRequest:
     request: dict[str, Any]
     pointer_prefix: str = "/problem"  # The start of a pointer into the request that has no counterpart in the file.
     warnings: Sequence[str] = ()  # About data in the file that the request leaves out.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import chardet
 
-from service.cli.terminal import Failure
+from service.cli.terminal import CommandError
 
 Note = Callable[[str], None]  # Tells the user of a choice that was made for them.
 
@@ -18,7 +18,7 @@ DOS_END_OF_FILE = "\x1a"
 NOT_TEXT = "This is not a text file. If it is, name its encoding with --encoding."
 
 
-class Unreadable(Failure):
+class Unreadable(CommandError):
     """A file cannot be read, or could be read in two ways. The message gives the cause and the remedy."""
 
 

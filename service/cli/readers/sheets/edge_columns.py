@@ -13,7 +13,7 @@ from service.cli.readers.sheets.headers import (
     words,
 )
 from service.cli.readers.sheets.numbers import DURATION, looks_numeric
-from service.cli.readers.sheets.table import Row, tidy
+from service.cli.readers.sheets.table import SheetRow, tidy
 from service.cli.readers.text import Note, Unreadable
 
 WEIGHT_WORDS = {
@@ -26,9 +26,9 @@ NO_EDGES = "There are no edges here. Each row needs two nodes, as in: Bern,Chur,
 REMEDY = "Pick them with --columns FROM,TO,WEIGHT (or FROM,TO for no weights), by name or by number from 1."
 
 
-class Layout(NamedTuple):
-    header: Row | None
-    body: list[Row]
+class EdgeColumns(NamedTuple):
+    header: SheetRow | None
+    body: list[SheetRow]
     ends: list[int]
     weight: int | None
     reverse: int | None  # The weight from the target back to the source.
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
         return [column for column in (*self.ends, self.weight, self.reverse, self.oneway) if column is not None]
 
 
-def find_layout(rows: list[Row], wanted: Sequence[str] | None, note: Note) -> Layout:
+def find_layout(rows: list[SheetRow], wanted: Sequence[str] | None, note: Note) -> EdgeColumns:
     header, body = _split_header(rows, wanted)
     if not body:
         raise Unreadable(NO_EDGES)
@@ -60,10 +60,10 @@ def find_layout(rows: list[Row], wanted: Sequence[str] | None, note: Note) -> La
     if weight is not None and weight not in backward:
         matching = (column for column in backward if words(titles[column]) == words(titles[weight]) | {"reverse"})
         reverse = next(matching, None)
-    return Layout(header, body, columns[:2], weight, reverse, oneway[0] if oneway else None)
+    return EdgeColumns(header, body, columns[:2], weight, reverse, oneway[0] if oneway else None)
 
 
-def _guess_columns(header: Row | None, body: list[Row], taken: list[int], note: Note) -> list[int]:
+def _guess_columns(header: SheetRow | None, body: list[SheetRow], taken: list[int], note: Note) -> list[int]:
     """Return from, to and, if there is one, the weight."""
     sample = [row for row in body if row.filled > 1][:SAMPLE_ROWS]
     free = [column for column in range(len(body[0].cells)) if column not in taken]
@@ -87,7 +87,7 @@ def _guess_columns(header: Row | None, body: list[Row], taken: list[int], note: 
     return columns
 
 
-def _split_header(rows: list[Row], wanted: Sequence[str] | None) -> tuple[Row | None, list[Row]]:
+def _split_header(rows: list[SheetRow], wanted: Sequence[str] | None) -> tuple[SheetRow | None, list[SheetRow]]:
     names = {tidy(name).casefold() for name in wanted or () if not name.strip().isdecimal()}
     for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
         if names <= {cell.casefold() for cell in row.cells} if names else _is_named_header(row, rows[index + 1 :]):
@@ -105,7 +105,7 @@ def _split_header(rows: list[Row], wanted: Sequence[str] | None) -> tuple[Row | 
     return None, rows
 
 
-def _is_named_header(row: Row, below: list[Row]) -> bool:
+def _is_named_header(row: SheetRow, below: list[SheetRow]) -> bool:
     """Tell a header from an edge between nodes that happen to be called "start" and "end"."""
     ends = named_ends(row)
     if ends is None or any(looks_numeric(cell) for cell in row.cells):
@@ -114,22 +114,22 @@ def _is_named_header(row: Row, below: list[Row]) -> bool:
     return row.filled > 2 or not all(any(row.cells[end] in other.cells for other in others) for end in ends)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: SheetRow) -> bool:
     return row.cells[0].startswith(("#", "%", "//"))
 
 
-def _is_edge(first: Row, below: list[Row]) -> bool:
+def _is_edge(first: SheetRow, below: list[SheetRow]) -> bool:
     """A row with a number, or with a name that comes again below, is an edge even if its weight is a word."""
     names = set(first.cells) - {""}
     recurs = any(names.intersection(row.cells) for row in below if row.cells != first.cells)
     return recurs or any(map(looks_numeric, names))
 
 
-def _mostly(rows: list[Row], column: int, test: Callable[[str], object]) -> bool:
+def _mostly(rows: list[SheetRow], column: int, test: Callable[[str], object]) -> bool:
     return 2 * sum(1 for row in rows if test(row.cells[column])) >= len(rows)
 
 
-def _weight_among(others: list[int], last_end: int, header: Row, numeric: list[int], note: Note) -> list[int]:
+def _weight_among(others: list[int], last_end: int, header: SheetRow, numeric: list[int], note: Note) -> list[int]:
     exact = [column for column in others if header.cells[column].casefold() == "weight"]
     named = [column for column in others if words(header.cells[column]) & WEIGHT_WORDS]
     unnamed = [
@@ -145,7 +145,7 @@ def _weight_among(others: list[int], last_end: int, header: Row, numeric: list[i
     return candidates
 
 
-def _by_position(header: Row | None, filled: list[int], numeric: list[int]) -> list[int]:
+def _by_position(header: SheetRow | None, filled: list[int], numeric: list[int]) -> list[int]:
     named = [column for column in filled if header and words(header.cells[column]) & WEIGHT_WORDS]
     if len(filled) == 2 and not named:
         return filled
@@ -156,7 +156,7 @@ def _by_position(header: Row | None, filled: list[int], numeric: list[int]) -> l
     raise Unreadable(f"It is not clear which are from, to and weight: there are {found}. {REMEDY}")
 
 
-def _refuse_places(sample: list[Row], columns: list[int], numeric: list[int]) -> None:
+def _refuse_places(sample: list[SheetRow], columns: list[int], numeric: list[int]) -> None:
     """Rows with two numbers each, and no node that is both a source and a target, are places rather than edges."""
     sources, targets = ({row.cells[end] for row in sample} for end in columns[:2])
     has_two_numbers = sum(column in numeric for column in columns) >= 2

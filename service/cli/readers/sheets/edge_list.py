@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from service.cli.readers.sheets.edge_columns import NO_EDGES, WEIGHT_WORDS, Layout, find_layout
+from service.cli.readers.sheets.edge_columns import NO_EDGES, WEIGHT_WORDS, EdgeColumns, find_layout
 from service.cli.readers.sheets.headers import unused_columns, words
 from service.cli.readers.sheets.names import read_names
-from service.cli.readers.sheets.numbers import Cell, Notation, check_not_negative, read_lengths
+from service.cli.readers.sheets.numbers import NumberFormat, SheetCell, check_not_negative, read_lengths
 from service.cli.readers.sheets.records import find_records
-from service.cli.readers.sheets.table import Row, Table
-from service.cli.readers.source import Hints, Source
+from service.cli.readers.sheets.table import Sheet, SheetRow
+from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.readers.text import Note, Unreadable
 
 # As a graph's `oneway` has it: 1 is forward only, -1 backward only, 0 both ways, and None as the other edges go.
@@ -21,8 +21,8 @@ DIRECTIONS: dict[str, int | None] = {
 }
 
 
-def read_edge_list(table: Table, hints: Hints, note: Note) -> Source:
-    layout = find_layout(table.rows, hints.columns, note)
+def read_edge_list(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest:
+    layout = find_layout(table.rows, options.columns, note)
     rows = find_records(layout.header, layout.body, layout.ends, layout.used, "one end of its edge", note)
     if not rows:
         raise Unreadable(NO_EDGES)
@@ -34,22 +34,24 @@ def read_edge_list(table: Table, hints: Hints, note: Note) -> Source:
         "target": [nodes[name] for name in targets],
     }
     if layout.weight is not None:
-        edges |= _read_weights(rows, layout.weight, layout.reverse, Notation(hints.decimal, table.separator), note)
+        edges |= _read_weights(
+            rows, layout.weight, layout.reverse, NumberFormat(options.decimal, table.separator), note
+        )
     if layout.oneway is not None:
         edges["oneway"] = [_read_direction(row.cells[layout.oneway], row.line) for row in rows]
     problem = {"type": "graph", "edges": edges} | {name: name for name in ("oneway", "reverse_weight") if name in edges}
-    settled = layout.used + (_other_weights(layout) if hints.columns else [])
-    return Source({"problem": problem}, warnings=unused_columns(layout.header, rows, settled))
+    settled = layout.used + (_other_weights(layout) if options.columns else [])
+    return LoadedRequest({"problem": problem}, warnings=unused_columns(layout.header, rows, settled))
 
 
 def _read_weights(
-    rows: list[Row], forward: int, backward: int | None, notation: Notation, note: Note
+    rows: list[SheetRow], forward: int, backward: int | None, notation: NumberFormat, note: Note
 ) -> dict[str, Sequence[float | None]]:
-    cells = [Cell(row.cells[forward], row.line) for row in rows]
+    cells = [SheetCell(row.cells[forward], row.line) for row in rows]
     for cell in cells:
         if not cell.text:
             raise Unreadable(f"Line {cell.line} has no weight. Give every edge one, or pick two --columns.")
-    reverse = [] if backward is None else [Cell(row.cells[backward], row.line) for row in rows]
+    reverse = [] if backward is None else [SheetCell(row.cells[backward], row.line) for row in rows]
     values = read_lengths(cells + reverse, "weight", notation, note)
     if reverse:  # A negative weight then closes its direction.
         return {"weight": values[: len(rows)], "reverse_weight": values[len(rows) :]}
@@ -63,7 +65,7 @@ def _read_direction(text: str, line: int) -> int | None:
     return DIRECTIONS[text.casefold()]
 
 
-def _other_weights(layout: Layout) -> list[int]:
+def _other_weights(layout: EdgeColumns) -> list[int]:
     """Return the columns that someone who picked the weight has decided against."""
     titles = layout.header.cells if layout.header else []
     return [column for column, title in enumerate(titles) if words(title) and words(title) <= WEIGHT_WORDS]

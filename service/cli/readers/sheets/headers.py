@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from engine.errors import suggest
-from service.cli.readers.sheets.table import Row, tidy
+from service.cli.readers.sheets.table import SheetRow, tidy
 from service.cli.readers.text import Unreadable
 
 MOST_TITLE_ROWS = 30
@@ -30,7 +30,7 @@ def is_counter(title: str) -> bool:
     return words(title) - {"edge", "link"} <= COUNTER_WORDS
 
 
-def named_ends(row: Row) -> tuple[int, int] | None:
+def named_ends(row: SheetRow) -> tuple[int, int] | None:
     """Return the columns whose titles say "from" and "to"."""
 
     def named(known: set[str]) -> list[int]:
@@ -47,7 +47,7 @@ def named_ends(row: Row) -> tuple[int, int] | None:
     return None
 
 
-def find_column(wanted: str, header: Row | None, width: int) -> int:
+def find_column(wanted: str, header: SheetRow | None, width: int) -> int:
     """Find a column that the user gave by its title, or by its number from 1."""
     wanted = tidy(wanted)
     titles = [cell.casefold() for cell in header.cells] if header else []
@@ -59,12 +59,12 @@ def find_column(wanted: str, header: Row | None, width: int) -> int:
     raise Unreadable(f"There is no column {wanted!r}. {hint}")
 
 
-def list_columns(header: Row | None, columns: Sequence[int]) -> str:
+def list_columns(header: SheetRow | None, columns: Sequence[int]) -> str:
     listed = [repr(header and header.cells[column][:60] or column + 1) for column in columns[:MOST_COLUMNS_LISTED]]
     return ", ".join(listed) + (f" and {more:,} more" if (more := len(columns) - len(listed)) else "")
 
 
-def unused_columns(header: Row | None, body: Sequence[Row], used: Collection[int]) -> list[str]:
+def unused_columns(header: SheetRow | None, body: Sequence[SheetRow], used: Collection[int]) -> list[str]:
     """Return a warning that names the other columns with data. Only ids and labels cannot bear on the answer."""
     titles = header.cells if header else [""] * len(body[0].cells)
     unused = [

@@ -4,19 +4,19 @@ from collections import Counter
 
 from service.cli.readers.sheets.headers import MOST_TITLE_ROWS
 from service.cli.readers.sheets.names import read_names
-from service.cli.readers.sheets.numbers import Cell, Notation, check_not_negative, looks_numeric, read_lengths
+from service.cli.readers.sheets.numbers import NumberFormat, SheetCell, check_not_negative, looks_numeric, read_lengths
 from service.cli.readers.sheets.records import TOTAL
-from service.cli.readers.sheets.table import Row, Table
-from service.cli.readers.source import Hints, Source
+from service.cli.readers.sheets.table import Sheet, SheetRow
+from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.readers.text import Note, Unreadable
 
 Matrix = list[list[float | None]]
 
 
-def read_matrix(table: Table, hints: Hints, note: Note) -> Source | None:
+def read_matrix(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest | None:
     """Return None unless the header repeats the names of the first column, and the user picked no columns."""
     width = len(table.rows[0].cells)
-    if hints.columns or len(table.rows) > 2 * width + MOST_TITLE_ROWS:
+    if options.columns or len(table.rows) > 2 * width + MOST_TITLE_ROWS:
         return None
     # Only titles may stand above the header, and they fill few cells.
     fewest_cells = 3 if width > 3 else 2
@@ -33,21 +33,21 @@ def read_matrix(table: Table, hints: Hints, note: Note) -> Source | None:
     columns = [titles.index(name) + 1 for name in names]
     # The diagonal is never travelled, and people fill it with anything.
     cells = [
-        Cell("" if name == other else row.cells[column], row.line)
+        SheetCell("" if name == other else row.cells[column], row.line)
         for name, row in rows.items()
         for other, column in zip(names, columns, strict=True)
     ]
-    values = read_lengths(cells, "distance", Notation(hints.decimal, table.separator), note)
+    values = read_lengths(cells, "distance", NumberFormat(options.decimal, table.separator), note)
     check_not_negative(values, cells, "distance")
     matrix = [values[start : start + len(names)] for start in range(0, len(values), len(names))]
     for place, row in enumerate(matrix):
         row[place] = 0
     note(f"Read the distances between {len(names):,} places, from each row to each column, for a tour.")
     places = read_names(names, note)
-    return Source({"problem": {"type": "tsp", "matrix": _mirrored(matrix, note)}}, places=list(places.values()))
+    return LoadedRequest({"problem": {"type": "tsp", "matrix": _mirrored(matrix, note)}}, places=list(places.values()))
 
 
-def _column_titles(header: Row, body: list[Row]) -> list[str] | None:
+def _column_titles(header: SheetRow, body: list[SheetRow]) -> list[str] | None:
     """Return the names over the columns after the first, if most of them are in the first column too."""
     side = {row.cells[0].casefold() for row in body} - {""}
     has_corner = header.cells[-1] or header.cells[0].casefold() not in side  # R writes no cell for the corner.
@@ -64,12 +64,12 @@ def _column_titles(header: Row, body: list[Row]) -> list[str] | None:
     return titles if any(looks_numeric(cell) for row in body for cell in row.cells[1:]) else None
 
 
-def _rows_by_name(header: Row, titles: list[str], body: list[Row], note: Note) -> dict[str, Row]:
+def _rows_by_name(header: SheetRow, titles: list[str], body: list[SheetRow], note: Note) -> dict[str, SheetRow]:
     """Pair each column with one row. Units, totals and footnotes are left out."""
     places = [title for title in titles if title and not TOTAL.fullmatch(title)]
     if repeated := [name for name, count in Counter(places).items() if count > 1]:
         raise Unreadable(f"Line {header.line} has two columns for {repeated[0][:60]!r}.")
-    rows: dict[str, Row] = {}
+    rows: dict[str, SheetRow] = {}
     for row in body:
         name = row.cells[0]
         if name in rows:

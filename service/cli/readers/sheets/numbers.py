@@ -19,12 +19,12 @@ DEGREES = re.compile(r"(?P<before>[A-Z]?) ?(?P<number>[-+]?[0-9]*[.,]?[0-9]+(?:[
 HEMISPHERES = {"latitude": ("N", "S", 90), "longitude": ("E", "W", 360)}
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     text: str
     line: int
 
 
-class Notation(NamedTuple):
+class NumberFormat(NamedTuple):
     decimal: str | None  # The decimal mark, if the user named it.
     separator: str
 
@@ -45,7 +45,7 @@ def looks_numeric(cell: str) -> bool:
     return bool(_match(cell) or DURATION.fullmatch(cell))
 
 
-def read_lengths(cells: Sequence[Cell], noun: str, notation: Notation, note: Note) -> list[float | None]:
+def read_lengths(cells: Sequence[SheetCell], noun: str, notation: NumberFormat, note: Note) -> list[float | None]:
     """Read numbers or durations, with None for an empty cell."""
     filled = [cell for cell in cells if cell.text]
     if any(":" in cell.text and DURATION.fullmatch(cell.text) for cell in filled):
@@ -55,13 +55,13 @@ def read_lengths(cells: Sequence[Cell], noun: str, notation: Notation, note: Not
     return [next(values) if cell.text else None for cell in cells]
 
 
-def check_not_negative(values: Sequence[float | None], cells: Sequence[Cell], noun: str) -> None:
+def check_not_negative(values: Sequence[float | None], cells: Sequence[SheetCell], noun: str) -> None:
     for value, cell in zip(values, cells, strict=True):
         if value is not None and value < 0:
             raise Unreadable(f"Line {cell.line}: a {noun} must be zero or more, not {cell.text[:60]!r}.")
 
 
-def read_numbers(cells: Sequence[Cell], noun: str, notation: Notation) -> list[float]:
+def read_numbers(cells: Sequence[SheetCell], noun: str, notation: NumberFormat) -> list[float]:
     """Read many cells together, since one such as `1,5` settles what another such as `1,234` means."""
     if all(PLAIN.fullmatch(cell.text) for cell in cells):
         return [int(cell.text) for cell in cells]
@@ -72,7 +72,7 @@ def read_numbers(cells: Sequence[Cell], noun: str, notation: Notation) -> list[f
     return [_value(amount, line, mark, noun) for amount, line in zip(amounts, lines, strict=True)]
 
 
-def read_degrees(cell: Cell, axis: str) -> float:
+def read_degrees(cell: SheetCell, axis: str) -> float:
     """Read a latitude or a longitude. It has no thousands, so either mark is the decimal one."""
     positive, negative, limit = HEMISPHERES[axis]
     if match := DEGREES.fullmatch(cell.text.replace("−", "-")):
@@ -85,7 +85,7 @@ def read_degrees(cell: Cell, axis: str) -> float:
     )
 
 
-def _read_durations(cells: Sequence[Cell], noun: str, note: Note) -> list[float]:
+def _read_durations(cells: Sequence[SheetCell], noun: str, note: Note) -> list[float]:
     """Count in the last part's unit, so that it does not matter whether 1:30 is hours or minutes."""
     sample = next(cell for cell in cells if DURATION.fullmatch(cell.text))
     values = []
@@ -107,7 +107,7 @@ def _duration(match: re.Match[str]) -> float:
     return float(f"{whole}.{match['fraction']}") if match["fraction"] else whole
 
 
-def _amount(cell: Cell, noun: str) -> re.Match[str]:
+def _amount(cell: SheetCell, noun: str) -> re.Match[str]:
     amount = _match(cell.text)
     if amount is None:
         raise Unreadable(f"Line {cell.line}: the {noun} {cell.text[:60]!r} is not a number.")

@@ -13,10 +13,10 @@ from service.cli.readers.sheets.headers import (
     words,
 )
 from service.cli.readers.sheets.names import read_names
-from service.cli.readers.sheets.numbers import Cell, Notation, looks_numeric, read_degrees, read_numbers
+from service.cli.readers.sheets.numbers import NumberFormat, SheetCell, looks_numeric, read_degrees, read_numbers
 from service.cli.readers.sheets.records import TOTAL, find_records
-from service.cli.readers.sheets.table import Row, Table
-from service.cli.readers.source import Hints, Source
+from service.cli.readers.sheets.table import Sheet, SheetRow
+from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.readers.text import Note, Unreadable
 
 # The words for each metric's two axes, in the order of a tour's `points`.
@@ -31,17 +31,17 @@ UNITS = {"haversine": " in metres over the globe.", "euclidean": " in straight l
 NAME_WORDS = {"name", "place", "city", "town", "stop", "customer", "location", "label"}
 
 
-class Axes(NamedTuple):
+class CoordinateColumns(NamedTuple):
     metric: str
     columns: list[int]
 
 
-def read_places(table: Table, hints: Hints, note: Note) -> Source | None:
+def read_places(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest | None:
     """Return None if the sheet has no columns of coordinates, or the user picked others."""
     for index, header in enumerate(table.rows[:MOST_TITLE_ROWS]):
         if named_ends(header):
             return None
-        if axes := _find_axes(header, hints.columns):
+        if axes := _find_axes(header, options.columns):
             body = table.rows[index + 1 :]
             break
     else:
@@ -54,21 +54,21 @@ def read_places(table: Table, hints: Hints, note: Note) -> Source | None:
     rows = find_records(header, body, axes.columns, axes.columns, "a coordinate", note)
     if not rows:
         raise Unreadable("There are no places here. Each row needs a name and two coordinates, as in: Depot,3,4")
-    if hints.columns:
-        labels = [find_column(hints.columns[0], header, len(header.cells))]
+    if options.columns:
+        labels = [find_column(options.columns[0], header, len(header.cells))]
     else:
         labels = _name_columns(header, rows, axes.columns)
     label, names = _read_distinct(labels, header, rows, note)
-    points = _read_points(rows, axes, Notation(hints.decimal, table.separator))
+    points = _read_points(rows, axes, NumberFormat(options.decimal, table.separator))
     note(f"Read {len(rows):,} places by {list_columns(header, axes.columns)}, for a tour" + UNITS[axes.metric])
     warnings = unused_columns(header, rows, [*axes.columns, *label])
     if TOTAL.fullmatch(rows[-1].cells[0]):
         warnings.append(f"Line {rows[-1].line} is visited as a place. If it holds totals, remove it.")
     problem = {"type": "tsp", "points": points, "metric": axes.metric}
-    return Source({"problem": problem}, warnings=warnings, places=names)
+    return LoadedRequest({"problem": problem}, warnings=warnings, places=names)
 
 
-def _find_axes(header: Row, wanted: Sequence[str] | None) -> Axes | None:
+def _find_axes(header: SheetRow, wanted: Sequence[str] | None) -> CoordinateColumns | None:
     if wanted and len(wanted) != 3 or any(map(looks_numeric, header.cells)):
         return None
     picked = {name.strip().casefold() for name in wanted[1:]} if wanted else None
@@ -83,11 +83,11 @@ def _find_axes(header: Row, wanted: Sequence[str] | None) -> Axes | None:
             if len(first + second) > 2:
                 listed = list_columns(header, sorted(first + second))
                 raise Unreadable(f"The coordinates could be any of {listed}. Pick them with --columns NAME,X,Y.")
-            return Axes(metric, first + second)
+            return CoordinateColumns(metric, first + second)
     return None
 
 
-def _name_columns(header: Row, rows: list[Row], axes: list[int]) -> list[int]:
+def _name_columns(header: SheetRow, rows: list[SheetRow], axes: list[int]) -> list[int]:
     """Return the columns that could name the places, best first: by their title, then text, then ids."""
     others = [column for column in range(len(header.cells)) if column not in axes]
     others = [column for column in others if any(row.cells[column] for row in rows)]
@@ -98,7 +98,9 @@ def _name_columns(header: Row, rows: list[Row], axes: list[int]) -> list[int]:
     return list(dict.fromkeys(named + text[:1] + ids))
 
 
-def _read_distinct(columns: list[int], header: Row, rows: list[Row], note: Note) -> tuple[list[int], list[str | int]]:
+def _read_distinct(
+    columns: list[int], header: SheetRow, rows: list[SheetRow], note: Note
+) -> tuple[list[int], list[str | int]]:
     """Return the first of the columns that gives each place a name of its own, and those names."""
     if not columns:
         return [], list(range(1, len(rows) + 1))
@@ -112,7 +114,7 @@ def _read_distinct(columns: list[int], header: Row, rows: list[Row], note: Note)
     raise Unreadable(f"{faults[0]} in the column {list_columns(header, columns[:1])}. Give each place its own name.")
 
 
-def _first_fault(names: list[str], rows: list[Row]) -> str:
+def _first_fault(names: list[str], rows: list[SheetRow]) -> str:
     lines: dict[str, int] = {}
     for name, row in zip(names, rows, strict=True):
         if not name:
@@ -122,8 +124,8 @@ def _first_fault(names: list[str], rows: list[Row]) -> str:
     raise AssertionError
 
 
-def _read_points(rows: list[Row], axes: Axes, notation: Notation) -> list[list[float]]:
-    xs, ys = ([Cell(row.cells[column], row.line) for row in rows] for column in axes.columns)
+def _read_points(rows: list[SheetRow], axes: CoordinateColumns, notation: NumberFormat) -> list[list[float]]:
+    xs, ys = ([SheetCell(row.cells[column], row.line) for row in rows] for column in axes.columns)
     if axes.metric == "haversine":
         values = [read_degrees(cell, "longitude") for cell in xs] + [read_degrees(cell, "latitude") for cell in ys]
     else:

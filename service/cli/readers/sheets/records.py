@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from service.cli.readers.sheets.numbers import looks_numeric
-from service.cli.readers.sheets.table import Row
+from service.cli.readers.sheets.table import SheetRow
 from service.cli.readers.text import Note, Unreadable
 
 TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt)\b.*", re.IGNORECASE)
 
 
 def find_records(
-    header: Row | None, body: list[Row], pair: Sequence[int], used: Sequence[int], lacking: str, note: Note
-) -> list[Row]:
+    header: SheetRow | None, body: list[SheetRow], pair: Sequence[int], used: Sequence[int], lacking: str, note: Note
+) -> list[SheetRow]:
     """Leave out comments, repeated headers, units, totals and footnotes.
 
     Any other row must fill both columns of `pair`, or is refused for `lacking` something.
@@ -21,7 +21,7 @@ def find_records(
     titled = [column for column, title in enumerate(header.cells) if title] if header else []
     width = max([*titled, *used]) + 1
     last = max((row.line for row in body if row.cells[one] and row.cells[other]), default=0)
-    records: list[Row] = []
+    records: list[SheetRow] = []
     for row in body:
         first = next(cell for cell in row.cells if cell)
         whole = row.cells[one] and row.cells[other]

@@ -15,7 +15,7 @@ TEXT_FORMULA = re.compile(r'="(.*)"')  # How exports keep a spreadsheet from dro
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -24,12 +24,12 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-class Table(NamedTuple):
-    rows: list[Row]  # Those that hold anything, all of one length and with no empty column.
+class Sheet(NamedTuple):
+    rows: list[SheetRow]  # Those that hold anything, all of one length and with no empty column.
     separator: str
 
 
-def read_table(text: str) -> Table:
+def read_table(text: str) -> Sheet:
     if hint := SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
@@ -42,8 +42,8 @@ def read_table(text: str) -> Table:
         row.cells.extend([""] * (width - len(row.cells)))
     used = [column for column in range(width) if any(row.cells[column] for row in rows)]
     if len(used) < width:
-        rows = [Row(row.line, [row.cells[column] for column in used]) for row in rows]
-    return Table(rows, separator)
+        rows = [SheetRow(row.line, [row.cells[column] for column in used]) for row in rows]
+    return Sheet(rows, separator)
 
 
 def tidy(cell: str) -> str:
@@ -68,18 +68,18 @@ def _separator(sample: str) -> str:
     return next((separator for separator, count in counts.items() if 2 * count > most), " ")
 
 
-def _split(text: str, separator: str, *, strict: bool) -> list[Row]:
+def _split(text: str, separator: str, *, strict: bool) -> list[SheetRow]:
     if separator != "\t":
         text = text.replace("\t", " ")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     line = 1
     try:
         for cells in reader:
             if strict and reader.line_num > line and any(separator in cell and "\n" in cell for cell in cells):
                 _check_quotes_close(text, line)
             if any(tidied := [tidy(cell) for cell in cells]):
-                rows.append(Row(line, tidied))
+                rows.append(SheetRow(line, tidied))
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:

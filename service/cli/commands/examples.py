@@ -5,8 +5,8 @@ import orjson
 
 from engine.errors import suggest
 from service.cli.backends import backend_options, choose_backend
-from service.cli.listing import print_table
-from service.cli.terminal import Failure, refusals_explained
+from service.cli.output.listing import print_table
+from service.cli.terminal import CommandError, refusals_explained
 
 
 @click.command()
@@ -25,4 +25,4 @@ def examples(name: str | None, url: str | None, local: bool, api_key: str | None
     elif name in found:
         click.echo(orjson.dumps(found[name]["request"], option=orjson.OPT_INDENT_2))
     else:
-        raise Failure(f"There is no example {name!r}. {suggest(name, found)}")
+        raise CommandError(f"There is no example {name!r}. {suggest(name, found)}")

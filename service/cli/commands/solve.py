@@ -8,16 +8,16 @@ import click
 from deepen_client.documents import Json
 from schemas import json_text
 from service.cli.backends import backend_options, choose_backend
-from service.cli.progress import progress_bar
+from service.cli.output.progress import progress_bar
+from service.cli.output.report import report
 from service.cli.readers import FORMATS, load_source
 from service.cli.readers.ends import read_end, read_tour_ends
-from service.cli.readers.source import Hints, Source
-from service.cli.report import report
+from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.request_options import override, read_settings
-from service.cli.terminal import Exit, Failure, note, refusals_explained
+from service.cli.terminal import CommandError, ExitCode, note, refusals_explained
 
 COUNT = click.IntRange(1, 2**63 - 1)
-OUTCOME_CODES = {"infeasible": Exit.INFEASIBLE, "unknown": Exit.NOTHING_FOUND}
+OUTCOME_CODES = {"infeasible": ExitCode.INFEASIBLE, "unknown": ExitCode.NOTHING_FOUND}
 
 
 @click.command()
@@ -55,10 +55,10 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
     and 5 if the service cannot be used.
     """
     columns = options["columns"].split(",") if options["columns"] else None
-    source = load_source(file, Hints(options["file_format"], options["encoding"], columns, options["decimal"]))
+    source = load_source(file, FileOptions(options["file_format"], options["encoding"], columns, options["decimal"]))
     request = _amended(source, options)
     if options["save_model"] and not options["save_model"].parent.is_dir():
-        raise Failure(f"There is no folder {options['save_model'].parent} to save the model in.")
+        raise CommandError(f"There is no folder {options['save_model'].parent} to save the model in.")
 
     backend = choose_backend(url, local, api_key)
     with refusals_explained(source.pointer_prefix):
@@ -71,12 +71,12 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
             note(warning)
         if options["save_model"]:
             if not (model := (job["result"] or {}).get("model")):
-                raise Failure("This job made no model to save: self_play and td_learning do.", Exit.FAILED)
+                raise CommandError("This job made no model to save: self_play and td_learning do.", ExitCode.FAILED)
             options["save_model"].write_bytes(backend.download_model(model))
     raise SystemExit(_exit_code(job))
 
 
-def _amended(source: Source, options: dict[str, Any]) -> Json:
+def _amended(source: LoadedRequest, options: dict[str, Any]) -> Json:
     """Let the command line overrule the file."""
     request = source.request | {name: options[name] for name in ("algorithm", "seed") if options[name] is not None}
     override(request, "params", options["params"])
@@ -91,18 +91,18 @@ def _amended(source: Source, options: dict[str, Any]) -> Json:
         if options["directed"]:
             problem["directed"] = True
         if problem.get("type") in ("graph", "grid") and not {"start", "goal", "goals"} & problem.keys():
-            raise Failure("Say where the path runs with --start and --goal.")
+            raise CommandError("Say where the path runs with --start and --goal.")
     return request
 
 
-def _in_terms_of(source: Source, job: Json) -> Json:
+def _in_terms_of(source: LoadedRequest, job: Json) -> Json:
     """Add what only the file knows: its warnings, and the names of a tour's places."""
     if source.places and (tour := (job["result"] or {}).get("solution")):
         job["result"]["solution"] = [source.places[city] for city in tour]
     return job | {"warnings": [*source.warnings, *job["warnings"]]}
 
 
-def _exit_code(job: Json) -> Exit:
+def _exit_code(job: Json) -> ExitCode:
     if job["status"] != "succeeded":
-        return Exit.FAILED
-    return OUTCOME_CODES.get(job["result"]["outcome"], Exit.SOLVED)
+        return ExitCode.FAILED
+    return OUTCOME_CODES.get(job["result"]["outcome"], ExitCode.SOLVED)

@@ -6,9 +6,9 @@ import orjson
 from deepen_client.documents import Json
 from engine.errors import suggest
 from service.cli.backends import backend_options, choose_backend
-from service.cli.listing import print_table
-from service.cli.report import spell
-from service.cli.terminal import Failure, refusals_explained
+from service.cli.output.listing import print_table
+from service.cli.output.report import spell
+from service.cli.terminal import CommandError, refusals_explained
 
 
 @click.command()
@@ -25,7 +25,7 @@ def algorithms(name: str | None, url: str | None, local: bool, api_key: str | No
     chosen = [entry for entry in entries if name in (None, entry["name"], *entry["problems"])]
     if not chosen:
         known = dict.fromkeys(word for entry in entries for word in (entry["name"], *entry["problems"]))
-        raise Failure(f"There is no algorithm or problem type {name!r}. {suggest(name, known)}")
+        raise CommandError(f"There is no algorithm or problem type {name!r}. {suggest(name, known)}")
 
     if as_json:
         click.echo(orjson.dumps({"algorithms": chosen}))

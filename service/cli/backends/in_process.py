@@ -17,14 +17,14 @@ from schemas.jobs import read_job
 from schemas.library import MemoryLibrary
 from schemas.refusals import details_of
 from service import catalogue
-from service.cli.backends import Watch
+from service.cli.backends.interface import ProgressCallback
 
 
-class InProcess:
+class LocalBackend:
     def __init__(self) -> None:
         self.library = MemoryLibrary()
 
-    def solve(self, request: Json, watch: Watch | None = None) -> Json:
+    def solve(self, request: Json, watch: ProgressCallback | None = None) -> Json:
         created = _now()
         began = time.perf_counter()
         with _refusals():

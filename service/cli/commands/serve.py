@@ -7,7 +7,14 @@ from pathlib import Path
 
 import click
 
-from service.cli.starting import check_redis, explaining_settings, free_address, host_option, port_option, redis_option
+from service.cli.server_options import (
+    check_redis,
+    explaining_settings,
+    free_address,
+    host_option,
+    port_option,
+    redis_option,
+)
 
 GREETING = """
 deepen is ready at {url}  (the playground; the API's reference is at /docs)

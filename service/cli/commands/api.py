@@ -2,7 +2,14 @@
 
 import click
 
-from service.cli.starting import check_redis, explaining_settings, free_address, host_option, port_option, redis_option
+from service.cli.server_options import (
+    check_redis,
+    explaining_settings,
+    free_address,
+    host_option,
+    port_option,
+    redis_option,
+)
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.starting import explaining_settings, redis_option
+from service.cli.server_options import explaining_settings, redis_option
 
 
 @click.command()

@@ -7,12 +7,12 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from deepen_client.documents import Json
-from service.cli.backends import Watch
-from service.cli.report import headline
+from service.cli.backends.interface import ProgressCallback
+from service.cli.output.report import headline
 
 
 @contextmanager
-def progress_bar() -> Iterator[Watch]:
+def progress_bar() -> Iterator[ProgressCallback]:
     console = Console(stderr=True)
     columns = (
         SpinnerColumn(),

@@ -9,12 +9,12 @@ import click
 from deepen_client import Error
 from deepen_client.documents import Json
 from service.cli.backends import backend_options, choose_backend
-from service.cli.diagrams import diagram
-from service.cli.match import Match, deal
+from service.cli.interactive_game import InteractiveGame, deal
+from service.cli.output.diagrams import diagram
 from service.cli.readers import load_source
-from service.cli.readers.source import Hints
+from service.cli.readers.source import FileOptions
 from service.cli.request_options import override, read_settings
-from service.cli.terminal import Failure, note, printable, refusals_explained
+from service.cli.terminal import CommandError, note, printable, refusals_explained
 
 ALIASES = {"gomoku": "mnk", "draughts": "checkers", "reversi": "othello"}
 MOST_MOVES_OFFERED = 12
@@ -39,44 +39,44 @@ def play(game: str, url: str | None, local: bool, api_key: str | None, player: i
     override(opening, "options", settings["options"])
     search = {"params": {"level": settings["level"]}, "budget": {"time_ms": settings["time_ms"]}}
     with refusals_explained("/problem"):
-        _play_out(Match(choose_backend(url, local, api_key), opening, search, rng), player)
+        _play_out(InteractiveGame(choose_backend(url, local, api_key), opening, search, rng), player)
 
 
 def _opening(game: str, rng: random.Random) -> Json:
     if Path(game).suffix or Path(game).is_file():
-        problem = load_source(game, Hints(format="json")).request.get("problem")
+        problem = load_source(game, FileOptions(format="json")).request.get("problem")
         if not isinstance(problem, dict):
-            raise Failure(f'{game} holds no problem. Expected {{"type": "game", "rules": …}}.')
+            raise CommandError(f'{game} holds no problem. Expected {{"type": "game", "rules": …}}.')
         return problem
     name = game.lower().replace("-", "_")
     return {"type": "game", "game": ALIASES.get(name, name)} | ({"position": deal(rng)} if name == "tricks" else {})
 
 
-def _play_out(match: Match, person: int) -> None:
+def _play_out(session: InteractiveGame, person: int) -> None:
     own_turns: list[int] = []  # How many moves had been played before each of the person's.
-    while (position := match.position())["payoffs"] is None:
+    while (position := session.position())["payoffs"] is None:
         if position["player"] == "chance":
-            click.echo(f"Chance: {printable(match.roll(position))}")
+            click.echo(f"Chance: {printable(session.roll(position))}")
         elif position["player"] != person:
-            match.play(move := match.think(position["player"])["move"])
+            session.play(move := session.think(position["player"])["move"])
             click.echo(f"deepen plays {click.style(printable(move), bold=True)}")
         else:
-            _show(match, position, person)
-            if not _take_turn(match, position, own_turns):
+            _show(session, position, person)
+            if not _take_turn(session, position, own_turns):
                 return
-    _show(match, position, person)
+    _show(session, position, person)
     click.secho(_verdict(position["payoffs"], person), bold=True)
 
 
-def _show(match: Match, position: Json, person: int) -> None:
-    game = match.opening.get("game")
+def _show(session: InteractiveGame, position: Json, person: int) -> None:
+    game = session.opening.get("game")
     if game != "tricks":
         click.echo(f"\n{diagram(game, position['position'])}\n")
     elif position["payoffs"] is None:
-        click.echo(f"\nYour hand: {' '.join(match.hand(person))}")
+        click.echo(f"\nYour hand: {' '.join(session.hand(person))}")
 
 
-def _take_turn(match: Match, position: Json, own_turns: list[int]) -> bool:
+def _take_turn(session: InteractiveGame, position: Json, own_turns: list[int]) -> bool:
     """Prompt until the game has changed, and say whether it goes on."""
     legal = position["moves"]
     offer = ", ".join(legal) if len(legal) <= MOST_MOVES_OFFERED else f"such as {legal[len(legal) // 2]}"
@@ -91,21 +91,21 @@ def _take_turn(match: Match, position: Json, own_turns: list[int]) -> bool:
         if command in ("moves", "help", "?", ""):
             click.echo(printable(f"{', '.join(legal)}\nOr type hint, undo or quit."))
         elif command == "hint":
-            hint = match.think(position["player"], match.search | {"params": {"top": 3}})
+            hint = session.think(position["player"], session.search | {"params": {"top": 3}})
             click.echo(printable(", ".join(f"{move['move']} ({move['value']:+.2f})" for move in hint["moves"])))
         elif command == "undo" and own_turns:
-            del match.moves[own_turns.pop() :]
+            del session.moves[own_turns.pop() :]
             return True
         elif command == "undo":
             note("You have not moved yet.")
-        elif _try_move(match, typed):
-            own_turns.append(len(match.moves) - 1)
+        elif _try_move(session, typed):
+            own_turns.append(len(session.moves) - 1)
             return True
 
 
-def _try_move(match: Match, move: str) -> bool:
+def _try_move(session: InteractiveGame, move: str) -> bool:
     try:
-        match.play(move)
+        session.play(move)
     except Error as error:
         if error.status != 422:
             raise

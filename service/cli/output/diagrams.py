@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from service.cli.report import spell
+from service.cli.output.report import spell
 
 COLOURS = ("bright_red", "bright_yellow")
 GO_COLUMNS = string.ascii_uppercase.replace("I", "")

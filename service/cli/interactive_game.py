@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass, field
 
 from deepen_client.documents import Json
-from service.cli.backends import Backend
-from service.cli.terminal import Exit, Failure
+from service.cli.backends.interface import JobBackend
+from service.cli.terminal import CommandError, ExitCode
 
 DECK = [rank + suit for suit in "SHDC" for rank in "AKQJT98"]
 HAND_SIZE = 7
@@ -18,8 +18,8 @@ def deal(rng: random.Random) -> Json:
 
 
 @dataclass
-class Match:
-    backend: Backend
+class InteractiveGame:
+    backend: JobBackend
     opening: Json
     search: Json  # The request's fields beside its problem.
     rng: random.Random
@@ -48,7 +48,7 @@ class Match:
         request = {"problem": problem, "seed": self.rng.getrandbits(31)} | (search or self.search)
         job = self.backend.solve(request)
         if job["status"] != "succeeded":
-            raise Failure(job["error"]["detail"] if job["error"] else "The search was cancelled.", Exit.FAILED)
+            raise CommandError(job["error"]["detail"] if job["error"] else "The search was cancelled.", ExitCode.FAILED)
         return dict(job["result"])
 
     def hand(self, player: int) -> list[str]:

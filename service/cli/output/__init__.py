@@ -1,0 +1,1 @@
+"""How jobs, lists, progress and positions are shown in a terminal."""
