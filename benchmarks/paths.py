@@ -23,7 +23,7 @@ from w9_pathfinding import envs, pf
 
 from benchmarks.report import Row, seconds, solve
 from benchmarks.scaling import scaling_row
-from engine.paths.domains.sliding_puzzle import Board
+from engine.paths.domains.sliding_puzzle.problem import SlidingBoard
 from schemas.library import MemoryLibrary
 from tests.running import Caller, answer, serving
 
@@ -212,7 +212,7 @@ def fifteen_puzzles(data: Path | None) -> Iterator[Row]:
     else:
         rng = random.Random(1)
         orders = [rng.sample(range(16), 16) for _ in range(60)]
-    board = Board(SOLVED_FIFTEEN)
+    board = SlidingBoard(SOLVED_FIFTEEN)
     puzzles = [[order[at : at + 4] for at in range(0, 16, 4)] for order in orders]
     jobs = [
         solve({"type": "sliding_puzzle", "tiles": tiles, "goal": SOLVED_FIFTEEN}, time_ms=20_000)

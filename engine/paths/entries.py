@@ -191,7 +191,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     _entry(
         "landmarks",
         "algorithms.best_first:a_star",
-        "engine.paths.domains.landmarks:prepare",
+        "engine.paths.domains.graph.landmarks:prepare",
         "A* with estimates from the distances to a few landmarks, which a stored graph measures only once.",
         CHEAPEST,
         "Goldberg and Harrelson (2005), Computing the Shortest Path: A* Search Meets Graph Theory",
@@ -200,8 +200,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     ),
     _entry(
         "jump_point",
-        "domains.jump_point:jump_point",
-        "engine.paths.domains.jump_point:prepare",
+        "domains.grid.jump_point:jump_point",
+        "engine.paths.domains.grid.jump_point:prepare",
         "A* that crosses open ground in one jump, stopping only where a path may turn. A stored grid gets landmarks.",
         CHEAPEST,
         "Harabor and Grastien (2014), Improving Jump Point Search",
@@ -211,7 +211,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     ),
     _entry(
         "online_dfs",
-        "algorithms.walk:online_dfs",
+        "algorithms.online_search:online_dfs",
         BLIND,
         "An agent that sees only where it stands: it tries every action there, and then walks back.",
         "Where every action can be undone, it arrives, having walked each edge at most twice each way.",
@@ -219,7 +219,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     ),
     _entry(
         "lrta_star",
-        "algorithms.walk:lrta_star",
+        "algorithms.online_search:lrta_star",
         INFORMED,
         "An agent that sees only where it stands: it follows its estimates, and corrects them as it goes.",
         "It arrives unless it walks into a trap. Trials converge on the cheapest path, if no estimate is too high.",

@@ -5,7 +5,7 @@ from engine.memory cimport Block
 
 
 # The bits of a number that is not negative sort as the number does, and integers are quicker to compare.
-cdef struct Entry:
+cdef struct HeapEntry:
     unsigned long long key
     unsigned long long order  # The tie-break above the node's number.
 

@@ -15,7 +15,7 @@ class PathProblem(Problem):
     interface = "Space"
     space: Space  # Set by `prepare`.
     names_moves = False
-    settles_for_closest = False  # The goal is out of reach, and the space leads to the nearest state instead.
+    retargeted = False  # The goal is out of reach, and the space leads to the nearest state instead.
     integer_costs = False  # Sums are exact, so paths that differ by 1 are not taken for equal however long.
     overestimate_warning = "The heuristic may overestimate, so the path is not proven to be the cheapest."
 
@@ -23,7 +23,7 @@ class PathProblem(Problem):
         """Make the space for one search, before the clock starts. Only an `informed` search asks for estimates."""
         raise NotImplementedError
 
-    def aim_at_closest(self) -> None:
+    def retarget_to_closest(self) -> None:
         """If the goal cannot be reached, replace it with the nearest states that can."""
         raise NotImplementedError
 
@@ -37,7 +37,7 @@ class PathProblem(Problem):
 
 def prepare_blind(problem: PathProblem, closest: bool, underestimates: bool = False, **_: Any) -> None:
     if closest:
-        problem.aim_at_closest()
+        problem.retarget_to_closest()
     problem.space = problem.open_space(informed=underestimates)
 
 

@@ -1,36 +1,36 @@
 from engine.budget cimport Budget
 from engine.memory cimport Block
-from engine.paths.route cimport Route
+from engine.paths.solution_path cimport SolutionPath
 from engine.paths.space cimport Space, Step, Word
-from engine.paths.tree cimport Tree
+from engine.paths.tree cimport PathTree
 
 
-cdef class Search:
+cdef class PathSearch:
     cdef readonly object problem
     cdef readonly Space space
     cdef readonly Budget budget
-    cdef readonly Tree tree
-    cdef public Route route
+    cdef readonly PathTree tree
+    cdef public SolutionPath route
     cdef public double bound
-    cdef public double cut
+    cdef public double pruned_bound
     cdef public list trace
     cdef readonly list warnings
     cdef readonly dict stats
-    cdef bint tracing, too_deep
+    cdef bint tracing, depth_limited
     cdef Block buffers
     cdef Word* here
     cdef Step step
-    cdef int current, judged_move
+    cdef int current, estimated_move
     cdef unsigned int successors
 
     cdef bint visit(self, Word* state, int depth) noexcept nogil
-    cdef bint take_up(self, int index) noexcept nogil
+    cdef bint visit_node(self, int index) noexcept nogil
     cdef bint may_deepen(self, int depth, double least_cost) noexcept nogil
     cdef double estimate_successor(self) noexcept nogil
-    cdef int plant(self, Word* state) noexcept nogil
+    cdef int add_root(self, Word* state) noexcept nogil
     cdef void link(self, int index) noexcept nogil
-    cdef list lineage(self, int index)
-    cdef Route route_to(self, int index)
+    cdef list path_to(self, int index)
+    cdef SolutionPath route_to(self, int index)
 
     # Moves `step` on to the next successor of `here`. One state may have a million, so this too watches the clock.
     cdef inline bint next_successor(self) noexcept nogil:

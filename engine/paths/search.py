@@ -15,27 +15,27 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, Budget
     from engine.memory import Block
     from engine.native import INFINITY
-    from engine.paths.route import Route
+    from engine.paths.solution_path import SolutionPath
     from engine.paths.space import NO_MOVE, Space, copy_state
-    from engine.paths.tree import NO_NODE, Tree
+    from engine.paths.tree import NO_NODE, PathTree
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY
-    from cython.cimports.engine.paths.route import Route
+    from cython.cimports.engine.paths.solution_path import SolutionPath
     from cython.cimports.engine.paths.space import NO_MOVE, Space, copy_state
-    from cython.cimports.engine.paths.tree import NO_NODE, Tree
+    from cython.cimports.engine.paths.tree import NO_NODE, PathTree
 
 LONGEST_TRACE = 10_000
 ROUNDING = 1e-12  # The same costs, added in another order, may differ by this share.
 
 
 @cython.cclass
-class Search:
+class PathSearch:
     """A subclass's `explore` leaves its best path in `route`, and in `bound` a cost that no path can beat.
 
-    `bound` need not allow for paths that were set aside, as at the depth limit: `cut` is the least that those may
-    cost. A bound of infinity says that there is no path.
+    `bound` need not allow for paths that were pruned, as at the depth limit: `pruned_bound` is the least that those
+    may cost. A bound of infinity says that there is no path.
     """
 
     if TYPE_CHECKING:
@@ -46,11 +46,11 @@ class Search:
         self.problem = problem
         self.space: Space = space or problem.space
         self.budget = budget
-        self.tree = Tree(self.space, budget)
-        self.route: Route | None = None
+        self.tree = PathTree(self.space, budget)
+        self.route: SolutionPath | None = None
         self.bound = 0.0
-        self.cut = INFINITY
-        self.too_deep = False
+        self.pruned_bound = INFINITY
+        self.depth_limited = False
         self.tracing = bool(options.get("trace"))
         self.trace: list[Any] | None = [] if self.tracing else None
         self.warnings: list[str] = []
@@ -61,11 +61,11 @@ class Search:
         )
         self.step.state = self.here + self.space.words
         self.current = NO_NODE
-        self.judged_move = NO_MOVE
+        self.estimated_move = NO_MOVE
         self.successors = 0
 
     def run(self) -> Result:
-        if self.space.hopeless:
+        if self.space.unsolvable:
             self.bound = INFINITY
             return self.result()
         self.space.attach(self.budget, self.moves_so_far)
@@ -79,7 +79,11 @@ class Search:
                 gc.enable()
             self.space.attach(None, None)
         result = self.result()
-        if self.too_deep and (self.route is None or self.cut < self.bound) and result.outcome is not Outcome.OPTIMAL:
+        if (
+            self.depth_limited
+            and (self.route is None or self.pruned_bound < self.bound)
+            and result.outcome is not Outcome.OPTIMAL
+        ):
             self.budget.end(OUT_OF_DEPTH)
         return result
 
@@ -89,7 +93,7 @@ class Search:
     def result(self) -> Result:
         """Return what is known so far."""
         result: Result = self.problem.unanswered()
-        bound = min(self.bound, self.cut)
+        bound = min(self.bound, self.pruned_bound)
         result.warnings = self.warnings.copy()
         if self.route is not None:
             slack = self.route.cost * ROUNDING
@@ -104,15 +108,15 @@ class Search:
         elif bound == INFINITY:
             result.outcome = Outcome.INFEASIBLE
             result.warnings += self.problem.explain_no_path()
-        if self.problem.settles_for_closest:
+        if self.problem.retargeted:
             result.outcome = Outcome.INFEASIBLE
         if self.trace is not None:
             result.answer["trace"] = self.trace.copy()
         result.stats = ({"states": self.tree.states} if self.tree.count else {}) | self.stats
         return result
 
-    def rely_on_estimates(self) -> bool:
-        """Say whether estimates can prove anything, and warn the caller if not."""
+    def check_admissible(self) -> bool:
+        """Say whether the heuristic is admissible, and warn the caller if not."""
         if not self.space.admissible:
             self.warnings.append(self.problem.overestimate_warning)
         return bool(self.space.admissible)
@@ -133,7 +137,7 @@ class Search:
                     self.trace.append(self.space.label(state))
         return True
 
-    def take_up(self, index: cython.int) -> cython.bint:
+    def visit_node(self, index: cython.int) -> cython.bint:
         """`visit` a node of the tree, and make it the one whose successors `next_successor` gives."""
         node = self.tree.node(index)
         self.current = index
@@ -143,22 +147,22 @@ class Search:
         return self.visit(self.here, node.depth)
 
     def may_deepen(self, depth: cython.int, least_cost: cython.double) -> cython.bint:
-        """Say whether a path of `depth` steps may take one more. If not, it is set aside with its `least_cost`."""
+        """Say whether a path of `depth` steps may take one more. If not, it is pruned at its `least_cost`."""
         if depth < self.budget.max_depth:
             return True
-        self.too_deep = True
-        self.cut = min(self.cut, least_cost)
+        self.depth_limited = True
+        self.pruned_bound = min(self.pruned_bound, least_cost)
         return False
 
     def estimate_successor(self) -> cython.double:
-        self.judged_move = self.step.move
+        self.estimated_move = self.step.move
         h = self.space.estimate(self.step.state)
-        self.judged_move = NO_MOVE
+        self.estimated_move = NO_MOVE
         return h
 
     # The tree
 
-    def plant(self, state: cython.p_ulonglong) -> cython.int:
+    def add_root(self, state: cython.p_ulonglong) -> cython.int:
         """Make the node of a start, or return `NO_NODE`."""
         index = self.tree.add(state)
         if index != NO_NODE:
@@ -175,7 +179,7 @@ class Search:
         node.g = parent.g + self.step.cost
         node.depth = parent.depth + 1
 
-    def lineage(self, index: cython.int) -> list[int]:
+    def path_to(self, index: cython.int) -> list[int]:
         """Return the nodes from the start to this one."""
         nodes = []
         while index != NO_NODE:
@@ -184,16 +188,16 @@ class Search:
         nodes.reverse()
         return nodes
 
-    def route_to(self, index: cython.int) -> Route | None:
-        route: Route = Route(self.space, self.budget)
-        for ancestor in self.lineage(index):
+    def route_to(self, index: cython.int) -> SolutionPath | None:
+        route: SolutionPath = SolutionPath(self.space, self.budget)
+        for ancestor in self.path_to(index):
             node = self.tree.node(ancestor)
             if not route.add(node.state, node.move, node.cost):
                 return None
         return route
 
     def moves_to_current(self) -> list[int]:
-        return [self.tree.node(index).move for index in self.lineage(self.current)[1:]]
+        return [self.tree.node(index).move for index in self.path_to(self.current)[1:]]
 
     def moves_so_far(self) -> list[int]:
-        return self.moves_to_current() + ([] if self.judged_move == NO_MOVE else [self.judged_move])
+        return self.moves_to_current() + ([] if self.estimated_move == NO_MOVE else [self.estimated_move])

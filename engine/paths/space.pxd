@@ -19,7 +19,7 @@ cdef struct Step:
 cdef class Space:
     cdef readonly int words, size, start_count, label_bytes
     cdef readonly bint names_moves, counts_states, tree_like, uniform
-    cdef public bint admissible, consistent, hopeless
+    cdef public bint admissible, consistent, unsolvable
     cdef Budget budget
     cdef object moves_so_far
     cdef Block start_block

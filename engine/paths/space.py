@@ -23,7 +23,7 @@ else:
 
 @cython.cclass
 class Space:
-    """States, the moves between them, a goal and a guess at the cost of reaching it. One space serves one job.
+    """States, the moves between them, a goal test and a heuristic. One space serves one job.
 
     A state is `words` 64-bit words, and two states are the same if all their bits are. A subclass writes the first
     state at `start`. The compiled methods trust their arguments.
@@ -49,11 +49,11 @@ class Space:
         self.label_bytes = label_bytes  # About what one `label` takes in memory.
         self.names_moves = names_moves  # Results list `moves`.
         self.counts_states = counts_states  # `stats.states` is wanted even of a search that need remember none.
-        self.tree_like = tree_like  # Paths meet so seldom that deepening is faster without remembering states.
+        self.tree_like = tree_like  # Transpositions are so rare that deepening is faster without a table of them.
         self.uniform = uniform  # Every move costs the same.
         self.admissible = admissible  # `estimate` never exceeds the cost left.
         self.consistent = consistent  # Nor does it ever fall by more than the cost of a move.
-        self.hopeless = False  # Known without search to have no path.
+        self.unsolvable = False  # Known without search to have no path.
         self.budget: Budget | None = None
         self.moves_so_far: Callable[[], list[int]] | None = None
         self.start_block = Block()
@@ -71,7 +71,7 @@ class Space:
         return False
 
     def estimate(self, state: cython.p_ulonglong) -> cython.double:
-        """Guess the cost left: zero or more, and infinite only where it is proven that no goal can be reached."""
+        """The heuristic: zero or more, and infinite only where it is proven that no goal can be reached."""
         return 0
 
     def label(self, state: cython.p_ulonglong) -> Any:

@@ -5,7 +5,7 @@ from engine.memory cimport Block
 from engine.paths.space cimport Word
 
 
-cdef struct Frame:
+cdef struct StackFrame:
     double g
     double cost  # Of the move that led here.
     int arrival  # That move.
@@ -17,20 +17,20 @@ cdef struct Frame:
 
 
 @cython.final
-cdef class Stack:
+cdef class PathStack:
     cdef int count, words, mask
     cdef size_t stride
     cdef Budget budget
     cdef Block frames, buckets
 
-    cdef inline Frame* frame(self, int depth) noexcept nogil:
-        return <Frame*>(<char*>self.frames.data + depth * self.stride)
+    cdef inline StackFrame* frame(self, int depth) noexcept nogil:
+        return <StackFrame*>(<char*>self.frames.data + depth * self.stride)
 
     cdef inline void pop(self) noexcept nogil:
         self.count -= 1
         if self.mask:
             (<int*>self.buckets.data)[self.frame(self.count).bucket] = self.frame(self.count).next_in_bucket
 
-    cdef Frame* push(self, Word* state) noexcept nogil
+    cdef StackFrame* push(self, Word* state) noexcept nogil
     cdef bint holds(self, Word* state) noexcept nogil
     cdef void enter(self, int depth) noexcept nogil

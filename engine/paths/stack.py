@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.paths.space import Space, copy_state, same_state
     from engine.paths.tree import hash_state
 
-    Frame: Any
+    StackFrame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.memory import Block
@@ -28,10 +28,10 @@ MOST_BUCKETS = cython.declare(cython.const[cython.int], 1 << 18)  # Keeps the pa
 
 @cython.final
 @cython.cclass
-class Stack:
+class PathStack:
     """A frame for each state from the start, which is at depth 0. A push may move the frames.
 
-    A stack that `spots_loops` chains its frames by hash. A bucket holds a depth plus one, and since frames leave in
+    A stack that `detects_cycles` chains its frames by hash. A bucket holds a depth plus one, and since frames leave in
     the reverse of their order of arrival, the one that leaves is always at the head of its chain.
     """
 
@@ -39,16 +39,16 @@ class Stack:
         frame: Callable[[int], Any]
         pop: Callable[[], None]
 
-    def __init__(self, space: Space, budget: Budget, spots_loops: bool) -> None:
+    def __init__(self, space: Space, budget: Budget, detects_cycles: bool) -> None:
         self.budget = budget
         self.words = space.words
-        self.stride = cython.sizeof(Frame) + (space.words - 1) * cython.sizeof(cython.ulonglong)
+        self.stride = cython.sizeof(StackFrame) + (space.words - 1) * cython.sizeof(cython.ulonglong)
         self.count = 0
         self.frames, self.buckets = Block(budget), Block(budget)
-        self.mask = FIRST_BUCKETS - 1 if spots_loops else 0
+        self.mask = FIRST_BUCKETS - 1 if detects_cycles else 0
         self.buckets.require((self.mask + 1) * cython.sizeof(cython.int))
 
-    def push(self, state: cython.p_ulonglong) -> cython.pointer[Frame]:
+    def push(self, state: cython.p_ulonglong) -> cython.pointer[StackFrame]:
         """Return the new frame. If there is no room, end the search and return NULL."""
         needed: cython.size_t = (self.count + 1) * self.stride
         if needed > self.frames.size and not self.frames.make_room(needed):

@@ -10,7 +10,7 @@ cdef enum:
     NO_NODE = -1
 
 
-cdef struct Node:
+cdef struct PathNode:
     double g  # The cost of the path from the start.
     double h  # The estimate of the cost left.
     double cost  # Of the move from the parent.
@@ -22,7 +22,7 @@ cdef struct Node:
 
 
 @cython.final
-cdef class Tree:
+cdef class PathTree:
     cdef readonly int count, states
     cdef int words
     cdef size_t stride, mask
@@ -32,14 +32,14 @@ cdef class Tree:
     cdef public bint optional
     cdef bint full
 
-    cdef inline Node* node(self, int index) noexcept nogil:
-        return <Node*>(<char*>self.nodes.data + index * self.stride)
+    cdef inline PathNode* node(self, int index) noexcept nogil:
+        return <PathNode*>(<char*>self.nodes.data + index * self.stride)
 
     cdef int find(self, Word* state) noexcept nogil
     cdef int add(self, Word* state) noexcept nogil
     cdef int add_again(self, Word* state) noexcept nogil
     cdef int add_instead(self, Word* state, int old) noexcept nogil
-    cdef int give_up(self) noexcept nogil
+    cdef int out_of_room(self) noexcept nogil
     cdef void enter(self, int index) noexcept nogil
     cdef bint rehash(self) noexcept nogil
 

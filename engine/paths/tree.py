@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.paths.space import Space, copy_state, same_state
 
     NO_NODE: cython.int
-    Node: Any
+    PathNode: Any
     hash_state: Callable[[Any, int], int]
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
@@ -37,10 +37,10 @@ spare_nodes: list[Block] = []
 @cython.final
 @cython.no_gc_clear  # `__dealloc__` needs the slots and the budget.
 @cython.cclass
-class Tree:
-    """Nodes are numbered in the order made. Adding one may move the others, so a `Node*` lasts only until then.
+class PathTree:
+    """Nodes are numbered in the order made. Adding one may move the others, so a `PathNode*` lasts only until then.
 
-    Numbered states index an array of slots directly. A slot is believed only if its node holds that very state, so
+    Numbered states index an array of slots directly. A slot is valid only if its node holds that very state, so
     the array passes from one search to the next without being cleared (Briggs and Torczon's sparse set). Other states
     are hashed: a slot then holds half of the hash above the node's number plus one.
 
@@ -53,7 +53,7 @@ class Tree:
     def __init__(self, space: Space, budget: Budget) -> None:
         self.budget = budget
         self.words = space.words
-        self.stride = cython.sizeof(Node) + (space.words - 1) * cython.sizeof(cython.ulonglong)
+        self.stride = cython.sizeof(PathNode) + (space.words - 1) * cython.sizeof(cython.ulonglong)
         self.count = self.states = self.mask = self.borrowed = 0
         self.optional = self.full = False
         if budget.bytes_left() >= 16 * SPARE_NODE_BYTES:
@@ -105,7 +105,7 @@ class Tree:
     def add(self, state: cython.p_ulonglong) -> cython.int:
         """Make a zeroed node for a state that has none, or return `NO_NODE` if there is no room."""
         if not self.borrowed and 4 * cython.cast(cython.size_t, self.states) > 3 * self.mask and not self.rehash():
-            return self.give_up()
+            return self.out_of_room()
         index = self.add_again(state)
         if index != NO_NODE:
             self.enter(index)
@@ -115,8 +115,8 @@ class Tree:
         """Like `add`, for a further path to a state that has a node."""
         needed: cython.size_t = (self.count + 1) * self.stride
         if needed > self.nodes.size and (self.full or self.count >= MOST_NODES or not self.nodes.make_room(needed)):
-            return self.give_up()
-        memset(self.node(self.count), 0, cython.sizeof(Node))
+            return self.out_of_room()
+        memset(self.node(self.count), 0, cython.sizeof(PathNode))
         copy_state(self.node(self.count).state, state, self.words)
         self.count += 1
         return self.count - 1
@@ -134,7 +134,7 @@ class Tree:
             slots[at] += index - old
         return index
 
-    def give_up(self) -> cython.int:
+    def out_of_room(self) -> cython.int:
         self.full = True
         if not self.optional:
             self.budget.end(OUT_OF_MEMORY)

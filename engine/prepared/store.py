@@ -25,6 +25,8 @@ class PreparedStore:
         self.memory, self.disk = MemoryCache(), DiskTier()
         self.shared: SharedTier | None = None
         self.background: Background | None = None
+        # Called when a thing with a codec is in no tier. If it raises, the thing is not made.
+        self.before_making: Callable[[], None] = lambda: None
 
     def serve(
         self, shared: SharedTier, memory_bytes: int = DEFAULT_MEMORY_BYTES, disk_bytes: int = DEFAULT_DISK_BYTES
@@ -40,6 +42,8 @@ class PreparedStore:
     def get(self, key: Key, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
         value = self.find(key, codec)
         if value is None:
+            if codec:
+                self.before_making()
             self.put(key, value := make(), codec)
         return value
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.errors import Invalid, Place, quote
-from engine.paths.domains.names import NodeId, integer_key
+from engine.paths.domains.graph.names import NodeId, integer_key
 from schemas.paths.edges import ABSENT, Edges, edges_with_objects, edges_with_weights, placed
 from schemas.paths.nodes import Ids, as_list, read_ids
 
 
 @dataclass
-class Listing:
+class NeighbourListing:
     """Every mention of a neighbour. `keys` find it among the neighbours of its `owner`."""
 
     owners: list[Any] = field(default_factory=list)
@@ -42,7 +42,7 @@ def read_adjacency(sent: Any, listed: Ids, multigraph: bool | None) -> tuple[Edg
     Returns the edges, the nodes that have an entry, and the keys that may stand for integers: those that spell one,
     and that nothing else in the graph names.
     """
-    listing = Listing()
+    listing = NeighbourListing()
     if isinstance(sent, dict):
         for key, neighbours in sent.items():
             listing.add(key, neighbours)
@@ -74,7 +74,7 @@ def read_adjacency(sent: Any, listed: Ids, multigraph: bool | None) -> tuple[Edg
     return replace(edges, listed_from_both_ends=True), read_ids(list(nodes.values())), undecided
 
 
-def _check_no_pairs(listing: Listing, heads: list[NodeId], listed: set[NodeId]) -> None:
+def _check_no_pairs(listing: NeighbourListing, heads: list[NodeId], listed: set[NodeId]) -> None:
     """["B", 3] looks like an id that is a list, but no key can be one, so a neighbour and a weight is likelier."""
     for at, head in enumerate(heads):
         if isinstance(head, tuple) and head not in listed:
@@ -82,7 +82,7 @@ def _check_no_pairs(listing: Listing, heads: list[NodeId], listed: set[NodeId]) 
             raise Invalid(f"This neighbour is a list. {advice}", *listing.place_of(at))
 
 
-def _attach_data(listing: Listing, tails: list[Any], heads: list[Any], multigraph: bool | None) -> Edges:
+def _attach_data(listing: NeighbourListing, tails: list[Any], heads: list[Any], multigraph: bool | None) -> Edges:
     data = listing.data
     if not data or set(map(type, data)) != {dict}:
         return edges_with_weights(read_ids(tails), read_ids(heads), data, listing.place_of)

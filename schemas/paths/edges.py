@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from engine.errors import Invalid, Place, quote, within
-from engine.paths.domains.names import quote_id
+from engine.paths.domains.graph.names import quote_id
 from schemas import values
 from schemas.paths.nodes import Ids, read_ids
 

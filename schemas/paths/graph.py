@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
-from engine.paths.domains.graph import Graph, GraphProblem
-from engine.paths.domains.names import IntegerKeys, Names, NodeId, quote_id
+from engine.paths.domains.graph.names import IntegerKeys, NodeId, NodeNames, quote_id
+from engine.paths.domains.graph.problem import Graph, GraphProblem
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.dimacs import read_dimacs
@@ -118,7 +118,7 @@ def _find_ends(graph: Graph, query: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _read_table(estimates: dict[str, Any], names: Names) -> NDArray[np.float64]:
+def _read_table(estimates: dict[str, Any], names: NodeNames) -> NDArray[np.float64]:
     table = np.zeros(len(names))
     for key, estimate in estimates.items():
         try:
@@ -129,7 +129,7 @@ def _read_table(estimates: dict[str, Any], names: Names) -> NDArray[np.float64]:
     return table
 
 
-def _read_points(heuristic: str, nodes: NodeList, listed: NDArray[np.int32], names: Names) -> NDArray[np.float64]:
+def _read_points(heuristic: str, nodes: NodeList, listed: NDArray[np.int32], names: NodeNames) -> NDArray[np.float64]:
     if len(listed) < len(names):
         missing = names.name(np.setdiff1d(np.arange(len(names)), listed)[0])
         raise Invalid(

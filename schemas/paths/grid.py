@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
-from engine.paths.domains.grid import MOST_CELLS, Cell, Grid, GridProblem
+from engine.paths.domains.grid.problem import MOST_CELLS, Cell, Grid, GridProblem
 from engine.paths.problem import EXACT_BELOW
 from schemas import base, values
 from schemas.base import array_of

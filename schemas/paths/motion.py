@@ -61,11 +61,15 @@ class MotionSchema(ProblemSchema):
     # The engine's part is imported on first use, because it brings Shapely.
 
     def build(self, fields: dict[str, Any]) -> Any:
-        return resolve("engine.paths.domains.motion:Scene")(fields["obstacles"], fields.get("robot", np.zeros((1, 2))))
+        return resolve("engine.paths.domains.motion.problem:Scene")(
+            fields["obstacles"], fields.get("robot", np.zeros((1, 2)))
+        )
 
     def pose(self, built: Any, query: dict[str, Any]) -> Problem:
         self.check_stored_query(built, query)
-        problem: Problem = resolve("engine.paths.domains.motion:MotionProblem")(built, query["start"], query["goal"])
+        problem: Problem = resolve("engine.paths.domains.motion.problem:MotionProblem")(
+            built, query["start"], query["goal"]
+        )
         return problem
 
     def check_stored_query(self, built: Any, query: dict[str, Any]) -> None:

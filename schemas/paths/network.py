@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import within
-from engine.paths.domains.names import Names, quote_id
+from engine.paths.domains.graph.names import NodeNames, quote_id
 from schemas import base
 from schemas.base import array_of
 from schemas.paths.adjacency import read_adjacency
@@ -43,11 +43,11 @@ NODES = {
 
 
 @dataclass(frozen=True)
-class Network:
+class GraphInput:
     """`listed`, `sources` and `targets` are node numbers. `integer_keys` marks the keys that may stand for integers."""
 
     form: str
-    names: Names
+    names: NodeNames
     nodes: NodeList
     edges: Edges
     listed: NDArray[np.int32]
@@ -57,7 +57,7 @@ class Network:
     warnings: list[str]
 
 
-def read_network(fields: Mapping[str, Any], read_dimacs: Callable[[str], tuple[Edges, Ids]]) -> Network:
+def read_network(fields: Mapping[str, Any], read_dimacs: Callable[[str], tuple[Edges, Ids]]) -> GraphInput:
     form = base.one_of(fields, *FORMS)
     nodes: NodeList = fields.get("nodes") or NodeList([])
     keys: list[str] = []
@@ -82,10 +82,10 @@ def read_network(fields: Mapping[str, Any], read_dimacs: Callable[[str], tuple[E
             f"The edges seem to count into the list of nodes: one has the end {stray}, which is no id there. It was "
             f"read as a node of its own. If {quote_id(names.name(listed[stray]))} is meant, write the ends as ids."
         )
-    return Network(form, names, nodes, edges, listed, sources, targets, integer_keys, warnings)
+    return GraphInput(form, names, nodes, edges, listed, sources, targets, integer_keys, warnings)
 
 
-def _position_used_as_id(names: Names, listed: NDArray[np.int32], edges: Edges) -> int | None:
+def _position_used_as_id(names: NodeNames, listed: NDArray[np.int32], edges: Edges) -> int | None:
     """D3 and early NetworkX write an end as its place in `nodes`. Return one that can only be such a place."""
     if len(listed) in (0, len(names)) or isinstance(edges.sources, list) or isinstance(edges.targets, list):
         return None

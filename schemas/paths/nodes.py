@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.columns import integers
 from engine.errors import Invalid, quote, suggest, within
-from engine.paths.domains.names import Names, NodeId, as_sent, integer_key, quote_id
-from engine.paths.domains.numbering import Numbering
+from engine.paths.domains.graph.names import NodeId, NodeNames, as_sent, integer_key, quote_id
+from engine.paths.domains.graph.numbering import Numbering
 from engine.paths.problem import EXACT_BELOW
 from schemas import values
 from schemas.paths.numbers import read_number
@@ -69,13 +69,13 @@ def as_list(ids: Ids) -> list[NodeId]:
     return ids if isinstance(ids, list) else ids.tolist()
 
 
-def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
+def number_nodes(*columns: Ids) -> tuple[NodeNames, list[NDArray[np.int32]]]:
     """Give every id a number from 0, and return the columns as numbers."""
     arrays = [column for column in columns if isinstance(column, np.ndarray)]
     if len(arrays) < len(columns):
         numbering = Numbering()
         numbers = [numbering.number(as_list(ids)) for ids in columns]
-        return Names(numbering), numbers
+        return NodeNames(numbering), numbers
 
     every = np.concatenate(arrays)
     numbered: NDArray[Any]
@@ -86,10 +86,10 @@ def number_nodes(*columns: Ids) -> tuple[Names, list[NDArray[np.int32]]]:
     else:
         ids, numbered = np.unique(every, return_inverse=True)
     ends = np.cumsum([len(array) for array in arrays])
-    return Names(ids), np.split(numbered.astype(np.int32, copy=False), ends[:-1])
+    return NodeNames(ids), np.split(numbered.astype(np.int32, copy=False), ends[:-1])
 
 
-def find_node(names: Names, name: NodeId, integer_keys: NDArray[np.bool_] | None = None) -> int:
+def find_node(names: NodeNames, name: NodeId, integer_keys: NDArray[np.bool_] | None = None) -> int:
     """An integer also finds its text, if that is one of the `integer_keys`."""
     node = names.find(name)
     if node is not None:
@@ -102,7 +102,7 @@ def find_node(names: Names, name: NodeId, integer_keys: NDArray[np.bool_] | None
     return node
 
 
-def find_key(names: Names, key: str) -> int:
+def find_key(names: NodeNames, key: str) -> int:
     """Find the node that an object's key stands for: the string if there is one, or else the integer."""
     number = integer_key(key) if names.find(key) is None else None
     return find_node(names, key if number is None else number)
@@ -124,7 +124,7 @@ class NodeList:
         else:
             raise Invalid(f'Expected a list of nodes, or columns such as {{"id": […]}}, not {quote(sent)}.')
 
-    def check_distinct(self, numbers: NDArray[np.int32], names: Names) -> None:
+    def check_distinct(self, numbers: NDArray[np.int32], names: NodeNames) -> None:
         if len(numbers) and np.bincount(numbers).max() > 1:
             repeats = np.ones(len(numbers), bool)
             repeats[np.unique(numbers, return_index=True)[1]] = False

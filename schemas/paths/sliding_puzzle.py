@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.errors import Invalid
-from engine.paths.domains.sliding_puzzle import HEURISTICS, LONGEST_SIDE, Board, Rows, SlidingProblem
+from engine.paths.domains.sliding_puzzle.problem import HEURISTICS, LONGEST_SIDE, Rows, SlidingBoard, SlidingProblem
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.results import path_result_fields
@@ -54,4 +54,4 @@ class SlidingPuzzleSchema(ProblemSchema):
             raise Invalid(
                 f"The goal has {len(goal)} rows of {len(goal[0])}, but the tiles {height} of {width}.", "goal"
             )
-        return SlidingProblem(Board(goal), tiles, built["heuristic"])
+        return SlidingProblem(SlidingBoard(goal), tiles, built["heuristic"])

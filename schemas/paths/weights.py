@@ -30,7 +30,7 @@ USUAL_ATTRIBUTES = {"oneway": ("oneway",), "reverse_weight": ("reversecost", "re
 
 
 @dataclass
-class Weights:
+class EdgeWeights:
     """`backward` is None if every edge runs as `directed` says. `large_integers`: a sum of them may reach 2^53."""
 
     forward: NDArray[np.float64]
@@ -41,9 +41,9 @@ class Weights:
 
 def read_weights(
     edges: Edges, ends: tuple[NDArray[np.int32], NDArray[np.int32]], fields: Mapping[str, Any], directed: bool
-) -> Weights:
+) -> EdgeWeights:
     """`ends` are the edges' sources and targets as numbers, and `fields` those of the graph."""
-    weights = Weights(np.ones(len(edges)))
+    weights = EdgeWeights(np.ones(len(edges)))
     if not len(edges):
         return weights
     attribute, reverse, oneway = fields.get("weight", "weight"), fields.get("reverse_weight"), fields.get("oneway")
@@ -81,7 +81,7 @@ def read_weights(
     return weights
 
 
-def _read_column(edges: Edges, name: str | None, weights: Weights, negative_closes: bool) -> NDArray[np.float64]:
+def _read_column(edges: Edges, name: str | None, weights: EdgeWeights, negative_closes: bool) -> NDArray[np.float64]:
     column = edges.column(name)
     try:
         with edges.placed(name):
@@ -156,7 +156,9 @@ def _read_directions(edges: Edges, name: str) -> NDArray[np.int8]:
     return directions
 
 
-def _close_one_way(weights: Weights, directions: NDArray[np.int8], pairs: NDArray[np.int64], directed: bool) -> None:
+def _close_one_way(
+    weights: EdgeWeights, directions: NDArray[np.int8], pairs: NDArray[np.int64], directed: bool
+) -> None:
     if weights.backward is None:
         weights.backward = weights.forward.copy()
         if directed:

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from engine.paths.domains import pattern_database
+from engine.paths.domains.sliding_puzzle import pattern_database
 from engine.prepared import PREPARED
 from engine.prepared.memory import MemoryCache
 from schemas import local

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from engine.errors import Invalid
-from engine.paths.algorithms.online import AGENTS, Percept, Place, Progress
+from engine.paths.algorithms.online import AGENTS, AgentProgress, KnownState, Percept
 from workers.store.connection import FORMAT, RedisStore, check_format, key
 from workers.store.records import timestamp
 
@@ -41,7 +41,7 @@ class Agents:
             "algorithm": algorithm,
             "created": time.time_ns() // 1000,
             "answer": {"action": None, "status": "exploring"},
-            "progress": dataclasses.asdict(Progress()),
+            "progress": dataclasses.asdict(AgentProgress()),
         }
         self._save(id, None, head, {})
         return _shown(id, 0, head)
@@ -61,7 +61,7 @@ class Agents:
                 return dict(head["answer"])
             if step != steps:
                 raise WrongStep(steps)
-            memory = StoredMemory(self.store, self._key(id), steps, Progress(**head["progress"]))
+            memory = StoredMemory(self.store, self._key(id), steps, AgentProgress(**head["progress"]))
             try:
                 status, action = AGENTS[head["algorithm"]](memory).act(percept)
                 head |= {"answer": {"action": action, "status": status}, "progress": memory.progress}
@@ -107,25 +107,25 @@ def _shown(id: str, steps: int, head: dict[str, Any]) -> dict[str, Any]:
 
 
 class StoredMemory:
-    """An agent's `Memory` for the length of one step. It writes nothing, but lists its `changes`."""
+    """An agent's `AgentMemory` for the length of one step. It writes nothing, but lists its `changes`."""
 
-    def __init__(self, store: RedisStore, key: str, steps: int, progress: Progress) -> None:
+    def __init__(self, store: RedisStore, key: str, steps: int, progress: AgentProgress) -> None:
         self.redis, self.key, self.steps, self.progress = store.redis, key, steps, progress
         self.reads = 0
         self.stored: dict[str, bytes | None] = {}
         self.opened: dict[str, Any] = {}
 
-    def place(self, state: str) -> Place | None:
+    def place(self, state: str) -> KnownState | None:
         behind = [] if self.progress.state is None else [f"place:{self.progress.state}"]  # It will be wanted next.
         self._fetch([f"place:{state}", *behind])
         return self._open(f"place:{state}")
 
-    def places(self, states: Sequence[str]) -> list[Place]:
+    def places(self, states: Sequence[str]) -> list[KnownState]:
         fields = [f"place:{state}" for state in states]
         self._fetch(fields)
         return [place for field in fields if (place := self._open(field))]
 
-    def add_place(self, state: str, place: Place) -> None:
+    def add_place(self, state: str, place: KnownState) -> None:
         if self.progress.places >= MOST_STATES:
             raise Invalid(f"An agent remembers at most {MOST_STATES:,} states, and this would be one more.", "state")
         self.opened[f"place:{state}"] = place
@@ -144,9 +144,9 @@ class StoredMemory:
         texts = {field: orjson.dumps(value) for field, value in self.opened.items()}
         return {field: text for field, text in texts.items() if text != self.stored.get(field)}
 
-    def _open(self, field: str) -> Place | None:
+    def _open(self, field: str) -> KnownState | None:
         if field not in self.opened and (text := self.stored[field]):
-            place = self.opened[field] = Place(**orjson.loads(text))
+            place = self.opened[field] = KnownState(**orjson.loads(text))
             place.value = math.inf if place.value is None else place.value  # JSON has no infinity.
         return self.opened.get(field)
 

@@ -13,7 +13,7 @@ from engine.constraints.model.operations import Op
 from engine.constraints.model.query import Query
 from engine.constraints.problem import ConstraintProblem, read_value
 from engine.errors import Invalid, quote, within
-from engine.paths.domains.names import as_kept, quote_id
+from engine.paths.domains.graph.names import as_kept, quote_id
 
 Name = str | int | list[Any]
 

@@ -1,4 +1,4 @@
-"""Searches that always extend the most promising path. They differ in what promise is.
+"""Best-first search: uniform-cost, greedy, A* and weighted A*, which differ only in the priority of a node.
 
 Dijkstra (1959); Hart, Nilsson and Raphael (1968); Pohl (1970); Winston, Artificial Intelligence, chapters 4 and 5.
 """
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import INFINITY
     from engine.paths.frontier import Frontier
-    from engine.paths.search import Search
+    from engine.paths.search import PathSearch
     from engine.paths.space import same_state, with_rounding
     from engine.paths.tree import NO_NODE
     from engine.rng import Random
@@ -24,7 +24,7 @@ else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.frontier import Frontier
-    from cython.cimports.engine.paths.search import Search
+    from cython.cimports.engine.paths.search import PathSearch
     from cython.cimports.engine.paths.space import same_state, with_rounding
     from cython.cimports.engine.paths.tree import NO_NODE
     from cython.cimports.engine.rng import Random
@@ -34,11 +34,11 @@ CLOSED = cython.declare(cython.const[cython.int], 1)
 
 
 @cython.cclass
-class BestFirst(Search):
+class BestFirst(PathSearch):
     """Expands the node with the lowest `g_weight * g + h_weight * h`, or with `rng` any node at random.
 
-    If it `merges`, it keeps only the cheapest path to each state (dynamic programming); otherwise it drops only loops.
-    Paths that cannot cost less than `ceiling` are dropped too.
+    If it `detects_duplicates`, it keeps only the cheapest path to each state; otherwise it prunes only cycles. Paths
+    that cannot cost less than `upper_bound` are pruned too. `key_is_bound`: the lowest key bounds the optimal cost.
     """
 
     def __init__(
@@ -47,16 +47,16 @@ class BestFirst(Search):
         budget: Budget,
         g_weight: float = 1,
         h_weight: float = 0,
-        merges: bool = True,
+        detects_duplicates: bool = True,
         rng: Random | None = None,
         **options: Any,
     ) -> None:
         super().__init__(problem, budget, **options)
-        self.g_weight, self.h_weight, self.merges, self.rng = g_weight, h_weight, merges, rng
-        self.ceiling = INFINITY
+        self.g_weight, self.h_weight, self.detects_duplicates, self.rng = g_weight, h_weight, detects_duplicates, rng
+        self.upper_bound = INFINITY
         self.frontier = Frontier(budget)
         self.limits_depth = budget.limits.depth is not None
-        self.trusts_h = g_weight > 0 and (h_weight == 0 or self.rely_on_estimates())
+        self.key_is_bound = g_weight > 0 and (h_weight == 0 or self.check_admissible())
         # Under a consistent estimate, weighted A* keeps its guarantee without reopening, and is much faster.
         self.reopens = g_weight > 0 and not (h_weight > 1 and self.space.consistent)
 
@@ -66,9 +66,9 @@ class BestFirst(Search):
         if goal != NO_NODE:
             self.route = self.route_to(goal) or self.route
         elif not self.budget.ended():
-            self.bound = self.ceiling if self.trusts_h or self.ceiling == INFINITY else 0
-            if self.ceiling == INFINITY and not self.too_deep:
-                self.cut = INFINITY  # A cheaper way to a closed state leads nowhere new.
+            self.bound = self.upper_bound if self.key_is_bound or self.upper_bound == INFINITY else 0
+            if self.upper_bound == INFINITY and not self.depth_limited:
+                self.pruned_bound = INFINITY  # A cheaper way to a closed state leads nowhere new.
 
     def find_goal(self) -> cython.int:
         self.begin()
@@ -82,22 +82,23 @@ class BestFirst(Search):
         i: cython.int
         for i in range(self.space.start_count):
             start = self.space.start + i * self.space.words
-            index = self.plant(start)
+            index = self.add_root(start)
             if index != NO_NODE:
                 self.tree.node(index).h = self.space.estimate(start) if self.h_weight else 0
                 self.enqueue(index)
 
     def select(self) -> cython.int:
-        """Take up the best open node and return it, or `NO_NODE` if there is none or the budget has ended."""
+        """Close the best open node and return it, or `NO_NODE` if there is none or the budget has ended."""
         while self.frontier.count:
             key = self.frontier.lowest()
             index = self.frontier.pop()
             if self.tree.node(index).mark == CLOSED:
                 continue  # It was queued again when a cheaper path turned up.
-            if not self.take_up(index):
+            if not self.visit_node(index):
                 break
             self.tree.node(index).mark = CLOSED
-            if self.trusts_h:  # Some open node is on a cheapest path, and its key is at most h_weight times that cost.
+            # Some open node is on a cheapest path, and its key is at most h_weight times that cost.
+            if self.key_is_bound:
                 self.bound = max(self.bound, key / max(self.h_weight, 1.0))
             return index
         return NO_NODE
@@ -105,19 +106,19 @@ class BestFirst(Search):
     def expand(self) -> cython.void:
         node = self.tree.node(self.current)
         g_here, depth = node.g, node.depth
-        least_cost = g_here + node.h if self.trusts_h else g_here
+        least_cost = g_here + node.h if self.key_is_bound else g_here
         while self.next_successor():
             g = g_here + self.step.cost
             index = self.tree.find(self.step.state)
             if index != NO_NODE:
                 node = self.tree.node(index)
-                if not self.merges:
+                if not self.detects_duplicates:
                     if self.on_path():
                         continue
                 elif g >= node.g or (node.mark == CLOSED and with_rounding(g) >= node.g) or not self.g_weight:
                     continue
                 elif node.mark == CLOSED and not self.reopens:
-                    self.cut = min(self.cut, g + node.h if self.trusts_h else g)
+                    self.pruned_bound = min(self.pruned_bound, g + node.h if self.key_is_bound else g)
                     continue
             if depth >= self.budget.max_depth and not self.may_deepen(depth, least_cost):
                 return
@@ -127,16 +128,16 @@ class BestFirst(Search):
                 index = self.tree.add(self.step.state)
             else:
                 h = node.h
-                index = self.node_for_another_way(index)
+                index = self.node_for_duplicate(index)
             if index == NO_NODE:
                 return
             self.link(index)
             self.tree.node(index).h = h
             self.enqueue(index)
 
-    def node_for_another_way(self, old: cython.int) -> cython.int:
+    def node_for_duplicate(self, old: cython.int) -> cython.int:
         """Return the node that is to hold `step`, which leads to the state of `old`."""
-        if not self.merges:
+        if not self.detects_duplicates:
             return self.tree.add_again(self.step.state)
         if not self.limits_depth:
             return old
@@ -165,7 +166,7 @@ class BestFirst(Search):
     def enqueue(self, index: cython.int) -> cython.void:
         node = self.tree.node(index)
         node.mark = OPEN
-        if node.g + node.h < self.ceiling:
+        if node.g + node.h < self.upper_bound:
             key = self.g_weight * node.g + self.h_weight * node.h if self.rng is None else self.rng.uniform()
             self.frontier.push(index, key, node.h)
 
@@ -189,4 +190,6 @@ def nondeterministic(problem: PathProblem, budget: Budget, rng: Random, **option
 def branch_and_bound(
     problem: PathProblem, budget: Budget, rng: Random, underestimates: bool, dynamic_programming: bool, **options: Any
 ) -> Result:
-    return BestFirst(problem, budget, h_weight=float(underestimates), merges=dynamic_programming, **options).run()
+    return BestFirst(
+        problem, budget, h_weight=float(underestimates), detects_duplicates=dynamic_programming, **options
+    ).run()

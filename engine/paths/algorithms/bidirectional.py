@@ -14,28 +14,28 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import INFINITY
     from engine.paths.algorithms.best_first import BestFirst
-    from engine.paths.route import Route
+    from engine.paths.solution_path import SolutionPath
     from engine.paths.space import NO_MOVE
-    from engine.paths.tree import NO_NODE, Tree
+    from engine.paths.tree import NO_NODE, PathTree
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.algorithms.best_first import BestFirst
-    from cython.cimports.engine.paths.route import Route
+    from cython.cimports.engine.paths.solution_path import SolutionPath
     from cython.cimports.engine.paths.space import NO_MOVE
-    from cython.cimports.engine.paths.tree import NO_NODE, Tree
+    from cython.cimports.engine.paths.tree import NO_NODE, PathTree
 
 
 @cython.cclass
-class Half(BestFirst):
+class HalfSearch(BestFirst):
     """One direction. It notes the cheapest path through a state that the other has reached too."""
 
-    opposite: Tree
+    opposite: PathTree
     cheapest: cython.double
     meeting: cython.int  # Where that path leaves this tree,
     twin: cython.int  # and where it enters the opposite one.
 
-    def face(self, other: BestFirst) -> None:
+    def pair_with(self, other: BestFirst) -> None:
         self.opposite, self.cheapest, self.meeting = other.tree, INFINITY, NO_NODE
 
     @cython.cfunc
@@ -53,21 +53,24 @@ class Half(BestFirst):
 
 @cython.final
 @cython.cclass
-class Bidirectional(Half):
+class Bidirectional(HalfSearch):
     """The forward half, which drives the backward one."""
 
-    backward: Half
+    backward: HalfSearch
 
     def explore(self) -> None:
-        self.backward = Half(self.problem, self.budget, space=self.space.reverse())
+        self.backward = HalfSearch(self.problem, self.budget, space=self.space.reverse())
         self.backward.tracing, self.backward.trace = self.tracing, self.trace
-        self.face(self.backward)
-        self.backward.face(self)
+        self.pair_with(self.backward)
+        self.backward.pair_with(self)
         with cython.nogil:
             self.meet()
         cheapest = min(self.cheapest, self.backward.cheapest)
         self.bound = 0 if self.budget.ended() else cheapest
-        self.cut, self.too_deep = min(self.cut, self.backward.cut), self.too_deep or self.backward.too_deep
+        self.pruned_bound, self.depth_limited = (
+            min(self.pruned_bound, self.backward.pruned_bound),
+            self.depth_limited or self.backward.depth_limited,
+        )
         self.stats["states"] = self.tree.states + self.backward.tree.states
         if cheapest < INFINITY:
             self.route = self.join()
@@ -88,9 +91,9 @@ class Bidirectional(Half):
             if self.budget.ended():
                 return
 
-    def join(self) -> Route | None:
+    def join(self) -> SolutionPath | None:
         found_here: cython.bint = self.cheapest <= self.backward.cheapest
-        route: Route | None = self.route_to(self.meeting if found_here else self.backward.twin)
+        route: SolutionPath | None = self.route_to(self.meeting if found_here else self.backward.twin)
         node = self.opposite.node(self.twin if found_here else self.backward.meeting)
         while route is not None and node.parent != NO_NODE:
             if not route.add(self.opposite.node(node.parent).state, NO_MOVE, node.cost):

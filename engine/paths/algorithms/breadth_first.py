@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import INFINITY
     from engine.paths.frontier import Frontier
-    from engine.paths.search import Search
+    from engine.paths.search import PathSearch
     from engine.paths.tree import NO_NODE
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.frontier import Frontier
-    from cython.cimports.engine.paths.search import Search
+    from cython.cimports.engine.paths.search import PathSearch
     from cython.cimports.engine.paths.tree import NO_NODE
 
 KEPT = cython.declare(cython.const[cython.int], 1)  # The mark of a node that has been in the beam.
@@ -28,7 +28,7 @@ KEPT = cython.declare(cython.const[cython.int], 1)  # The mark of a node that ha
 
 @cython.final
 @cython.cclass
-class BreadthFirst(Search):
+class BreadthFirst(PathSearch):
     """Nodes are made in the order in which they are to be expanded, so the tree is its own queue."""
 
     def explore(self) -> None:
@@ -44,8 +44,8 @@ class BreadthFirst(Search):
     @cython.nogil
     @cython.exceptval(check=False)
     def find_goal(self) -> cython.int:
-        index = self.plant(self.space.start)
-        while 0 <= index < self.tree.count and self.take_up(index):
+        index = self.add_root(self.space.start)
+        while 0 <= index < self.tree.count and self.visit_node(index):
             if self.space.is_goal(self.here):
                 return index
             g, depth = self.tree.node(index).g, self.tree.node(index).depth
@@ -61,8 +61,8 @@ class BreadthFirst(Search):
 
 @cython.final
 @cython.cclass
-class Beam(Search):
-    """Goes on from only the `width` states of each level that seem nearest the goal. So it proves nothing."""
+class BeamSearch(PathSearch):
+    """Expands only the `width` states of each level with the lowest estimates, so it proves nothing."""
 
     width: cython.int
     level: Frontier
@@ -83,13 +83,13 @@ class Beam(Search):
     @cython.nogil
     @cython.exceptval(check=False)
     def find_goal(self) -> cython.int:
-        start = self.plant(self.space.start)
+        start = self.add_root(self.space.start)
         if start != NO_NODE:
             self.candidates.push(start, 0, 0)
         while self.candidates.count:
-            self.narrow()
+            self.select_level()
             while self.level.count:
-                if not self.take_up(self.level.pop()):
+                if not self.visit_node(self.level.pop()):
                     return NO_NODE
                 if self.space.is_goal(self.here):
                     return self.current
@@ -99,7 +99,7 @@ class Beam(Search):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def narrow(self) -> cython.void:
+    def select_level(self) -> cython.void:
         """Make the best candidates the next level. The others may be reached again further down."""
         rank: cython.int = 0
         while self.candidates.count and rank < self.width and (rank % 1024 != 1023 or self.budget.alive()):
@@ -134,4 +134,4 @@ def breadth_first(problem: PathProblem, budget: Budget, rng: Random, **options: 
 
 
 def beam(problem: PathProblem, budget: Budget, rng: Random, width: int, **options: Any) -> Result:
-    return Beam(problem, budget, width, **options).run()
+    return BeamSearch(problem, budget, width, **options).run()

@@ -1,4 +1,4 @@
-"""Searches that follow one path at a time and back up. They share a loop, and differ in which successors they admit.
+"""Searches that backtrack: depth-first, hill climbing, exhaustive, iterative deepening and IDA*, on one loop.
 
 Winston, Artificial Intelligence, chapters 4 and 5; Korf (1985), "Depth-First Iterative-Deepening".
 """
@@ -18,32 +18,32 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY
     from engine.paths.frontier import Frontier
-    from engine.paths.route import Route
-    from engine.paths.search import Search
+    from engine.paths.search import PathSearch
+    from engine.paths.solution_path import SolutionPath
     from engine.paths.space import NO_MOVE, copy_state, with_rounding
-    from engine.paths.stack import Stack
+    from engine.paths.stack import PathStack
     from engine.paths.tree import NO_NODE
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.frontier import Frontier
-    from cython.cimports.engine.paths.route import Route
-    from cython.cimports.engine.paths.search import Search
+    from cython.cimports.engine.paths.search import PathSearch
+    from cython.cimports.engine.paths.solution_path import SolutionPath
     from cython.cimports.engine.paths.space import NO_MOVE, copy_state, with_rounding
-    from cython.cimports.engine.paths.stack import Stack
+    from cython.cimports.engine.paths.stack import PathStack
     from cython.cimports.engine.paths.tree import NO_NODE
 
 
 @cython.cclass
-class DepthFirst(Search):
+class DepthFirst(PathSearch):
     """Expands no state twice. That finds the same first path as avoiding only loops does, but in linear time."""
 
-    stack: Stack
+    stack: PathStack
 
-    def __init__(self, problem: PathProblem, budget: Budget, spots_loops: bool = False, **options: Any) -> None:
+    def __init__(self, problem: PathProblem, budget: Budget, detects_cycles: bool = False, **options: Any) -> None:
         super().__init__(problem, budget, **options)
-        self.stack = Stack(self.space, budget, spots_loops)
+        self.stack = PathStack(self.space, budget, detects_cycles)
 
     def explore(self) -> None:
         with cython.nogil:
@@ -95,7 +95,7 @@ class DepthFirst(Search):
     @cython.nogil
     @cython.exceptval(check=False)
     def find_step(self) -> cython.bint:
-        """Back up to the deepest state that has a successor left to admit, and make `step` the way there."""
+        """Backtrack to the deepest state that has a successor left to admit, and make `step` the way there."""
         while self.stack.count:
             frame = self.stack.frame(self.stack.count - 1)
             self.here = frame.state
@@ -123,7 +123,7 @@ class DepthFirst(Search):
         """Say whether to go on to `step.state`, at a cost of `g` from the start."""
         index = self.tree.find(self.step.state)
         # Under a depth limit, a shallower way to a state may lead further than the first did.
-        if index != NO_NODE and not (self.too_deep and self.stack.count < self.tree.node(index).depth):
+        if index != NO_NODE and not (self.depth_limited and self.stack.count < self.tree.node(index).depth):
             return False
         if not self.may_deepen(self.stack.count - 1, 0):
             return False
@@ -133,7 +133,7 @@ class DepthFirst(Search):
         return index != NO_NODE
 
     def keep_path(self) -> None:
-        route: Route = Route(self.space, self.budget)
+        route: SolutionPath = SolutionPath(self.space, self.budget)
         for depth in range(self.stack.count):
             frame = self.stack.frame(depth)
             if not route.add(frame.state, frame.arrival, frame.cost):
@@ -146,7 +146,7 @@ class DepthFirst(Search):
 
 @cython.final
 @cython.cclass
-class HillClimbing(DepthFirst):
+class HillClimbingDepthFirst(DepthFirst):
     """Depth-first search that tries the successors in the order of their estimates."""
 
     ranking: Frontier
@@ -199,7 +199,7 @@ class BritishMuseum(DepthFirst):
     cheapest: cython.double
 
     def __init__(self, problem: PathProblem, budget: Budget, **options: Any) -> None:
-        super().__init__(problem, budget, spots_loops=True, **options)
+        super().__init__(problem, budget, detects_cycles=True, **options)
         self.cheapest = INFINITY
         self.tree.optional = True
 
@@ -235,27 +235,27 @@ class BritishMuseum(DepthFirst):
 
 @cython.final
 @cython.cclass
-class Deepening(DepthFirst):
-    """Depth-first searches up to a rising threshold: on the number of steps, or if `informed` on cost plus estimate.
+class DepthFirstDeepening(DepthFirst):
+    """Iterative deepening, with a threshold on the number of steps; or if `informed` IDA*, with one on `g + h`.
 
-    While there is room, the tree notes the shortest way to each state, and no longer way is followed (Reinefeld and
-    Marsland, 1994). Otherwise a map with many crossings would take exponential time.
+    While there is room, the tree is a transposition table of the shortest path to each state (Reinefeld and
+    Marsland, 1994). Without one, a graph with many cycles would take exponential time.
     """
 
     informed: cython.bint
-    remembers: cython.bint
+    keeps_transpositions: cython.bint
     iteration: cython.int
     threshold: cython.double
     next_threshold: cython.double
 
     def __init__(self, problem: PathProblem, budget: Budget, informed: bool, **options: Any) -> None:
-        super().__init__(problem, budget, spots_loops=True, **options)
+        super().__init__(problem, budget, detects_cycles=True, **options)
         self.informed = informed
-        self.remembers = not self.space.tree_like
+        self.keeps_transpositions = not self.space.tree_like
         self.tree.optional = True
 
     def explore(self) -> None:
-        proves = self.rely_on_estimates() if self.informed else self.space.uniform
+        proves = self.check_admissible() if self.informed else self.space.uniform
         self.next_threshold = self.space.estimate(self.space.start) if self.informed else 0
         while self.next_threshold < INFINITY:
             self.threshold, self.next_threshold = self.next_threshold, INFINITY
@@ -276,7 +276,7 @@ class Deepening(DepthFirst):
     @cython.exceptval(check=False)
     def admit(self, g: cython.double) -> cython.bint:
         length: cython.double = g if self.informed else self.stack.count
-        index: cython.int = self.tree.find(self.step.state) if self.remembers else NO_NODE
+        index: cython.int = self.tree.find(self.step.state) if self.keeps_transpositions else NO_NODE
         if index != NO_NODE:
             node = self.tree.node(index)
             if length > with_rounding(node.g) or (with_rounding(length) >= node.g and node.mark == self.iteration):
@@ -291,7 +291,7 @@ class Deepening(DepthFirst):
         if self.stack.holds(self.step.state) or not self.may_deepen(self.stack.count - 1, least_cost):
             return False
 
-        if self.remembers:
+        if self.keeps_transpositions:
             index = self.tree.add(self.step.state) if index == NO_NODE else index
             if index != NO_NODE:
                 self.tree.node(index).g = length
@@ -304,7 +304,7 @@ def depth_first(problem: PathProblem, budget: Budget, rng: Random, **options: An
 
 
 def hill_climbing(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return HillClimbing(problem, budget, **options).run()
+    return HillClimbingDepthFirst(problem, budget, **options).run()
 
 
 def british_museum(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
@@ -312,8 +312,8 @@ def british_museum(problem: PathProblem, budget: Budget, rng: Random, **options:
 
 
 def iterative_deepening(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return Deepening(problem, budget, informed=False, **options).run()
+    return DepthFirstDeepening(problem, budget, informed=False, **options).run()
 
 
 def ida_star(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return Deepening(problem, budget, informed=True, **options).run()
+    return DepthFirstDeepening(problem, budget, informed=True, **options).run()

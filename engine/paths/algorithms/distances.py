@@ -26,10 +26,10 @@ else:
 UNLIMITED = Limits(time_ms=2**40, memory_mb=2**30)
 
 
-def distances(space: Space, ceiling: float = INFINITY) -> NDArray[np.float64]:
-    """Search a space that has no goal by uniform cost. A result of `ceiling` or more says only that much."""
+def distances(space: Space, upper_bound: float = INFINITY) -> NDArray[np.float64]:
+    """Search a space that has no goal by uniform cost. A result of `upper_bound` or more says only that much."""
     search: BestFirst = BestFirst(PathProblem(), Budget(UNLIMITED), space=space)
-    search.ceiling = ceiling
+    search.upper_bound = upper_bound
     search.explore()
     if search.budget.ended():
         raise MemoryError

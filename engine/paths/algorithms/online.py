@@ -1,8 +1,8 @@
 """Agents that learn their world only by acting in it. Russell and Norvig, section 4.5.
 
-An agent keeps everything in a `Memory`, as plain values. So the same code walks a job's problem from a dictionary, and
-a caller's world from a store, one request at a time. A step reads the state where the agent stands and the one it came
-from, and for LRTA* their neighbours. Only an agent that is lost consults its whole map.
+An agent keeps everything in an `AgentMemory`, as plain values. So the same code solves a job's problem from a
+dictionary, and explores a caller's world from a store, one request at a time. A step reads the current state and the
+previous one, and for LRTA* their neighbours. Only an agent that must replan reads all that it knows.
 """
 
 import heapq
@@ -27,7 +27,7 @@ class Percept(NamedTuple):
 
 
 @dataclass(slots=True)
-class Place:
+class KnownState:
     """What is known of one state. Its actions are tried in order, so the first `len(results)` are the tried ones."""
 
     actions: list[Action]
@@ -44,7 +44,7 @@ class Place:
 
 
 @dataclass(slots=True)
-class Progress:
+class AgentProgress:
     state: State = None  # Where the last action was taken.
     choice: int = 0  # Its place in that state's list.
     places: int = 0
@@ -55,25 +55,25 @@ class Progress:
     retreating: bool = False
 
 
-class Memory(Protocol):
-    """A `Place` may be changed where it is: a memory that is stored saves what was handed out when the step ends."""
+class AgentMemory(Protocol):
+    """A `KnownState` may be changed in place: a stored memory saves what was handed out when the step ends."""
 
-    progress: Progress
+    progress: AgentProgress
 
-    def place(self, state: State) -> Place | None: ...
+    def place(self, state: State) -> KnownState | None: ...
 
-    def places(self, states: Sequence[State]) -> list[Place]:
+    def places(self, states: Sequence[State]) -> list[KnownState]:
         """Return the places of states that have been visited."""
 
-    def add_place(self, state: State, place: Place) -> None: ...
+    def add_place(self, state: State, place: KnownState) -> None: ...
 
     def note(self, stack: str, height: int) -> Any: ...
 
     def set_note(self, stack: str, height: int, value: Any) -> None: ...
 
 
-class Agent:
-    def __init__(self, memory: Memory) -> None:
+class OnlineAgent:
+    def __init__(self, memory: AgentMemory) -> None:
         self.memory = memory
         self.progress = memory.progress
 
@@ -94,22 +94,22 @@ class Agent:
         progress.state, progress.choice = percept.state, choice
         return "exploring", here.actions[choice]
 
-    def learn(self, previous: Place, state: State) -> None:
+    def learn(self, previous: KnownState, state: State) -> None:
         raise NotImplementedError
 
-    def choose(self, state: State, here: Place) -> int | None:
+    def choose(self, state: State, here: KnownState) -> int | None:
         """Return the place of an action in `here.actions`, or None if nothing is left to try."""
         raise NotImplementedError
 
-    def _discover(self, percept: Percept) -> Place:
+    def _discover(self, percept: Percept) -> KnownState:
         actions, estimate = ([], 0.0) if percept.goal else (list(percept.actions), percept.estimate)
-        here = Place(actions, estimate, percept.goal, estimate)
+        here = KnownState(actions, estimate, percept.goal, estimate)
         self.memory.add_place(percept.state, here)
         self.progress.places += 1
         self.progress.untried += here.untried
         return here
 
-    def _update(self, here: Place, percept: Percept) -> None:
+    def _update(self, here: KnownState, percept: Percept) -> None:
         """A world may change. What was learnt of the actions that are still offered is kept."""
         offered = dict.fromkeys(() if percept.goal else percept.actions)
         kept = [i for i in range(len(here.results)) if here.actions[i] in offered]
@@ -120,7 +120,7 @@ class Agent:
             here.actions, here.goal = actions, percept.goal
             here.value = here.estimate = 0.0 if percept.goal else percept.estimate
 
-    def _record(self, previous: Place, percept: Percept) -> None:
+    def _record(self, previous: KnownState, percept: Percept) -> None:
         progress = self.progress
         if progress.choice < len(previous.results):
             previous.results[progress.choice], previous.costs[progress.choice] = percept.state, percept.cost
@@ -131,7 +131,7 @@ class Agent:
             progress.untried -= 1
             progress.idle_steps = 0
 
-    def survey(self, start: State) -> Iterator[tuple[State, Place, tuple[State, int] | None]]:
+    def reachable_states(self, start: State) -> Iterator[tuple[State, KnownState, tuple[State, int] | None]]:
         """Yield the known states within reach, nearest first, each with the state and choice that lead to it."""
         seen: set[Hashable] = {start}
         queue: deque[tuple[State, tuple[State, int] | None]] = deque([(start, None)])
@@ -145,16 +145,16 @@ class Agent:
                     queue.append((result, (state, choice)))
 
 
-class OnlineDepthFirst(Agent):
+class OnlineDepthFirst(OnlineAgent):
     """Tries every action where it stands, and then walks back along its trail."""
 
-    def learn(self, previous: Place, state: State) -> None:
+    def learn(self, previous: KnownState, state: State) -> None:
         progress = self.progress
         if not progress.retreating and state != progress.state:
             self.memory.set_note("trail", progress.trail, progress.state)
             progress.trail += 1
 
-    def choose(self, state: State, here: Place) -> int | None:
+    def choose(self, state: State, here: KnownState) -> int | None:
         progress = self.progress
         progress.retreating = not here.untried
         if here.untried:
@@ -173,7 +173,7 @@ class OnlineDepthFirst(Agent):
     def _make_plan(self, start: State) -> bool:
         """Stack up the way to the nearest state with an untried action, if one can be reached."""
         ways_in = {}
-        for state, place, way_in in self.survey(start):
+        for state, place, way_in in self.reachable_states(start):
             ways_in[state] = way_in
             if place.untried:
                 while way_in:
@@ -183,7 +183,7 @@ class OnlineDepthFirst(Agent):
                 return True
         return False
 
-    def _follow_plan(self, state: State, here: Place) -> int | None:
+    def _follow_plan(self, state: State, here: KnownState) -> int | None:
         self.progress.plan -= 1
         expected, choice = self.memory.note("plan", self.progress.plan)
         if expected == state and choice < len(here.results):
@@ -192,27 +192,27 @@ class OnlineDepthFirst(Agent):
         return self._follow_plan(state, here) if self._make_plan(state) else None
 
 
-class LearningRealTime(Agent):
+class LearningRealTime(OnlineAgent):
     """LRTA*: moves to the neighbour that seems best, and raises the value of the state it leaves to match.
 
-    An untried action is hoped to lead to the goal at the state's own estimate.
+    An untried action is optimistically assumed to cost the state's own estimate.
     Korf (1990), "Real-Time Heuristic Search".
     """
 
-    def learn(self, previous: Place, state: State) -> None:
+    def learn(self, previous: KnownState, state: State) -> None:
         value, previous.hops, _ = self._best(self.progress.state, previous)
         previous.value = max(previous.value, value)
 
-    def choose(self, state: State, here: Place) -> int | None:
-        # Left alone, LRTA* circles for ever in a trap or on free moves. Waiting this long keeps the cure's cost to
-        # a constant for each step.
+    def choose(self, state: State, here: KnownState) -> int | None:
+        # Left alone, LRTA* cycles for ever in a dead end or on zero-cost moves. Recomputing the values only this
+        # seldom keeps the amortised cost of a step constant.
         if self.progress.idle_steps > 4 * self.progress.places + 16:
             self.progress.idle_steps = 0
-            self._revalue(state)
+            self._recompute_values(state)
         value, _, choice = self._best(state, here)
         return choice if value < math.inf else None
 
-    def _best(self, state: State, place: Place) -> tuple[float, int, int]:
+    def _best(self, state: State, place: KnownState) -> tuple[float, int, int]:
         """Return the value, hops and choice of the action that seems best."""
         best = (place.estimate if place.untried else math.inf, 0, len(place.results))
         for choice, after in enumerate(self.memory.places(place.results)):
@@ -220,9 +220,9 @@ class LearningRealTime(Agent):
                 best = min(best, (place.costs[choice] + after.value, after.hops + 1, choice))
         return best
 
-    def _revalue(self, start: State) -> None:
-        """Give every state within reach the value that more circling would end in, by Dijkstra's algorithm."""
-        states, places, _ = zip(*self.survey(start), strict=True)
+    def _recompute_values(self, start: State) -> None:
+        """Give every state within reach the value that more cycling would end in, by Dijkstra's algorithm."""
+        states, places, _ = zip(*self.reachable_states(start), strict=True)
         ways_in: dict[State, list[tuple[int, float]]] = defaultdict(list)
         for number, place in enumerate(places):
             for result, cost in zip(place.results, place.costs, strict=True):
@@ -238,4 +238,4 @@ class LearningRealTime(Agent):
                     heapq.heappush(heap, (value + cost, hops + 1, earlier))
 
 
-AGENTS: dict[str, type[Agent]] = {"online_dfs": OnlineDepthFirst, "lrta_star": LearningRealTime}
+AGENTS: dict[str, type[OnlineAgent]] = {"online_dfs": OnlineDepthFirst, "lrta_star": LearningRealTime}

@@ -1,4 +1,7 @@
-"""Estimates from the triangle inequality. Goldberg and Harrelson (2005), "A* Search Meets Graph Theory"."""
+"""ALT: estimates from landmarks and the triangle inequality.
+
+Goldberg and Harrelson (2005), "A* Search Meets Graph Theory".
+"""
 
 from __future__ import annotations
 
@@ -11,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.paths.algorithms.distances import distances
-from engine.paths.domains.graph import GraphProblem
-from engine.paths.domains.graph_space import GraphSpace
+from engine.paths.domains.graph.problem import GraphProblem
+from engine.paths.domains.graph.space import GraphSpace
 from engine.paths.space import Space
 
 if TYPE_CHECKING:
     from engine.native import INFINITY
-    from engine.paths.domains.graph_space import Heuristic
+    from engine.paths.domains.graph.space import Heuristic
 else:
     from cython.cimports.engine.native import INFINITY
-    from cython.cimports.engine.paths.domains.graph_space import Heuristic
+    from cython.cimports.engine.paths.domains.graph.space import Heuristic
 
 COLUMNS = cython.declare(cython.const[cython.int], 16)  # One node's row fills a cache line.
 DISTANCE_BITS = 29
@@ -47,17 +50,17 @@ class Landmarks:
         self.unit = 0.0
         self.exact = True
 
-        # Each landmark is as far as can be from the earlier ones. The root spreads them round the rim, where they help.
-        remoteness = np.where(np.isfinite(from_seed), 0.0, -np.inf)
-        landmark = int((remoteness + _finite(from_seed)).argmax())
+        # Farthest-first selection. Summing fourth roots of the distances spreads the landmarks round the periphery.
+        distance_score = np.where(np.isfinite(from_seed), 0.0, -np.inf)
+        landmark = int((distance_score + _finite(from_seed)).argmax())
         for column in range(0, COLUMNS, 2 if directed else 1):
             if directed:
                 self._store(column, distances(space_from(landmark, True)))
             outward = distances(space_from(landmark, False))
             self._store(column + directed, outward)
-            remoteness += np.sqrt(np.sqrt(_finite(outward)))
-            remoteness[landmark] = -np.inf
-            landmark = int(remoteness.argmax())
+            distance_score += np.sqrt(np.sqrt(_finite(outward)))
+            distance_score[landmark] = -np.inf
+            landmark = int(distance_score.argmax())
 
     def _store(self, column: int, costs: NDArray[np.float64]) -> None:
         """Round costs down to the unit. That is a power of two, which grows when a column needs it to."""
@@ -80,7 +83,7 @@ def _finite(costs: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _costs_from_a_well_connected_seed(space_from: SpaceFrom, seeds: Sequence[int]) -> NDArray[np.float64]:
-    """Landmarks on a small island would tell nothing about the mainland."""
+    """Landmarks in a small component would tell nothing about the largest."""
     best, most = np.empty(0), 0
     for seed in seeds:
         costs = distances(space_from(seed, False))
@@ -94,7 +97,7 @@ def _costs_from_a_well_connected_seed(space_from: SpaceFrom, seeds: Sequence[int
 
 @cython.final
 @cython.cclass
-class Triangles(Heuristic):
+class LandmarkHeuristic(Heuristic):
     """The way to a landmark is no longer than the way to the goal and on from there; and likewise from a landmark.
 
     So the cost left is at least a node's entry less the goal's in a column of distances to a landmark, and the goal's
@@ -139,4 +142,4 @@ def prepare(problem: GraphProblem, **_: Any) -> None:
         graph.landmarks = Landmarks(
             lambda node, backwards: GraphSpace(graph, [node], [], backwards=backwards), seeds, graph.directed
         )
-    problem.space = problem.space_with(Triangles(graph.landmarks, problem.goals))
+    problem.space = problem.space_with(LandmarkHeuristic(graph.landmarks, problem.goals))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.paths.domains.pattern_search import fill_pattern
+from engine.paths.domains.sliding_puzzle.pattern_search import fill_pattern
 from engine.prepared import PREPARED, Codec
 
 # The pattern of each cell's tile, by height and width. Compact blocks catch the most tiles in one another's way.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.paths.domains.grid_space import COMPASS, GridSpace, number_regions
-from engine.paths.precision import check_exact
+from engine.paths.algorithms.precision import check_exact
+from engine.paths.domains.grid.space import COMPASS, GridSpace, number_regions
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
@@ -103,14 +103,14 @@ class GridProblem(PathProblem):
         if self.whole.large_integers:
             check_exact(GridSpace(self.grid, self.start, []), [y * self.grid.width + x for x, y in self.goals])
 
-    def aim_at_closest(self) -> None:
+    def retarget_to_closest(self) -> None:
         if not self.grid.reachable(self.start, self.goals):
             self.goals = self.grid.nearest_reachable(self.start, self.goals)
-            self.settles_for_closest = True
+            self.retargeted = True
 
     def open_space(self, informed: bool) -> Space:
         space = GridSpace(self.grid, self.start, self.goals)
-        space.hopeless = self._goals_are_walls()
+        space.unsolvable = self._goals_are_walls()
         return space
 
     def explain_no_path(self) -> list[str]:

@@ -1,7 +1,7 @@
 """A sliding puzzle as a Space.
 
-Cells are numbered as the `Board` says, and a tile is known by the cell where it belongs. A state has a byte for each
-tile, the blank included: the cell where it is now.
+Cells are numbered as the `SlidingBoard` says, and a tile is known by the cell where it belongs. A state has a byte
+for each tile, the blank included: the cell where it is now.
 """
 
 from __future__ import annotations

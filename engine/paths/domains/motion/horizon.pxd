@@ -1,7 +1,7 @@
 cimport cython
 
 from engine.budget cimport Budget
-from engine.paths.domains.obstacles cimport Obstacles
+from engine.paths.domains.motion.obstacles cimport Obstacles
 from engine.paths.frontier cimport Frontier
 
 
@@ -26,7 +26,7 @@ cdef class Horizon:
     cdef int[::1] pieces
     cdef int count
 
-    cdef bint survey(self, double x, double y) noexcept nogil
+    cdef bint compute(self, double x, double y) noexcept nogil
     cdef bint hides(self, double dx, double dy) noexcept nogil
     cdef void enqueue(self, int box) noexcept nogil
     cdef bint hides_box(self, int box, double gap) noexcept nogil

@@ -61,9 +61,9 @@ class Arcs:
 
 @cython.cclass
 class Heuristic:
-    """Guesses the cost from a node to one query's goals. This one always says 0.
+    """Estimates the cost from a node to one query's goals. This one always says 0.
 
-    One that reads `row_bytes` for each node from `row_data` says so, and has them fetched from memory ahead of time.
+    One that reads `row_bytes` for each node from `row_data` sets those fields, and has them prefetched.
     """
 
     if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Heuristic:
 
 @cython.final
 @cython.cclass
-class Table(Heuristic):
+class TableHeuristic(Heuristic):
     values: cython.double[::1]
 
     def __init__(self, values: NDArray[np.float64]) -> None:
@@ -91,7 +91,7 @@ class Table(Heuristic):
 
 @cython.final
 @cython.cclass
-class StraightLine(Heuristic):
+class StraightLineHeuristic(Heuristic):
     """`scale` times the distance to the nearest goal. Points have two coordinates, or three on the unit sphere."""
 
     points: cython.double[:, ::1]

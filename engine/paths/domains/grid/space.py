@@ -27,7 +27,7 @@ DIAGONAL_EXTRA = cython.declare(cython.double, math.sqrt(2) - 1)
 # Open ground has a great many equal paths. Rounding would break their ties at random, and all would be explored; this
 # breaks them towards the goal. It is far less than the difference between any two unequal paths.
 TIE_BREAK = 1 + 5e-13
-MOST_GOALS_AIMED_AT = 64  # Beyond this, the estimate measures the way to the rectangle that holds them all.
+MOST_GOALS_ESTIMATED = 64  # Beyond this, the estimate measures the way to the rectangle that holds them all.
 
 
 @cython.cclass
@@ -43,10 +43,10 @@ class GridSpace(Space):
         grid: Any,
         start: tuple[int, int],
         goals: list[tuple[int, int]],
-        straight: float = 1,
-        slanting: float = math.sqrt(2),
+        straight_length: float = 1,
+        diagonal_length: float = math.sqrt(2),
     ) -> None:
-        """`straight` and `slanting` are the lengths of steps. Only a space without goals may have others."""
+        """`straight_length` and `diagonal_length` may differ from the defaults only in a space without goals."""
         uniform = grid.uniform and not grid.diagonal
         super().__init__(size=grid.width * grid.height, label_bytes=150, uniform=uniform, consistent=True)
         self.width, self.diagonal, self.exits = grid.width, grid.diagonal, grid.exits.ravel()
@@ -58,14 +58,14 @@ class GridSpace(Space):
         self.goals = np.array([(x, y, cell) for cell, x, y in cells], np.int32).reshape(-1, 3)
         self.goal_count = len(goals)
         boxes = [(x, y, x, y) for x, y in goals]
-        if len(goals) > MOST_GOALS_AIMED_AT:
+        if len(goals) > MOST_GOALS_ESTIMATED:
             boxes = [(*np.min(goals, axis=0), *np.max(goals, axis=0))]
         self.boxes = np.array(boxes, np.int32).reshape(-1, 4)
         self.start[0] = start[1] * grid.width + start[0]
         for direction, (dx, dy) in enumerate(COMPASS):
             self.dx[direction], self.dy[direction] = dx, dy
             self.offset[direction] = dy * grid.width + dx
-            self.length[direction] = slanting if dx and dy else straight
+            self.length[direction] = diagonal_length if dx and dy else straight_length
 
     def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
         untried: cython.int = self.exits[state[0]] >> (step.move + 1)
@@ -109,26 +109,26 @@ class GridSpace(Space):
 def number_regions(exits: NDArray[np.uint8]) -> NDArray[np.int32]:
     """Give the same number to cells that can reach one another. Straight steps are enough to tell."""
     regions = np.arange(exits.size, dtype=np.int32)
-    leader: cython.int[::1] = regions
+    parent: cython.int[::1] = regions
     ways: cython.uchar[::1] = exits.ravel()
     width: cython.int = exits.shape[1]
     cell: cython.int
     for cell in range(len(ways)):  # Union-find, in which a cell always points to an earlier one.
         if ways[cell] & 8:  # West
-            leader[cell] = leader[cell - 1]
+            parent[cell] = parent[cell - 1]
         if ways[cell] & 1:  # North
-            here, above = find_root(leader, cell), find_root(leader, cell - width)
-            leader[max(here, above)] = min(here, above)
+            here, above = find_root(parent, cell), find_root(parent, cell - width)
+            parent[max(here, above)] = min(here, above)
     for cell in range(len(ways)):
-        leader[cell] = leader[leader[cell]]
+        parent[cell] = parent[parent[cell]]
     return regions.reshape(exits.shape)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def find_root(leader: cython.int[::1], cell: cython.int) -> cython.int:
-    while leader[cell] != cell:
-        leader[cell] = leader[leader[cell]]
-        cell = leader[cell]
+def find_root(parent: cython.int[::1], cell: cython.int) -> cython.int:
+    while parent[cell] != cell:
+        parent[cell] = parent[parent[cell]]
+        cell = parent[cell]
     return cell

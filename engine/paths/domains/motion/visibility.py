@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import bit, fabs, lowest_bit, memset, sqrt
-    from engine.paths.domains.horizon import Horizon
-    from engine.paths.domains.obstacles import Obstacles
+    from engine.paths.domains.motion.horizon import Horizon
+    from engine.paths.domains.motion.obstacles import Obstacles
     from engine.paths.space import Space, Step
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import bit, fabs, lowest_bit, memset, sqrt
-    from cython.cimports.engine.paths.domains.horizon import Horizon
-    from cython.cimports.engine.paths.domains.obstacles import Obstacles
+    from cython.cimports.engine.paths.domains.motion.horizon import Horizon
+    from cython.cimports.engine.paths.domains.motion.obstacles import Obstacles
     from cython.cimports.engine.paths.space import Space, Step
 
 GOAL = cython.declare(cython.const[cython.int], 0)
@@ -60,7 +60,7 @@ class Corners:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def grazed(self, corner: cython.int, dx: cython.double, dy: cython.double) -> cython.bint:
+    def is_tangent(self, corner: cython.int, dx: cython.double, dy: cython.double) -> cython.bint:
         """Say whether a line through the corner leaves some piece there wholly to one side."""
         slack = NEARLY_PARALLEL * (fabs(dx) + fabs(dy))
         wedge: cython.int
@@ -84,7 +84,7 @@ class VisibilitySpace(Space):
     corners: Corners
     ends: cython.double[4]  # The x and y of the goal, and of the start.
     horizon: Horizon
-    viewpoint: cython.int  # The state that the horizon was last surveyed from, or -1.
+    viewpoint: cython.int  # The state that the horizon was last computed from, or -1.
     in_view: cython.ulonglong[::1]  # A bit for each state that may be in sight of it.
 
     def __init__(self, obstacles: Obstacles, corners: Corners, start: NDArray[Any], goal: NDArray[Any]) -> None:
@@ -114,7 +114,7 @@ class VisibilitySpace(Space):
     def advance(self, state: cython.p_ulonglong, step: cython.pointer[Step]) -> cython.bint:
         source: cython.int = state[0]
         here = self.point(source)
-        if source != self.viewpoint and not self.look_from(source):
+        if source != self.viewpoint and not self.set_viewpoint(source):
             return False
         target: cython.int = step.move
         tried: cython.int = 0
@@ -125,8 +125,8 @@ class VisibilitySpace(Space):
             there = self.point(target)
             dx, dy = there[0] - here[0], there[1] - here[1]
             if (
-                (target < FIRST_CORNER or self.corners.grazed(target - FIRST_CORNER, dx, dy))
-                and (source < FIRST_CORNER or self.corners.grazed(source - FIRST_CORNER, dx, dy))
+                (target < FIRST_CORNER or self.corners.is_tangent(target - FIRST_CORNER, dx, dy))
+                and (source < FIRST_CORNER or self.corners.is_tangent(source - FIRST_CORNER, dx, dy))
                 and dx * dx + dy * dy > 0
                 and not self.horizon.hides(dx, dy)
                 and not self.obstacles.blocks(here[0], here[1], there[0], there[1])
@@ -140,10 +140,10 @@ class VisibilitySpace(Space):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def look_from(self, source: cython.int) -> cython.bint:
+    def set_viewpoint(self, source: cython.int) -> cython.bint:
         """Make the state the viewpoint, or return false if the budget ended first."""
         self.viewpoint = -1
-        if not self.horizon.survey(self.point(source)[0], self.point(source)[1]):
+        if not self.horizon.compute(self.point(source)[0], self.point(source)[1]):
             return False
         memset(cython.address(self.in_view[0]), 0, 8 * self.in_view.shape[0])
         self.in_view[0] = bit(GOAL) | bit(START)

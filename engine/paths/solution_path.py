@@ -1,4 +1,4 @@
-"""A path, spelt out as a result shows it."""
+"""A path, written out as a result shows it."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ else:
 # A path that takes no more than this is always reported, even if the search has spent its budget on finding it.
 FREE_BYTES = cython.declare(cython.const[cython.longlong], 1 << 20)
 # Freeing Python objects takes up to this share of the time that it took to make them.
-TIDYING_UP = cython.declare(cython.const[cython.double], 0.2)
+FREEING_SHARE = cython.declare(cython.const[cython.double], 0.2)
 
 
 @cython.final
 @cython.cclass
-class Route:
-    """Spelling out millions of states takes time and memory too. A route that the budget cuts short is not `whole`."""
+class SolutionPath:
+    """Writing out millions of states takes time and memory too. A path that the budget cuts short is not `whole`."""
 
     def __init__(self, space: Space, budget: Budget) -> None:
         self.space = space
@@ -39,7 +39,7 @@ class Route:
         if size > FREE_BYTES and len(self.path) % 64 == 0:
             if size > self.budget.bytes_left():
                 self.budget.end(OUT_OF_MEMORY)
-            self.whole = has_time_to_tidy_up(self.budget, self.began_ms)
+            self.whole = has_time_to_free(self.budget, self.began_ms)
         if self.whole:
             self.path.append(self.space.label(state))
             self.cost += cost
@@ -48,9 +48,9 @@ class Route:
         return self.whole
 
 
-def has_time_to_tidy_up(budget: Budget, began_ms: cython.double) -> cython.bint:
+def has_time_to_free(budget: Budget, began_ms: cython.double) -> cython.bint:
     """Like `budget.alive`, for work that has been making Python objects since `began_ms` and must free them in time."""
     now = budget.elapsed_ms()
-    if now + TIDYING_UP * (now - began_ms) >= budget.max_ms:
+    if now + FREEING_SHARE * (now - began_ms) >= budget.max_ms:
         budget.end(OUT_OF_TIME)
     return budget.alive()

@@ -1,4 +1,4 @@
-"""Lets an online agent loose in a Space, showing it only where it stands."""
+"""Runs an online agent in a Space, showing it only its current state."""
 
 from __future__ import annotations
 
@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.paths.algorithms.online import Agent, LearningRealTime, OnlineDepthFirst, Percept, Place, Progress
+from engine.paths.algorithms.online import (
+    AgentProgress,
+    KnownState,
+    LearningRealTime,
+    OnlineAgent,
+    OnlineDepthFirst,
+    Percept,
+)
 from engine.paths.problem import PathProblem
 from engine.result import Result
 from engine.rng import Random
@@ -16,16 +23,16 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from engine.native import INFINITY
     from engine.paths.algorithms.best_first import BestFirst
-    from engine.paths.route import Route, has_time_to_tidy_up
-    from engine.paths.search import Search
+    from engine.paths.search import PathSearch
+    from engine.paths.solution_path import SolutionPath, has_time_to_free
     from engine.paths.space import NO_MOVE, copy_state
     from engine.paths.tree import NO_NODE
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.paths.algorithms.best_first import BestFirst
-    from cython.cimports.engine.paths.route import Route, has_time_to_tidy_up
-    from cython.cimports.engine.paths.search import Search
+    from cython.cimports.engine.paths.search import PathSearch
+    from cython.cimports.engine.paths.solution_path import SolutionPath, has_time_to_free
     from cython.cimports.engine.paths.space import NO_MOVE, copy_state
     from cython.cimports.engine.paths.tree import NO_NODE
 
@@ -36,17 +43,17 @@ STEP_BYTES = 250
 
 
 class OutOfBudget(Exception):
-    """Unwinds an agent that is in the middle of consulting its map."""
+    """Unwinds an agent that is in the middle of reading its memory."""
 
 
 @cython.final
 @cython.cclass
-class Notebook:
-    """A `Memory` in this process. A state is the number of its node, and those are given out in order."""
+class LocalAgentMemory:
+    """An `AgentMemory` in this process. A state is the number of its node, and those are given out in order."""
 
     budget: Budget
     reads: cython.uint
-    known: list[Place]
+    known: list[KnownState]
     stacks: dict[str, list[Any]]
     progress = cython.declare(object, visibility="readonly")
 
@@ -54,18 +61,18 @@ class Notebook:
         self.budget = budget
         self.known = []
         self.stacks = {}
-        self.progress = Progress()
+        self.progress = AgentProgress()
 
-    def place(self, state: int) -> Place | None:
+    def place(self, state: int) -> KnownState | None:
         return self.known[state] if state < len(self.known) else None
 
-    def places(self, states: Sequence[int]) -> list[Place]:
+    def places(self, states: Sequence[int]) -> list[KnownState]:
         self.reads += 1
-        if self.reads % 64 == 0 and not has_time_to_tidy_up(self.budget, 0):
+        if self.reads % 64 == 0 and not has_time_to_free(self.budget, 0):
             raise OutOfBudget
         return [self.known[state] for state in states]
 
-    def add_place(self, state: int, place: Place) -> None:
+    def add_place(self, state: int, place: KnownState) -> None:
         self.known.append(place)
 
     def note(self, stack: str, height: int) -> Any:
@@ -77,8 +84,8 @@ class Notebook:
 
 @cython.final
 @cython.cclass
-class Walk(Search):
-    """The tree only numbers the states, and remembers the first way to each."""
+class OnlineSearch(PathSearch):
+    """The tree only numbers the states, and records the first way to each."""
 
     agent: Any
     trials: cython.int
@@ -87,16 +94,16 @@ class Walk(Search):
     cheapest: Any
 
     def __init__(
-        self, problem: PathProblem, budget: Budget, agent: type[Agent], trials: int | None = None, **options: Any
+        self, problem: PathProblem, budget: Budget, agent: type[OnlineAgent], trials: int | None = None, **options: Any
     ) -> None:
         super().__init__(problem, budget, **options)
-        notebook: Any = Notebook(budget)
+        notebook: Any = LocalAgentMemory(budget)
         self.agent = agent(notebook)
         self.trials, self.informed = trials or 1, agent is LearningRealTime
         self.trial_costs = []
 
     def explore(self) -> None:
-        self.plant(self.space.start)
+        self.add_root(self.space.start)
         try:
             while len(self.trial_costs) < self.trials and self.walk():
                 if len(self.trial_costs) == 1:
@@ -110,7 +117,7 @@ class Walk(Search):
         index: cython.int = 0
         cost = 0.0
         while True:
-            self.stand_at(index)
+            self.move_to(index)
             if not self.visit(self.here, len(steps) - 1):
                 return False
             percept = self.perceive(cost)
@@ -134,7 +141,7 @@ class Walk(Search):
         return bool(status == "arrived" and self.keep(steps))
 
     @cython.cfunc
-    def stand_at(self, index: cython.int) -> cython.void:
+    def move_to(self, index: cython.int) -> cython.void:
         self.current = index
         copy_state(self.here, self.tree.node(index).state, self.space.words)
         self.step.move = self.step.arrival = NO_MOVE
@@ -170,7 +177,7 @@ class Walk(Search):
         return not self.budget.ended()
 
     def keep(self, steps: list[tuple[int, int, float]]) -> bool:
-        route: Route = Route(self.space, self.budget)
+        route: SolutionPath = SolutionPath(self.space, self.budget)
         for index, move, cost in steps:
             if not route.add(self.tree.node(index).state, move, cost):
                 return False
@@ -179,12 +186,12 @@ class Walk(Search):
         return True
 
     def find_cheapest(self) -> None:
-        """Search as one who has the map, for the competitive ratio."""
+        """Search offline, for the competitive ratio."""
         search: BestFirst = BestFirst(self.problem, self.budget, h_weight=float(self.space.admissible))
         self.space.attach(self.budget, search.moves_so_far)
         search.explore()
         self.space.attach(self.budget, self.moves_so_far)
-        if search.route is not None and search.route.cost <= search.cut:
+        if search.route is not None and search.route.cost <= search.pruned_bound:
             self.cheapest = self.bound = search.route.cost
 
     def result(self) -> Result:
@@ -199,8 +206,8 @@ class Walk(Search):
 
 
 def online_dfs(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return Walk(problem, budget, OnlineDepthFirst, **options).run()
+    return OnlineSearch(problem, budget, OnlineDepthFirst, **options).run()
 
 
 def lrta_star(problem: PathProblem, budget: Budget, rng: Random, trials: int, **options: Any) -> Result:
-    return Walk(problem, budget, LearningRealTime, trials, **options).run()
+    return OnlineSearch(problem, budget, LearningRealTime, trials, **options).run()

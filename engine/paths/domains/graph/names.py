@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import LONGEST_QUOTE, quote
-from engine.paths.domains.numbering import Numbering
+from engine.paths.domains.graph.numbering import Numbering
 
 NodeId = str | int | tuple[Any, ...]  # An id that was sent as a list is kept as a tuple, to be hashed.
 
@@ -36,7 +36,7 @@ def quote_id(name: Any) -> str:
     return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
 
 
-class Names:
+class NodeNames:
     """Integers alone are kept as a sorted array, at a tenth of the memory.
 
     `verbatim` says that a result can show `ids[node]` as it is, without a call to `name`.
@@ -73,13 +73,13 @@ class Names:
         return next((name for name in self.ids if isinstance(name, int) and self.find(str(name)) is not None), None)
 
 
-class IntegerKeys(Names):
+class IntegerKeys(NodeNames):
     """Names as a query sees them that calls the key "1" by the integer 1: other such `keys` are integers too.
 
     The nodes that the query names itself come back as they were `sent`.
     """
 
-    def __init__(self, names: Names, keys: NDArray[np.bool_], sent: Mapping[int, NodeId]) -> None:
+    def __init__(self, names: NodeNames, keys: NDArray[np.bool_], sent: Mapping[int, NodeId]) -> None:
         vars(self).update(vars(names))
         self.verbatim, self.keys, self.sent = False, keys, sent
 

@@ -2,8 +2,8 @@
 
 import itertools
 
-from engine.paths.domains.pattern_database import database_for
-from engine.paths.domains.sliding_space import PatternSpace, SlidingSpace
+from engine.paths.domains.sliding_puzzle.pattern_database import database_for
+from engine.paths.domains.sliding_puzzle.space import PatternSpace, SlidingSpace
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
@@ -14,7 +14,7 @@ HEURISTICS = ("misplaced", "manhattan", "pattern_database")
 STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # In the order of `MOVES`.
 
 
-class Board:
+class SlidingBoard:
     """Numbers the cells of a goal, and names each tile by the cell where it belongs.
 
     The numbering turns and flips the board until it is no taller than wide and the blank is near the top left. So all
@@ -71,7 +71,7 @@ class SlidingProblem(PathProblem):
     kind = "sliding_puzzle"
     names_moves = True
 
-    def __init__(self, board: Board, tiles: Rows, heuristic: str) -> None:
+    def __init__(self, board: SlidingBoard, tiles: Rows, heuristic: str) -> None:
         self.board, self.places, self.heuristic = board, board.places(tiles), heuristic
 
     def open_space(self, informed: bool) -> Space:
@@ -81,5 +81,5 @@ class SlidingProblem(PathProblem):
             space = PatternSpace(board, self.places, database_for(board.height, board.width, board.blank))
         else:
             space = SlidingSpace(board, self.places, board.penalties(self.heuristic))
-        space.hopeless = not solvable
+        space.unsolvable = not solvable
         return space

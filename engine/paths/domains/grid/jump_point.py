@@ -1,9 +1,9 @@
-"""Jump point search: A* that crosses open ground in one move, with the jumps worked out beforehand.
+"""Jump point search: A* that crosses open ground in one move, with precomputed jumps (JPS+).
 
 Harabor and Grastien (2011), "Online Graph Pruning for Pathfinding on Grid Maps", and (2014), "Improving Jump Point
-Search". Of all the equal paths, it follows only the one that sweeps first and runs later. A sweep is a diagonal move,
-or on a grid without diagonals a horizontal one, and at any cell it may branch into either of two runs. A run goes
-straight on, and turns only round the corner of a wall.
+PathSearch". Of equal paths it follows only the canonical one, which makes its diagonal moves first. A "sweep"
+is a diagonal move, or on a grid without diagonals a horizontal one, and at any cell it may branch into two straight
+moves, or "runs". A run turns only towards a forced neighbour, round the corner of a wall.
 """
 
 from __future__ import annotations
@@ -15,24 +15,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.budget import Budget
-from engine.paths.domains.grid import GridProblem
-from engine.paths.domains.grid_landmarks import MOST_CELLS_WITH_LANDMARKS, triangles
+from engine.paths.domains.grid.landmarks import MOST_CELLS_WITH_LANDMARKS, landmark_heuristic
+from engine.paths.domains.grid.problem import GridProblem
 from engine.result import Result
 from engine.rng import Random
 
 if TYPE_CHECKING:
     from engine.native import lowest_bit, prefetch
     from engine.paths.algorithms.best_first import BestFirst
-    from engine.paths.domains.graph_space import Heuristic
-    from engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
-    from engine.paths.route import Route
+    from engine.paths.domains.graph.space import Heuristic
+    from engine.paths.domains.grid.space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from engine.paths.solution_path import SolutionPath
     from engine.paths.space import NO_MOVE, Step
 else:
     from cython.cimports.engine.native import lowest_bit, prefetch
     from cython.cimports.engine.paths.algorithms.best_first import BestFirst
-    from cython.cimports.engine.paths.domains.graph_space import Heuristic
-    from cython.cimports.engine.paths.domains.grid_space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
-    from cython.cimports.engine.paths.route import Route
+    from cython.cimports.engine.paths.domains.graph.space import Heuristic
+    from cython.cimports.engine.paths.domains.grid.space import DIRECTIONS, STRAIGHT_DIRECTIONS, GridSpace
+    from cython.cimports.engine.paths.solution_path import SolutionPath
     from cython.cimports.engine.paths.space import NO_MOVE, Step
 
 LONGEST_JUMP = cython.declare(cython.const[cython.int], 32_000)
@@ -50,7 +50,7 @@ class JumpSpace(GridSpace):
         super().__init__(grid, start, goals)
         self.heuristic = heuristic
         if grid.jumps is None:
-            grid.jumps = self.measure_jumps()
+            grid.jumps = self.compute_jumps()
         self.jumps = grid.jumps
 
     @cython.cfunc
@@ -72,13 +72,13 @@ class JumpSpace(GridSpace):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def turns(self, cell: cython.int, run: cython.int) -> cython.int:
-        """Return, as bits, the directions that open up to a run because it has just passed a wall."""
+    def forced_neighbours(self, cell: cython.int, run: cython.int) -> cython.int:
+        """Return, as bits, the forced neighbours of a run: those that open up because it has just passed a wall."""
         opened: cython.int = self.exits[cell] & ~self.exits[cell - self.offset[run]]
         left, right = (run + 3) & 3, (run + 1) & 3
         return (opened >> left & 1) * (1 << left | 16 << left) | (opened >> right & 1) * (1 << right | 16 << run)
 
-    def measure_jumps(self) -> NDArray[np.int16]:
+    def compute_jumps(self) -> NDArray[np.int16]:
         table = np.zeros((self.size, DIRECTIONS if self.diagonal else STRAIGHT_DIRECTIONS), np.int16)
         self.jumps = table
         sweeps: cython.int
@@ -88,13 +88,13 @@ class JumpSpace(GridSpace):
             for direction in range(table.shape[1]):
                 if self.is_sweep(direction) == sweeps:
                     for i in range(self.size):  # In such an order that the cell ahead is always done.
-                        self.measure_jump(i if self.offset[direction] < 0 else self.size - 1 - i, direction)
+                        self.compute_jump(i if self.offset[direction] < 0 else self.size - 1 - i, direction)
         return table
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def measure_jump(self, cell: cython.int, direction: cython.int) -> cython.void:
+    def compute_jump(self, cell: cython.int, direction: cython.int) -> cython.void:
         if not self.exits[cell] >> direction & 1:
             return
         ahead = cell + self.offset[direction]
@@ -102,7 +102,7 @@ class JumpSpace(GridSpace):
         if self.is_sweep(direction):
             stops = self.jumps[ahead, self.branch(direction, 0)] > 0 or self.jumps[ahead, self.branch(direction, 1)] > 0
         else:
-            stops = self.turns(ahead, direction) != 0
+            stops = self.forced_neighbours(ahead, direction) != 0
         onward: cython.int = self.jumps[ahead, direction]
         if stops or max(onward, -onward) == LONGEST_JUMP:
             self.jumps[cell, direction] = 1
@@ -119,7 +119,7 @@ class JumpSpace(GridSpace):
         if arrival != NO_MOVE and self.is_sweep(arrival):
             untried &= 1 << arrival | 1 << self.branch(arrival, 0) | 1 << self.branch(arrival, 1)
         elif arrival != NO_MOVE:
-            untried &= 1 << arrival | self.turns(cell, arrival)
+            untried &= 1 << arrival | self.forced_neighbours(cell, arrival)
 
         while untried:
             direction = lowest_bit(untried)
@@ -165,12 +165,12 @@ class JumpSearch(BestFirst):
     """A*, with a route that lists the cells that it jumped over."""
 
     @cython.cfunc
-    def route_to(self, index: cython.int) -> Route | None:
+    def route_to(self, index: cython.int) -> SolutionPath | None:
         space: JumpSpace = cython.cast(JumpSpace, self.space)
-        route: Route = Route(space, self.budget)
+        route: SolutionPath = SolutionPath(space, self.budget)
         cell: cython.ulonglong = space.start[0]
         route.add(cython.address(cell), NO_MOVE, 0)
-        for ancestor in self.lineage(index)[1:]:
+        for ancestor in self.path_to(index)[1:]:
             node = self.tree.node(ancestor)
             while cell != node.state[0]:
                 cell += space.offset[node.move]
@@ -181,14 +181,14 @@ class JumpSearch(BestFirst):
 
 def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
     if closest:
-        problem.aim_at_closest()
+        problem.retarget_to_closest()
     goals = problem.grid.reachable(problem.start, problem.goals)
-    hopeless = not goals
+    unsolvable = not goals
     heuristic: Heuristic = Heuristic()
-    if problem.stored and not hopeless and problem.grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS:
-        heuristic = triangles(problem.whole, goals, detours=bool(problem.blocked))
+    if problem.stored and not unsolvable and problem.grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS:
+        heuristic = landmark_heuristic(problem.whole, goals, detours=bool(problem.blocked))
     problem.space = JumpSpace(problem.grid, problem.start, goals, heuristic)
-    problem.space.hopeless = hopeless
+    problem.space.unsolvable = unsolvable
 
 
 def jump_point(problem: GridProblem, budget: Budget, rng: Random, **options: Any) -> Result:

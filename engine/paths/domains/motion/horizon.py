@@ -1,4 +1,4 @@
-"""Rules out most of what cannot be seen from a point, so that a look around costs about as much as is in sight."""
+"""Occlusion culling from a point, so that finding its neighbours costs about as much as is visible."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import INFINITY, fabs
-    from engine.paths.domains.obstacles import Obstacles
+    from engine.paths.domains.motion.obstacles import Obstacles
     from engine.paths.frontier import Frontier
 
     Arc: Any
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import INFINITY, fabs
-    from cython.cimports.engine.paths.domains.obstacles import Obstacles
+    from cython.cimports.engine.paths.domains.motion.obstacles import Obstacles
     from cython.cimports.engine.paths.frontier import Frontier
 
 # Together these keep a shadow far clear of the ways that only touch its piece.
@@ -42,8 +42,8 @@ class Horizon:
         self.waiting = Frontier(budget)  # Boxes, nearest first: a shadow can hide only what is farther.
         self.pieces = np.empty(obstacles.leaves, np.int32)
 
-    def survey(self, x: cython.double, y: cython.double) -> cython.bint:
-        """Look around from a point. Return false if the budget ended first."""
+    def compute(self, x: cython.double, y: cython.double) -> cython.bint:
+        """Compute the horizon of a point. Return false if the budget ended first."""
         self.x, self.y, self.count, self.waiting.count = x, y, 0, 0
         sector: cython.int
         for sector in range(SECTORS):
@@ -65,7 +65,7 @@ class Horizon:
         return not self.budget.ended()
 
     def hides(self, dx: cython.double, dy: cython.double) -> cython.bint:
-        """Say whether a point this far from the last survey's, and not the same, is surely out of sight."""
+        """Say whether a point this far from the viewpoint, and not the same, is surely out of sight."""
         return dx * dx + dy * dy > self.depths[cython.cast(cython.int, bearing(dx, dy)) % SECTORS]
 
     def enqueue(self, box: cython.int) -> cython.void:
@@ -111,7 +111,7 @@ class Horizon:
 @cython.nogil
 @cython.exceptval(check=False)
 def bearing(dx: cython.double, dy: cython.double) -> cython.double:
-    """Stands in for the angle, from 0 to `SECTORS`: it keeps their order, and opposites are half a turn apart."""
+    """A pseudo-angle, from 0 to `SECTORS`: it keeps their order, and opposites are half a turn apart."""
     rise = dy / (fabs(dx) + fabs(dy))
     return SECTORS // 4 * (1 + rise if dx >= 0 else 3 - rise)
 

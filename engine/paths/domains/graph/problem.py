@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.paths.algorithms.distances import distances
-from engine.paths.domains.graph_space import Arcs, GraphSpace, Heuristic, StraightLine, Table
-from engine.paths.domains.names import Names, quote_id
-from engine.paths.precision import check_exact
+from engine.paths.algorithms.precision import check_exact
+from engine.paths.domains.graph.names import NodeNames, quote_id
+from engine.paths.domains.graph.space import Arcs, GraphSpace, Heuristic, StraightLineHeuristic, TableHeuristic
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
-MOST_GOALS_AIMED_AT = 64  # Beyond this, measuring the way to each goal costs more than it saves.
+MOST_GOALS_ESTIMATED = 64  # Beyond this, measuring the way to each goal costs more than it saves.
 MOST_ENDS_NAMED = 3
 ROUNDING = 1e-13  # The share by which an estimate may seem too high only because costs were added in another order.
 LONG = 1e12  # From this cost on, that share is no longer far below 1.
@@ -24,7 +24,7 @@ class Graph:
     """Each edge costs `forward` from its source to its target, and `backward` the other way; infinity is closed.
 
     Without `backward`, an edge runs forward only if the graph is `directed`, and else both ways at the one cost.
-    `table` is a heuristic by node. `points` are for a straight-line one: see `StraightLine`.
+    `table` is a heuristic by node. `points` are for a straight-line one: see `StraightLineHeuristic`.
     """
 
     integer_keys: NDArray[np.bool_] | None = None  # The nodes whose ids are text only because they were JSON's keys.
@@ -33,7 +33,7 @@ class Graph:
 
     def __init__(
         self,
-        names: Names,
+        names: NodeNames,
         sources: NDArray[np.int32],
         targets: NDArray[np.int32],
         forward: NDArray[np.float64],
@@ -71,7 +71,7 @@ class Graph:
     @cached_property
     def scale(self) -> float:
         assert self.points is not None
-        largest = StraightLine(self.points, np.empty(0, np.int32), 1.0).largest_scale(self.arcs)
+        largest = StraightLineHeuristic(self.points, np.empty(0, np.int32), 1.0).largest_scale(self.arcs)
         return largest * (1 - ROUNDING) if self.long_integers else largest
 
     @property
@@ -84,7 +84,7 @@ class Graph:
 class GraphProblem(PathProblem):
     kind = "graph"
 
-    def __init__(self, graph: Graph, start: int, goals: Sequence[int], names: Names) -> None:
+    def __init__(self, graph: Graph, start: int, goals: Sequence[int], names: NodeNames) -> None:
         """`names` are the graph's, as this query spells them."""
         self.graph, self.start, self.goals, self.names = graph, start, sorted(set(goals)), names
         self.integer_costs = graph.long_integers
@@ -104,12 +104,12 @@ class GraphProblem(PathProblem):
     def open_space(self, informed: bool) -> Space:
         graph = self.graph
         if informed and graph.table is not None:
-            space = self.space_with(Table(graph.table))
+            space = self.space_with(TableHeuristic(graph.table))
             space.consistent = self.table_is_consistent()
             space.admissible = space.consistent or self._table_is_admissible(graph.table)
             return space
-        if informed and graph.points is not None and len(self.goals) <= MOST_GOALS_AIMED_AT:
-            heuristic = StraightLine(graph.points, np.array(self.goals, np.int32), graph.scale)
+        if informed and graph.points is not None and len(self.goals) <= MOST_GOALS_ESTIMATED:
+            heuristic = StraightLineHeuristic(graph.points, np.array(self.goals, np.int32), graph.scale)
             return self.space_with(heuristic)
         return self.space_with(None)
 

@@ -5,7 +5,7 @@ from engine.paths.space cimport Space, Word
 
 
 @cython.final
-cdef class Route:
+cdef class SolutionPath:
     cdef readonly list path, moves
     cdef public double cost
     cdef readonly bint whole
@@ -16,4 +16,4 @@ cdef class Route:
     cdef int add(self, Word* state, int move, double cost) except -1
 
 
-cdef bint has_time_to_tidy_up(Budget budget, double began_ms) noexcept
+cdef bint has_time_to_free(Budget budget, double began_ms) noexcept

@@ -19,7 +19,7 @@ else:
 TOUCH = cython.declare(cython.const[cython.double], 1e-13)
 PROBE_LENGTH = cython.declare(cython.const[cython.double], 1e4)  # In tolerances.
 
-# What a point has to do with the pieces. Of several findings, the highest holds.
+# A point's contact with the pieces. Of several, the highest counts.
 CLEAR = cython.declare(cython.const[cython.int], 0)
 HEMMED_IN = cython.declare(cython.const[cython.int], 1)
 CAN_SLIDE = cython.declare(cython.const[cython.int], 2)

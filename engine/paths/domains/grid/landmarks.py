@@ -6,27 +6,31 @@ everywhere. Rounded distances would not. So the landmarks measure in whole numbe
 
 import numpy as np
 
-from engine.paths.domains.grid import Cell, Grid
-from engine.paths.domains.grid_space import GridSpace
-from engine.paths.domains.landmarks import Landmarks, Triangles
+from engine.paths.domains.graph.landmarks import LandmarkHeuristic, Landmarks
+from engine.paths.domains.grid.problem import Cell, Grid
+from engine.paths.domains.grid.space import GridSpace
 
 MOST_CELLS_WITH_LANDMARKS = 1 << 20  # They take 64 bytes a cell.
-STRAIGHT, SLANTING = 33_461, 47_321  # Their ratio falls short of the root of 2 by a share of 2.3e-10.
+STRAIGHT, DIAGONAL = 33_461, 47_321  # Their ratio falls short of the root of 2 by a share of 2.3e-10.
 # Breaks ties towards the goal. Exact landmarks mean that no cheapest path is longer than 32,100, and two paths of such
 # lengths that differ at all differ by more than this share.
 TIE_BREAK = 1 + 4e-10
 
 
-def triangles(grid: Grid, goals: list[Cell], detours: bool) -> Triangles:
+def landmark_heuristic(grid: Grid, goals: list[Cell], detours: bool) -> LandmarkHeuristic:
     """Return the estimates for one query. The first query measures the landmarks.
 
     Blocked cells only lengthen paths, so the estimates hold for them too; but such `detours` may be of any length.
     """
     if grid.landmarks is None:
-        mainland = int(np.bincount(grid.regions[grid.is_open]).argmax())  # A region has the number of its first cell.
+        largest_region = int(
+            np.bincount(grid.regions[grid.is_open]).argmax()
+        )  # A region has the number of its first cell.
         grid.landmarks = Landmarks(
-            lambda cell, _: GridSpace(grid, divmod(cell, grid.width)[::-1], [], STRAIGHT, SLANTING), [mainland], False
+            lambda cell, _: GridSpace(grid, divmod(cell, grid.width)[::-1], [], STRAIGHT, DIAGONAL),
+            [largest_region],
+            False,
         )
     landmarks = grid.landmarks
     tie_break = TIE_BREAK if landmarks.unit <= 1 and not detours else 1
-    return Triangles(landmarks, [y * grid.width + x for x, y in goals], tie_break / STRAIGHT)
+    return LandmarkHeuristic(landmarks, [y * grid.width + x for x, y in goals], tie_break / STRAIGHT)

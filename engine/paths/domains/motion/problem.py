@@ -11,8 +11,8 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, within
-from engine.paths.domains.obstacles import Obstacles
-from engine.paths.domains.visibility import Corners, VisibilitySpace
+from engine.paths.domains.motion.obstacles import Obstacles
+from engine.paths.domains.motion.visibility import Corners, VisibilitySpace
 from engine.paths.problem import PathProblem
 from engine.paths.space import Space
 
@@ -100,5 +100,5 @@ class MotionProblem(PathProblem):
 
     def open_space(self, informed: bool) -> Space:
         space = VisibilitySpace(self.scene.obstacles, self.scene.corners, self.start, self.goal)
-        space.hopeless = self.scene.obstacles.collides(*self.goal)
+        space.unsolvable = self.scene.obstacles.collides(*self.goal)
         return space

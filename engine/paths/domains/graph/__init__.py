@@ -1,0 +1,1 @@
+"""Weighted graphs, road networks among them."""

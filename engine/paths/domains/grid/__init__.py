@@ -1,0 +1,1 @@
+"""Maps of square cells, with walls or terrain costs."""

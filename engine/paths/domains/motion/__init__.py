@@ -1,0 +1,1 @@
+"""Motion planning for a robot that slides among polygons."""
