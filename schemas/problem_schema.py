@@ -18,6 +18,7 @@ class ProblemSchema(Schema):
     kind: ClassVar[str]
     interface: ClassVar[str | None] = None  # Its problems', so that their algorithms can be listed without one.
     query_fields: ClassVar[tuple[str, ...]] = ()
+    slow_to_build: ClassVar[bool] = False  # Whether even a small document may take long, so that others go first.
     result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.
 
     def build(self, fields: dict[str, Any]) -> Any:

@@ -62,6 +62,8 @@ def _build(document: dict[str, Any], *, whole: bool) -> BuiltProblem:
     if not isinstance(kind, str) or kind not in SCHEMAS:
         raise Invalid(f"There is no problem type {quote(kind)}. {suggest(kind, SCHEMAS)}", "type")
     schema = SCHEMAS[kind]
+    if schema.slow_to_build:
+        PREPARED.before_making()
     sent = {name: value for name, value in document.items() if name != "type"}
     fields = schema.check(sent, partial=() if whole else schema.query_fields)
     query = {name: fields.pop(name) for name in schema.query_fields if name in fields}

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from workers.limits import BadSetting, LoadLimits, positive
+from workers.limits import BadSetting, CacheLimits, LoadLimits, positive
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 LONGEST_WAIT_S = 60
@@ -26,8 +26,9 @@ class Settings:
     max_queued: int
     job_ttl_s: int
     api_processes: int
-    checkers: int
+    validators: int
     check_limits: LoadLimits
+    cache_limits: CacheLimits
     path_prefix: str
     cors_origins: frozenset[str]
     webhook_allow: tuple[str, ...]
@@ -45,10 +46,11 @@ class Settings:
             max_queued=positive(environment, "DEEPEN_MAX_QUEUED", 10_000),
             job_ttl_s=positive(environment, "DEEPEN_JOB_TTL_S", 86_400),
             api_processes=positive(environment, "DEEPEN_API_PROCESSES", 1),
-            checkers=positive(environment, "DEEPEN_CHECKERS", 3),
+            validators=positive(environment, "DEEPEN_CHECKERS", 3),
             check_limits=LoadLimits(
                 positive(environment, "DEEPEN_MAX_CHECK_S", 60), LoadLimits.read(environment).memory_mb
             ),
+            cache_limits=CacheLimits.read(environment),
             path_prefix=_prefix(environment.get("DEEPEN_PATH_PREFIX", "")),
             cors_origins=frozenset(map(_origin, _listed(environment, "DEEPEN_CORS_ORIGINS"))),
             webhook_allow=tuple(map(_host_or_network, _listed(environment, "DEEPEN_WEBHOOK_ALLOW"))),

@@ -6,11 +6,14 @@ from typing import Any
 import redis
 
 from engine.algorithm import resolve
+from engine.prepared import PREPARED
 from schemas.json_text import loads_checked
 from schemas.library import content_id
 from workers.store import blobs
 from workers.store.connection import RedisStore, key, retry
-from workers.store.indexes import Index, new_entry
+from workers.store.indexes import Index, Kind, new_entry
+
+QUICK_TO_READ_BYTES = 64 << 10
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +35,20 @@ class CallerLibrary:
         return ref in Index(self.store, "problems", self.owner)
 
     def read_problem(self, ref: str) -> Any:
-        return loads_checked(blobs.read(self.store, ref) or b"null")
+        return loads_checked(self._read("problems", ref) or b"null")
 
     def has_model(self, model_id: str) -> bool:
         self.used.add(model_id)
         return model_id in Index(self.store, "models", self.owner)
 
     def read_model(self, model_id: str) -> bytes | None:
-        return blobs.read(self.store, model_id)
+        return self._read("models", model_id)
+
+    def _read(self, kind: Kind, id: str) -> bytes | None:
+        entry = Index(self.store, kind, self.owner).describe(id)
+        if entry and entry["bytes"] > QUICK_TO_READ_BYTES:
+            PREPARED.before_making()
+        return blobs.read(self.store, id)
 
 
 class JobLibrary:

@@ -1,4 +1,4 @@
-"""The limits on reading and preparing a problem, which its budget does not cover."""
+"""The limits on reading and preparing a problem, which its budget does not cover, and on what is kept of it."""
 
 import os
 from collections.abc import Mapping
@@ -34,4 +34,23 @@ class LoadLimits:
         amount = f"{self.memory_mb:,} MB" if limit == "memory" else f"{self.seconds:,} s"
         return (
             f"This takes more than {amount} to {activity}, the most that this service allows. Send a smaller problem."
+        )
+
+
+@dataclass(frozen=True)
+class CacheLimits:
+    """How much the store of prepared things may keep in each process, on each host's disk, and in Redis."""
+
+    memory_mb: int
+    disk_mb: int
+    redis_mb: int
+
+    @classmethod
+    def read(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        # The cache counts towards the size at which a process is killed while it loads.
+        load_mb = LoadLimits.read(environment).memory_mb
+        return cls(
+            min(positive(environment, "DEEPEN_CACHE_MEMORY_MB", 512), max(1, load_mb // 4)),
+            positive(environment, "DEEPEN_CACHE_DISK_MB", 2_048),
+            positive(environment, "DEEPEN_CACHE_REDIS_MB", 512),
         )

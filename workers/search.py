@@ -21,8 +21,10 @@ from schemas.local import describe
 from schemas.refusals import details_of
 from workers import child, logs
 from workers.libraries import JobLibrary
+from workers.limits import CacheLimits
 from workers.store.attempts import Report
 from workers.store.connection import RedisStore
+from workers.store.prepared import share_prepared
 
 LARGEST_REPORT_MB = 256  # Redis takes no value of more than 512 MB.
 
@@ -78,9 +80,13 @@ class SearchProcess:
             return read_settled(problem, orjson.loads(job["settled"]), library)
 
 
-if __name__ == "__main__":
+def main() -> None:
     logs.configure("search")
+    store = RedisStore(os.environ["DEEPEN_REDIS_URL"])
+    share_prepared(store, CacheLimits.read())
     with contextlib.suppress(child.ChannelClosed):
-        SearchProcess(
-            child.attach(), RedisStore(os.environ["DEEPEN_REDIS_URL"]), mmap.mmap(int(sys.argv[2]), 1)
-        ).serve()
+        SearchProcess(child.attach(), store, mmap.mmap(int(sys.argv[2]), 1)).serve()
+
+
+if __name__ == "__main__":
+    main()

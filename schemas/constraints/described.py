@@ -37,6 +37,7 @@ class ConstraintsSchema(ConstraintSchema):
     """Integer variables, constraints on them in the rules language, and perhaps an objective."""
 
     kind = "constraints"
+    slow_to_build = True
     interface = "ConstraintModel"
     result_fields = (
         solution_fields({"type": "object", "additionalProperties": {"type": ["integer", "array"]}})

@@ -44,6 +44,7 @@ class MotionSchema(ProblemSchema):
     """The shortest way for a robot that slides without turning among polygons, which it may touch."""
 
     kind = "motion"
+    slow_to_build = True
     interface = "Space"
     query_fields = ("start", "goal")
     result_fields = path_result_fields(POINT)

@@ -1,4 +1,4 @@
-"""What the routes of one API process share, and the threads that keep it up."""
+"""What the routes of one API process share, and its background threads."""
 
 import threading
 from collections.abc import Callable
@@ -26,22 +26,22 @@ class ApiState:
     def __init__(self, redis_url: str, settings: Settings) -> None:
         self.settings = settings
         self.store = RedisStore(redis_url)
-        self.checkers = ValidatorPool(self.store, settings)
+        self.validators = ValidatorPool(self.store, settings)
         self.subscription = Subscription(self.store)
         self.metrics = Metrics(self.store)
         self.wait_slots = threading.Semaphore(MOST_WAITERS)
         self.stopping = threading.Event()
 
     def start(self) -> None:
-        duties: list[Callable[[threading.Event], None]] = [
+        loops: list[Callable[[threading.Event], None]] = [
             self._maintain,
             self.subscription.listen,
             Reconciler(self.store).run,
         ]
         if self.settings.webhook_secret:
-            duties.append(WebhookSender(Deliveries(self.store), self.subscription, self.settings).run)
-        for duty in duties:
-            threading.Thread(target=duty, args=(self.stopping,), daemon=True).start()
+            loops.append(WebhookSender(Deliveries(self.store), self.subscription, self.settings).run)
+        for loop in loops:
+            threading.Thread(target=loop, args=(self.stopping,), daemon=True).start()
 
     def end(self) -> None:
         """Let the long polls and event streams go, so that the process can exit."""
@@ -50,16 +50,15 @@ class ApiState:
         self.metrics.flush()
 
     def check(self, check: Check, body: Body | None = None) -> bytes:
-        """Have a checker deal with the present request's body. Returns its answer as JSON, or raises `Refusal`."""
+        """Have a validator check the present request's body. Returns its answer as JSON, or raises `Refusal`."""
         if body:
-            return self.checkers.run(check, body.content, owner(), flask.g.request_id)
+            return self.validators.run(check, body.content, owner(), flask.g.request_id)
         with read_body(self.settings.max_body_mb) as body:
             return self.check(check, body)
 
     def _maintain(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
-            for pool in self.checkers.pools:
-                pool.maintain()
+            self.validators.maintain()
             self.metrics.flush()
             stopping.wait(MAINTAIN_EVERY_S)
 

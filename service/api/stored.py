@@ -1,6 +1,6 @@
 """What the routes of stored problems and of models have in common."""
 
-from typing import Any, Literal
+from typing import Any
 
 import flask
 import orjson
@@ -10,9 +10,7 @@ from service.api.replies import no_content, reply
 from service.api.state import state
 from service.errors import not_found
 from workers.store import blobs
-from workers.store.indexes import Index
-
-Kind = Literal["problems", "models"]
+from workers.store.indexes import Index, Kind
 
 NOUNS = {"problems": "stored problem", "models": "model"}
 

@@ -1,4 +1,4 @@
-"""The checker process, and what it does to a body: parse it, check it whole, and put what is large into Redis.
+"""The validator process, and what it does to a body: parse it, check it whole, and put what is large into Redis.
 
 No part of a problem is ever read in a gunicorn worker, where one slow or crashing check would stall every caller.
 """
@@ -8,6 +8,7 @@ import os
 from typing import Any
 
 from engine.errors import Invalid, within
+from engine.prepared import PREPARED
 from schemas.base import MOST_FINDINGS
 from schemas.batches import BATCH_REQUEST
 from schemas.games.positions import describe_position
@@ -24,8 +25,13 @@ from workers.store import blobs
 from workers.store.connection import RedisStore
 from workers.store.indexes import Index
 from workers.store.jobs import Admission
+from workers.store.prepared import share_prepared
 
 MOST_INLINE_BYTES = 256 << 10  # Of requests in one submission. The rest are uploaded first.
+
+
+class Deferred(BaseException):
+    """The pool wants this validator for another check. Not an `Exception`, so that nothing on the way catches it."""
 
 
 class Checks:
@@ -39,6 +45,7 @@ class Checks:
         return self._with_request(self._admit(loads(body)), body)
 
     def batch(self, body: bytes) -> list[Admission]:
+        PREPARED.before_making()
         documents = BATCH_REQUEST.check(loads(body))["jobs"]
         admissions = []
         refusal = Invalid("")
@@ -72,6 +79,7 @@ class Checks:
         return ref
 
     def model(self, body: bytes) -> str:
+        PREPARED.before_making()
         description = describe_model(body)
         Index(self.store, "models", self.owner).add(model_id := content_id(body), body, description)
         return model_id
@@ -90,6 +98,7 @@ class Checks:
                 raise Invalid(
                     "This service sends no webhooks: it has no DEEPEN_WEBHOOK_SECRET to sign with.", "webhook"
                 )
+            PREPARED.before_making()  # Looking a host up may be slow too.
             with within("webhook"):
                 check_destination(job.webhook, settings.webhook_allow)
             admission["webhook"] = job.webhook
@@ -110,16 +119,26 @@ def answer(parent: child.Channel, settings: Settings, store: RedisStore) -> None
     try:
         with child.collector_paused():
             result = dumps(getattr(Checks(settings, store, order["owner"]), order["check"])(body))
+    except Deferred:
+        parent.send({"event": "deferred"})
     except Exception as error:
         parent.send({"event": "refused"}, dumps(document_for(error, order["request_id"])))
     else:
         parent.send({"event": "passed"}, result)
 
 
+def ask_before_slow_work(parent: child.Channel) -> None:
+    parent.send({"event": "slow"})
+    if not parent.receive()[0]["go_on"]:
+        raise Deferred
+
+
 def main() -> None:
     logs.configure("checker")
     settings, store = Settings.read(), RedisStore(os.environ["DEEPEN_REDIS_URL"])
+    share_prepared(store, settings.cache_limits)
     parent = child.attach()
+    PREPARED.before_making = lambda: ask_before_slow_work(parent)
     with contextlib.suppress(child.ChannelClosed):
         while True:
             with child.releasing_memory(parent):

@@ -103,17 +103,17 @@ def test_a_worker_hands_its_job_back_when_its_whole_group_is_signalled(parts, nu
     assert (counted["deepen_requeues_total", "handed_back"], counted["deepen_requeues_total", "lost"]) == (1, 0)
 
 
-def test_a_checker_that_hangs_or_dies_is_replaced(tmp_path):
+def test_a_validator_that_hangs_or_dies_is_replaced(tmp_path):
     with serving(tmp_path, workers=0, DEEPEN_MAX_CHECK_S="2") as service:
         until(lambda: service.post("/v1/jobs", {"problem": TINY}).ok and service.post("/v1/batches", {}) is not None)
-        checkers = service.process.family("service.validation.validator")
-        for checker in checkers:
-            checker.suspend()
+        validators = service.process.family("service.validation.validator")
+        for validator in validators:
+            validator.suspend()
         assert "more than 2 s" in problem_document(service.post("/v1/jobs", {"problem": TINY}), 422)["detail"]
-        assert len(living(checkers)) == len(checkers) - 1
-        for checker in living(checkers):
-            checker.kill()
-        # On a slow machine a new checker's first check may itself run out of time.
+        assert len(living(validators)) == len(validators) - 1
+        for validator in living(validators):
+            validator.kill()
+        # On a slow machine a new validator's first check may itself run out of time.
         until(lambda: service.post("/v1/jobs", {"problem": TINY}).ok)
         until(lambda: service.post("/v1/batches", {"jobs": [{"problem": TINY}]}).ok)
 

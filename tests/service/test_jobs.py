@@ -165,8 +165,9 @@ def test_a_model_is_kept_downloaded_and_uploaded_again(service, blocker):
 def test_a_fault_in_a_callers_objective_fails_the_job_with_its_place(service):
     problem = {
         "type": "optimize",
-        "variables": {"x": {"min": 0, "max": 9}},
-        "minimize": "9 // (x - 4)",
+        "variables": {"x": {"min": 0, "max": 4}},
+        "minimize": "COSTS[x]",
+        "constants": {"COSTS": [5, 6, 7, 8]},
     }
     job = service.run({"problem": problem, "algorithm": "generate_and_test"})
     assert (job["status"], job["attempts"], job["result"]) == ("failed", 1, None)

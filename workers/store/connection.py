@@ -21,7 +21,7 @@ LEASE_S = 5
 MOST_LOSSES = 3
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
 
-SCRIPT_PARTS = ("common", "blobs", "jobs", "attempts", "sweep", "deliveries", "agents")
+SCRIPT_PARTS = ("common", "blobs", "prepared", "jobs", "attempts", "sweep", "deliveries", "agents")
 LONGEST_PAUSE_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,15 @@ class RedisStore:
             self.redis.reconnect()
 
     def run(self, command: str, *arguments: str | bytes | float) -> Any:
-        """Run one of the commands in the lua folder."""
+        """Run one of the commands in the lua folder. If Redis is full, prepared things make room for it."""
+        while True:
+            try:
+                return self._evaluate(command, *arguments)
+            except redis.OutOfMemoryError:
+                if not self._evaluate("evict_prepared"):
+                    raise
+
+    def _evaluate(self, command: str, *arguments: str | bytes | float) -> Any:
         try:
             return self.redis.execute_command("EVALSHA", self._digest, 0, command, *arguments)
         except NoScriptError:  # Redis is new, or has been restarted.

@@ -9,11 +9,13 @@ from workers.store import blobs
 from workers.store.connection import FORMAT, RedisStore, check_format, key
 from workers.store.records import timestamp
 
+Kind = Literal["problems", "models"]
+
 
 class Index:
     """Lists the things of one kind that one owner has, each under the id of its content."""
 
-    def __init__(self, store: RedisStore, kind: Literal["problems", "models"], owner: str) -> None:
+    def __init__(self, store: RedisStore, kind: Kind, owner: str) -> None:
         self.store, self.key = store, key(kind, owner)
 
     def __contains__(self, id: str) -> bool:

@@ -23,7 +23,7 @@ def check_readiness() -> flask.Response:
     shared = state()
     if not shared.store.run("count_workers"):
         raise Refusal(503, "No worker is ready. Jobs are accepted, and wait for one.")
-    if not all(pool.ready for pool in shared.checkers.pools):
+    if not shared.validators.ready:
         raise Refusal(503, "The API is still starting.")
     return reply({"status": "ok"})
 

@@ -17,10 +17,11 @@ from service.cli.server_options import explaining_settings, redis_option
 def worker(redis_url: str, heartbeat_file: Path | None) -> None:
     """Run one worker alone."""
     from workers import logs
-    from workers.limits import LoadLimits
+    from workers.limits import CacheLimits, LoadLimits
     from workers.worker import work
 
     with explaining_settings():
         load_limits = LoadLimits.read()
+        CacheLimits.read()  # The search process reads it again, too late for a clear message.
         logs.configure("worker")
         work(redis_url, load_limits, heartbeat_file)
