@@ -107,9 +107,9 @@ def _lkh(instance: Instance, ms: int) -> list[int]:
 
 def _or_tools(instance: Instance, ms: int) -> list[int]:
     """Guided local search, with the matrix held on the C++ side."""
-    atlas = read_tsplib(instance.text, closed=True)
-    numbers = atlas.data
-    matrix = numbers if atlas.metric == "matrix" else np.linalg.norm(numbers[:, None] - numbers, axis=2) + 0.5
+    cities = read_tsplib(instance.text, closed=True)
+    numbers = cities.data
+    matrix = numbers if cities.metric == "matrix" else np.linalg.norm(numbers[:, None] - numbers, axis=2) + 0.5
     manager = pywrapcp.RoutingIndexManager(instance.size, 1, 0)
     model = pywrapcp.RoutingModel(manager)
     model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(matrix.astype(int).tolist()))

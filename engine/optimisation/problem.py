@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import Invalid, quote
+from engine.optimisation.operators import Crossover, Descent, Gradient, Penalties, Perturbation, TabuAttributes
 from engine.problem import Problem
 from engine.result import Outcome, Result
 
@@ -16,11 +17,11 @@ EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 
 
 class OptimisationProblem(Problem):
-    """Makes landscapes, and translates between their saved solutions and costs and the caller's."""
+    """Makes landscapes and their operators, and translates between their saved solutions and costs and the caller's."""
 
     interface = "Landscape"
     maximises = False
-    continuous = False  # Every variable is real, so its landscape has bounds and a gradient.
+    continuous = False  # Every variable is real, so it has a `gradient`.
     mutation_rate = 0.5  # What suits its crossover.
     initial: bytes | None = None  # The caller's warm start, once prepared.
     infeasible_cost = math.inf  # A solution that costs this much has paid for something that is forbidden.
@@ -28,6 +29,28 @@ class OptimisationProblem(Problem):
 
     def landscape(self, budget: "Budget", rng: "Random") -> "Landscape":
         raise NotImplementedError
+
+    # The operators of a landscape that this problem made. See operators.py.
+
+    def tabu_attributes(self, landscape: Any) -> TabuAttributes:
+        raise NotImplementedError
+
+    def crossover(self, landscape: Any) -> Crossover:
+        raise NotImplementedError
+
+    def descent(self, landscape: Any) -> Descent | None:
+        return None
+
+    def perturbation(self, landscape: Any) -> Perturbation:
+        return Perturbation(landscape)
+
+    def gradient(self, landscape: Any) -> Gradient:
+        raise NotImplementedError
+
+    def penalties(self, landscape: Any) -> Penalties:
+        return Penalties()
+
+    # Solutions and costs, as the caller has them
 
     def check_solution(self, solution: Any) -> None:
         """Raise `Invalid` unless a caller's solution will do as a warm start. The problem is not yet prepared."""
@@ -56,10 +79,6 @@ class OptimisationProblem(Problem):
     def objective_of(self, cost: float) -> float:
         objective = -cost if self.maximises else cost
         return int(objective) if objective.is_integer() and abs(objective) <= EXACT_INTEGERS else objective
-
-    def warnings_about(self, solution: Any) -> list[str]:
-        """Say what the caller should know before using this solution."""
-        return []
 
     def unanswered(self) -> Result:
         return Result(Outcome.UNKNOWN, {"solution": None, "objective": None, "bound": None}, {"history": []})

@@ -1,4 +1,4 @@
-"""Turns a method, which only moves a `Search` about, into an algorithm with warm starts, targets and threads."""
+"""Turns a method, which drives a `LandscapeSearch`, into an algorithm with warm starts, targets and threads."""
 
 import math
 from collections.abc import Callable
@@ -6,11 +6,11 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.optimisation.problem import OptimisationProblem
-from engine.optimisation.search import Incumbent, Search
+from engine.optimisation.search import Incumbent, LandscapeSearch
 from engine.result import Outcome, Result
 from engine.rng import Random
 
-Method = Callable[..., None]  # Takes a `Search` and its own parameters.
+Method = Callable[..., None]  # Takes a `LandscapeSearch` and its own parameters.
 
 
 def local_search(method: Method) -> Callable[..., Result]:
@@ -30,23 +30,23 @@ def _algorithm(method: Method, *, threaded: bool) -> Callable[..., Result]:
         if problem.proven_infeasible:
             return Result(Outcome.INFEASIBLE, problem.unanswered().answer, {"history": []})
         target_cost = -math.inf if target is None else problem.cost_of(target)
-        best = Incumbent(target_cost, problem.infeasible_cost)
+        incumbent = Incumbent(target_cost, problem.infeasible_cost)
         generators = [rng.split() for _ in range(budget.threads)]
-        searches: list[Search] = []
+        searches: list[LandscapeSearch] = []
 
         def work(share: Budget, thread: int) -> None:
             try:
-                search = Search(problem, share, generators[thread], best, problem.initial)
+                search = LandscapeSearch(problem, share, generators[thread], incumbent, problem.initial)
                 searches.append(search)
                 if not share.ended():
                     method(search, **params)
-                search.keep()
+                search.update_incumbent()
             except MemoryError:
                 if thread == 0:  # The others only help.
                     share.end_because("memory")
 
         def report() -> Result:
-            return _result(problem, best, restarts=sum(search.restarts for search in searches))
+            return _result(problem, incumbent, restarts=sum(search.restarts for search in searches))
 
         budget.watch(report)
         if threaded:
@@ -58,17 +58,17 @@ def _algorithm(method: Method, *, threaded: bool) -> Callable[..., Result]:
     return run
 
 
-def _result(problem: OptimisationProblem, best: Incumbent, restarts: int) -> Result:
-    solution, history = best.read()
+def _result(problem: OptimisationProblem, incumbent: Incumbent, restarts: int) -> Result:
+    solution, history = incumbent.read()
     if not history:
-        outcome = Outcome.INFEASIBLE if best.bound >= problem.infeasible_cost else Outcome.UNKNOWN
+        outcome = Outcome.INFEASIBLE if incumbent.bound >= problem.infeasible_cost else Outcome.UNKNOWN
         return Result(outcome, problem.unanswered().answer, {"history": []})
     cost = history[-1][1]
     answer = {
         "solution": problem.decode(solution),
         "objective": problem.objective_of(cost),
-        "bound": problem.objective_of(min(best.bound, cost)) if math.isfinite(best.bound) else None,
+        "bound": problem.objective_of(min(incumbent.bound, cost)) if math.isfinite(incumbent.bound) else None,
     }
     stats = {"history": [[round(ms, 3), problem.objective_of(cost)] for ms, cost in history], "restarts": restarts}
-    outcome = Outcome.OPTIMAL if cost <= best.bound else Outcome.FEASIBLE
-    return Result(outcome, answer, stats, problem.warnings_about(answer["solution"]))
+    outcome = Outcome.OPTIMAL if cost <= incumbent.bound else Outcome.FEASIBLE
+    return Result(outcome, answer, stats)

@@ -1,4 +1,4 @@
-"""What every method shares: the best solution so far, and one thread's way of adding to it."""
+"""What every method shares: the incumbent, which is the best solution so far, and the state of one thread."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, atomic_replace, atomic_write, memcpy
     from engine.optimisation.landscape import Landscape
+    from engine.optimisation.operators import Penalties, Perturbation
     from engine.rng import Random
 
     HISTORY_POINTS: cython.int
@@ -21,6 +22,7 @@ else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, atomic_replace, atomic_write, memcpy
     from cython.cimports.engine.optimisation.landscape import Landscape
+    from cython.cimports.engine.optimisation.operators import Penalties, Perturbation
     from cython.cimports.engine.rng import Random
 
 # Set aside for each variable, to check and write out the answer.
@@ -54,14 +56,14 @@ class Incumbent:
             self.record(ms)
         self.unlock()
 
-    def recall(self, landscape: Landscape) -> cython.bint:
-        """Put a landscape at the best solution, if there is one. Loading may publish, so it happens unlocked."""
-        if self.points == 0:
+    def restore(self, landscape: Landscape, buffer: Block) -> cython.bint:
+        """Put a landscape at the best solution, if there is one. Loading may publish, so it loads an unlocked copy."""
+        if self.points == 0 or not buffer.grow(max(1, landscape.solution_bytes)):
             return False
         self.lock()
-        memcpy(landscape.marked.data, self.solution.data, landscape.solution_bytes)
+        memcpy(buffer.data, self.solution.data, landscape.solution_bytes)
         self.unlock()
-        landscape.load(landscape.marked.data)
+        landscape.load(buffer.data)
         return True
 
     def record(self, ms: cython.double) -> cython.void:
@@ -100,16 +102,18 @@ class Incumbent:
 
 @cython.final
 @cython.cclass
-class Search:
+class LandscapeSearch:
     """One thread's landscape, budget and generator, placed at a first solution."""
 
-    def __init__(self, problem: Any, budget: Budget, rng: Random, best: Incumbent, initial: bytes | None) -> None:
+    def __init__(self, problem: Any, budget: Budget, rng: Random, incumbent: Incumbent, initial: bytes | None) -> None:
         self.problem = problem
         self.landscape: Landscape = problem.landscape(budget, rng)
+        self.penalties: Penalties = problem.penalties(self.landscape)
+        self.buffer = Block(budget)
         self.budget = budget
         self.rng = rng
-        self.best = best
-        self.next_keep = self.restarts = 0
+        self.incumbent = incumbent
+        self.next_update = self.restarts = 0
         set_aside: cython.double = min(self.landscape.size * WRAP_UP_MS, budget.max_ms / 2)
         budget.max_ms -= set_aside
         if initial is None:
@@ -117,32 +121,32 @@ class Search:
                 self.landscape.construct()
         else:
             self.landscape.load(cython.cast(cython.p_char, initial))
-        self.keep()
+        self.update_incumbent()
 
-    def keep(self) -> cython.void:
-        """Keep the current solution if it is the best so far, judged by a cost that is worked out afresh."""
+    def update_incumbent(self) -> cython.void:
+        """Make the current solution the incumbent if it is better, by a cost that is worked out afresh."""
         self.landscape.recompute()
         size = self.landscape.size
-        self.next_keep = self.budget.nodes + size * min(size, 512) // 256  # Nearly at once, unless it is large.
-        if self.landscape.feasible and self.landscape.cost < self.best.cost:
-            self.best.offer(self.landscape, self.budget.elapsed_ms())
-            if self.best.cost <= self.best.target:
+        self.next_update = self.budget.nodes + size * min(size, 512) // 256  # Nearly at once, unless it is large.
+        if self.landscape.feasible and self.landscape.cost < self.incumbent.cost:
+            self.incumbent.offer(self.landscape, self.budget.elapsed_ms())
+            if self.incumbent.cost <= self.incumbent.target:
                 self.budget.end(TARGET_REACHED)
 
-    def notice(self) -> cython.void:
-        """Like `keep`, for inner loops: a large solution that improves at every step is copied only now and then."""
+    def update_incumbent_if_due(self) -> cython.void:
+        """The same for inner loops: a large solution that improves at every step is copied only now and then."""
         cost = self.landscape.cost
-        if cost < self.best.cost and self.landscape.feasible:
-            due: cython.bint = self.budget.nodes >= self.next_keep
-            if cost <= self.best.target or (due and cost + self.landscape.tolerance() < self.best.cost):
-                self.keep()
+        if cost < self.incumbent.cost and self.landscape.feasible:
+            due: cython.bint = self.budget.nodes >= self.next_update
+            if cost <= self.incumbent.target or (due and cost + self.landscape.tolerance() < self.incumbent.cost):
+                self.update_incumbent()
 
-    def take(self, move: cython.pointer[cython.const[Move]]) -> cython.void:
+    def make_move(self, move: cython.pointer[cython.const[Move]]) -> cython.void:
         self.landscape.apply(move)
-        self.notice()
+        self.update_incumbent_if_due()
 
-    def step(self) -> cython.bint:
-        """Count one turn of a method's main loop, which is what `depth` limits. Return false if the search is over."""
+    def next_iteration(self) -> cython.bint:
+        """Count one iteration of a method's main loop, which `depth` limits. Return false if the search is over."""
         if self.budget.depth < self.budget.max_depth:
             self.budget.depth += not self.budget.ended()
         elif self.budget.max_depth < NO_DEPTH_LIMIT:
@@ -151,27 +155,27 @@ class Search:
 
     def restart(self) -> cython.bint:
         """End a round and start afresh. Return false if the search is over."""
-        self.keep()
-        if not (self.budget.spend() and self.budget.alive() and self.step()):
+        self.update_incumbent()
+        if not (self.budget.spend() and self.budget.alive() and self.next_iteration()):
             return False
         self.restarts += 1
-        self.landscape.review()
+        self.penalties.adapt()
         self.landscape.construct()
-        self.notice()
+        self.update_incumbent_if_due()
         return True
 
-    def restart_near_best(self, kicks: cython.int) -> cython.bint:
+    def restart_near_best(self, perturbation: Perturbation, kicks: cython.int) -> cython.bint:
         """Like `restart`, but some kicks away from the best solution, if there is one."""
-        self.keep()
-        if self.best.points == 0:
+        self.update_incumbent()
+        if self.incumbent.points == 0:
             return self.restart()
-        if not (self.budget.spend() and self.budget.alive() and self.step()):
+        if not (self.budget.spend() and self.budget.alive() and self.next_iteration()):
             return False
         self.restarts += 1
-        self.landscape.review()
-        self.best.recall(self.landscape)
+        self.penalties.adapt()
+        self.incumbent.restore(self.landscape, self.buffer)
         for _ in range(kicks):
-            self.landscape.kick()
+            perturbation.kick()
         return not self.budget.ended()
 
     def fraction_used(self) -> cython.double:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, within
-from engine.optimisation.domains.facility_location import FacilityProblem
+from engine.optimisation.domains.facility_location.problem import FacilityProblem
 from engine.optimisation.domains.knapsack.problem import KnapsackProblem
-from engine.optimisation.domains.quadratic_assignment import AssignmentProblem
+from engine.optimisation.domains.quadratic_assignment.problem import QuadraticAssignmentProblem
 from engine.optimisation.problem import OptimisationProblem
 from schemas import base, values
 from schemas.optimisation import fields as shared
@@ -55,7 +55,7 @@ class KnapsackSchema(WholeProblemSchema):
         return KnapsackProblem(fields["values"], fields["weights"], fields["capacity"])
 
 
-class AssignmentSchema(WholeProblemSchema):
+class QuadraticAssignmentSchema(WholeProblemSchema):
     """Give each facility i a place p[i] of its own, minimising the sum of flows[i][j] · distances[p[i]][p[j]]."""
 
     kind = "quadratic_assignment"
@@ -70,7 +70,7 @@ class AssignmentSchema(WholeProblemSchema):
         required=True,
     )
 
-    def build(self, fields: dict[str, Any]) -> AssignmentProblem:
+    def build(self, fields: dict[str, Any]) -> QuadraticAssignmentProblem:
         _check_length(fields, "distances", "flows")
         with within("flows"):
             flows = values.table(fields["flows"])
@@ -80,7 +80,7 @@ class AssignmentSchema(WholeProblemSchema):
             for place in np.argwhere((flows != 0) & (flows < SMALLEST_AMOUNT))[:1].tolist():
                 raise Invalid(f"Must be 0, or at least {SMALLEST_AMOUNT:g}, when a distance is null.", "flows", *place)
         _check_exact_products(fields, np.abs(flows), np.abs(np.nan_to_num(distances)))
-        return AssignmentProblem(flows, distances)
+        return QuadraticAssignmentProblem(flows, distances)
 
 
 def _check_exact_products(fields: dict[str, Any], flows: NDArray[np.float64], distances: NDArray[np.float64]) -> None:

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 from engine.errors import Invalid, Place, quote, within
-from engine.optimisation.domains.described.model import Decision, Model
+from engine.optimisation.domains.described.model import DecisionVariable, ObjectiveModel
 from engine.optimisation.domains.described.problem import DescribedProblem
 from engine.prepared import PREPARED
 from engine.rules.checker.scope import Scope
@@ -24,14 +24,14 @@ LONG_TEXT = 2_000  # Only text this long can be too much to compile, so only it 
 CONSTANT = {"type": ["number", "string"]}
 
 
-class VariableSchema(base.Schema):
+class DecisionVariableSchema(base.Schema):
     kind = base.choice("What its values are.", ("integer", "real", "boolean", "permutation"), default="integer")
     min = base.Field("The lowest value of an integer or a real. May be an expression over constants.", CONSTANT)
     max = base.Field("The highest value.", CONSTANT)
     size = base.Field("Makes it an array. A permutation is of 0 … size - 1.", CONSTANT)
 
 
-VARIABLE = VariableSchema()
+VARIABLE = DecisionVariableSchema()
 
 
 class ObjectiveSchema(ProblemSchema):
@@ -58,15 +58,15 @@ class ObjectiveSchema(ProblemSchema):
         "Conditions that a solution must satisfy.", base.array_of(rules.EXPRESSION), values.sequence, default=list
     )
 
-    def build(self, fields: dict[str, Any]) -> Model:
+    def build(self, fields: dict[str, Any]) -> ObjectiveModel:
         digest = hashlib.sha256(repr(fields).encode(errors="replace")).digest()
         return PREPARED.get(("objective", digest), lambda: _read_model(fields))
 
-    def pose(self, built: Model, query: dict[str, Any]) -> DescribedProblem:
+    def pose(self, built: ObjectiveModel, query: dict[str, Any]) -> DescribedProblem:
         return DescribedProblem(built)
 
 
-def _read_model(fields: dict[str, Any]) -> Model:
+def _read_model(fields: dict[str, Any]) -> ObjectiveModel:
     sense = base.one_of(fields, "minimize", "maximize")
     if not fields["variables"]:
         raise Invalid('Name at least one variable, as in {"x": {"min": 0, "max": 9}}.', "variables")
@@ -84,7 +84,7 @@ def _read_model(fields: dict[str, Any]) -> Model:
     objective = scaler.expression(scope.expression(fields[sense], (sense,)))
     conditions = [scope.expression(text, ("subject_to", index)) for index, text in enumerate(fields["subject_to"])]
 
-    model = Model(
+    model = ObjectiveModel(
         tuple(decisions), objective, sense == "maximize", tuple(map(scaler.nearest, conditions)), scope.nbytes
     )
     if len(repr([fields["functions"], fields[sense], fields["subject_to"]])) > LONG_TEXT:
@@ -92,7 +92,7 @@ def _read_model(fields: dict[str, Any]) -> Model:
     return model
 
 
-def _read_decision(scope: Scope, name: str, document: Any, place: Place) -> Decision:
+def _read_decision(scope: Scope, name: str, document: Any, place: Place) -> DecisionVariable:
     with within(*place):
         fields = VARIABLE.check(document)
     kind = fields["kind"]
@@ -112,7 +112,7 @@ def _read_decision(scope: Scope, name: str, document: Any, place: Place) -> Deci
         lowest, highest = 0, size - 1 if size and kind == "permutation" else 1
 
     variable = Variable(name, Kind.REAL if kind == "real" else Kind.INTEGER, shape=() if size is None else (size,))
-    return Decision(scope.declare(variable, place), kind, lowest, highest)
+    return DecisionVariable(scope.declare(variable, place), kind, lowest, highest)
 
 
 def _read_bound(scope: Scope, fields: dict[str, Any], bound: str, place: Place) -> float:

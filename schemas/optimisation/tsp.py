@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, within
 from engine.optimisation.domains.tsp.legs import Legs
-from engine.optimisation.domains.tsp.problem import Atlas, TourProblem
+from engine.optimisation.domains.tsp.problem import TourInstance, TourProblem
 from schemas import base, values
 from schemas.optimisation import fields as shared
 from schemas.optimisation.tsplib import read_tsplib
@@ -44,7 +44,7 @@ class TourSchema(ProblemSchema):
     closed = base.boolean("Whether the tour returns to its start.", default=True)
     end = base.integer("The last city of an open tour. Default: whichever is best.", 0)
 
-    def build(self, fields: dict[str, Any]) -> Atlas:
+    def build(self, fields: dict[str, Any]) -> TourInstance:
         source = base.one_of(fields, "points", "matrix", "tsplib")
         if source != "points" and "metric" in fields:
             raise Invalid(f"A metric goes with points; {source} has its own distances.", "metric")
@@ -53,12 +53,12 @@ class TourSchema(ProblemSchema):
             if source == "tsplib":
                 return read_tsplib(data, closed)
             if source == "matrix":
-                return Atlas("matrix", data.lengths, closed, data)
+                return TourInstance("matrix", data.lengths, closed, data)
             if metric == "haversine":
                 _check_degrees(data)
-        return Atlas(metric, data, closed)
+        return TourInstance(metric, data, closed)
 
-    def pose(self, built: Atlas, query: dict[str, Any]) -> TourProblem:
+    def pose(self, built: TourInstance, query: dict[str, Any]) -> TourProblem:
         count, start = len(built.data), query.get("start", 0)
         for name, city in query.items():
             if city >= count:

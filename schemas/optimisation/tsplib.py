@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, suggest
 from engine.optimisation.domains.tsp.legs import TOO_LONG, Legs
-from engine.optimisation.domains.tsp.problem import Atlas
+from engine.optimisation.domains.tsp.problem import TourInstance
 from schemas.optimisation.fields import MOST_POINTS
 from schemas.values import EXACT_INTEGERS, LARGEST_NUMBER
 
@@ -51,7 +51,7 @@ KEYWORD_LINE = re.compile(r"([A-Za-z_]+)\s*:?\s*(.*)")
 
 
 @dataclass
-class Entry:
+class TsplibEntry:
     """A keyword's line, and for a section the lines of numbers below it, each with its line number."""
 
     line: int
@@ -66,7 +66,7 @@ class Entry:
         return Invalid(f"Line {self.line}: {detail}")
 
 
-def read_tsplib(text: str, closed: bool) -> Atlas:
+def read_tsplib(text: str, closed: bool) -> TourInstance:
     entries, warnings = _split(text)
     if (kind := entries.get("TYPE")) and kind.word not in ("TSP", "ATSP"):
         raise kind.refuse(f"TYPE must be TSP or ATSP, not {quote(kind.value)}.")
@@ -75,7 +75,7 @@ def read_tsplib(text: str, closed: bool) -> Atlas:
         raise dimension.refuse(f"DIMENSION must be from 1 to {MOST_POINTS:,}, not {quote(dimension.value)}.")
     count = int(dimension.word)
 
-    fixed = entries.get("FIXED_EDGES_SECTION", Entry(0, ""))
+    fixed = entries.get("FIXED_EDGES_SECTION", TsplibEntry(0, ""))
     if (edges := _read_edges(fixed, count)) and not closed:
         raise fixed.refuse('Fixed edges go with a closed tour. Leave out either this section or "closed": false.')
     weights = _require(entries, "EDGE_WEIGHT_TYPE")
@@ -86,7 +86,7 @@ def read_tsplib(text: str, closed: bool) -> Atlas:
             _leave_only(matrix, edges)
             edges = []
         legs = Legs(matrix, lambda: _as_written(section, matrix))
-        return Atlas("matrix", legs.lengths, closed, legs, _undirected(fixed, edges, count), tuple(warnings))
+        return TourInstance("matrix", legs.lengths, closed, legs, _undirected(fixed, edges, count), tuple(warnings))
 
     if weights.word not in METRICS:
         hint = suggest(weights.word, [*METRICS, "EXPLICIT"])
@@ -103,13 +103,13 @@ def read_tsplib(text: str, closed: bool) -> Atlas:
         )
     if edges and kind and kind.word == "ATSP":
         raise fixed.refuse("The fixed edges of an ATSP have a direction, which needs EXPLICIT distances.")
-    return Atlas(metric, points, closed, None, _undirected(fixed, edges, count), tuple(warnings))
+    return TourInstance(metric, points, closed, None, _undirected(fixed, edges, count), tuple(warnings))
 
 
-def _split(text: str) -> tuple[dict[str, Entry], list[str]]:
+def _split(text: str) -> tuple[dict[str, TsplibEntry], list[str]]:
     """Return each keyword's entry, and any warnings."""
-    entries: dict[str, Entry] = {}
-    section: Entry | None = None
+    entries: dict[str, TsplibEntry] = {}
+    section: TsplibEntry | None = None
     lines = enumerate(map(str.strip, text.removeprefix("\ufeff").splitlines()), start=1)
     for number, line in lines:
         if not (match := KEYWORD_LINE.fullmatch(line)):
@@ -118,7 +118,7 @@ def _split(text: str) -> tuple[dict[str, Entry], list[str]]:
             if line and section:
                 section.rows.append((number, line))
             continue
-        keyword, entry = match[1].upper(), Entry(number, match[2])
+        keyword, entry = match[1].upper(), TsplibEntry(number, match[2])
         if keyword == "EOF":
             break
         if keyword not in HEADERS + SECTIONS:
@@ -135,13 +135,13 @@ def _split(text: str) -> tuple[dict[str, Entry], list[str]]:
     return entries, []
 
 
-def _require(entries: dict[str, Entry], keyword: str) -> Entry:
+def _require(entries: dict[str, TsplibEntry], keyword: str) -> TsplibEntry:
     if keyword not in entries:
         raise Invalid(f"This TSPLIB file has no {keyword}. Send the whole text of a .tsp or .atsp file.")
     return entries[keyword]
 
 
-def _read_numbers(section: Entry) -> NDArray[np.float64]:
+def _read_numbers(section: TsplibEntry) -> NDArray[np.float64]:
     """Read a section as one stream of numbers, going line by line only to find the place of a mistake."""
     if (numbers := _parse(" ".join(row for _, row in section.rows))) is not None:
         return numbers
@@ -158,7 +158,7 @@ def _parse(text: str) -> NDArray[np.float64] | None:
     return numbers if (np.abs(numbers) <= LARGEST_NUMBER).all() else None
 
 
-def _read_coordinates(section: Entry, count: int, axes: int) -> NDArray[np.float64]:
+def _read_coordinates(section: TsplibEntry, count: int, axes: int) -> NDArray[np.float64]:
     for line, row in section.rows:
         if len(row.split()) != 1 + axes:
             raise Invalid(f"Line {line}: Expected a city's number and {axes} coordinates, not {quote(row)}.")
@@ -173,7 +173,7 @@ def _read_coordinates(section: Entry, count: int, axes: int) -> NDArray[np.float
     return table[np.argsort(table[:, 0]), 1:]
 
 
-def _read_matrix(section: Entry, layout: Entry, count: int) -> NDArray[np.float64]:
+def _read_matrix(section: TsplibEntry, layout: TsplibEntry, count: int) -> NDArray[np.float64]:
     if layout.word != "FULL_MATRIX" and layout.word not in TRIANGLES:
         hint = suggest(layout.word, ["FULL_MATRIX", *TRIANGLES])
         raise layout.refuse(f"There is no EDGE_WEIGHT_FORMAT {quote(layout.value)}. {hint}")
@@ -196,13 +196,13 @@ def _read_matrix(section: Entry, layout: Entry, count: int) -> NDArray[np.float6
     return matrix
 
 
-def _as_written(section: Entry, matrix: NDArray[np.float64]) -> set[float]:
+def _as_written(section: TsplibEntry, matrix: NDArray[np.float64]) -> set[float]:
     """Return the numbers of a section that are still in its matrix, with integers exact."""
     words, kept = {word for _, row in section.rows for word in row.split()}, set(np.unique(matrix).tolist())
     return {int(word.lstrip("0") or 0) if word.isdecimal() else float(word) for word in words if float(word) in kept}
 
 
-def _read_edges(section: Entry, count: int) -> list[tuple[int, int]]:
+def _read_edges(section: TsplibEntry, count: int) -> list[tuple[int, int]]:
     """Read pairs of cities, up to a closing -1, and number the cities from 0."""
     numbers = _read_numbers(section).tolist()
     if numbers[-1:] == [-1]:
@@ -228,7 +228,7 @@ def _leave_only(matrix: NDArray[np.float64], edges: list[tuple[int, int]]) -> No
     np.fill_diagonal(matrix, 0)
 
 
-def _undirected(section: Entry, edges: list[tuple[int, int]], count: int) -> list[tuple[int, int]]:
+def _undirected(section: TsplibEntry, edges: list[tuple[int, int]], count: int) -> list[tuple[int, int]]:
     """Return the distinct edges, once it is known that they form paths or one whole tour."""
     edges = sorted({(min(edge), max(edge)) for edge in edges})
     for city, degree in Counter(city for edge in edges for city in edge).most_common(1):

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, fabs, isfinite, memcpy, sqrt
     from engine.optimisation.landscape import Landscape
-    from engine.optimisation.search import Search
+    from engine.optimisation.operators import Gradient, Perturbation
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, fabs, isfinite, memcpy, sqrt
     from cython.cimports.engine.optimisation.landscape import Landscape
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.operators import Gradient, Perturbation
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 SUFFICIENT_DECREASE = cython.declare(cython.const[cython.double], 1e-4)  # Armijo's constant.
 MOST_HALVINGS = cython.declare(cython.const[cython.int], 50)
@@ -30,21 +32,23 @@ MOST_DAMPINGS = cython.declare(cython.const[cython.int], 40)
 
 
 @local_search
-def gradient_descent(search: Search, empirical: bool) -> None:
+def gradient_descent(search: LandscapeSearch, empirical: bool) -> None:
     GradientDescent(search, empirical).run()
 
 
 @local_search
-def newton(search: Search) -> None:
+def newton(search: LandscapeSearch) -> None:
     Newton(search).run()
 
 
 @cython.cclass
-class Descent:
+class ProjectedDescent:
     """Steps from `point` along a `direction` that a subclass chooses, projected onto the bounds."""
 
-    search: Search
+    search: LandscapeSearch
     landscape: Landscape
+    gradient: Gradient
+    perturbation: Perturbation
     size: cython.int
     empirical: cython.bint
     blocks: list[Block]
@@ -55,9 +59,11 @@ class Descent:
     cost: cython.double
     memory: cython.int  # A step must beat the worst of this many recent costs.
 
-    def __init__(self, search: Search, empirical: bool, memory: int) -> None:
+    def __init__(self, search: LandscapeSearch, empirical: bool, memory: int) -> None:
         self.search = search
         self.landscape = search.landscape
+        self.gradient = search.problem.gradient(search.landscape)
+        self.perturbation = search.problem.perturbation(search.landscape)
         self.size = search.landscape.size
         self.empirical = empirical
         self.memory = memory
@@ -76,7 +82,8 @@ class Descent:
         with cython.nogil:
             while True:
                 self.descend_in_stages()
-                if not (self.search.restart() if self.search.restarts % 2 else self.search.restart_near_best(1)):
+                afresh: cython.bint = self.search.restarts % 2
+                if not (self.search.restart() if afresh else self.search.restart_near_best(self.perturbation, 1)):
                     break
 
     @cython.cfunc
@@ -91,10 +98,10 @@ class Descent:
     def descend_in_stages(self) -> cython.void:
         again: cython.bint = True
         while again and not self.search.budget.ended():
-            self.landscape.soften()
+            self.search.penalties.begin_smooth_stage()
             self.descend()
-            again = self.landscape.harden()
-            self.search.keep()
+            again = self.search.penalties.end_smooth_stage()
+            self.search.update_incumbent()
 
     @cython.cfunc
     @cython.nogil
@@ -108,11 +115,11 @@ class Descent:
             recent[slot] = self.cost
         steps: cython.longlong = 0
         stale: cython.int = 0
-        while stale < PATIENCE and self.search.step() and self.measure_slope(self.point, self.slope):
-            ceiling = self.cost
+        while stale < PATIENCE and self.search.next_iteration() and self.measure_slope(self.point, self.slope):
+            reference = self.cost
             for slot in range(self.memory):
-                ceiling = max(ceiling, recent[slot])
-            if not (self.choose_direction(steps == 0) and self.line_search(ceiling)):
+                reference = max(reference, recent[slot])
+            if not (self.choose_direction(steps == 0) and self.line_search(reference)):
                 break
             recent[steps % self.memory] = self.cost
             steps += 1
@@ -124,19 +131,19 @@ class Descent:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def line_search(self, ceiling: cython.double) -> cython.bint:
-        """Halve the step until the cost falls enough below `ceiling` (Armijo's rule), and go there."""
+    def line_search(self, reference: cython.double) -> cython.bint:
+        """Halve the step until the cost falls enough below `reference` (Armijo's rule), and go there."""
         length: cython.double = 1
         for _ in range(MOST_HALVINGS):
-            promised: cython.double = 0
+            predicted: cython.double = 0
             moved: cython.bint = False
             for i in range(self.size):
                 self.trial[i] = self.clip(i, self.point[i] + length * self.direction[i])
-                promised += self.slope[i] * (self.trial[i] - self.point[i])
+                predicted += self.slope[i] * (self.trial[i] - self.point[i])
                 moved |= self.trial[i] != self.point[i]
-            if not (moved and isfinite(promised) and self.visit(self.trial)):
+            if not (moved and isfinite(predicted) and self.evaluate(self.trial)):
                 return False
-            if self.landscape.cost < ceiling + SUFFICIENT_DECREASE * min(promised, 0):
+            if self.landscape.cost < reference + SUFFICIENT_DECREASE * min(predicted, 0):
                 memcpy(self.point, self.trial, self.size * cython.sizeof(cython.double))
                 self.cost = self.landscape.cost
                 return True
@@ -149,16 +156,16 @@ class Descent:
     def measure_slope(self, point: cython.p_double, slope: cython.p_double) -> cython.bint:
         """Write the gradient at `point`, where the landscape is. Return false if the budget ran out."""
         if not self.empirical:
-            self.landscape.gradient(slope)
+            self.gradient.compute(slope)
             return self.search.budget.spend()
         for i in range(self.size):
             centre = point[i]
             probe = self.probe(i, centre, GRADIENT_PROBE)
             point[i] = above = self.clip(i, centre + probe)
-            alive = self.visit(point)
+            alive = self.evaluate(point)
             rise = self.landscape.cost
             point[i] = below = self.clip(i, centre - probe)
-            alive = alive and self.visit(point)
+            alive = alive and self.evaluate(point)
             point[i] = centre
             if not alive:
                 return False
@@ -168,25 +175,25 @@ class Descent:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def visit(self, point: cython.p_double) -> cython.bint:
+    def evaluate(self, point: cython.p_double) -> cython.bint:
         if not self.search.budget.spend():
             return False
         self.landscape.load(point)
-        if self.landscape.cost < self.search.best.cost:
-            self.search.keep()
+        if self.landscape.cost < self.search.incumbent.cost:
+            self.search.update_incumbent()
         return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def clip(self, i: cython.int, value: cython.double) -> cython.double:
-        return min(max(value, self.landscape.lower[i]), self.landscape.upper[i])
+        return min(max(value, self.gradient.lower[i]), self.gradient.upper[i])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def span(self, i: cython.int) -> cython.double:
-        return self.landscape.upper[i] - self.landscape.lower[i]
+        return self.gradient.upper[i] - self.gradient.lower[i]
 
     @cython.cfunc
     @cython.nogil
@@ -198,27 +205,27 @@ class Descent:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_held(self, i: cython.int) -> cython.bint:
-        """Say whether the slope presses a variable against one of its bounds."""
-        return (self.point[i] <= self.landscape.lower[i] and self.slope[i] >= 0) or (
-            self.point[i] >= self.landscape.upper[i] and self.slope[i] <= 0
+    def is_at_active_bound(self, i: cython.int) -> cython.bint:
+        """Say whether a variable is at a bound, and the slope points beyond it."""
+        return (self.point[i] <= self.gradient.lower[i] and self.slope[i] >= 0) or (
+            self.point[i] >= self.gradient.upper[i] and self.slope[i] <= 0
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def bold_rate(self) -> cython.double:
+    def first_rate(self) -> cython.double:
         """Return the multiple of the slope that moves some free variable by a tenth of its range; 0 on the flat."""
         rate: cython.double = INFINITY
         for i in range(self.size):
-            if self.slope[i] != 0 and not self.is_held(i):
+            if self.slope[i] != 0 and not self.is_at_active_bound(i):
                 rate = min(rate, 0.1 * self.span(i) / fabs(self.slope[i]))
         return rate if rate < INFINITY else 0
 
 
 @cython.final
 @cython.cclass
-class GradientDescent(Descent):
+class GradientDescent(ProjectedDescent):
     """Birgin, Martínez and Raydan (2000): the rate is Barzilai and Borwein's, from the curvature along the last step.
 
     That rate crosses a narrow valley fast only if the cost may rise for a few steps, hence the longer `memory`.
@@ -227,7 +234,7 @@ class GradientDescent(Descent):
     last_point: cython.p_double
     last_slope: cython.p_double
 
-    def __init__(self, search: Search, empirical: bool) -> None:
+    def __init__(self, search: LandscapeSearch, empirical: bool) -> None:
         super().__init__(search, empirical, memory=RECENT)
         self.last_point, self.last_slope = self.vector(self.size), self.vector(self.size)
 
@@ -242,7 +249,7 @@ class GradientDescent(Descent):
             distance += step * step
             curvature += step * (self.slope[i] - self.last_slope[i])
             self.last_point[i], self.last_slope[i] = self.point[i], self.slope[i]
-        rate = distance / curvature if curvature > 0 and not first else self.bold_rate()
+        rate = distance / curvature if curvature > 0 and not first else self.first_rate()
         for i in range(self.size):
             self.direction[i] = self.clip(i, self.point[i] - rate * self.slope[i]) - self.point[i]
         return True
@@ -250,8 +257,8 @@ class GradientDescent(Descent):
 
 @cython.final
 @cython.cclass
-class Newton(Descent):
-    """Bertsekas (1982): solves H d = -g for the variables that no bound holds. H is the change in the gradient.
+class Newton(ProjectedDescent):
+    """Bertsekas (1982): solves H d = -g for the variables whose bounds are not active. H is the change in the gradient.
 
     Where H is not positive definite a multiple of the identity is added, which turns the step towards the gradient's.
     """
@@ -260,7 +267,7 @@ class Newton(Descent):
     pivots: cython.p_double
     nearby_slope: cython.p_double
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: LandscapeSearch) -> None:
         super().__init__(search, empirical=False, memory=1)
         self.hessian = self.vector(cython.cast(cython.size_t, self.size) * self.size)
         self.pivots, self.nearby_slope = self.vector(self.size), self.vector(self.size)
@@ -275,7 +282,7 @@ class Newton(Descent):
     @cython.nogil
     @cython.exceptval(check=False)
     def choose_direction(self, first: cython.bint) -> cython.bint:
-        rate = self.bold_rate()
+        rate = self.first_rate()
         if rate == 0 or not self.measure_hessian():
             return False
         damping: cython.double = 0
@@ -298,12 +305,14 @@ class Newton(Descent):
             if self.trial[i] - self.point[i] < probe / 2:
                 self.trial[i] = self.clip(i, self.point[i] - probe)
             probe = self.trial[i] - self.point[i]
-            free: cython.bint = probe != 0 and not self.is_held(i)
-            if free and not (self.visit(self.trial) and self.measure_slope(self.trial, self.nearby_slope)):
+            free: cython.bint = probe != 0 and not self.is_at_active_bound(i)
+            if free and not (self.evaluate(self.trial) and self.measure_slope(self.trial, self.nearby_slope)):
                 return False
             self.trial[i] = self.point[i]
             for j in range(i, self.size):
-                row[j] = (self.nearby_slope[j] - self.slope[j]) / probe if free and not self.is_held(j) else 0
+                row[j] = (
+                    (self.nearby_slope[j] - self.slope[j]) / probe if free and not self.is_at_active_bound(j) else 0
+                )
             if not free:
                 row[i] = 1
         return True
@@ -335,7 +344,7 @@ class Newton(Descent):
     @cython.exceptval(check=False)
     def solve(self) -> cython.void:
         for i in range(self.size):
-            rest: cython.double = 0 if self.is_held(i) else -self.slope[i]
+            rest: cython.double = 0 if self.is_at_active_bound(i) else -self.slope[i]
             for j in range(i):
                 rest -= self.row(i)[j] * self.direction[j]
             self.direction[i] = rest / self.pivots[i]

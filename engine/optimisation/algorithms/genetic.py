@@ -1,7 +1,7 @@
-"""A genetic algorithm with the crossover of its landscape. Holland (1975).
+"""A genetic algorithm with the crossover of its domain, and its descent if it has one. Holland (1975).
 
 Selection is Nagata and Kobayashi's (2013): the members stand in a random ring, each mates with the next, and the child
-replaces its first parent if it is no worse. No member can flood the population, so it stays varied for long.
+replaces its first parent if it is no worse. No member can take over the population, so diversity lasts.
 """
 
 from __future__ import annotations
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, pow
     from engine.optimisation.algorithms.population import Population
-    from engine.optimisation.landscape import Landscape
-    from engine.optimisation.search import Search
+    from engine.optimisation.operators import Crossover, Descent, random_walk
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, pow
     from cython.cimports.engine.optimisation.algorithms.population import Population
-    from cython.cimports.engine.optimisation.landscape import Landscape
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.operators import Crossover, Descent, random_walk
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 FIRST_POPULATION = cython.declare(cython.const[cython.int], 10)
 LARGEST_POPULATION = cython.declare(cython.const[cython.int], 1_000)
@@ -34,25 +34,27 @@ PATIENCE = cython.declare(cython.const[cython.int], 20)
 
 
 @local_search
-def genetic(search: Search, population: int | None, mutation_rate: float | None) -> None:
+def genetic(search: LandscapeSearch, population: int | None, mutation_rate: float | None) -> None:
     fitted: cython.bint = population is None
     count: cython.int = FIRST_POPULATION if population is None else population
     rate: cython.double = search.problem.mutation_rate if mutation_rate is None else mutation_rate
     members: Population = Population(search.landscape)
     ring: Block = Block(search.budget)
-    while not (members.hold(count) and ring.grow(count * cython.sizeof(cython.int))):
+    crossover: Crossover = search.problem.crossover(search.landscape)
+    descent: Descent = search.problem.descent(search.landscape)
+    while not (members.reserve(count) and ring.grow(count * cython.sizeof(cython.int))):
         if not fitted or count == 2:
             raise MemoryError
         count -= 1
     with cython.nogil:
         while True:
             began = search.fraction_used()
-            if found(search, search.landscape, members, count):
-                evolve(search, search.landscape, members, cython.cast(cython.p_int, ring.data), count, rate)
+            if initialise(search, descent, members, count):
+                evolve(search, crossover, descent, members, cython.cast(cython.p_int, ring.data), count, rate)
             if not search.restart():
                 break
             wanted = next_population(count, search.fraction_used() - began, 1 - search.fraction_used())
-            if fitted and members.hold(wanted) and ring.grow(wanted * cython.sizeof(cython.int)):
+            if fitted and members.reserve(wanted) and ring.grow(wanted * cython.sizeof(cython.int)):
                 count = wanted
 
 
@@ -69,16 +71,17 @@ def next_population(count: cython.int, spent: cython.double, left: cython.double
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def found(search: Search, landscape: Landscape, members: Population, count: cython.int) -> cython.bint:
+def initialise(search: LandscapeSearch, descent: Descent, members: Population, count: cython.int) -> cython.bint:
     """Fill the population with the current solution and fresh ones. Return false if the budget ran out."""
     for member in range(count):
         if not (search.budget.spend() and search.budget.alive()):
             return False
         if member:
-            landscape.construct()
-        landscape.descend(True)
-        search.keep()
-        members.store(member)
+            search.landscape.construct()
+        if descent is not None:
+            descent.descend(True, INFINITY)
+        search.update_incumbent()
+        members.save(member)
     return True
 
 
@@ -86,34 +89,36 @@ def found(search: Search, landscape: Landscape, members: Population, count: cyth
 @cython.nogil
 @cython.exceptval(check=False)
 def evolve(
-    search: Search,
-    landscape: Landscape,
+    search: LandscapeSearch,
+    crossover: Crossover,
+    descent: Descent,
     members: Population,
     ring: cython.p_int,
     count: cython.int,
     mutation_rate: cython.double,
 ) -> cython.void:
-    """Breed until the best member has long stood still, and the others have stopped catching up."""
+    """Breed until the best member has long not improved, and the others have converged."""
     for place in range(count):
         ring[place] = place
     lowest: cython.double = INFINITY
     stale: cython.double = 0
-    while stale < PATIENCE and search.step():
+    while stale < PATIENCE and search.next_iteration():
         search.rng.shuffle(ring, count)
         improved: cython.int = 0
         for place in range(count):
             if not (search.budget.spend() and search.budget.alive()):
                 return
             parent = ring[place]
-            members.visit(parent)
-            landscape.cross(members.solution(ring[(place + 1) % count]))
+            members.load(parent)
+            crossover.cross(members.solution(ring[(place + 1) % count]))
             if search.rng.uniform() < mutation_rate:
-                landscape.wander(1)
-            landscape.descend(False)
-            search.notice()
-            if landscape.cost <= members.cost(parent):
-                improved += landscape.cost + landscape.tolerance() < members.cost(parent)
-                members.store(parent)
-            if landscape.cost + landscape.tolerance() < lowest:
-                lowest, stale = landscape.cost, 0
+                random_walk(search.landscape, 1)
+            if descent is not None:
+                descent.descend(False, INFINITY)
+            search.update_incumbent_if_due()
+            if search.landscape.cost <= members.cost(parent):
+                improved += search.landscape.cost + search.landscape.tolerance() < members.cost(parent)
+                members.save(parent)
+            if search.landscape.cost + search.landscape.tolerance() < lowest:
+                lowest, stale = search.landscape.cost, 0
         stale += 0.1 if improved else 1

@@ -1,4 +1,4 @@
-from engine.optimisation.search cimport Search
+from engine.optimisation.search cimport LandscapeSearch
 
 
-cdef void settle(Search search) noexcept nogil
+cdef void climb_briefly(LandscapeSearch search) noexcept nogil

@@ -10,17 +10,17 @@ from engine.optimisation.runner import local_search
 
 if TYPE_CHECKING:
     from engine.optimisation.landscape import Landscape, Move
-    from engine.optimisation.search import Search
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.optimisation.landscape import Landscape, Move
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
-SETTLING_SWEEPS = cython.declare(cython.const[cython.int], 30)
+BRIEF_SCANS = cython.declare(cython.const[cython.int], 30)
 GOLDEN_SECTION = cython.declare(cython.const[cython.double], 0.6180339887)
 
 
 @local_search
-def hill_climbing(search: Search, restarts: int | None, sideways: int) -> None:
+def hill_climbing(search: LandscapeSearch, restarts: int | None, sideways: int) -> None:
     most_restarts: cython.longlong = -1 if restarts is None else restarts
     most_sideways: cython.int = sideways
     with cython.nogil:
@@ -30,24 +30,26 @@ def hill_climbing(search: Search, restarts: int | None, sideways: int) -> None:
                 break
 
 
-def settle(search: Search) -> cython.void:
-    """Climb as a part of another method, giving up on a slope that never ends, such as a narrow curved valley."""
+def climb_briefly(search: LandscapeSearch) -> cython.void:
+    """Climb as a part of another method, with a limit: in a narrow curved valley small gains never end."""
     climb(search, search.landscape, 0, False)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def climb(search: Search, landscape: Landscape, sideways: cython.int, to_the_top: cython.bint) -> cython.void:
-    """Go round the neighbourhood, taking every improving move, until a whole turn finds none."""
+def climb(
+    search: LandscapeSearch, landscape: Landscape, sideways: cython.int, to_local_optimum: cython.bint
+) -> cython.void:
+    """Go round the neighbourhood, taking every improving move, until a full scan finds none."""
     move = cython.declare(Move)
     count: cython.longlong = landscape.neighbourhood
     stride = scattering_stride(count)
     index: cython.longlong = search.rng.below(count)
-    give_up_at = search.budget.nodes + SETTLING_SWEEPS * count
+    give_up_at = search.budget.nodes + BRIEF_SCANS * count
     sideways_left = sideways
     untried = count
-    while untried and (to_the_top or search.budget.nodes < give_up_at) and search.budget.spend():
+    while untried and (to_local_optimum or search.budget.nodes < give_up_at) and search.budget.spend():
         untried -= 1
         index += stride - count if index + stride >= count else stride
         if not landscape.neighbour(index, cython.address(move)):
@@ -58,9 +60,9 @@ def climb(search: Search, landscape: Landscape, sideways: cython.int, to_the_top
             sideways_left -= 1
         else:
             continue
-        if to_the_top and not search.step():
+        if to_local_optimum and not search.next_iteration():
             return
-        search.take(cython.address(move))
+        search.make_move(cython.address(move))
         untried = count
 
 
@@ -68,7 +70,7 @@ def climb(search: Search, landscape: Landscape, sideways: cython.int, to_the_top
 @cython.nogil
 @cython.exceptval(check=False)
 def scattering_stride(count: cython.longlong) -> cython.longlong:
-    """Return a stride that visits every index once in a turn, and like moves far apart."""
+    """Return a stride that visits every index once in a scan, and puts similar moves far apart."""
     stride = cython.cast(cython.longlong, count * GOLDEN_SECTION)
     while True:
         divisor, rest = count, stride

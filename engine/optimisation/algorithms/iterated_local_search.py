@@ -9,22 +9,28 @@ import cython
 from engine.optimisation.runner import local_search
 
 if TYPE_CHECKING:
-    from engine.optimisation.algorithms.hill_climbing import settle
+    from engine.native import INFINITY
+    from engine.optimisation.algorithms.hill_climbing import climb_briefly
     from engine.optimisation.landscape import Landscape
-    from engine.optimisation.search import Search
+    from engine.optimisation.operators import Descent, Perturbation
+    from engine.optimisation.search import LandscapeSearch
 else:
-    from cython.cimports.engine.optimisation.algorithms.hill_climbing import settle
+    from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.optimisation.algorithms.hill_climbing import climb_briefly
     from cython.cimports.engine.optimisation.landscape import Landscape
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.operators import Descent, Perturbation
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 PATIENCE_PER_VARIABLE = cython.declare(cython.const[cython.int], 10)
 
 
 @local_search
-def iterated_local_search(search: Search) -> None:
+def iterated_local_search(search: LandscapeSearch) -> None:
+    descent: Descent = search.problem.descent(search.landscape)
+    perturbation: Perturbation = search.problem.perturbation(search.landscape)
     with cython.nogil:
         while True:
-            iterate(search, search.landscape)
+            iterate(search, search.landscape, descent, perturbation)
             if not search.restart():
                 break
 
@@ -32,19 +38,27 @@ def iterated_local_search(search: Search) -> None:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def iterate(search: Search, landscape: Landscape) -> cython.void:
+def iterate(search: LandscapeSearch, landscape: Landscape, descent: Descent, perturbation: Perturbation) -> cython.void:
     """Go from one local optimum to another that is no worse, until the kicks have long found no better one."""
-    if not landscape.descend(True):
-        settle(search)
-    search.keep()
+    descend(search, descent, True, INFINITY)
+    search.update_incumbent()
     stale: cython.longlong = 0
-    while stale < PATIENCE_PER_VARIABLE * (1 + landscape.size) and search.step() and search.budget.spend():
+    while stale < PATIENCE_PER_VARIABLE * (1 + landscape.size) and search.next_iteration() and search.budget.spend():
         before = landscape.cost
-        landscape.mark()
-        landscape.kick()
-        if not landscape.descend(False):
-            settle(search)
-        search.notice()
+        perturbation.checkpoint()
+        perturbation.kick()
+        descend(search, descent, False, before)
+        search.update_incumbent_if_due()
         stale = 0 if landscape.cost < before - landscape.tolerance() else stale + 1
         if not landscape.cost <= before:
-            landscape.revert()
+            perturbation.rollback()
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def descend(search: LandscapeSearch, descent: Descent, everywhere: cython.bint, cutoff: cython.double) -> cython.void:
+    if descent is None:
+        climb_briefly(search)
+    else:
+        descent.descend(everywhere, cutoff)

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from engine.native import INFINITY, fabs, log
     from engine.optimisation.algorithms.population import Population
     from engine.optimisation.landscape import Landscape, Move
-    from engine.optimisation.search import Search
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, fabs, log
     from cython.cimports.engine.optimisation.algorithms.population import Population
     from cython.cimports.engine.optimisation.landscape import Landscape, Move
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 FEWEST_CANDIDATES = cython.declare(cython.const[cython.int], 256)
 PATIENCE = cython.declare(cython.const[cython.int], 30)
@@ -30,8 +30,8 @@ Successor: Any = cython.struct(rank=cython.double, parent=cython.int, move=Move)
 
 
 @local_search
-def local_beam(search: Search, width: int, stochastic: bool) -> None:
-    beam: Beam = Beam(search, width, stochastic)
+def local_beam(search: LandscapeSearch, width: int, stochastic: bool) -> None:
+    beam: LocalBeam = LocalBeam(search, width, stochastic)
     with cython.nogil:
         while True:
             beam.run(search, search.landscape)
@@ -41,7 +41,7 @@ def local_beam(search: Search, width: int, stochastic: bool) -> None:
 
 @cython.final
 @cython.cclass
-class Beam:
+class LocalBeam:
     width: cython.int
     stochastic: cython.bint
     temperature: cython.double
@@ -52,11 +52,11 @@ class Beam:
     successors: cython.pointer[Successor]  # The best so far, best first.
     found: cython.int
 
-    def __init__(self, search: Search, width: int, stochastic: bool) -> None:
+    def __init__(self, search: LandscapeSearch, width: int, stochastic: bool) -> None:
         self.width = width
         self.stochastic = stochastic
         self.members = Population(search.landscape)
-        if not self.members.hold(2 * width):
+        if not self.members.reserve(2 * width):
             raise MemoryError
         self.block = Block(search.budget)
         self.successors = cython.cast(cython.pointer[Successor], self.block.require(width * cython.sizeof(Successor)))
@@ -64,7 +64,7 @@ class Beam:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def run(self, search: Search, landscape: Landscape) -> cython.void:
+    def run(self, search: LandscapeSearch, landscape: Landscape) -> cython.void:
         """Start from the current solution and fresh ones, and go on until the beam has long had no new best."""
         self.current, self.count, self.temperature = 0, self.width, 0
         for member in range(self.width):
@@ -72,21 +72,21 @@ class Beam:
                 return
             if member:
                 landscape.construct()
-                search.notice()
-            self.members.store(member)
+                search.update_incumbent_if_due()
+            self.members.save(member)
 
         lowest: cython.double = INFINITY
         stale: cython.int = 0
-        while stale < PATIENCE and self.count and search.step():
+        while stale < PATIENCE and self.count and search.next_iteration():
             self.choose_successors(search, landscape)
             stale += 1
             following = self.width - self.current
             for member in range(self.found):
                 if not search.budget.alive():
                     return
-                self.members.visit(self.successors[member].parent)
-                search.take(cython.address(self.successors[member].move))
-                self.members.store(following + member)
+                self.members.load(self.successors[member].parent)
+                search.make_move(cython.address(self.successors[member].move))
+                self.members.save(following + member)
                 if landscape.cost + landscape.tolerance() < lowest:
                     lowest, stale = landscape.cost, 0
             self.current, self.count = following, self.found
@@ -94,7 +94,7 @@ class Beam:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose_successors(self, search: Search, landscape: Landscape) -> cython.void:
+    def choose_successors(self, search: LandscapeSearch, landscape: Landscape) -> cython.void:
         """Rank the neighbours of every member, or a sample of them where there are many.
 
         Ranking by cost plus Gumbel noise draws survivors without replacement, in proportion to exp(-cost / T).
@@ -106,7 +106,7 @@ class Beam:
         moves: cython.longlong = 0
         self.found = 0
         for parent in range(self.current, self.current + self.count):
-            self.members.visit(parent)
+            self.members.load(parent)
             successor.parent = parent
             first = search.rng.below(candidates)  # So that ties fall at random.
             for turn in range(candidates):

@@ -10,8 +10,8 @@ cdef class Population:
     cdef Block block
     cdef size_t stride
 
-    cdef bint hold(self, int count) noexcept nogil
+    cdef bint reserve(self, int count) noexcept nogil
     cdef void* solution(self, int member) noexcept nogil
     cdef double cost(self, int member) noexcept nogil
-    cdef void store(self, int member) noexcept nogil
-    cdef void visit(self, int member) noexcept nogil
+    cdef void save(self, int member) noexcept nogil
+    cdef void load(self, int member) noexcept nogil

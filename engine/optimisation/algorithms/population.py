@@ -23,7 +23,7 @@ class Population:
         # A cost, then a solution.
         self.stride = cython.sizeof(cython.double) * (1 + (landscape.solution_bytes + 7) // 8)
 
-    def hold(self, count: cython.int) -> cython.bint:
+    def reserve(self, count: cython.int) -> cython.bint:
         """Make room for `count` members, or return false."""
         return self.block.grow(count * self.stride)
 
@@ -33,10 +33,10 @@ class Population:
     def cost(self, member: cython.int) -> cython.double:
         return (cython.cast(cython.p_double, self.solution(member)) - 1)[0]
 
-    def store(self, member: cython.int) -> cython.void:
+    def save(self, member: cython.int) -> cython.void:
         """Make the landscape's current solution a member."""
         self.landscape.save(self.solution(member))
         (cython.cast(cython.p_double, self.solution(member)) - 1)[0] = self.landscape.cost
 
-    def visit(self, member: cython.int) -> cython.void:
+    def load(self, member: cython.int) -> cython.void:
         self.landscape.load(self.solution(member))

@@ -14,29 +14,31 @@ from engine.optimisation.runner import local_search
 
 if TYPE_CHECKING:
     from engine.native import INFINITY, exp, pow
-    from engine.optimisation.algorithms.hill_climbing import settle
+    from engine.optimisation.algorithms.hill_climbing import climb_briefly
     from engine.optimisation.landscape import Landscape, Move
-    from engine.optimisation.search import Search
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.native import INFINITY, exp, pow
-    from cython.cimports.engine.optimisation.algorithms.hill_climbing import settle
+    from cython.cimports.engine.optimisation.algorithms.hill_climbing import climb_briefly
     from cython.cimports.engine.optimisation.landscape import Landscape, Move
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 FIRST_COOLING_SWEEPS = cython.declare(cython.const[cython.int], 30)
 GROWTH = cython.declare(cython.const[cython.int], 4)
 QUENCH_SHARE = cython.declare(cython.const[cython.double], 0.02)  # Of the budget, left for the last climb.
 MOVES_PER_TEMPERATURE = cython.declare(cython.const[cython.int], 100)
 SAMPLES = cython.declare(cython.const[cython.int], 256)
-# A rise of this many temperatures is never taken, so no dice are thrown for it.
-HOPELESS = cython.declare(cython.const[cython.double], 20)
+# A rise of this many temperatures is never taken, so no random number is drawn for it.
+CUTOFF = cython.declare(cython.const[cython.double], 20)
 FITTED = cython.declare(cython.const[cython.double], -1)
 
 Schedule: Any = cython.struct(hot=cython.double, cold=cython.double)
 
 
 @local_search
-def simulated_annealing(search: Search, initial_temperature: float | None, final_temperature: float | None) -> None:
+def simulated_annealing(
+    search: LandscapeSearch, initial_temperature: float | None, final_temperature: float | None
+) -> None:
     given = cython.declare(Schedule)
     given.hot = FITTED if initial_temperature is None else initial_temperature
     given.cold = FITTED if final_temperature is None else final_temperature
@@ -44,10 +46,10 @@ def simulated_annealing(search: Search, initial_temperature: float | None, final
     with cython.nogil:
         while True:
             began = search.fraction_used()
-            settle(search)
-            search.keep()
+            climb_briefly(search)
+            search.update_incumbent()
             cool(search, search.landscape, fit_schedule(search, search.landscape, given), length)
-            settle(search)
+            climb_briefly(search)
             if not search.restart():
                 break
             used = search.fraction_used()
@@ -58,13 +60,13 @@ def simulated_annealing(search: Search, initial_temperature: float | None, final
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def cool(search: Search, landscape: Landscape, schedule: Schedule, length: cython.double) -> cython.void:
+def cool(search: LandscapeSearch, landscape: Landscape, schedule: Schedule, length: cython.double) -> cython.void:
     """Cool geometrically over `length` moves, or over the rest of the budget if that is shorter."""
     move = cython.declare(Move)
     first_node = search.budget.nodes
     began = search.fraction_used()
     share = max((1 - began) * (1 - QUENCH_SHARE), 1e-9)
-    while search.step():
+    while search.next_iteration():
         progress = max((search.budget.nodes - first_node) / length, (search.fraction_used() - began) / share)
         if progress >= 1:
             return
@@ -74,15 +76,15 @@ def cool(search: Search, landscape: Landscape, schedule: Schedule, length: cytho
                 return
             if landscape.neighbour(search.rng.below(landscape.neighbourhood), cython.address(move)) and (
                 move.delta <= 0
-                or (move.delta < HOPELESS * temperature and search.rng.uniform() < exp(-move.delta / temperature))
+                or (move.delta < CUTOFF * temperature and search.rng.uniform() < exp(-move.delta / temperature))
             ):
-                search.take(cython.address(move))
+                search.make_move(cython.address(move))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def fit_schedule(search: Search, landscape: Landscape, given: Schedule) -> Schedule:
+def fit_schedule(search: LandscapeSearch, landscape: Landscape, given: Schedule) -> Schedule:
     """Start where a typical rise out of this local optimum is rare, and end where even the smallest are."""
     move = cython.declare(Move)
     rises = cython.declare(cython.double[256])  # In ascending order.

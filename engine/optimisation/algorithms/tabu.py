@@ -11,13 +11,15 @@ from engine.optimisation.runner import local_search
 if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, scramble
-    from engine.optimisation.landscape import Landscape, Move, Traits
-    from engine.optimisation.search import Search
+    from engine.optimisation.landscape import Landscape, Move
+    from engine.optimisation.operators import Attributes, Perturbation, TabuAttributes
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, scramble
-    from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.landscape import Landscape, Move
+    from cython.cimports.engine.optimisation.operators import Attributes, Perturbation, TabuAttributes
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 # Of a larger neighbourhood, each move looks at the next so many.
 MOST_CANDIDATES = cython.declare(cython.const[cython.int], 20_000)
@@ -27,30 +29,30 @@ ROUNDS_PER_FRESH_START = cython.declare(cython.const[cython.int], 4)
 
 
 @local_search
-def tabu(search: Search, tenure: int | None) -> None:
-    memory: TabuList = TabuList(search, tenure)
+def tabu(search: LandscapeSearch, tenure: int | None) -> None:
+    tabu_list: TabuList = TabuList(search, tenure)
+    perturbation: Perturbation = search.problem.perturbation(search.landscape)
     with cython.nogil:
-        search.landscape.expect_scans()
         while True:
-            walk(search, search.landscape, memory)
+            walk(search, search.landscape, tabu_list)
             if (search.restarts + 1) % ROUNDS_PER_FRESH_START == 0:
                 if not search.restart():
                     break
-            elif not search.restart_near_best(2):
+            elif not search.restart_near_best(perturbation, 2):
                 break
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def walk(search: Search, landscape: Landscape, memory: TabuList) -> cython.void:
+def walk(search: LandscapeSearch, landscape: Landscape, tabu_list: TabuList) -> cython.void:
     """Take the best move that is allowed, again and again, until the round has long had no new best."""
     move = cython.declare(Move)
     chosen = cython.declare(Move)
     lowest = landscape.cost
     index: cython.int = 0
     stale: cython.longlong = 0
-    while stale < PATIENCE_PER_VARIABLE * (1 + landscape.size) and search.step():
+    while stale < PATIENCE_PER_VARIABLE * (1 + landscape.size) and search.next_iteration():
         chosen.delta = INFINITY
         aspiration = lowest - landscape.cost - landscape.tolerance()  # A new best is worth breaking a tabu for.
         for _ in range(min(landscape.neighbourhood, MOST_CANDIDATES)):
@@ -60,16 +62,16 @@ def walk(search: Search, landscape: Landscape, memory: TabuList) -> cython.void:
             if (
                 landscape.neighbour(index, cython.address(move))
                 and move.delta < chosen.delta
-                and (move.delta < aspiration or not memory.forbids(cython.address(move)))
+                and (move.delta < aspiration or not tabu_list.forbids(cython.address(move)))
             ):
                 chosen = move
         if landscape.neighbourhood <= MOST_CANDIDATES:
             index = search.rng.below(landscape.neighbourhood)  # So that ties fall at random.
-        memory.now += 1
+        tabu_list.now += 1
         stale += 1
         if chosen.delta < INFINITY:
-            memory.forbid_undoing(cython.address(chosen))
-            search.take(cython.address(chosen))
+            tabu_list.forbid_undoing(cython.address(chosen))
+            search.make_move(cython.address(chosen))
             if chosen.delta < aspiration:
                 lowest, stale = landscape.cost, 0
 
@@ -77,9 +79,10 @@ def walk(search: Search, landscape: Landscape, memory: TabuList) -> cython.void:
 @cython.final
 @cython.cclass
 class TabuList:
-    """Until when each lost trait may not come back. Traits are hashed; a collision only forbids a move too many."""
+    """Until when each dropped attribute may not come back. A collision of hashes only forbids a move too many."""
 
-    search: Search
+    search: LandscapeSearch
+    attributes: TabuAttributes
     block: Block
     until: cython.p_longlong
     mask: cython.ulonglong
@@ -87,10 +90,11 @@ class TabuList:
     shortest: cython.int
     longest: cython.int
 
-    def __init__(self, search: Search, tenure: int | None) -> None:
+    def __init__(self, search: LandscapeSearch, tenure: int | None) -> None:
         fitted = min(search.landscape.size, LONGEST_FITTED_TENURE)
         self.shortest, self.longest = (1 + fitted // 8, 2 + fitted) if tenure is None else (tenure, tenure)
         self.search = search
+        self.attributes = search.problem.tabu_attributes(search.landscape)
         self.mask = (1 << min(int(128 * cython.cast(cython.longlong, self.longest)).bit_length(), 16)) - 1
         self.block = Block(search.budget)
         self.until = cython.cast(
@@ -102,20 +106,20 @@ class TabuList:
     @cython.nogil
     @cython.exceptval(check=False)
     def forbids(self, move: cython.pointer[Move]) -> cython.bint:
-        traits = cython.declare(Traits)
-        self.search.landscape.traits(move, cython.address(traits))
+        changes = cython.declare(Attributes)
+        self.attributes.describe(move, cython.address(changes))
         return (
-            self.until[scramble(traits.gained[0]) & self.mask] > self.now
-            and self.until[scramble(traits.gained[1]) & self.mask] > self.now
+            self.until[scramble(changes.added[0]) & self.mask] > self.now
+            and self.until[scramble(changes.added[1]) & self.mask] > self.now
         )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def forbid_undoing(self, move: cython.pointer[Move]) -> cython.void:
-        traits = cython.declare(Traits)
-        self.search.landscape.traits(move, cython.address(traits))
+        changes = cython.declare(Attributes)
+        self.attributes.describe(move, cython.address(changes))
         tenure = self.shortest + self.search.rng.below(self.longest - self.shortest + 1)
         slot: cython.int
         for slot in range(3):
-            self.until[scramble(traits.lost[slot]) & self.mask] = self.now + tenure
+            self.until[scramble(changes.dropped[slot]) & self.mask] = self.now + tenure

@@ -1,6 +1,6 @@
-"""Compiles a model into the entry points that a `Judge` calls. Each writes a double to `out`."""
+"""Compiles a model into the entry points that a `ObjectiveEvaluator` calls. Each writes a double to `out`."""
 
-from engine.optimisation.domains.described.model import Model
+from engine.optimisation.domains.described.model import ObjectiveModel
 from engine.optimisation.domains.described.tape import TapedReals
 from engine.optimisation.domains.described.violations import Violations
 from engine.rules import tree
@@ -12,7 +12,7 @@ from engine.rules.llvm.compiler import Compiler
 MARGIN = tree.Variable("margin", tree.Kind.REAL)  # Kept in the cell after the caller's.
 
 
-def compile_plain(model: Model) -> Code:
+def compile_plain(model: ObjectiveModel) -> Code:
     compiler = Compiler(_layout(model))
     with compiler.entry("objective") as emitter:
         builder, value = emitter.builder, emitter.evaluate(model.objective)
@@ -25,7 +25,7 @@ def compile_plain(model: Model) -> Code:
     return compiler.compile()
 
 
-def compile_smooth(model: Model) -> Code:
+def compile_smooth(model: ObjectiveModel) -> Code:
     """A taped entry also writes, after its value, the number of that value's node."""
     layout = _layout(model)
     compiler, reals = Compiler(layout), TapedReals(layout)
@@ -44,7 +44,7 @@ def compile_smooth(model: Model) -> Code:
     return compiler.compile()
 
 
-def _layout(model: Model) -> MemoryLayout:
+def _layout(model: ObjectiveModel) -> MemoryLayout:
     layout = MemoryLayout()
     for variable in (*(decision.variable for decision in model.decisions), MARGIN):
         layout.add(variable, Storage.DOUBLE)

@@ -26,7 +26,7 @@ class CellKind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Decision:
+class DecisionVariable:
     """A variable of the objective. A solution is the cells of all of them, in order, as doubles."""
 
     variable: tree.Variable
@@ -40,8 +40,8 @@ class Decision:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    decisions: tuple[Decision, ...]
+class ObjectiveModel:
+    decisions: tuple[DecisionVariable, ...]
     objective: tree.Expression
     maximises: bool
     conditions: tuple[tree.Expression, ...]

@@ -10,48 +10,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from engine.memory import Block
     from engine.native import INFINITY, ceil, fabs, floor, pow
-    from engine.optimisation.crossover import blend, cross_permutations
-    from engine.optimisation.domains.described.judge import Judge
-    from engine.optimisation.landscape import trait
+    from engine.optimisation.domains.described.evaluator import ObjectiveEvaluator
     from engine.rng import Random
 
     Move: Any
-    Traits: Any
-    Cell: Any
+    REAL: cython.int
+    PERMUTED: cython.int
+    ROTATE: cython.int
+    STEP: cython.int
+    REDRAW: cython.int
+    PAIR: cython.int
+    SWAP: cython.int
+    REVERSE: cython.int
+    INSERT: cython.int
+    ASSIGN: cython.int
+    CellType: Any
     Listing: Any
 else:
-    from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, ceil, fabs, floor, pow
-    from cython.cimports.engine.optimisation.crossover import blend, cross_permutations
-    from cython.cimports.engine.optimisation.domains.described.judge import Judge
-    from cython.cimports.engine.optimisation.landscape import trait
+    from cython.cimports.engine.optimisation.domains.described.evaluator import ObjectiveEvaluator
     from cython.cimports.engine.rng import Random
-
-# As in `CellKind`.
-REAL = cython.declare(cython.const[cython.int], 0)
-PERMUTED = cython.declare(cython.const[cython.int], 2)
-
-# The steps that a cell may be listed with, each with one detail.
-ROTATE = cython.declare(cython.const[cython.int], 0)  # Go `detail` values on, round its range.
-NUDGE = cython.declare(cython.const[cython.int], 1)  # Go up or down, as `detail` is even or odd.
-REDRAW = cython.declare(cython.const[cython.int], 2)  # Take any value.
-PAIR = cython.declare(cython.const[cython.int], 3)  # Change together with another cell.
-SWAP = cython.declare(cython.const[cython.int], 4)  # Trade values with the cell `detail` places on, or any.
-REVERSE = cython.declare(cython.const[cython.int], 5)  # Reverse the stretch up to some other cell.
-INSERT = cython.declare(cython.const[cython.int], 6)  # Leave a permutation, and come back elsewhere.
-# What all but the last two come to: cell `a` takes `x`, and cell `b` takes `y`.
-ASSIGN = cython.declare(cython.const[cython.int], 7)
 
 ANY = cython.declare(cython.const[cython.int], 0)
 FEW_VALUES = 8  # With no more than these, every other value of an integer is a neighbour.
 FEW_PLACES = 64  # With no more than these, so is every swap in a permutation.
-BANDS = cython.declare(cython.const[cython.int], 8)  # Of the lengths of a real's nudges.
+BANDS = cython.declare(cython.const[cython.int], 8)  # Of the lengths of a real's steps.
 BAND_RATIO = cython.declare(cython.const[cython.double], 0.03)
 SMALLEST_SHARE = cython.declare(cython.const[cython.double], 1e-15)
-MENDING_STEPS = cython.declare(cython.const[cython.int], 8)
-MENDING_PROBE = cython.declare(cython.const[cython.double], 1e-7)
+REPAIR_STEPS = cython.declare(cython.const[cython.int], 8)
+REPAIR_PROBE = cython.declare(cython.const[cython.double], 1e-7)
 
 
 def list_moves(model: Any) -> NDArray[np.intc]:
@@ -59,13 +47,13 @@ def list_moves(model: Any) -> NDArray[np.intc]:
     rows, first = [], 0
     for decision in model.decisions:
         size = decision.variable.size
-        steps = np.array(list(_steps(decision, len(model.conditions) > 0)))
-        rows.append(np.column_stack([np.arange(first, first + size).repeat(len(steps)), np.tile(steps, (size, 1))]))
+        kinds = np.array(list(_kinds_of_move(decision, len(model.conditions) > 0)))
+        rows.append(np.column_stack([np.arange(first, first + size).repeat(len(kinds)), np.tile(kinds, (size, 1))]))
         first += size
     return np.vstack(rows).astype(np.intc)
 
 
-def _steps(decision: Any, has_conditions: bool) -> Iterator[tuple[int, int]]:
+def _kinds_of_move(decision: Any, has_conditions: bool) -> Iterator[tuple[int, int]]:
     size, span = decision.variable.size, decision.highest - decision.lowest
     if decision.kind == "permutation":
         for offset in range(1, size // 2 + 1) if size <= FEW_PLACES else [ANY] * 8:
@@ -77,7 +65,7 @@ def _steps(decision: Any, has_conditions: bool) -> Iterator[tuple[int, int]]:
             yield ROTATE, offset
     else:
         for detail in range(2 * BANDS if decision.kind == "real" else 4):
-            yield NUDGE, detail
+            yield STEP, detail
         yield REDRAW, ANY
     yield from [(PAIR, ANY)] * ((4 if decision.kind == "real" else 1) * (2 if has_conditions else 1))
     if size > 1:
@@ -86,34 +74,32 @@ def _steps(decision: Any, has_conditions: bool) -> Iterator[tuple[int, int]]:
 
 @cython.final
 @cython.cclass
-class Moves:
-    """Changes a judge's cells."""
+class VariableMoves:
+    """Changes an evaluator's cells."""
 
-    def __init__(self, model: Any, judge: Judge, rng: Random) -> None:
+    def __init__(self, model: Any, evaluator: ObjectiveEvaluator, rng: Random) -> None:
         self.model = model  # It owns the arrays.
-        self.judge = judge
+        self.evaluator = evaluator
         self.rng = rng
-        self.size = judge.size
-        self.cells = judge.cells
-        self.about = cython.cast(cython.pointer[Cell], cython.cast(cython.size_t, model.cells.ctypes.data))
+        self.size = evaluator.size
+        self.cells = evaluator.cells
+        self.types = cython.cast(cython.pointer[CellType], cython.cast(cython.size_t, model.cells.ctypes.data))
         self.listings = cython.cast(cython.pointer[Listing], cython.cast(cython.size_t, model.moves.ctypes.data))
         self.lower = cython.cast(cython.p_double, cython.cast(cython.size_t, model.bounds.ctypes.data))
         self.upper = self.lower + self.size
-        self.scratch = Block(judge.budget)
-        self.scratch.require(3 * self.size * cython.sizeof(cython.int))
 
     # New values
 
     def draw(self, cell: cython.int) -> cython.double:
         span = self.upper[cell] - self.lower[cell]
-        if self.about[cell].kind == REAL:
+        if self.types[cell].kind == REAL:
             return self.clip(cell, self.lower[cell] + self.rng.uniform() * span)
         return self.clip(cell, self.lower[cell] + floor(self.rng.uniform() * (span + 1)))
 
-    def nudge(self, cell: cython.int, detail: cython.int) -> cython.double:
+    def step(self, cell: cython.int, detail: cython.int) -> cython.double:
         """Steps come in all orders of magnitude, because nothing tells how finely the objective varies."""
         span, band = self.upper[cell] - self.lower[cell], detail // 2
-        if self.about[cell].kind == REAL:
+        if self.types[cell].kind == REAL:
             step = span * pow(BAND_RATIO, band + self.rng.uniform())
         else:
             step = ceil(pow(span, self.rng.uniform())) if band == 0 else 1
@@ -124,19 +110,19 @@ class Moves:
 
     def partner(self, cell: cython.int, offset: cython.int) -> cython.int:
         """Return the cell of the same array that is `offset` places on, round its end, or else `ANY` other."""
-        about = self.about[cell]
-        steps = 1 + self.rng.below(about.size - 1) if offset == ANY else offset
-        return about.first + (cell - about.first + steps) % about.size
+        cell_type = self.types[cell]
+        steps = 1 + self.rng.below(cell_type.size - 1) if offset == ANY else offset
+        return cell_type.first + (cell - cell_type.first + steps) % cell_type.size
 
     # Large changes
 
     def draw_all(self) -> cython.void:
         for cell in range(self.size):
-            about = self.about[cell]
-            if about.kind == PERMUTED:  # Fisher and Yates's shuffle, from the inside out.
-                other = about.first + self.rng.below(cell - about.first + 1)
+            cell_type = self.types[cell]
+            if cell_type.kind == PERMUTED:  # Fisher and Yates's shuffle, from the inside out.
+                other = cell_type.first + self.rng.below(cell - cell_type.first + 1)
                 self.cells[cell] = self.cells[other]
-                self.cells[other] = cell - about.first
+                self.cells[other] = cell - cell_type.first
             else:
                 self.cells[cell] = self.draw(cell)
 
@@ -151,85 +137,64 @@ class Moves:
                 value = self.clip(cell, 0) + width * span * (self.rng.uniform() - floor(3 * centre) / 2)
             else:
                 value = self.lower[cell] + span * (centre + width * (self.rng.uniform() - centre))
-            if self.about[cell].kind != PERMUTED:
-                self.cells[cell] = self.clip(cell, value if self.about[cell].kind == REAL else floor(value + 0.5))
+            if self.types[cell].kind != PERMUTED:
+                self.cells[cell] = self.clip(cell, value if self.types[cell].kind == REAL else floor(value + 0.5))
 
     def approach(self, other: cython.pointer[cython.const[cython.double]]) -> cython.void:
         """Go halfway to another solution."""
         for cell in range(self.size):
-            if self.about[cell].kind == REAL:
+            if self.types[cell].kind == REAL:
                 self.cells[cell] = self.clip(cell, self.cells[cell] / 2 + other[cell] / 2)
-            elif self.about[cell].kind == PERMUTED or self.rng.below(2):
+            elif self.types[cell].kind == PERMUTED or self.rng.below(2):
                 self.cells[cell] = other[cell]
 
-    def jolt(self) -> cython.void:
+    def mutate(self) -> cython.void:
         cell = self.rng.below(self.size)
-        if self.about[cell].kind == PERMUTED:
+        if self.types[cell].kind == PERMUTED:
             other = self.partner(cell, ANY)
             self.cells[cell], self.cells[other] = self.cells[other], self.cells[cell]
         else:
-            self.cells[cell] = self.draw(cell) if self.rng.below(2) else self.nudge(cell, self.rng.below(2))
+            self.cells[cell] = self.draw(cell) if self.rng.below(2) else self.step(cell, self.rng.below(2))
 
-    def cross(self, other: cython.pointer[cython.const[cython.double]]) -> cython.void:
-        """Permutations are matched in part, integers come from either parent, and reals are blended."""
-        child = cython.cast(cython.p_int, self.scratch.data)
-        theirs = child + self.size
-        for cell in range(self.size):
-            about = self.about[cell]
-            if about.kind == PERMUTED:
-                if cell == about.first:
-                    for place in range(about.size):
-                        child[place] = cython.cast(cython.int, self.cells[cell + place])
-                        theirs[place] = cython.cast(cython.int, other[cell + place])
-                    cross_permutations(child, theirs, about.size, theirs + self.size, self.rng)
-                self.cells[cell] = child[cell - about.first]
-            elif about.kind == REAL:
-                if self.size <= 2 or self.rng.below(2):
-                    self.cells[cell] = blend(
-                        self.cells[cell], other[cell], self.lower[cell], self.upper[cell], self.rng
-                    )
-            elif self.rng.below(2):
-                self.cells[cell] = other[cell]
-
-    # Moves
+    # Neighbours
 
     def describe(self, index: cython.int, move: cython.pointer[Move]) -> cython.bint:
         """Fill in a listed move, bar its delta, or return false if it would change nothing."""
         listing = self.listings[index]
         a = move.a = move.b = listing.cell
-        move.kind = listing.step if listing.step > SWAP else ASSIGN
-        if listing.step == PAIR:
+        move.kind = listing.kind if listing.kind > SWAP else ASSIGN
+        if listing.kind == PAIR:
             return self.describe_pair(move)
-        if listing.step >= SWAP:
+        if listing.kind >= SWAP:
             move.b = self.partner(a, listing.detail)
             move.x, move.y = self.cells[move.b], self.cells[a]
             return move.x != move.y
-        if listing.step == ROTATE:
+        if listing.kind == ROTATE:
             value = self.cells[a] + listing.detail
             value -= self.upper[a] - self.lower[a] + 1 if value > self.upper[a] else 0
         else:
-            value = self.draw(a) if listing.step == REDRAW else self.nudge(a, listing.detail)
+            value = self.draw(a) if listing.kind == REDRAW else self.step(a, listing.detail)
         move.x = move.y = value
         return value != self.cells[a]
 
     def describe_pair(self, move: cython.pointer[Move]) -> cython.bint:
-        """Nudge one cell. If that breaks a condition, mend it with another, which slides along the condition's edge."""
+        """Move one cell. If that breaks a condition, repair it with another, so as to follow its boundary."""
         a, b = move.a, self.rng.below(self.size)
-        if self.about[b].kind == PERMUTED:
+        if self.types[b].kind == PERMUTED:
             return False
         detail = self.rng.below(2 * BANDS)
         old_a, old_b = self.cells[a], self.cells[b]
-        self.cells[a] = self.nudge(a, detail)
-        first = self.rng.below(self.judge.count)
+        self.cells[a] = self.step(a, detail)
+        first = self.rng.below(self.evaluator.count)
         broken: cython.int = -1
-        for turn in range(self.judge.count):
-            if self.judge.violation((first + turn) % self.judge.count) >= 0:
-                broken = (first + turn) % self.judge.count
+        for turn in range(self.evaluator.count):
+            if self.evaluator.violation((first + turn) % self.evaluator.count) >= 0:
+                broken = (first + turn) % self.evaluator.count
                 break
         if broken >= 0:
-            self.mend(broken, b)
+            self.repair(broken, b)
         else:
-            self.cells[b] = self.nudge(b, detail ^ self.rng.below(2))
+            self.cells[b] = self.step(b, detail ^ self.rng.below(2))
         move.b, move.x, move.y = b, self.cells[a], self.cells[b]
         self.cells[a], self.cells[b] = old_a, old_b
         return move.x != old_a or move.y != old_b
@@ -253,39 +218,25 @@ class Moves:
                 a += step
         return undoing
 
-    def traits(self, move: cython.pointer[cython.const[Move]], out: cython.pointer[Traits]) -> cython.void:
-        old_a, old_b = self.cells[move.a], self.cells[move.b]
-        out.gained[0], out.gained[1] = self.trait_of(move.a, move.x, old_a), self.trait_of(move.b, move.y, old_b)
-        out.lost[0] = self.trait_of(move.a, old_a, move.x)
-        out.lost[1] = out.lost[2] = self.trait_of(move.b, old_b, move.y)
-        if move.kind == INSERT:  # It brings only one of the two values to the other's place.
-            out.gained[0] = out.gained[1]
-
-    def trait_of(self, cell: cython.int, value: cython.double, instead_of: cython.double) -> cython.ulonglong:
-        """A real hardly ever takes the same value twice, so its trait is the direction that it goes in."""
-        if self.about[cell].kind == REAL:
-            return trait(cell, value > instead_of)
-        return trait(cell, cython.cast(cython.longlong, value))
-
-    def mend(self, condition: cython.int, cell: cython.int) -> cython.void:
+    def repair(self, condition: cython.int, cell: cython.int) -> cython.void:
         """Bring a broken condition as near to holding as one cell can, by the chord method, down to the last bit."""
-        whole: cython.bint = self.about[cell].kind != REAL
-        value, distance = self.cells[cell], self.judge.violation(condition)
-        probe = 1 if whole else MENDING_PROBE * (self.upper[cell] - self.lower[cell])
+        whole: cython.bint = self.types[cell].kind != REAL
+        value, distance = self.cells[cell], self.evaluator.violation(condition)
+        probe = 1 if whole else REPAIR_PROBE * (self.upper[cell] - self.lower[cell])
         self.cells[cell] = self.clip(cell, value + probe)
-        above = max(0.0, self.judge.violation(condition)) - distance
+        above = max(0.0, self.evaluator.violation(condition)) - distance
         self.cells[cell] = self.clip(cell, value - probe)
-        below = distance - max(0.0, self.judge.violation(condition))
+        below = distance - max(0.0, self.evaluator.violation(condition))
         self.cells[cell] = value
         rise = above if fabs(above) > fabs(below) else below  # The other may be cut short by a bound or the edge.
         if not 0 < fabs(rise) < INFINITY:
             return
         rate = -probe / rise
-        for _ in range(MENDING_STEPS):
+        for _ in range(REPAIR_STEPS):
             length = ceil(distance * fabs(rate)) if whole else distance * fabs(rate)
             length = max(length, 1 if whole else 2.3e-16 * fabs(value))
             self.cells[cell] = self.clip(cell, value + (length if rate > 0 else -length))
-            nearer = self.judge.violation(condition)
+            nearer = self.evaluator.violation(condition)
             if nearer < 0:
                 return
             if nearer < distance:

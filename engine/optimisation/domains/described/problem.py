@@ -10,7 +10,14 @@ from typing import Any
 from engine.budget import Budget
 from engine.errors import Fault, Invalid, quote, suggest, within
 from engine.optimisation.domains.described.landscape import DescribedLandscape
-from engine.optimisation.domains.described.model import Decision, Model
+from engine.optimisation.domains.described.model import DecisionVariable, ObjectiveModel
+from engine.optimisation.domains.described.operators import (
+    ConditionPenalties,
+    MixedCrossover,
+    TapeGradient,
+    ValueAttributes,
+    VariableMutation,
+)
 from engine.optimisation.problem import OptimisationProblem, read_indexes, read_list, read_number
 from engine.result import Result
 from engine.rng import Random
@@ -22,7 +29,7 @@ ROUNDED = "The objective is beyond 2**53. It is reported exactly, but the search
 
 
 @dataclass
-class Record:
+class EvaluationLog:
     """What the threads of one search met that their costs do not show."""
 
     maximises: bool
@@ -41,10 +48,10 @@ class DescribedProblem(OptimisationProblem):
     kind = "optimize"
     smooth_code: Code | None = None
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ObjectiveModel) -> None:
         self.model = model
         self.maximises = model.maximises
-        self.record = Record(model.maximises)
+        self.record = EvaluationLog(model.maximises)
         self.continuous = all(decision.kind == "real" for decision in model.decisions)
 
     def has_gradient(self) -> bool:
@@ -58,6 +65,21 @@ class DescribedProblem(OptimisationProblem):
 
     def landscape(self, budget: Budget, rng: Random) -> DescribedLandscape:
         return DescribedLandscape(self, budget, rng)
+
+    def tabu_attributes(self, landscape: DescribedLandscape) -> ValueAttributes:
+        return ValueAttributes(landscape)
+
+    def crossover(self, landscape: DescribedLandscape) -> MixedCrossover:
+        return MixedCrossover(landscape)
+
+    def perturbation(self, landscape: DescribedLandscape) -> VariableMutation:
+        return VariableMutation(landscape)
+
+    def gradient(self, landscape: DescribedLandscape) -> TapeGradient:
+        return TapeGradient(landscape)
+
+    def penalties(self, landscape: DescribedLandscape) -> ConditionPenalties:
+        return ConditionPenalties(landscape)
 
     def encode(self, solution: Any) -> bytes:
         """A warm start may break the conditions: it is then only a place to start from."""
@@ -98,7 +120,7 @@ class DescribedProblem(OptimisationProblem):
         return Result(result.outcome, answer, result.stats, warnings)
 
 
-def _read_cells(decision: Decision, value: Any) -> list[float]:
+def _read_cells(decision: DecisionVariable, value: Any) -> list[float]:
     def read(item: Any, *place: int) -> float:
         number = int(item) if decision.kind == "boolean" and isinstance(item, bool) else item
         return read_number(number, decision.lowest, decision.highest, *place, whole=decision.kind != "real")

@@ -1,10 +1,10 @@
 """Automatic differentiation in reverse mode: the half that is compiled into a caller's expression.
 
 Each real carries the number of its node. Each operation appends a node to a tape: which nodes it read, and its partial
-derivative by each. One sweep back along the tape (in judge.py) then gives the whole gradient, at a small multiple of
+derivative by each. One sweep back along the tape (in evaluator.py) then gives the gradient, at a small multiple of
 the cost of the expression however many variables there are. Griewank and Walther (2008), "Evaluating Derivatives".
 
-Node 0 stands for everything constant, and node i + 1 for cell i.
+TapeNode 0 stands for everything constant, and node i + 1 for cell i.
 """
 
 from llvmlite import ir
@@ -18,7 +18,7 @@ PLAIN = Reals()
 ONE, ZERO = DOUBLE(1.0), DOUBLE(0.0)
 STEEPEST = 1e100  # In place of an infinite slope, such as a square root's at 0, so that 0 times it is 0.
 
-# `Tape` and `Node` in judge.pxd. Every field has 8 bytes.
+# `Tape` and `TapeNode` in evaluator.pxd. Every field has 8 bytes.
 COUNT, CAPACITY, NODES = range(3)
 NODE_FIELDS = 5
 

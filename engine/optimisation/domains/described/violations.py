@@ -70,7 +70,7 @@ class Violations:
 
 
 def _combine(at: Location, parts: Sequence[Expression], *, every: bool) -> Expression:
-    """Add up the parts if every one must be mended, and else take the nearest."""
+    """Add up the parts if every one must be repaired, and else take the nearest."""
     if len(parts) == 1:
         return parts[0]
     return _arithmetic(at, "+", *parts) if every else _apply(at, "min", *parts)

@@ -1,4 +1,4 @@
-"""A ceiling on a knapsack's value from how many items a packing can hold. Martello and Toth (1997).
+"""An upper bound on a knapsack's value from how many items a packing can hold. Martello and Toth (1997).
 
 Where values follow weights, fractions of items fill the sack far better than whole ones can, and the usual bound is
 loose. But a packing has either no more items than the greedy one or at least one more, and neither kind can use the
@@ -22,10 +22,11 @@ Numbers = NDArray[np.float64]
 def counting_bound(values: Numbers, weights: Numbers, capacity: float, count: int, budget: Budget) -> float:
     """Bound the packings of up to `count` items and those of more. `count` is below the number of items."""
 
-    def ceiling(fewest: int, most: int) -> float:
-        """Lift the capacity and charge for weight instead. Any price gives a bound; the best is where two lines meet.
+    def upper_bound(fewest: int, most: int) -> float:
+        """Relax the capacity, and charge for weight instead (Lagrange). Any price gives a bound.
 
-        Each choice of items is a line: its value, plus the price times the room that it leaves.
+        Each choice of items is a line: its value, plus the price times the room that it leaves. The best price is
+        where two lines meet.
         """
 
         def line(gains: Numbers) -> tuple[float, float]:
@@ -48,4 +49,4 @@ def counting_bound(values: Numbers, weights: Numbers, capacity: float, count: in
             light, heavy = (found, heavy) if room >= 0 else (light, found)
         return lowest
 
-    return max(ceiling(0, count), ceiling(count + 1, len(values)))
+    return max(upper_bound(0, count), upper_bound(count + 1, len(values)))

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY
     from engine.memory import Block
     from engine.native import INFINITY, floor, memmove, memset
-    from engine.optimisation.search import Search
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, floor, memmove, memset
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 GREEDY = cython.declare(cython.const[cython.int], -1)
 MOST_CHANGES = cython.declare(cython.const[cython.longlong], 2**31 - 1)
@@ -38,11 +38,11 @@ Change: Any = cython.struct(item=cython.int, earlier=cython.int)
 
 
 @exact_search
-def dynamic_programming(search: Search) -> None:
-    core: Core = Core(search)
+def dynamic_programming(search: LandscapeSearch) -> None:
+    core: ExpandingCore = ExpandingCore(search)
     with cython.nogil:
         core.solve(EASY_NODES_PER_ITEM * core.size)
-    if search.best.cost > search.best.bound and search.budget.alive():
+    if search.incumbent.cost > search.incumbent.bound and search.budget.alive():
         core.count_items()
         with cython.nogil:
             core.solve(search.budget.max_nodes)
@@ -50,8 +50,8 @@ def dynamic_programming(search: Search) -> None:
 
 @cython.final
 @cython.cclass
-class Core:
-    search: Search
+class ExpandingCore:
+    search: LandscapeSearch
     values: cython.double[::1]
     weights: cython.double[::1]
     capacity: cython.double
@@ -68,10 +68,10 @@ class Core:
     changes: Block
     change_count: cython.longlong
     best: State
-    lowest: cython.double  # The value to beat.
+    lower_bound: cython.double  # The value to beat.
     packing: Block
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: LandscapeSearch) -> None:
         problem = search.problem
         self.search = search
         self.values, self.weights, self.capacity = problem.values, problem.weights, problem.capacity
@@ -90,11 +90,11 @@ class Core:
         self.to_remove, self.to_add = self.break_item - 1, self.break_item
         self.states[0] = self.best = self.greedy
         self.count = 1
-        self.lowest = max(self.greedy.value, -search.best.cost)
-        self.publish(self.ceiling(cython.address(self.greedy)))
+        self.lower_bound = max(self.greedy.value, -search.incumbent.cost)
+        self.publish(self.upper_bound(cython.address(self.greedy)))
 
     def count_items(self) -> None:
-        """Lower the ceiling to the counting bound, where rounding it down can make it exact."""
+        """Lower the upper bound to the counting bound, where rounding it down can make it exact."""
         problem, budget = self.search.problem, self.search.budget
         room: cython.longlong = BYTES_PER_ITEM * int(self.size)
         if self.whole_values and self.break_item < self.size and budget.reserve(room):
@@ -107,7 +107,7 @@ class Core:
     def solve(self, until: cython.longlong) -> cython.void:
         """Expand the core until nothing can beat the best packing, or the nodes have passed `until`."""
         while self.count and (self.to_add < self.size or self.to_remove >= 0):
-            if self.search.budget.nodes > until or self.search.best.cost <= self.search.best.bound:
+            if self.search.budget.nodes > until or self.search.incumbent.cost <= self.search.incumbent.bound:
                 return
             adding: cython.bint = self.to_remove < 0 or (
                 self.to_add < self.size and self.to_add - self.break_item < self.break_item - self.to_remove
@@ -119,7 +119,7 @@ class Core:
                 return
             if self.may_change(item) and not self.expand(item):
                 return
-        self.publish(self.lowest)
+        self.publish(self.lower_bound)
 
     @cython.cfunc
     @cython.nogil
@@ -131,12 +131,12 @@ class Core:
         sign = 1 if item >= self.break_item else -1
         room = self.capacity - self.greedy.weight - sign * self.weights[item]
         rate = self.values[self.break_item] / self.weights[self.break_item]
-        return self.rounded(self.greedy.value + sign * self.values[item], room * rate) > self.lowest
+        return self.rounded(self.greedy.value + sign * self.values[item], room * rate) > self.lower_bound
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def ceiling(self, state: cython.pointer[State]) -> cython.double:
+    def upper_bound(self, state: cython.pointer[State]) -> cython.double:
         """Bound what a state can become, by filling or emptying it with a fraction of the next item."""
         room = self.capacity - state.weight
         item = self.to_add if room >= 0 else self.to_remove
@@ -188,23 +188,23 @@ class Core:
             if state.value <= lighter_value:
                 continue
             lighter_value = state.value
-            ceiling = self.ceiling(cython.address(state))
-            if ceiling <= self.lowest:
+            upper_bound = self.upper_bound(cython.address(state))
+            if upper_bound <= self.lower_bound:
                 continue
             if is_changed:
                 changes[self.change_count] = Change(item, state.change)
                 state.change = self.change_count
                 self.change_count += 1
-            if state.weight <= self.capacity and state.value > self.lowest:
-                self.best, self.lowest = state, state.value
+            if state.weight <= self.capacity and state.value > self.lower_bound:
+                self.best, self.lower_bound = state, state.value
             if kept and new[kept - 1].weight == state.weight:
                 kept -= 1
             new[kept] = state
             kept += 1
-            highest = max(highest, ceiling)
+            highest = max(highest, upper_bound)
         finished: cython.bint = same == count and changed == count
         self.states, self.count = new, kept
-        self.publish(max(highest, self.lowest) if finished else INFINITY)
+        self.publish(max(highest, self.lower_bound) if finished else INFINITY)
         return finished and not self.search.budget.ended()
 
     @cython.cfunc
@@ -226,9 +226,9 @@ class Core:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def publish(self, ceiling: cython.double) -> cython.void:
-        """Hand over the best packing if it is new, and a proven ceiling on the value of any."""
-        if -self.best.value < self.search.best.cost:
+    def publish(self, upper_bound: cython.double) -> cython.void:
+        """Hand over the best packing if it is new, and a proven upper bound on the value of any."""
+        if -self.best.value < self.search.incumbent.cost:
             taken, changes = (
                 cython.cast(cython.p_uchar, self.packing.data),
                 cython.cast(cython.pointer[Change], self.changes.data),
@@ -240,7 +240,7 @@ class Core:
                 taken[changes[change].item] ^= 1
                 change = changes[change].earlier
             self.search.landscape.load(taken)
-            self.search.keep()
-        if ceiling <= -self.search.best.cost * (1 + (0 if self.whole_values else ROUNDING)):
-            ceiling = -self.search.best.cost  # Sums of fractions differ in their last digits with their order.
-        self.search.best.bound = max(self.search.best.bound, -ceiling)
+            self.search.update_incumbent()
+        if upper_bound <= -self.search.incumbent.cost * (1 + (0 if self.whole_values else ROUNDING)):
+            upper_bound = -self.search.incumbent.cost  # Sums of fractions differ in their last digits with their order.
+        self.search.incumbent.bound = max(self.search.incumbent.bound, -upper_bound)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -10,13 +11,16 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
     from engine.native import memcpy, memset
-    from engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from engine.optimisation.landscape import Landscape
     from engine.rng import Random
+
+    Move: Any
+    NO_ITEM: cython.int
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import memcpy, memset
-    from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
 
 FLIP = cython.declare(cython.const[cython.int], 0)  # Take an item, or put it back.
@@ -24,22 +28,15 @@ FLIP = cython.declare(cython.const[cython.int], 0)  # Take an item, or put it ba
 SWAP_WITH_SIMILAR = cython.declare(cython.const[cython.int], 1)
 MOVES_PER_ITEM = cython.declare(cython.const[cython.int], 4)  # The rest exchange it for any other.
 SIMILAR = cython.declare(cython.const[cython.int], 16)
-NO_ITEM = cython.declare(cython.const[cython.int], -1)
 
 
 @cython.final
 @cython.cclass
-class Packing(Landscape):
+class KnapsackLandscape(Landscape):
     """A saved solution has a byte for each item. A move flips item `a`, and item `b` if there is one."""
 
-    problem: Any
-    values: cython.double[::1]
-    weights: cython.double[::1]
-    capacity: cython.double
-    safe_weight: cython.double
-    weight: cython.double
-    block: Block
-    taken: cython.p_uchar
+    if TYPE_CHECKING:
+        take_if_it_fits: Callable[[cython.int], cython.void]  # Inlined from landscape.pxd.
 
     def __init__(self, problem: Any, budget: Budget, rng: Random) -> None:
         size = len(problem.items)
@@ -96,36 +93,9 @@ class Packing(Landscape):
                 self.take_if_it_fits(item)
         self.recompute()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cross(self, other: cython.pointer[cython.const[cython.void]]) -> cython.void:
-        """Take each item's choice from either parent, as far as they fit, and fill up greedily."""
-        theirs = cython.cast(cython.p_uchar, other)
-        self.weight = 0
-        for item in range(self.size):
-            wanted = theirs[item] if self.rng.below(2) else self.taken[item]
-            self.taken[item] = False
-            if wanted:
-                self.take_if_it_fits(item)
-        for item in range(self.size):
-            self.take_if_it_fits(item)
-        self.recompute()
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def empty(self) -> cython.void:
         memset(self.taken, 0, self.size)
         self.weight = 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def take_if_it_fits(self, item: cython.int) -> cython.void:
-        if not self.taken[item] and self.weight + self.weights[item] <= self.capacity:
-            self.taken[item] = True
-            self.weight += self.weights[item]
 
     @cython.cfunc
     @cython.nogil
@@ -159,12 +129,3 @@ class Packing(Landscape):
         self.cost += move.delta
         self.weight += move.x
         self.feasible = True
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def traits(self, move: cython.pointer[cython.const[Move]], out: cython.pointer[Traits]) -> cython.void:
-        a, b = move.a, move.a if move.b == NO_ITEM else move.b
-        out.gained[0] = out.gained[1] = trait(b if self.taken[a] else a, 0)  # The item that comes in, if one does.
-        out.lost[0] = trait(a, 0)
-        out.lost[1] = out.lost[2] = trait(b, 0)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from engine.budget import Budget
 from engine.errors import Invalid
-from engine.optimisation.domains.knapsack.landscape import Packing
+from engine.optimisation.domains.knapsack.landscape import KnapsackLandscape
+from engine.optimisation.domains.knapsack.operators import ItemAttributes, UniformCrossover
 from engine.optimisation.domains.knapsack.units import as_written, exact_sum, in_whole_units
 from engine.optimisation.problem import EXACT_INTEGERS, OptimisationProblem, read_indexes
 from engine.rng import Random
@@ -75,8 +76,14 @@ class KnapsackProblem(OptimisationProblem):
         """Say whether a packing is within the capacity, by the weights as they were written."""
         return exact_sum(self.given_weights[item] for item in self.decode(saved)) <= exact_sum([self.given_capacity])
 
-    def landscape(self, budget: Budget, rng: Random) -> Packing:
-        return Packing(self, budget, rng)
+    def landscape(self, budget: Budget, rng: Random) -> KnapsackLandscape:
+        return KnapsackLandscape(self, budget, rng)
+
+    def tabu_attributes(self, landscape: KnapsackLandscape) -> ItemAttributes:
+        return ItemAttributes(landscape)
+
+    def crossover(self, landscape: KnapsackLandscape) -> UniformCrossover:
+        return UniformCrossover(landscape)
 
     def encode(self, solution: Any) -> bytes:
         indexes = read_indexes(solution, self.count, every=False)

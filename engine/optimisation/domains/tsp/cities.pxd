@@ -14,7 +14,7 @@ cdef struct Candidates:
 
 @cython.final
 cdef class Cities:
-    cdef readonly int size, gap, width
+    cdef readonly int size, dummy, width
     cdef readonly bint symmetric
     cdef int metric
     cdef const double* places

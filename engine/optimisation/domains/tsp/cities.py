@@ -56,7 +56,7 @@ class Cities:
     """`data` is a square matrix, or else rows of coordinates.
 
     Points are renumbered so that neighbours mostly lie together in memory: city i is the caller's `names[i]`.
-    An open tour is a closed one through one more city, the `gap`, which is no distance from any other.
+    An open tour is a closed one through one more city, a `dummy`, which is no distance from any other.
     A closed, symmetric tour may have `fixed_legs` that it must use. Each city then has two `partners`, or -1 for none.
     """
 
@@ -69,7 +69,7 @@ class Cities:
         count = len(data)
         self.metric = METRICS.index(metric)
         self.size = count if closed else count + 1
-        self.gap = -1 if closed else count
+        self.dummy = -1 if closed else count
         self.arrays: list[NDArray[Any]] = []
         self.table = self.true_table = cython.NULL
         wanted = min(CANDIDATES, count - 1)
@@ -101,7 +101,7 @@ class Cities:
 
     def measure(self, a: cython.int, b: cython.int) -> cython.double:
         """Work out a distance from coordinates. All but the first two rules are TSPLIB's (Reinelt, 1995)."""
-        if a == self.gap or b == self.gap:
+        if a == self.dummy or b == self.dummy:
             return 0
         p, q = self.places + 3 * a, self.places + 3 * b
         dx, dy, dz = p[0] - q[0], p[1] - q[1], p[2] - q[2]
@@ -130,8 +130,8 @@ class Cities:
         return cython.cast(cython.p_void, cython.cast(cython.size_t, array.ctypes.data))
 
     def list_candidates(self, nearest: Any, arriving: cython.bint) -> Candidates:
-        if self.gap >= 0:  # Any city may be the last, so the gap is everyone's candidate.
-            nearest = np.vstack([np.insert(nearest, 0, self.gap, axis=1), np.arange(self.width)])
+        if self.dummy >= 0:  # Any city may be the last, so the dummy is everyone's candidate.
+            nearest = np.vstack([np.insert(nearest, 0, self.dummy, axis=1), np.arange(self.width)])
         cities = cython.cast(cython.p_int, self.hold(nearest, np.intc))
         lengths = cython.cast(cython.p_double, self.hold(np.empty(nearest.shape), np.float64))
         for city in range(self.size):

@@ -42,17 +42,17 @@ cdef class EdgeAssembly:
     cdef Child child, best
     cdef int cut_count
     cdef int[LONGEST_CYCLE] cuts
-    cdef int[LONGEST_CYCLE] loop_of
-    cdef int[LONGEST_CYCLE] loop_size
+    cdef int[LONGEST_CYCLE] subtour_of
+    cdef int[LONGEST_CYCLE] subtour_size
 
     cdef void cross(self, const int* other) noexcept nogil
     cdef void compare(self, const int* other) noexcept nogil
     cdef int choose_side(self, int city, int parent, int side) noexcept nogil
     cdef int follow_trail(self, int city, int children) noexcept nogil
     cdef void try_cycle(self, const int* ports, int count) noexcept nogil
-    cdef int find_loops(self) noexcept nogil
+    cdef int find_subtours(self) noexcept nogil
     cdef int piece_of(self, int city) noexcept nogil
-    cdef bint merge_smallest_loop(self) noexcept nogil
+    cdef bint merge_smallest_subtour(self) noexcept nogil
     cdef double length(self, int port, int other) noexcept nogil
     cdef void join(self, int port, int other) noexcept nogil
     cdef int parents_mate(self, int port) noexcept nogil

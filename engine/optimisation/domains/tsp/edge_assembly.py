@@ -1,8 +1,8 @@
 """Edge assembly crossover. Nagata and Kobayashi (2013), "A Powerful Genetic Algorithm Using Edge Assembly Crossover".
 
-Where two tours differ, their legs form cycles that alternate between the one and the other. Swapping the legs of one
-such cycle breaks the first tour into loops, which are merged as cheaply as can be. Of some such children the best is
-taken.
+Where two tours differ, their legs form AB-cycles, which alternate between the one and the other. Swapping the legs of
+one such cycle breaks the first tour into subtours, which are merged as cheaply as can be. Of some such children the
+best is taken.
 
 A city has two ports, 2 · city for the leg out and 2 · city + 1 for the leg in, and a leg is a pair of ports. In a
 symmetric tour any two ports may be joined.
@@ -36,7 +36,7 @@ IN = cython.declare(cython.const[cython.int], 1)
 # Each city's `unused` has a bit for each side in each parent: the legs that only one has, and no trail has taken yet.
 FIRST_PARENT = cython.declare(cython.const[cython.int], 0)
 SECOND_PARENT = cython.declare(cython.const[cython.int], 2)
-MERGE_CANDIDATES = cython.declare(cython.const[cython.int], 3)  # Of each city, in other loops.
+MERGE_CANDIDATES = cython.declare(cython.const[cython.int], 3)  # Of each city, in other subtours.
 
 
 @cython.final
@@ -46,8 +46,8 @@ class EdgeAssembly:
         child: Any
         best: Any
         cuts: Any
-        loop_of: Any
-        loop_size: Any
+        subtour_of: Any
+        subtour_size: Any
 
     def __init__(self, tour: Tour, budget: Budget, rng: Random) -> None:
         self.tour = tour
@@ -163,10 +163,10 @@ class EdgeAssembly:
             self.cuts[slot] = cut
             self.cut_count += 1
 
-        loops = self.find_loops()
-        while loops > 1 and self.merge_smallest_loop():
-            loops -= 1
-        if loops == 1 and self.child.delta < self.best.delta and self.child.delta != 0:
+        subtours = self.find_subtours()
+        while subtours > 1 and self.merge_smallest_subtour():
+            subtours -= 1
+        if subtours == 1 and self.child.delta < self.best.delta and self.child.delta != 0:
             self.best.delta, self.best.count = self.child.delta, self.child.count
             for slot in range(self.child.count):
                 self.best.joins[slot] = self.child.joins[slot]
@@ -174,22 +174,22 @@ class EdgeAssembly:
             join = self.child.joins[slot]
             self.mate[join.a], self.mate[join.b] = self.parents_mate(join.a), self.parents_mate(join.b)
 
-    def find_loops(self) -> cython.int:
-        """The cuts part the first parent into pieces. Number the loops that they now form, and return how many."""
+    def find_subtours(self) -> cython.int:
+        """The cuts part the first parent into pieces. Number the subtours that they now form, and return how many."""
         for piece in range(self.cut_count):
-            self.loop_of[piece] = -1
-            self.loop_size[piece] = 0
-        loops: cython.int = 0
+            self.subtour_of[piece] = -1
+            self.subtour_size[piece] = 0
+        subtours: cython.int = 0
         for first in range(self.cut_count):
-            loops += self.loop_of[first] < 0
+            subtours += self.subtour_of[first] < 0
             piece, entered = first, IN
-            while self.loop_of[piece] < 0:
-                self.loop_of[piece] = loops - 1
+            while self.subtour_of[piece] < 0:
+                self.subtour_of[piece] = subtours - 1
                 begin, last = self.cuts[piece], self.tour.wrap(self.cuts[(piece + 1) % self.cut_count] - 1)
-                self.loop_size[loops - 1] += self.tour.wrap(last - begin) + 1
+                self.subtour_size[subtours - 1] += self.tour.wrap(last - begin) + 1
                 port = self.mate[2 * self.tour.order[last] + OUT if entered == IN else 2 * self.tour.order[begin] + IN]
                 piece, entered = self.piece_of(port >> 1), port & 1
-        return loops
+        return subtours
 
     def piece_of(self, city: cython.int) -> cython.int:
         place = self.tour.position[city]
@@ -202,17 +202,19 @@ class EdgeAssembly:
                 high = middle
         return low - 1 if low else self.cut_count - 1
 
-    def merge_smallest_loop(self) -> cython.bint:
-        """Swap a leg of the smallest loop and a leg of another for two that join them, if a candidate allows it."""
+    def merge_smallest_subtour(self) -> cython.bint:
+        """Swap a leg of the smallest subtour and a leg of another for two that join them, if a candidate allows it."""
         smallest: cython.int = -1
-        for loop in range(self.cut_count):
-            if self.loop_size[loop] and (smallest < 0 or self.loop_size[loop] < self.loop_size[smallest]):
-                smallest = loop
+        for subtour in range(self.cut_count):
+            if self.subtour_size[subtour] and (
+                smallest < 0 or self.subtour_size[subtour] < self.subtour_size[smallest]
+            ):
+                smallest = subtour
         members = self.members
         count: cython.int = 0
         self.stamp_now += 1
         for piece in range(self.cut_count):
-            if self.loop_of[piece] == smallest:
+            if self.subtour_of[piece] == smallest:
                 place, stop = self.cuts[piece], self.cuts[(piece + 1) % self.cut_count]
                 while place != stop:
                     members[count] = self.tour.order[place]
@@ -248,12 +250,12 @@ class EdgeAssembly:
         self.child.delta -= self.length(best.a, self.mate[best.a]) + self.length(best.b, self.mate[best.b])
         self.join(self.mate[best.a], self.mate[best.b])
         self.join(best.a, best.b)
-        absorbing = self.loop_of[self.piece_of(best.b >> 1)]
+        absorbing = self.subtour_of[self.piece_of(best.b >> 1)]
         for piece in range(self.cut_count):
-            if self.loop_of[piece] == smallest:
-                self.loop_of[piece] = absorbing
-        self.loop_size[absorbing] += count
-        self.loop_size[smallest] = 0
+            if self.subtour_of[piece] == smallest:
+                self.subtour_of[piece] = absorbing
+        self.subtour_size[absorbing] += count
+        self.subtour_size[smallest] = 0
         return True
 
     def length(self, port: cython.int, other: cython.int) -> cython.double:

@@ -12,30 +12,33 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, bit, lowest_bit, popcount
     from engine.optimisation.domains.tsp.cities import Cities
-    from engine.optimisation.search import Search
+    from engine.optimisation.operators import Descent
+    from engine.optimisation.search import LandscapeSearch
 else:
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, bit, lowest_bit, popcount
     from cython.cimports.engine.optimisation.domains.tsp.cities import Cities
-    from cython.cimports.engine.optimisation.search import Search
+    from cython.cimports.engine.optimisation.operators import Descent
+    from cython.cimports.engine.optimisation.search import LandscapeSearch
 
 
 @exact_search
-def held_karp(search: Search) -> None:
+def held_karp(search: LandscapeSearch) -> None:
+    descent: Descent = search.problem.descent(search.landscape)
     with cython.nogil:
-        search.landscape.descend(True)  # Something to show if the budget ends first.
-        search.keep()
-    table: Table = Table(search)
+        descent.descend(True, INFINITY)  # Something to show if the budget ends first.
+        search.update_incumbent()
+    table: SubsetTable = SubsetTable(search)
     with cython.nogil:
         if table.fill(search):
             search.landscape.load(table.trace())
-            search.keep()
-            search.best.bound = search.best.cost
+            search.update_incumbent()
+            search.incumbent.bound = search.incumbent.cost
 
 
 @cython.final
 @cython.cclass
-class Table:
+class SubsetTable:
     """For each set of free cities and each city in it, the shortest way from the start through the set to that city."""
 
     count: cython.int
@@ -49,11 +52,11 @@ class Table:
     block: Block
     shortest: cython.p_double
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: LandscapeSearch) -> None:
         problem = search.problem
         cities: Cities = problem.cities
         free = [city for city in range(problem.count) if city not in (problem.first, problem.last)]
-        tail = [city for city in (problem.last, cities.gap) if city >= 0]
+        tail = [city for city in (problem.last, cities.dummy) if city >= 0]
         self.count = len(free)
         for place, city in enumerate([problem.first, *free, *tail]):
             self.tour[place] = city
@@ -79,7 +82,7 @@ class Table:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def fill(self, search: Search) -> cython.bint:
+    def fill(self, search: LandscapeSearch) -> cython.bint:
         visited: cython.ulonglong
         previous: cython.int = 0
         for visited in range(1, bit(self.count)):

@@ -11,20 +11,21 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import INFINITY, memcpy
     from engine.optimisation.domains.tsp.cities import Cities
-    from engine.optimisation.domains.tsp.edge_assembly import EdgeAssembly
     from engine.optimisation.domains.tsp.lin_kernighan import LinKernighan
     from engine.optimisation.domains.tsp.tour import Tour
-    from engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from engine.optimisation.landscape import Landscape
     from engine.rng import Random
+
+    Move: Any
+    Ends: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, memcpy
     from cython.cimports.engine.optimisation.domains.tsp.cities import Cities
-    from cython.cimports.engine.optimisation.domains.tsp.edge_assembly import EdgeAssembly
     from cython.cimports.engine.optimisation.domains.tsp.lin_kernighan import LinKernighan
     from cython.cimports.engine.optimisation.domains.tsp.tour import Tour
-    from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
 
 # Each move brings a candidate c next to a city a, in the place of a's neighbour b. Walking either way round the tour:
@@ -34,30 +35,16 @@ TURN = cython.declare(cython.const[cython.int], 2)  # a b … f e … c d  becom
 # Two ways round, times: one city shifted, several shifted, and two more.
 VARIANTS = cython.declare(cython.const[cython.int], 8)
 
-SHORT_STRETCH = cython.declare(cython.const[cython.int], 12)
+SHORT_SEGMENT = cython.declare(cython.const[cython.int], 12)
 # How many unvisited cities on either side are looked at when no candidate is left.
 SCAN_WIDTH = cython.declare(cython.const[cython.int], 100)
 CITIES_PER_CLOCK_READ = cython.declare(cython.const[cython.int], 256)
-LONGEST_WALK = cython.declare(cython.const[cython.int], 100)
-FIRST_REACH = cython.declare(cython.const[cython.int], 12_000)
-REACH_GROWTH = cython.declare(cython.const[cython.int], 16)
-MOST_WALKS = cython.declare(cython.const[cython.int], 12)
-
-Ends: Any = cython.struct(b=cython.int, d=cython.int, e=cython.int, f=cython.int)
 
 
 @cython.final
 @cython.cclass
 class TourLandscape(Landscape):
     """A saved solution lists the cities from the start on. A move holds a in `a`, c in `b` and e in `c`."""
-
-    cities: Cities
-    tour: Tour
-    chains: LinKernighan
-    assembly: EdgeAssembly
-    marked_cost: cython.double
-    block: Block
-    scratch: cython.p_int
 
     def __init__(self, cities: Cities, start: int, end: int, budget: Budget, rng: Random) -> None:
         size = cities.size
@@ -66,7 +53,6 @@ class TourLandscape(Landscape):
         self.cities = cities
         self.tour = Tour(cities, start, end, budget)
         self.chains = LinKernighan(self.tour, budget)
-        self.assembly = EdgeAssembly(self.tour, budget, rng)
         self.block = Block(budget)
         self.scratch = cython.cast(cython.p_int, self.block.require(2 * self.solution_bytes))
 
@@ -106,40 +92,26 @@ class TourLandscape(Landscape):
     @cython.nogil
     @cython.exceptval(check=False)
     def construct(self) -> cython.void:
-        lay_nearest_neighbours(self.tour, self.pin_ends(), self.scratch, self.budget, self.rng)
+        nearest_neighbour_tour(self.tour, self.pin_ends(), self.scratch, self.budget, self.rng)
         self.tour.join_partners(self.scratch)
         self.tour.index()
         self.recompute()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def pin_ends(self) -> cython.int:
-        """Write the start, the free cities in order, any end and any gap. Count the free ones."""
+        """Write the start, the free cities in order, any end and any dummy city. Count the free ones."""
         order = self.tour.order
         order[0] = self.tour.start
         count: cython.int = 0
-        real_cities: cython.int = self.size if self.tour.gap < 0 else self.size - 1
+        real_cities: cython.int = self.size if self.tour.dummy < 0 else self.size - 1
         for city in range(real_cities):
             if city != self.tour.start and city != self.tour.end:
                 count += 1
                 order[count] = city
         if self.tour.end >= 0:
             order[count + 1] = self.tour.end
-        if self.tour.gap >= 0:
-            order[self.size - 1] = self.tour.gap
+        if self.tour.dummy >= 0:
+            order[self.size - 1] = self.tour.dummy
         return count
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cross(self, other: cython.pointer[cython.const[cython.void]]) -> cython.void:
-        if self.tour.heading < 0:
-            self.save(self.scratch)
-            self.load(self.scratch)
-        self.assembly.cross(cython.cast(cython.p_int, other))
-        if self.assembly.best.count:
-            self.cost += self.assembly.best.delta
 
     # Its neighbours
 
@@ -161,7 +133,7 @@ class TourLandscape(Landscape):
         if variant == 1:
             steps = 1 + self.rng.below(2)
         elif variant > 1 and not self.cities.symmetric:
-            steps = self.rng.below(min(self.size - ahead, SHORT_STRETCH) if variant == 2 else self.size - ahead)
+            steps = self.rng.below(min(self.size - ahead, SHORT_SEGMENT) if variant == 2 else self.size - ahead)
         elif variant == 2:
             kind = TWO_OPT
         elif variant == 3:
@@ -180,9 +152,6 @@ class TourLandscape(Landscape):
         move.delta += self.tour.leg(at.e, at.b, way) + self.tour.leg(at.d, at.f, way) - self.tour.leg(at.e, at.f, way)
         return not self.tour.is_fixed(at.e, at.f)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def ends(self, move: cython.pointer[cython.const[Move]]) -> Ends:
         """Name the other cities whose legs a move changes. A 2-opt move has only two, which stand in for e and f."""
         way = 1 - 2 * (move.kind & 1)
@@ -208,113 +177,15 @@ class TourLandscape(Landscape):
             if kind == TURN:
                 self.tour.reverse(at.f, at.b, way)
         self.cost += move.delta
-        self.chains.wake(move.a)
-        self.chains.wake(move.b)
-        self.chains.wake(at.f)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def traits(self, move: cython.pointer[cython.const[Move]], out: cython.pointer[Traits]) -> cython.void:
-        at = self.ends(move)
-        out.gained[0] = out.gained[1] = leg_trait(move.a, move.b)
-        out.lost[0], out.lost[1] = leg_trait(move.a, at.b), leg_trait(move.b, at.d)
-        out.lost[2] = leg_trait(at.e, at.f)
-
-    # Hooks
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def descend(self, everywhere: cython.bint) -> cython.bint:
-        """A large tour is first improved by short reversals only: they cost the same however large it is."""
-        if self.size < 3:
-            return True
-        reach = FIRST_REACH if everywhere and self.size > REACH_GROWTH * FIRST_REACH else self.size
-        while True:
-            first = self.rng.below(self.size) if everywhere else 0
-            for place in range(self.size if everywhere else 0):
-                self.chains.wake(self.tour.order[self.tour.wrap(first + place)])
-            self.cost -= self.chains.optimise(self.tolerance(), reach)
-            if 2 * reach >= self.size or self.budget.ended():
-                return True
-            reach *= REACH_GROWTH
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def kick(self) -> cython.void:
-        """Make a double bridge, A B C D to A D C B, between four cities that a short random walk joins.
-
-        No chain can undo it in one go, and it reverses nothing. Martin, Otto and Felten (1991).
-        """
-        last = cython.declare(cython.int[4])  # The last city of each part, in the tour's order.
-        first = cython.declare(cython.int[4])  # The city after it.
-        if self.size < 8 or not self.choose_bridge(last):
-            self.wander(2)
-            return
-        part: cython.int
-        for part in range(4):
-            first[part] = self.tour.after(last[part], 1)
-            self.chains.wake(last[part])
-            self.chains.wake(first[part])
-        for part in range(4):
-            self.cost += self.cities.distance(last[part], first[(part + 2) % 4])
-            self.cost -= self.cities.distance(last[part], first[part])
-        for part in range(3):
-            self.tour.reverse(first[part], last[part + 1], 1)
-        self.tour.reverse(last[1], first[2], 1)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def choose_bridge(self, last: cython.p_int) -> cython.bint:
-        city = self.rng.below(self.size)
-        count: cython.int = 0
-        for _ in range(MOST_WALKS):
-            slot = count
-            usable: cython.bint = not self.tour.is_fixed(city, self.tour.after(city, 1))
-            for earlier in range(count):
-                usable &= last[earlier] != city
-            if usable:
-                while slot and self.tour.steps(last[0], last[slot - 1], 1) > self.tour.steps(last[0], city, 1):
-                    last[slot] = last[slot - 1]
-                    slot -= 1
-                last[slot] = city
-                count += 1
-                if count == 4:
-                    return True
-            for _ in range(1 + self.rng.below(LONGEST_WALK)):
-                onward = self.cities.leaving.cities[city * self.cities.width + self.rng.below(self.cities.width)]
-                city = city if onward == self.tour.gap else onward
-        return False
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def mark(self) -> cython.void:
-        self.tour.mark()
-        self.marked_cost = self.cost
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def revert(self) -> cython.void:
-        if self.tour.revert():
-            self.cost = self.marked_cost
+        self.chains.activate(move.a)
+        self.chains.activate(move.b)
+        self.chains.activate(at.f)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def leg_trait(a: cython.int, b: cython.int) -> cython.ulonglong:
-    return trait(min(a, b), max(a, b))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def lay_nearest_neighbours(
+def nearest_neighbour_tour(
     tour: Tour, count: cython.int, scratch: cython.p_int, budget: Budget, rng: Random
 ) -> cython.void:
     """Reorder the `count` cities after the start so that each is the nearest one left, bar a few random jumps.
@@ -331,13 +202,13 @@ def lay_nearest_neighbours(
 
     width = tour.cities.width
     city = tour.start
-    hurried: cython.bint = False
+    out_of_time: cython.bint = False
     for place in range(1, count + 1):
         left, right = before[city], after[city]
         after[left], before[right], after[city] = right, left, -1
-        hurried = hurried or (place % CITIES_PER_CLOCK_READ == 0 and not budget.alive())
-        nearest: cython.int = right if hurried else -1
-        if not hurried and rng.below(count + 2) < 3:
+        out_of_time = out_of_time or (place % CITIES_PER_CLOCK_READ == 0 and not budget.alive())
+        nearest: cython.int = right if out_of_time else -1
+        if not out_of_time and rng.below(count + 2) < 3:
             nearest = right
             for _ in range(rng.below(min(count - place + 1, SCAN_WIDTH))):
                 nearest = after[nearest]

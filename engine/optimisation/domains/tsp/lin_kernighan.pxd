@@ -23,7 +23,7 @@ cdef struct Path:
 
 
 # Where a city is on a path, and its neighbours there; -1 for one across a new leg, which must stay.
-cdef struct Spot:
+cdef struct Location:
     int offset, before, after
 
 
@@ -44,7 +44,7 @@ cdef class LinKernighan:
     cdef Budget budget
     cdef Block block
     cdef int* queue
-    cdef unsigned char* awake
+    cdef unsigned char* active
     cdef int head, waiting
 
     cdef int anchor, origin, way, width, reach, best_depth
@@ -53,11 +53,11 @@ cdef class LinKernighan:
     cdef Path[DEEPEST + 1] paths
     cdef Link[DEEPEST] chain
 
-    cdef void wake(self, int city) noexcept nogil
+    cdef void activate(self, int city) noexcept nogil
     cdef double optimise(self, double tolerance, int reach) noexcept nogil
     cdef bint improve(self, int city, int way, double tolerance) noexcept nogil
     cdef void extend(self, int depth, int loose, double gain) noexcept nogil
     cdef void list_links(self, int depth, int loose, double gain, Choices* choices) noexcept nogil
     cdef void list_shifts(self, const Path* path, Link link, Choices* choices) noexcept nogil
-    cdef Spot locate(self, const Path* path, int city) noexcept nogil
+    cdef Location locate(self, const Path* path, int city) noexcept nogil
     cdef void commit(self) noexcept nogil

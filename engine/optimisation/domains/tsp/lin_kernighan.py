@@ -1,7 +1,7 @@
 """Variable-depth search for tours. Lin and Kernighan (1973); Kanellakis and Papadimitriou (1980) when asymmetric.
 
-Removing a leg leaves a path from a loose city to the anchor. Each link of a chain joins the loose city to a candidate,
-t3, and removes a leg so that another city comes loose. The chain is cut where closing the path would gain most.
+Removing a leg leaves a path from a loose city (t2) to the anchor (t1). Each link of a chain joins the loose city to a
+candidate (t3), and removes a leg so that another city comes loose. The chain is cut where closing it would gain most.
 
     FLIP    loose … t4 | t3 …                 becomes  t4 … loose  t3 …
     SHIFT   loose … t5 | t6 … t3 | t4 …       becomes  t6 … t3  loose … t5  t4 …      (Or-opt, of any length)
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     BROADEST: cython.int
     Piece: Any
     Path: Any
-    Spot: Any
+    Location: Any
     Link: Any
     Choices: Any
 else:
@@ -42,7 +42,7 @@ TWIST = cython.declare(cython.const[cython.int], 2)
 @cython.final
 @cython.cclass
 class LinKernighan:
-    """Starts chains only from cities that are awake: those whose legs have changed (Bentley's don't-look bits)."""
+    """Starts chains only from cities that are active: those whose legs have changed (Bentley's don't-look bits)."""
 
     if TYPE_CHECKING:  # Declared in lin_kernighan.pxd.
         paths: Any
@@ -54,17 +54,17 @@ class LinKernighan:
         self.width = tour.cities.width
         self.block = Block(budget)
         self.queue = cython.cast(cython.p_int, self.block.require(tour.size * (cython.sizeof(cython.int) + 1)))
-        self.awake = cython.cast(cython.p_uchar, self.queue + tour.size)
+        self.active = cython.cast(cython.p_uchar, self.queue + tour.size)
         self.head = self.waiting = 0
 
-    def wake(self, city: cython.int) -> cython.void:
-        if not self.awake[city]:
-            self.awake[city] = True
+    def activate(self, city: cython.int) -> cython.void:
+        if not self.active[city]:
+            self.active[city] = True
             self.queue[self.tour.wrap(self.head + self.waiting)] = city
             self.waiting += 1
 
     def optimise(self, tolerance: cython.double, reach: cython.int) -> cython.double:
-        """Improve the tour until every city sleeps or the budget ends, and return by how much.
+        """Improve the tour until no city is active or the budget ends, and return by how much.
 
         A link may join only cities that are within `reach` of each other along the tour.
         """
@@ -74,7 +74,7 @@ class LinKernighan:
             city = self.queue[self.head]
             self.head = self.tour.wrap(self.head + 1)
             self.waiting -= 1
-            self.awake[city] = False
+            self.active[city] = False
             if self.improve(city, 1, tolerance) or self.improve(city, -1, tolerance):
                 saved += self.best_gain
         return saved
@@ -126,14 +126,14 @@ class LinKernighan:
             if left <= self.best_gain:  # The gain criterion: every improving chain has a rotation that passes it.
                 return
             link.t3 = self.candidates.cities[slot]
-            spot = self.locate(path, link.t3)
-            link.far = spot.offset
-            if symmetric and spot.offset > 1 and spot.before >= 0:
-                link.kind, link.loose, link.t4, link.t5 = FLIP, spot.before, spot.before, spot.before
-                link.gain = left + self.tour.cities.distance(spot.before, link.t3)
+            location = self.locate(path, link.t3)
+            link.far = location.offset
+            if symmetric and location.offset > 1 and location.before >= 0:
+                link.kind, link.loose, link.t4, link.t5 = FLIP, location.before, location.before, location.before
+                link.gain = left + self.tour.cities.distance(location.before, link.t3)
                 shortlist(choices, cython.address(link))
-            if (depth == 0 or not symmetric) and spot.after >= 0:
-                link.t4 = spot.after
+            if (depth == 0 or not symmetric) and location.after >= 0:
+                link.t4 = location.after
                 link.gain = left + self.tour.leg(link.t3, link.t4, self.way)
                 self.list_shifts(path, link, choices)
 
@@ -147,43 +147,43 @@ class LinKernighan:
             if left <= self.best_gain:
                 return
             link.t5 = self.candidates.cities[slot]
-            spot = self.locate(path, link.t5)
-            link.near = spot.offset
-            if spot.offset >= link.far:
+            location = self.locate(path, link.t5)
+            link.near = location.offset
+            if location.offset >= link.far:
                 continue
-            if spot.after >= 0:
-                link.kind, link.loose = SHIFT, spot.after
-                link.gain = left + self.tour.leg(link.t5, spot.after, self.way)
+            if location.after >= 0:
+                link.kind, link.loose = SHIFT, location.after
+                link.gain = left + self.tour.leg(link.t5, location.after, self.way)
                 shortlist(choices, cython.address(link))
-            if spot.before >= 0 and self.tour.cities.symmetric:
-                link.kind, link.loose = TWIST, spot.before
-                link.gain = left + self.tour.cities.distance(link.t5, spot.before)
+            if location.before >= 0 and self.tour.cities.symmetric:
+                link.kind, link.loose = TWIST, location.before
+                link.gain = left + self.tour.cities.distance(link.t5, location.before)
                 shortlist(choices, cython.address(link))
 
-    def locate(self, path: cython.pointer[cython.const[Path]], city: cython.int) -> Spot:
-        spot = cython.declare(Spot)
+    def locate(self, path: cython.pointer[cython.const[Path]], city: cython.int) -> Location:
+        location = cython.declare(Location)
         rank = self.tour.steps(self.origin, city, self.way)
         piece = cython.cast(cython.pointer[Piece], path.pieces)
-        spot.offset = 0
+        location.offset = 0
         inside = (rank - piece.first) * piece.step
         while cython.cast(cython.uint, inside) >= cython.cast(cython.uint, piece.length):
-            spot.offset += piece.length
+            location.offset += piece.length
             piece += 1
             inside = (rank - piece.first) * piece.step
-        spot.offset += inside
-        if min(spot.offset, self.tour.size - spot.offset) > self.reach:
-            return Spot(spot.offset, -1, -1)
-        spot.before = self.tour.after(city, -piece.step * self.way) if inside else -1
-        spot.after = self.tour.after(city, piece.step * self.way) if inside + 1 < piece.length else -1
+        location.offset += inside
+        if min(location.offset, self.tour.size - location.offset) > self.reach:
+            return Location(location.offset, -1, -1)
+        location.before = self.tour.after(city, -piece.step * self.way) if inside else -1
+        location.after = self.tour.after(city, piece.step * self.way) if inside + 1 < piece.length else -1
         if self.tour.has_fixed_legs:
-            spot.before = -1 if self.tour.is_fixed(city, spot.before) else spot.before
-            spot.after = -1 if self.tour.is_fixed(city, spot.after) else spot.after
-        return spot
+            location.before = -1 if self.tour.is_fixed(city, location.before) else location.before
+            location.after = -1 if self.tour.is_fixed(city, location.after) else location.after
+        return location
 
     def commit(self) -> cython.void:
         loose = self.origin
-        self.wake(self.anchor)
-        self.wake(loose)
+        self.activate(self.anchor)
+        self.activate(loose)
         for depth in range(self.best_depth):
             link = cython.address(self.chain[depth])
             if link.kind == SHIFT:
@@ -195,10 +195,10 @@ class LinKernighan:
                 if link.kind == TWIST:
                     self.tour.reverse(link.t5, link.t3, self.way)
             loose = link.loose
-            self.wake(link.t3)
-            self.wake(link.t4)
-            self.wake(link.t5)
-            self.wake(loose)
+            self.activate(link.t3)
+            self.activate(link.t4)
+            self.activate(link.t5)
+            self.activate(loose)
 
 
 @cython.cfunc

@@ -15,7 +15,7 @@ else:
 
 LEAF_SIZE = cython.declare(cython.const[cython.int], 8)
 PER_QUADRANT = cython.declare(cython.const[cython.int], 2)
-SPOKES = cython.declare(cython.const[cython.int], 5)
+RELATIVE_NEIGHBOURS = cython.declare(cython.const[cython.int], 5)
 ANYWHERE = cython.declare(cython.const[cython.int], -1)
 
 # The nearest cities so far, nearest first.
@@ -26,8 +26,8 @@ Box: Any = cython.struct(low=cython.double[3], high=cython.double[3])
 def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArray[np.intc]:
     """Return each city's candidates, from the distances in its row.
 
-    A matrix has no quadrants. In their place come spokes: again and again the nearest city that is not nearer to an
-    earlier spoke than to this city. Without them a cluster's candidates would all be its own.
+    A matrix has no quadrants. In their place come relative neighbours: again and again the nearest city that is not
+    nearer to an earlier one than to this city. Without them a cluster's candidates would all be its own.
     """
     distances: cython.double[:, ::1] = np.ascontiguousarray(matrix)
     shadowed: cython.uchar[::1] = np.empty(len(matrix), np.uint8)
@@ -40,18 +40,18 @@ def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArra
         for other in range(count):
             shadowed[other] = other == city or from_city[other] == 0
         chosen: cython.int = 0
-        while chosen < min(wanted, SPOKES):
+        while chosen < min(wanted, RELATIVE_NEIGHBOURS):
             found.room, found.count = 1, 0
             scan_row(from_city, count, city, cython.address(shadowed[0]), cython.address(found))
             if found.count == 0:
                 break
-            chosen = adopt(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
-            spoke = found.cities[0]
+            chosen = add_candidates(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
+            neighbour = found.cities[0]
             for other in range(count):
-                shadowed[other] |= (other == spoke) | (distances[spoke, other] < from_city[other])
+                shadowed[other] |= (other == neighbour) | (distances[neighbour, other] < from_city[other])
         found.room, found.count = wanted, 0
         scan_row(from_city, count, city, cython.NULL, cython.address(found))
-        adopt(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
+        add_candidates(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
     return nearest
 
 
@@ -61,7 +61,7 @@ def nearest_in_space(points: NDArray[np.float64], wanted: cython.int) -> tuple[N
     The nearest two in each quadrant come first, so that a cluster's rim has candidates in the next cluster.
     """
     widest_axes_first = np.argsort(-np.ptp(points, axis=0), kind="stable")
-    tree: Tree = Tree(points[:, widest_axes_first])
+    tree: KdTree = KdTree(points[:, widest_axes_first])
     nearest = np.empty((len(points), wanted), np.intc)
     rows: cython.int[:, ::1] = nearest
     if wanted:
@@ -83,14 +83,16 @@ def scan_row(
     """Consider the other cities, from the next one on, so that cities whose distances tie choose different ones."""
     for offset in range(1, count):
         other = city + offset - count if city + offset >= count else city + offset
-        if row[other] < reach(found) and (skipped == cython.NULL or not skipped[other]):
+        if row[other] < cutoff(found) and (skipped == cython.NULL or not skipped[other]):
             consider(found, other, row[other])
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def adopt(found: cython.pointer[Shortlist], row: cython.p_int, chosen: cython.int, wanted: cython.int) -> cython.int:
+def add_candidates(
+    found: cython.pointer[Shortlist], row: cython.p_int, chosen: cython.int, wanted: cython.int
+) -> cython.int:
     """Add the cities found to a row of candidates, as far as they are new and there is room. Return its length."""
     for slot in range(found.count):
         known: cython.bint = False
@@ -105,7 +107,7 @@ def adopt(found: cython.pointer[Shortlist], row: cython.p_int, chosen: cython.in
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def reach(found: cython.pointer[Shortlist]) -> cython.double:
+def cutoff(found: cython.pointer[Shortlist]) -> cython.double:
     return found.distances[found.count - 1] if found.count == found.room else INFINITY
 
 
@@ -113,7 +115,7 @@ def reach(found: cython.pointer[Shortlist]) -> cython.double:
 @cython.nogil
 @cython.exceptval(check=False)
 def consider(found: cython.pointer[Shortlist], city: cython.int, distance: cython.double) -> cython.void:
-    if distance >= reach(found):
+    if distance >= cutoff(found):
         return
     found.count = min(found.count + 1, found.room)
     slot = found.count - 1
@@ -139,7 +141,7 @@ def quadrant_of(dx: cython.double, dy: cython.double) -> cython.int:
 
 @cython.final
 @cython.cclass
-class Tree:
+class KdTree:
     """A k-d tree (Bentley, 1975). Node i covers a range of the reordered points; nodes 2i and 2i + 1 are its halves."""
 
     count: cython.int
@@ -209,13 +211,13 @@ class Tree:
         quadrant: cython.int
         for quadrant in range(3, ANYWHERE - 1, -1):
             found.room, found.count = wanted if quadrant == ANYWHERE else PER_QUADRANT, 0
-            self.look(1, 0, self.count, place, quadrant, cython.address(found))
-            chosen = adopt(cython.address(found), row, chosen, wanted)
+            self.search(1, 0, self.count, place, quadrant, cython.address(found))
+            chosen = add_candidates(cython.address(found), row, chosen, wanted)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def look(
+    def search(
         self,
         node: cython.int,
         first: cython.int,
@@ -235,12 +237,12 @@ class Tree:
         middle = (first + stop) // 2
         left, right = self.distance_to(2 * node, here, quadrant), self.distance_to(2 * node + 1, here, quadrant)
         left_first: cython.bint = left < right or (left == right and centre < middle)
-        if left_first and left < reach(found):
-            self.look(2 * node, first, middle, centre, quadrant, found)
-        if right < reach(found):
-            self.look(2 * node + 1, middle, stop, centre, quadrant, found)
-        if not left_first and left < reach(found):
-            self.look(2 * node, first, middle, centre, quadrant, found)
+        if left_first and left < cutoff(found):
+            self.search(2 * node, first, middle, centre, quadrant, found)
+        if right < cutoff(found):
+            self.search(2 * node + 1, middle, stop, centre, quadrant, found)
+        if not left_first and left < cutoff(found):
+            self.search(2 * node, first, middle, centre, quadrant, found)
 
     @cython.cfunc
     @cython.nogil

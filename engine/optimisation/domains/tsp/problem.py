@@ -1,7 +1,7 @@
 """A tour to find: its cities, and where it starts and ends."""
 
 import functools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,21 @@ from engine.errors import Invalid, quote
 from engine.optimisation.domains.tsp.cities import Cities
 from engine.optimisation.domains.tsp.landscape import TourLandscape
 from engine.optimisation.domains.tsp.legs import Legs
+from engine.optimisation.domains.tsp.operators import (
+    DoubleBridge,
+    EdgeAssemblyCrossover,
+    LegAttributes,
+    LinKernighanDescent,
+)
 from engine.optimisation.problem import OptimisationProblem, read_indexes
+from engine.result import Result
 from engine.rng import Random
 
 ANY_CITY = -1
-# Cautious guesses at speed, for `auto`.
 
 
 @dataclass
-class Atlas:
+class TourInstance:
     """What lasts of a problem: a matrix or coordinates as `Cities` takes them, and those once a search needs them."""
 
     metric: str
@@ -44,49 +50,65 @@ class TourProblem(OptimisationProblem):
     kind = "tsp"
     mutation_rate = 0.0
 
-    def __init__(self, atlas: Atlas, start: int, end: int = ANY_CITY) -> None:
-        self.atlas = atlas
-        self.count = len(atlas.data)
+    def __init__(self, instance: TourInstance, start: int, end: int = ANY_CITY) -> None:
+        self.instance = instance
+        self.count = len(instance.data)
         self.start = start
         self.end = end
-        if atlas.legs:
-            self.infeasible_cost = atlas.legs.missing
+        if instance.legs:
+            self.infeasible_cost = instance.legs.missing
 
     def prepare(self) -> None:
         end = None if self.end == ANY_CITY else self.end
-        if self.atlas.legs and (obstacle := self.atlas.legs.find_obstacle(self.start, end, self.atlas.closed)):
+        if self.instance.legs and (obstacle := self.instance.legs.find_obstacle(self.start, end, self.instance.closed)):
             self.proven_infeasible = True
             self.warn(f"The missing legs leave no tour: {obstacle}.")
-        self.cities = self.atlas.cities
+        self.cities = self.instance.cities
         self.first = int(np.argmax(self.cities.names == self.start))
         self.last = ANY_CITY if self.end == ANY_CITY else int(np.argmax(self.cities.names == self.end))
 
     def landscape(self, budget: Budget, rng: Random) -> TourLandscape:
         return TourLandscape(self.cities, self.first, self.last, budget, rng)
 
+    def tabu_attributes(self, landscape: TourLandscape) -> LegAttributes:
+        return LegAttributes(landscape)
+
+    def crossover(self, landscape: TourLandscape) -> EdgeAssemblyCrossover:
+        return EdgeAssemblyCrossover(landscape)
+
+    def descent(self, landscape: TourLandscape) -> LinKernighanDescent:
+        return LinKernighanDescent(landscape)
+
+    def perturbation(self, landscape: TourLandscape) -> DoubleBridge:
+        return DoubleBridge(landscape)
+
     def check_solution(self, solution: Any) -> None:
         """A closed tour may be written from any of its cities."""
         order = read_indexes(solution, self.count, every=True)
-        if not self.atlas.closed:
+        if not self.instance.closed:
             if order[0] != self.start:
                 raise Invalid(f"This open tour must begin with its start, {self.start}.", 0)
             if self.end not in (ANY_CITY, order[-1]):
                 raise Invalid(f"This open tour must finish with its end, {self.end}.", self.count - 1)
-        if self.atlas.legs:
-            for place in np.flatnonzero(self._lengths(order) == self.atlas.legs.missing)[:1].tolist():
+        if self.instance.legs:
+            for place in np.flatnonzero(self._lengths(order) == self.instance.legs.missing)[:1].tolist():
                 raise Invalid(f"There is no leg from {order[place]} to {order[(place + 1) % self.count]}.", place)
         places = np.argsort(order)
-        for a, b in self.atlas.fixed_legs:
+        for a, b in self.instance.fixed_legs:
             if abs(places[a] - places[b]) not in (1, self.count - 1):
                 raise Invalid(f"The leg between {a} and {b} is fixed, so the tour must use it.", int(places[a]))
 
     def _lengths(self, order: list[int]) -> NDArray[np.float64]:
         """Look up a tour's legs in the matrix."""
-        lengths: NDArray[np.float64] = self.atlas.data[order, np.roll(order, -1)]
-        return lengths if self.atlas.closed else lengths[:-1]
+        lengths: NDArray[np.float64] = self.instance.data[order, np.roll(order, -1)]
+        return lengths if self.instance.closed else lengths[:-1]
 
-    def warnings_about(self, solution: Any) -> list[str]:
-        legs = self.atlas.legs
+    def concluded(self, result: Result, *, final: bool) -> Result:
+        solution = result.answer["solution"]
+        return replace(result, warnings=self._placeholder_warnings(solution)) if solution else result
+
+    def _placeholder_warnings(self, solution: list[int]) -> list[str]:
+        legs = self.instance.legs
         if legs is None or (length := legs.find_placeholder(lengths := self._lengths(solution))) is None:
             return []
         place = int(np.argmax(lengths == length))
@@ -97,16 +119,16 @@ class TourProblem(OptimisationProblem):
         ]
 
     def cost_of(self, objective: float) -> float:
-        legs = self.atlas.legs
+        legs = self.instance.legs
         return legs.cost_of(objective) if legs and legs.huge else objective
 
     def objective_of(self, cost: float) -> float:
-        legs = self.atlas.legs
+        legs = self.instance.legs
         return legs.true_length(cost) if legs and cost >= legs.reduced else super().objective_of(cost)
 
     def encode(self, solution: Any) -> bytes:
         order = np.argsort(self.cities.names)[np.array(solution, np.intp)]
-        return np.array(order if self.atlas.closed else np.append(order, self.cities.gap), np.intc).tobytes()
+        return np.array(order if self.instance.closed else np.append(order, self.cities.dummy), np.intc).tobytes()
 
     def decode(self, saved: bytes) -> Any:
         return self.cities.names[np.frombuffer(saved, np.intc, self.count)].tolist()

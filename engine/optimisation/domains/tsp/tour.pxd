@@ -8,29 +8,29 @@ cdef enum:
     JOURNAL_SIZE = 2048
 
 
-cdef struct Stretch:
+cdef struct Segment:
     int first, length
 
 
 @cython.final
 cdef class Tour:
     cdef Cities cities
-    cdef int size, gap, start, end, heading
+    cdef int size, dummy, start, end, heading
     cdef bint has_fixed_legs
     cdef Block block
     cdef int* order
     cdef int* position
-    cdef Stretch[JOURNAL_SIZE] journal
-    cdef int flips, marked_heading
+    cdef Segment[JOURNAL_SIZE] journal
+    cdef int flips, saved_heading
 
     cdef void index(self) noexcept nogil
     cdef void join_partners(self, int* scratch) noexcept nogil
     cdef void write(self, int* out) noexcept nogil
     cdef double length(self) noexcept nogil
     cdef void reverse(self, int first, int last, int way) noexcept nogil
-    cdef void flip(self, Stretch stretch) noexcept nogil
-    cdef void mark(self) noexcept nogil
-    cdef bint revert(self) noexcept nogil
+    cdef void flip(self, Segment segment) noexcept nogil
+    cdef void checkpoint(self) noexcept nogil
+    cdef bint rollback(self) noexcept nogil
 
     # Defined here so that other modules inline them. `way` is 1 along the tour and -1 against it.
 
@@ -53,8 +53,8 @@ cdef class Tour:
     cdef inline bint is_fixed(self, int a, int b) noexcept nogil:
         if not self.has_fixed_legs:
             return False
-        if a == self.gap:
+        if a == self.dummy:
             return b == self.start or b == self.end
-        if b == self.gap:
+        if b == self.dummy:
             return a == self.start or a == self.end
         return self.cities.are_partners(a, b)

@@ -1,4 +1,4 @@
-"""A tour as an array, changed only by reversing stretches of it."""
+"""A tour as an array, changed only by reversing segments of it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.optimisation.domains.tsp.cities import Cities
 
     JOURNAL_SIZE: cython.int
-    Stretch: Any
+    Segment: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -25,8 +25,8 @@ else:
 class Tour:
     """A cycle through all the cities. It runs through `order` forwards or backwards, as `heading` is 1 or -1.
 
-    So of the two ways to reverse a stretch, itself or all the rest, the shorter will always do. In an open tour the
-    gap lies between `start` and `end`, which is -1 if any city may be the last.
+    So of the two ways to reverse a segment, itself or all the rest, the shorter will always do. In an open tour the
+    dummy lies between `start` and `end`, which is -1 if any city may be the last.
     """
 
     if TYPE_CHECKING:  # Declared or inlined in tour.pxd.
@@ -40,10 +40,10 @@ class Tour:
     def __init__(self, cities: Cities, start: int, end: int, budget: Budget) -> None:
         self.cities = cities
         self.size = cities.size
-        self.gap = cities.gap
+        self.dummy = cities.dummy
         self.start = start
         self.end = end
-        self.has_fixed_legs = cities.gap >= 0 or cities.partners != cython.NULL
+        self.has_fixed_legs = cities.dummy >= 0 or cities.partners != cython.NULL
         self.block = Block(budget)
         self.order = cython.cast(cython.p_int, self.block.require(2 * self.size * cython.sizeof(cython.int)))
         self.position = self.order + self.size
@@ -76,9 +76,9 @@ class Tour:
                 city = first if first < 0 or not laid[first] else partners[2 * city + 1]
 
     def write(self, out: cython.p_int) -> cython.void:
-        """Write the cities from `start` on, with any gap last."""
+        """Write the cities from `start` on, with any dummy city last."""
         step = self.heading
-        if self.cities.symmetric and self.after(self.start, 1) == self.gap:
+        if self.cities.symmetric and self.after(self.start, 1) == self.dummy:
             step = -step
         place = self.position[self.start]
         for slot in range(self.size):
@@ -87,7 +87,7 @@ class Tour:
 
     def length(self) -> cython.double:
         """Add up the legs in the order that `write` gives, as a caller would."""
-        way = -1 if self.cities.symmetric and self.after(self.start, 1) == self.gap else 1
+        way = -1 if self.cities.symmetric and self.after(self.start, 1) == self.dummy else 1
         total: cython.double = 0
         place = self.position[self.start]
         for _ in range(self.size if self.size > 1 else 0):
@@ -97,23 +97,23 @@ class Tour:
         return total
 
     def reverse(self, first: cython.int, last: cython.int, way: cython.int) -> cython.void:
-        """Reverse the stretch that runs `way` from one city to another."""
-        stretch = cython.declare(Stretch)
-        stretch.first = self.position[first if way == self.heading else last]
-        stretch.length = self.steps(first, last, way) + 1
-        if 2 * stretch.length > self.size:
-            stretch.first = self.wrap(stretch.first + stretch.length)
-            stretch.length = self.size - stretch.length
+        """Reverse the segment that runs `way` from one city to another."""
+        segment = cython.declare(Segment)
+        segment.first = self.position[first if way == self.heading else last]
+        segment.length = self.steps(first, last, way) + 1
+        if 2 * segment.length > self.size:
+            segment.first = self.wrap(segment.first + segment.length)
+            segment.length = self.size - segment.length
             self.heading = -self.heading
-        self.flip(stretch)
+        self.flip(segment)
         if self.flips < JOURNAL_SIZE:
-            self.journal[self.flips] = stretch
+            self.journal[self.flips] = segment
         self.flips += self.flips <= JOURNAL_SIZE
 
-    def flip(self, stretch: Stretch) -> cython.void:
+    def flip(self, segment: Segment) -> cython.void:
         order, position = self.order, self.position
-        low, high = stretch.first, self.wrap(stretch.first + stretch.length - 1)
-        swaps = stretch.length // 2
+        low, high = segment.first, self.wrap(segment.first + segment.length - 1)
+        swaps = segment.length // 2
         while swaps:
             run = min(swaps, self.size - low, high + 1)  # As far as neither end wraps round.
             for step in range(run):
@@ -122,16 +122,16 @@ class Tour:
                 position[b], position[a] = low + step, high - step
             low, high, swaps = self.wrap(low + run), self.wrap(high - run), swaps - run
 
-    def mark(self) -> cython.void:
+    def checkpoint(self) -> cython.void:
         self.flips = 0
-        self.marked_heading = self.heading
+        self.saved_heading = self.heading
 
-    def revert(self) -> cython.bint:
-        """Undo every reversal since `mark`, or return false if they were too many to remember."""
+    def rollback(self) -> cython.bint:
+        """Undo every reversal since `checkpoint`, or return false if they were too many to remember."""
         if self.flips > JOURNAL_SIZE:
             return False
         while self.flips:
             self.flips -= 1
             self.flip(self.journal[self.flips])
-        self.heading = self.marked_heading
+        self.heading = self.saved_heading
         return True

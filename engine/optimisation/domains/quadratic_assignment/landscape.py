@@ -1,82 +1,31 @@
-"""The quadratic assignment problem: a permutation, changed by swaps."""
+"""Quadratic assignment as a landscape: a permutation, changed by swaps."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 import cython
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.errors import Invalid
-from engine.optimisation.problem import OptimisationProblem, penalty_above, read_indexes
 
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
     from engine.native import memcpy
-    from engine.optimisation.crossover import cross_permutations
-    from engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from engine.optimisation.landscape import Landscape
     from engine.rng import Random
+
+    Move: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import memcpy
-    from cython.cimports.engine.optimisation.crossover import cross_permutations
-    from cython.cimports.engine.optimisation.landscape import Landscape, Move, Traits, trait
+    from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
-
-MOST_TABULATED = cython.declare(cython.const[cython.int], 200)  # Tabu search looks at all the swaps of up to this many.
-
-
-class AssignmentProblem(OptimisationProblem):
-    """A distance that is NaN is missing: no flow may go that way."""
-
-    kind = "quadratic_assignment"
-
-    def __init__(self, flows: NDArray[np.float64], distances: NDArray[np.float64]) -> None:
-        self.count = len(flows)
-        self.missing = np.isnan(distances)
-        if self.missing.any():
-            distances = np.where(self.missing, 0, distances)
-            self.infeasible_cost = penalty_above(flows.sum() * np.abs(distances).max())
-            distances[self.missing] = 2 * self.infeasible_cost / flows.min(where=flows > 0, initial=1)
-        self.flows, self.distances = flows, distances
-        # The cost of a swap is a sum over layers, each a matrix of flows and one of distances, read along rows only.
-        if np.array_equal(distances, distances.T):
-            layers = [(flows + flows.T, distances)]
-        elif np.array_equal(flows, flows.T):
-            layers = [(flows, distances + distances.T)]
-        else:
-            layers = [(flows, distances), (flows.T, distances.T)]
-        self.layers = np.array(layers, order="C")
-        self.nbytes = flows.nbytes + distances.nbytes + self.layers.nbytes
-
-    def landscape(self, budget: Budget, rng: Random) -> Landscape:
-        return Assignment(self, budget, rng)
-
-    def encode(self, solution: Any) -> bytes:
-        places = read_indexes(solution, self.count, every=True)
-        for i, j in np.argwhere(self.missing[np.ix_(places, places)] & (self.flows > 0))[:1].tolist():
-            raise Invalid(f"The flow from {i} to {j} would go from place {places[i]} to {places[j]}, which is null.", i)
-        return np.array(places, np.intc).tobytes()
-
-    def decode(self, saved: bytes) -> Any:
-        return np.frombuffer(saved, np.intc).tolist()
 
 
 @cython.final
 @cython.cclass
-class Assignment(Landscape):
+class SwapLandscape(Landscape):
     """Facility i is at `place[i]`. A move swaps the places of facilities `a` and `b`."""
-
-    flows: cython.double[:, ::1]
-    distances: cython.double[:, ::1]
-    layers: cython.double[:, :, :, ::1]
-    block: Block
-    place: cython.p_int
-    table: Block  # When tabu search asks for it: the delta of every swap, and room for two rows.
-    deltas: cython.p_double
 
     def __init__(self, problem: Any, budget: Budget, rng: Random) -> None:
         size = problem.count
@@ -99,7 +48,7 @@ class Assignment(Landscape):
     @cython.exceptval(check=False)
     def load(self, solution: cython.pointer[cython.const[cython.void]]) -> cython.void:
         memcpy(self.place, solution, self.solution_bytes)
-        self.start_over()
+        self.refresh()
 
     @cython.cfunc
     @cython.nogil
@@ -108,19 +57,9 @@ class Assignment(Landscape):
         for facility in range(self.size):
             self.place[facility] = facility
         self.rng.shuffle(self.place, self.size)
-        self.start_over()
+        self.refresh()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cross(self, other: cython.pointer[cython.const[cython.void]]) -> cython.void:
-        cross_permutations(self.place, cython.cast(cython.p_int, other), self.size, self.place + self.size, self.rng)
-        self.start_over()
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def start_over(self) -> cython.void:
+    def refresh(self) -> cython.void:
         self.recompute()
         if self.deltas != cython.NULL:
             self.tabulate()
@@ -147,9 +86,6 @@ class Assignment(Landscape):
         move.delta = self.deltas[move.a * self.size + move.b] if self.deltas != cython.NULL else self.swap_delta(a, b)
         return a != b
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def swap_delta(self, a: cython.int, b: cython.int) -> cython.double:
         place = self.place
         p, q = place[a], place[b]
@@ -179,25 +115,12 @@ class Assignment(Landscape):
         if self.deltas != cython.NULL:
             self.update_table(move.a, move.b)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def traits(self, move: cython.pointer[cython.const[Move]], out: cython.pointer[Traits]) -> cython.void:
-        out.gained[0], out.gained[1] = trait(move.a, self.place[move.b]), trait(move.b, self.place[move.a])
-        out.lost[0] = trait(move.a, self.place[move.a])
-        out.lost[1] = out.lost[2] = trait(move.b, self.place[move.b])
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def expect_scans(self) -> cython.void:
-        if self.size <= MOST_TABULATED and self.table.grow((self.size + 2) * self.size * cython.sizeof(cython.double)):
+    def keep_delta_table(self) -> None:
+        """From now on keep the delta of every swap, which pays if all are read after each move."""
+        if self.table.grow((self.size + 2) * self.size * cython.sizeof(cython.double)):
             self.deltas = cython.cast(cython.p_double, self.table.data)
             self.tabulate()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def tabulate(self) -> cython.void:
         """Fill the table. If time runs out first, nothing will read it."""
         for a in range(self.size):
@@ -206,9 +129,6 @@ class Assignment(Landscape):
             for b in range(a + 1, self.size):
                 self.deltas[a * self.size + b] = self.swap_delta(a, b)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def update_table(self, a: cython.int, b: cython.int) -> cython.void:
         """After a swap, each swap of two other facilities changes by one product a layer. Taillard (1991)."""
         size, place = self.size, self.place

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     Entry: Any
     Condition: Any
-    Verdict: Any
-    Node: Any
+    Assessment: Any
+    TapeNode: Any
     Output: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
@@ -33,15 +33,15 @@ FIRST_TAPE_NODES = cython.declare(cython.const[cython.int], 1_024)
 
 @cython.final
 @cython.cclass
-class Judge:
-    """Judges the solution in `cells`.
+class ObjectiveEvaluator:
+    """Evaluates the solution in `cells`.
 
     As with Python's `and`, a condition shields the later ones and the objective: a fault in those counts only where
     every earlier condition holds. Arithmetic without a value, such as `log(0)`, then makes the point no solution.
     Any other fault ends the search.
     """
 
-    if TYPE_CHECKING:  # Declared in judge.pxd.
+    if TYPE_CHECKING:  # Declared in evaluator.pxd.
         tape: Any
 
     def __init__(self, problem: Any, budget: Budget) -> None:
@@ -49,9 +49,9 @@ class Judge:
         self.budget = budget
         self.size, self.count = problem.model.size, len(problem.model.conditions)
         self.sign = -1 if problem.maximises else 1
-        self.stand_in = 0  # For an objective that faults outside the conditions.
-        self.soft = False
-        self.margin = self.stiffness = self.penalty = 0.0
+        self.fallback_cost = 0  # For an objective that faults outside the conditions.
+        self.smooth = False
+        self.margin = self.steepness = self.penalty = 0.0
         self.block = Block(budget)
         self.block.require((self.size + 1) * cython.sizeof(cython.double) + self.count * cython.sizeof(Condition))
         self.cells = cython.cast(cython.p_double, self.block.data)
@@ -80,11 +80,11 @@ class Judge:
             self.conditions[index].penalty = self.smooth_machine.entry(f"penalty.{index}")
             self.conditions[index].taped_penalty = self.smooth_machine.entry(f"taped_penalty.{index}")
         self.tape_block = Block(self.budget)
-        self.tape_block.require((self.size + FIRST_TAPE_NODES) * cython.sizeof(Node))
+        self.tape_block.require((self.size + FIRST_TAPE_NODES) * cython.sizeof(TapeNode))
 
     # Costs
 
-    def attempt(self, entry: Entry) -> cython.double:
+    def run(self, entry: Entry) -> cython.double:
         """Return an expression's value, or infinity if it faults or is cut short."""
         output: Output = Output(0, 0)
         if self.machine.run(entry, self.cells, cython.address(output), 0) == HALTED:
@@ -94,60 +94,60 @@ class Judge:
 
     def violation(self, index: cython.int) -> cython.double:
         """Return how far a condition is from holding: `HOLDS` if it does, and infinity if it cannot be evaluated."""
-        holds = self.attempt(self.conditions[index].holds)
+        holds = self.run(self.conditions[index].holds)
         if holds != 0:
             return INFINITY if holds == INFINITY else HOLDS
-        distance = self.attempt(self.conditions[index].violation)
+        distance = self.run(self.conditions[index].violation)
         if distance == INFINITY or (distance == 0 and self.discrete):  # Integers cannot creep over a strict edge.
             return self.conditions[index].scale
         return distance
 
-    def judge(self) -> Verdict:
-        verdict: Verdict = Verdict(0, True, -1)
+    def evaluate(self) -> Assessment:
+        assessment: Assessment = Assessment(0, True, -1)
         for index in range(self.count):
             distance = self.violation(index)
             if distance == HOLDS:
                 continue
             if distance == INFINITY:
-                if verdict.feasible or not self.machine.faulted():
-                    return self.give_up()
+                if assessment.feasible or not self.machine.faulted():
+                    return self.handle_halt()
                 distance = self.conditions[index].scale
-            if verdict.feasible:
-                verdict.feasible, verdict.broken = False, index
-            verdict.cost += self.conditions[index].weight * distance
+            if assessment.feasible:
+                assessment.feasible, assessment.broken = False, index
+            assessment.cost += self.conditions[index].weight * distance
 
-        objective = self.attempt(self.objective)
-        if objective == INFINITY and (verdict.feasible or not self.machine.faulted()):
-            return self.give_up()
+        objective = self.run(self.objective)
+        if objective == INFINITY and (assessment.feasible or not self.machine.faulted()):
+            return self.handle_halt()
         if objective != INFINITY and not self.met_value:
             self.met_value = True
             with cython.gil:
                 self.record.has_value = True
-        if self.whole and verdict.feasible and fabs(objective) >= EXACT_INTEGERS:
+        if self.whole and assessment.feasible and fabs(objective) >= EXACT_INTEGERS:
             self.keep_if_best()
-        if self.soft:
-            verdict.cost = self.penalty = self.soft_penalty()
-            verdict.feasible &= self.penalty == 0  # Only then is the cost the objective.
-        verdict.cost += self.stand_in if objective == INFINITY else self.sign * objective
-        return verdict
+        if self.smooth:
+            assessment.cost = self.penalty = self.smooth_penalty()
+            assessment.feasible &= self.penalty == 0  # Only then is the cost the objective.
+        assessment.cost += self.fallback_cost if objective == INFINITY else self.sign * objective
+        return assessment
 
-    def soft_penalty(self) -> cython.double:
+    def smooth_penalty(self) -> cython.double:
         total: cython.double = 0
         square: cython.double = 0
         for index in range(self.count):
-            weight = self.soft_weight(index)
+            weight = self.smooth_weight(index)
             if self.smooth_machine.run(self.conditions[index].penalty, self.cells, cython.address(square), 0) == HALTED:
                 square = 0 if self.violation(index) == HOLDS else self.conditions[index].scale ** 2
             total += weight * square
         return total
 
-    def soft_weight(self, index: cython.int) -> cython.double:
+    def smooth_weight(self, index: cython.int) -> cython.double:
         """Set a condition's margin, and return the weight of its squared distance."""
         condition = self.conditions + index
         self.cells[self.size] = self.margin * condition.scale
-        return self.stiffness * condition.first_weight / condition.scale
+        return self.steepness * condition.first_weight / condition.scale
 
-    def give_up(self) -> Verdict:
+    def handle_halt(self) -> Assessment:
         """After a halt: note a point without a value, or fail the search on a mistake. Else the budget has ended."""
         if self.machine.faulted():
             if not self.undefined[self.machine.context.site]:
@@ -157,7 +157,7 @@ class Judge:
                 self.met_undefined = True
                 with cython.gil:
                     self.record.undefined = self.record.undefined or self._fault()
-        return Verdict(INFINITY, False, -1)
+        return Assessment(INFINITY, False, -1)
 
     def keep_if_best(self) -> cython.void:
         """Searches compare doubles, which cannot tell such large integers apart."""
@@ -176,7 +176,7 @@ class Judge:
     def reweigh(self) -> cython.void:
         """Make the conditions that a round ended by breaking dearer. If it broke none, make them all cheaper.
 
-        Cheap conditions let a search cross infeasible ground; dear ones make it end on feasible ground.
+        Low weights let a search pass through infeasible solutions; high ones make it end at a feasible one.
         """
         all_hold: cython.bint = True
         for index in range(self.count):
@@ -194,25 +194,25 @@ class Judge:
         memset(out, 0, self.size * cython.sizeof(cython.double))
         self.add_gradient(self.taped_objective, self.sign, out)
         for index in range(self.count):
-            self.add_gradient(self.conditions[index].taped_penalty, self.soft_weight(index), out)
+            self.add_gradient(self.conditions[index].taped_penalty, self.smooth_weight(index), out)
 
     def add_gradient(self, entry: Entry, weight: cython.double, out: cython.p_double) -> cython.void:
         """Record an expression on the tape, and sweep back from its value to the cells. One that faults is flat."""
         result = cython.declare(Output)
         first = self.size + 2  # After the nodes of the constant, the cells and the margin.
         while True:
-            self.tape.nodes = cython.cast(cython.pointer[Node], self.tape_block.data)
-            self.tape.count, self.tape.capacity = first, self.tape_block.size // cython.sizeof(Node)
+            self.tape.nodes = cython.cast(cython.pointer[TapeNode], self.tape_block.data)
+            self.tape.count, self.tape.capacity = first, self.tape_block.size // cython.sizeof(TapeNode)
             if self.smooth_machine.run(entry, self.cells, cython.address(result), 0) == HALTED:
                 return
             if self.tape.count <= self.tape.capacity:
                 break
-            if not self.tape_block.make_room(self.tape.count * cython.sizeof(Node)):
+            if not self.tape_block.make_room(self.tape.count * cython.sizeof(TapeNode)):
                 self.budget.end(OUT_OF_MEMORY)
                 return
 
         nodes = self.tape.nodes
-        memset(nodes, 0, first * cython.sizeof(Node))
+        memset(nodes, 0, first * cython.sizeof(TapeNode))
         nodes[result.node].adjoint = weight
         for number in range(result.node, first - 1, -1):
             node = nodes + number

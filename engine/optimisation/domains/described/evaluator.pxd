@@ -11,14 +11,14 @@ cdef struct Condition:
 
 
 # `broken` is the first condition that does not hold, or -1.
-cdef struct Verdict:
+cdef struct Assessment:
     double cost
     bint feasible
     int broken
 
 
 # What tape.py writes. Every field has 8 bytes.
-cdef struct Node:
+cdef struct TapeNode:
     long long left
     double by_left
     long long right
@@ -28,7 +28,7 @@ cdef struct Node:
 
 cdef struct Tape:
     long long count, capacity
-    Node* nodes
+    TapeNode* nodes
 
 
 cdef struct Output:
@@ -37,7 +37,7 @@ cdef struct Output:
 
 
 @cython.final
-cdef class Judge:
+cdef class ObjectiveEvaluator:
     cdef object problem
     cdef Budget budget
     cdef Machine machine, smooth_machine
@@ -46,8 +46,8 @@ cdef class Judge:
     cdef int size, count
     cdef Condition* conditions
     cdef Entry objective, taped_objective
-    cdef double sign, stand_in, margin, stiffness, penalty
-    cdef bint soft
+    cdef double sign, fallback_cost, margin, steepness, penalty
+    cdef bint smooth
     cdef Tape tape
     cdef object record
     cdef bytes undefined_sites
@@ -55,12 +55,12 @@ cdef class Judge:
     cdef bint met_value, met_undefined, whole, has_large, discrete
     cdef long long exact, best_large
 
-    cdef double attempt(self, Entry entry) noexcept nogil
+    cdef double run(self, Entry entry) noexcept nogil
     cdef double violation(self, int index) noexcept nogil
-    cdef Verdict judge(self) noexcept nogil
-    cdef double soft_penalty(self) noexcept nogil
-    cdef double soft_weight(self, int index) noexcept nogil
-    cdef Verdict give_up(self) noexcept nogil
+    cdef Assessment evaluate(self) noexcept nogil
+    cdef double smooth_penalty(self) noexcept nogil
+    cdef double smooth_weight(self, int index) noexcept nogil
+    cdef Assessment handle_halt(self) noexcept nogil
     cdef void keep_if_best(self) noexcept nogil
     cdef void reweigh(self) noexcept nogil
     cdef void gradient(self, double* out) noexcept nogil
