@@ -104,6 +104,7 @@ class Algorithm:
         return self.searches(problem.kind, problem.interface) and self.unmet_need(problem) is None
 
 
+@functools.cache
 def resolve(function: str) -> Callable[..., Any]:
     """Import a function named as "module:function"."""
     found: Callable[..., Any] = pkgutil.resolve_name(function)

@@ -1,8 +1,7 @@
 """Errors that are the caller's to mend. Each knows its place in what the caller sent."""
 
 import difflib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 Place = tuple[str | int, ...]
@@ -40,14 +39,18 @@ class Fault(Invalid):
         self.reproduction = reproduction
 
 
-@contextmanager
-def within(*steps: str | int) -> Iterator[None]:
-    """Put `steps` in front of the place of any `Invalid` raised inside."""
-    try:
-        yield
-    except Invalid as error:
-        error.move_below(*steps)
-        raise
+class within:
+    """Put `steps` in front of the place of any `Invalid` raised inside. A class, since a request enters dozens."""
+
+    def __init__(self, *steps: str | int) -> None:
+        self.steps = steps
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Invalid):
+            error.move_below(*self.steps)
 
 
 def quote(value: object) -> str:
