@@ -41,7 +41,7 @@ def genetic(search: LandscapeSearch, population: int | None, mutation_rate: floa
     members: Population = Population(search.landscape)
     ring: Block = Block(search.budget)
     crossover: Crossover = search.problem.crossover(search.landscape)
-    descent: Descent = search.problem.descent(search.landscape)
+    descent: Descent | None = search.problem.descent(search.landscape)
     while not (members.reserve(count) and ring.grow(count * cython.sizeof(cython.int))):
         if not fitted or count == 2:
             raise MemoryError
@@ -71,7 +71,7 @@ def next_population(count: cython.int, spent: cython.double, left: cython.double
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def initialise(search: LandscapeSearch, descent: Descent, members: Population, count: cython.int) -> cython.bint:
+def initialise(search: LandscapeSearch, descent: Descent | None, members: Population, count: cython.int) -> cython.bint:
     """Fill the population with the current solution and fresh ones. Return false if the budget ran out."""
     for member in range(count):
         if not (search.budget.spend() and search.budget.alive()):
@@ -91,7 +91,7 @@ def initialise(search: LandscapeSearch, descent: Descent, members: Population, c
 def evolve(
     search: LandscapeSearch,
     crossover: Crossover,
-    descent: Descent,
+    descent: Descent | None,
     members: Population,
     ring: cython.p_int,
     count: cython.int,

@@ -26,7 +26,7 @@ PATIENCE_PER_VARIABLE = cython.declare(cython.const[cython.int], 10)
 
 @local_search
 def iterated_local_search(search: LandscapeSearch) -> None:
-    descent: Descent = search.problem.descent(search.landscape)
+    descent: Descent | None = search.problem.descent(search.landscape)
     perturbation: Perturbation = search.problem.perturbation(search.landscape)
     with cython.nogil:
         while True:
@@ -38,7 +38,9 @@ def iterated_local_search(search: LandscapeSearch) -> None:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def iterate(search: LandscapeSearch, landscape: Landscape, descent: Descent, perturbation: Perturbation) -> cython.void:
+def iterate(
+    search: LandscapeSearch, landscape: Landscape, descent: Descent | None, perturbation: Perturbation
+) -> cython.void:
     """Go from one local optimum to another that is no worse, until the kicks have long found no better one."""
     descend(search, descent, True, INFINITY)
     search.update_incumbent()
@@ -57,7 +59,9 @@ def iterate(search: LandscapeSearch, landscape: Landscape, descent: Descent, per
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def descend(search: LandscapeSearch, descent: Descent, everywhere: cython.bint, cutoff: cython.double) -> cython.void:
+def descend(
+    search: LandscapeSearch, descent: Descent | None, everywhere: cython.bint, cutoff: cython.double
+) -> cython.void:
     if descent is None:
         climb_briefly(search)
     else:
