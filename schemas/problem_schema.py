@@ -1,6 +1,6 @@
 """What each type of problem supplies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from engine.problem import Problem
@@ -39,3 +39,21 @@ class ProblemSchema(Schema):
     def check_stored_query(self, built: Any, query: dict[str, Any]) -> None:
         """Check the query that is being stored with a problem. A type whose query may be incomplete overrides this."""
         self.pose(built, query)
+
+
+class IndexedSchema(ProblemSchema):
+    """A type whose lasting part may be very large, but has a small `index` that is enough to check a query.
+
+    Both have `parts()` for the store of prepared things. They are restored by `index_type.from_parts(parts)` and
+    `whole_type.from_parts(index, parts)`.
+    """
+
+    index_type: ClassVar[Any]
+    whole_type: ClassVar[Any]
+
+    def pose(self, built: Any, query: dict[str, Any]) -> Problem:
+        return self.pose_by_index(built.index, lambda: built, query)
+
+    def pose_by_index(self, index: Any, load: Callable[[], Any], query: dict[str, Any]) -> Problem:
+        """`load` gives the whole, and is for the problem to call when its search is prepared."""
+        raise NotImplementedError

@@ -1,6 +1,5 @@
 """Reads a problem of any type, sent whole or named by `ref`."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from engine.algorithm import Algorithm
@@ -9,27 +8,10 @@ from engine.prepared import PREPARED
 from engine.problem import Problem
 from schemas import constraints, games, optimisation, paths, values
 from schemas.library import Library
-from schemas.problem_schema import ProblemSchema
+from schemas.stored import BuiltProblem, StoredProblems
 
 SCHEMAS = {schema.kind: schema for family in (paths, games, optimisation, constraints) for schema in family.SCHEMAS}
-
-
-@dataclass(frozen=True)
-class BuiltProblem:
-    """A problem's lasting part, and the query that came with it."""
-
-    schema: ProblemSchema
-    built: Any
-    query: dict[str, Any]
-
-    @property
-    def nbytes(self) -> int:
-        return getattr(self.built, "nbytes", 0)
-
-    def pose(self, query: dict[str, Any]) -> Problem:
-        problem = self.schema.pose(self.built, query)
-        problem.warn(*getattr(self.built, "warnings", ()))
-        return problem
+STORED = StoredProblems(SCHEMAS)
 
 
 def types_searched_by(algorithm: Algorithm) -> list[str]:
@@ -40,7 +22,7 @@ def read_problem(document: Any, library: Library) -> Problem:
     if "ref" in values.mapping(document):
         return _read_reference(document, library)
     problem = _build(document, whole=True)
-    return problem.pose(problem.query)
+    return _with_warnings(problem.schema.pose(problem.built, problem.query), problem)
 
 
 def check_storable(document: Any) -> BuiltProblem:
@@ -52,7 +34,7 @@ def check_storable(document: Any) -> BuiltProblem:
 
 def share_stored(ref: str, problem: BuiltProblem) -> None:
     """Keep what `check_storable` built, so that the first query need not build it again."""
-    PREPARED.get(("problem", ref), lambda: problem)
+    STORED.add(ref, problem)
 
 
 def _build(document: dict[str, Any], *, whole: bool) -> BuiltProblem:
@@ -67,12 +49,24 @@ def _build(document: dict[str, Any], *, whole: bool) -> BuiltProblem:
     sent = {name: value for name, value in document.items() if name != "type"}
     fields = schema.check(sent, partial=() if whole else schema.query_fields)
     query = {name: fields.pop(name) for name in schema.query_fields if name in fields}
-    return BuiltProblem(schema, schema.build(fields), query)
+    return BuiltProblem(schema, schema.build(fields), query, {name: sent[name] for name in query if name in sent})
 
 
 def _read_reference(document: dict[str, Any], library: Library) -> Problem:
+    def missing() -> Invalid:
+        return Invalid(f"There is no stored problem {quote(ref)}. POST it to /v1/problems to get its id.")
+
+    def build() -> BuiltProblem:
+        if (stored_document := library.read_problem(ref)) is None:
+            raise missing()
+        return _build(stored_document, whole=False)
+
     with within("ref"):
-        stored = _stored(values.text(document["ref"]), library)
+        ref = values.text(document["ref"])
+        # Asked every time: what was built is shared between callers, and outlives a delete.
+        if not library.has_problem(ref):
+            raise missing()
+        stored = STORED.get(ref, build)
     schema = stored.schema
     sent = {name: value for name, value in values.without_nulls(document).items() if name != "ref"}
     if sent.pop("type", None) not in (None, schema.kind):
@@ -85,20 +79,11 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     for name in schema.query_fields:
         if name not in query and schema.fields[name].required:
             raise Invalid(f"The stored problem has no {name}, so the job must send one.", name)
-    problem = stored.pose(query)
-    problem.ref = document["ref"]
+    problem = STORED.pose(ref, stored, query, build)
+    problem.ref = ref
+    return _with_warnings(problem, stored)
+
+
+def _with_warnings(problem: Problem, source: BuiltProblem) -> Problem:
+    problem.warn(*getattr(source.built, "warnings", ()))
     return problem
-
-
-def _stored(ref: str, library: Library) -> BuiltProblem:
-    missing = Invalid(f"There is no stored problem {quote(ref)}. POST it to /v1/problems to get its id.")
-
-    def build() -> BuiltProblem:
-        if (document := library.read_problem(ref)) is None:
-            raise missing
-        return _build(document, whole=False)
-
-    # Asked every time: the cache is shared between callers, and outlives a delete.
-    if not library.has_problem(ref):
-        raise missing
-    return PREPARED.get(("problem", ref), build)

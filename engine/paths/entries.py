@@ -206,7 +206,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         CHEAPEST,
         "Harabor and Grastien (2014), Improving Jump Point Search",
         problems=("grid",),
-        needs=(Need("a grid without costs", lambda problem: problem.whole.costs is None),),
+        needs=(Need("a grid without costs", lambda problem: not problem.index.has_costs),),
         preferred=(preferences.UNIFORM_GRID,),
     ),
     _entry(

@@ -3,19 +3,19 @@
 from engine.algorithm import Preference
 
 FEWEST_NODES_FOR_LANDMARKS = 2_000
-MOST_GOALS_FOR_JUMPS = 64  # Beyond this the estimate is not used, and jumps save little.
+MOST_GOALS_FOR_JUMPS = 64  # Every jump is checked against each goal.
 
 ANY_SPACE = Preference(1, "any path problem")
 BLIND_GRAPH = Preference(
     2,
     "a graph without coordinates or a consistent table of estimates",
-    lambda problem, params, limits: problem.graph.points is None and not problem.table_is_consistent(),
+    lambda problem, params, limits: not (problem.index.has_straight_line or problem.table_is_consistent()),
     ("graph",),
 )
 LARGE_STORED_GRAPH = Preference(
     3,
     f"a stored graph of {FEWEST_NODES_FOR_LANDMARKS:,} nodes or more",
-    lambda problem, params, limits: problem.stored and len(problem.graph.names) >= FEWEST_NODES_FOR_LANDMARKS,
+    lambda problem, params, limits: problem.stored and len(problem.names) >= FEWEST_NODES_FOR_LANDMARKS,
     ("graph",),
 )
 UNIFORM_GRID = Preference(

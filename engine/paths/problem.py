@@ -7,6 +7,7 @@ from engine.problem import Problem
 from engine.result import Outcome, Result
 
 EXACT_BELOW = 2**53  # A double holds every integer below this.
+LONG_COST = 1e12  # From this cost on, the relative tolerances for rounding are no longer far below 1.
 
 
 class PathProblem(Problem):

@@ -67,12 +67,14 @@ class PreparedStore:
 
     def put(self, key: Key, value: T, codec: Codec[T] | None = None) -> None:
         self.memory.keep(key, value)
-        if codec:
+        if codec and self._tiers(codec):
             self.share(key, value, codec)
 
     def share(self, key: Key, value: T, codec: Codec[T]) -> None:
-        """Leave a thing for other processes, without holding it in this one."""
-        if (tiers := self._tiers(codec)) and (parts := codec.pack(value)) is not None:
+        """Like `put`, but hold the thing in this process only if there is nowhere else."""
+        if not (tiers := self._tiers(codec)):
+            self.memory.keep(key, value)
+        elif (parts := codec.pack(value)) is not None:
             content = encode(parts)
             for tier in tiers:
                 tier.write(address_of(key, codec.version), content)

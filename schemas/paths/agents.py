@@ -58,7 +58,7 @@ class AgentSchema(base.Schema):
     algorithm = base.choice("How the agent explores.", list(AGENTS), required=True)
 
 
-class StepSchema(base.Schema):
+class PerceptSchema(base.Schema):
     step = base.integer("Counts from 0. Sending the latest again returns the same answer.", required=True)
     state = base.Field(
         "Where the agent stands: the same value each time it is there.",
@@ -72,7 +72,7 @@ class StepSchema(base.Schema):
     estimate = base.number("A guess at the cost from here to a goal, which `lrta_star` follows.", 0, default=0)
 
 
-AGENT_REQUEST, STEP_REQUEST = AgentSchema(), StepSchema()
+AGENT_REQUEST, STEP_REQUEST = AgentSchema(), PerceptSchema()
 
 
 def read_step(document: Any) -> tuple[int, Percept]:

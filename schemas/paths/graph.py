@@ -1,14 +1,15 @@
 """The `graph` problem type."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
+from engine.paths.domains.graph.graph import EdgeTable, Graph, GraphIndex
 from engine.paths.domains.graph.names import IntegerKeys, NodeId, NodeNames, quote_id
-from engine.paths.domains.graph.problem import Graph, GraphProblem
+from engine.paths.domains.graph.problem import GraphProblem
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.dimacs import read_dimacs
@@ -17,7 +18,7 @@ from schemas.paths.nodes import NODE, NodeList, find_key, find_node, read_id
 from schemas.paths.numbers import read_number
 from schemas.paths.results import path_result_fields
 from schemas.paths.weights import read_weights
-from schemas.problem_schema import ProblemSchema
+from schemas.problem_schema import IndexedSchema
 
 STRAIGHT_LINES = ("euclidean", "haversine")
 HEURISTIC = {
@@ -37,11 +38,12 @@ def _read_heuristic(value: Any) -> Any:
     return value if isinstance(value, dict) else values.choice(value, STRAIGHT_LINES)
 
 
-class GraphSchema(ProblemSchema):
+class GraphSchema(IndexedSchema):
     """The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are."""
 
     kind = "graph"
     interface = "Space"
+    index_type, whole_type = GraphIndex, Graph
     query_fields = ("start", "goal", "goals")
     result_fields = path_result_fields(NODE)
 
@@ -81,33 +83,40 @@ class GraphSchema(ProblemSchema):
         elif heuristic:
             with within("nodes"):
                 points = _read_points(heuristic, nodes, listed, names)
-        graph = Graph(names, *ends, weights.forward, weights.backward, directed, table, points)
-        graph.integer_keys, graph.large_integers = network.integer_keys, weights.large_integers
-        graph.warnings = network.warnings + weights.warnings
-        return graph
+        edges = EdgeTable(*ends, weights.forward, weights.backward, directed)
+        index = GraphIndex(
+            names,
+            network.integer_keys,
+            consistent_goals=table == 0 if table is not None and edges.is_consistent(table) else None,
+            has_straight_line=points is not None,
+            long_integers=edges.has_long_integers(),
+            large_integers=weights.large_integers,
+            warnings=network.warnings + weights.warnings,
+        )
+        return Graph(index, edges, table, points)
 
-    def pose(self, built: Graph, query: dict[str, Any]) -> GraphProblem:
+    def pose_by_index(self, index: GraphIndex, load: Callable[[], Graph], query: dict[str, Any]) -> GraphProblem:
         if "goal" not in query and "goals" not in query:
             raise Invalid("A graph needs a goal, or goals.", "goal")
-        found = _find_ends(built, query)
+        found = _find_ends(index, query)
         nodes = [found["start"], *(found["goals"] if "goals" in found else [found["goal"]])]
         sent = dict(zip(nodes, [query["start"], *(query.get("goals") or [query["goal"]])], strict=True))
-        names, keys = built.names, built.integer_keys
+        names, keys = index.names, index.integer_keys
         if keys is not None and any(keys[node] and isinstance(name, int) for node, name in sent.items()):
             names = IntegerKeys(names, keys, sent)
-        return GraphProblem(built, nodes[0], nodes[1:], names)
+        return GraphProblem(index, load, nodes[0], nodes[1:], names)
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         replaced = ("goal", "goals") if "goal" in sent or "goals" in sent else ()
         return {name: value for name, value in stored.items() if name not in replaced} | sent
 
     def check_stored_query(self, built: Graph, query: dict[str, Any]) -> None:
-        _find_ends(built, query)
+        _find_ends(built.index, query)
 
 
-def _find_ends(graph: Graph, query: Mapping[str, Any]) -> dict[str, Any]:
+def _find_ends(index: GraphIndex, query: Mapping[str, Any]) -> dict[str, Any]:
     def find(name: NodeId) -> int:
-        return find_node(graph.names, name, graph.integer_keys)
+        return find_node(index.names, name, index.integer_keys)
 
     if "goal" in query:
         base.one_of(query, "goal", "goals")

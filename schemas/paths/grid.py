@@ -1,18 +1,20 @@
 """The `grid` problem type."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
-from engine.paths.domains.grid.problem import MOST_CELLS, Cell, Grid, GridProblem
-from engine.paths.problem import EXACT_BELOW
+from engine.paths.domains.grid.grid import MOST_CELLS, Cell, Grid, GridIndex
+from engine.paths.domains.grid.problem import GridProblem
+from engine.paths.problem import EXACT_BELOW, LONG_COST
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.numbers import integer_total
 from schemas.paths.results import path_result_fields
-from schemas.problem_schema import ProblemSchema
+from schemas.problem_schema import IndexedSchema
 
 MOST_GOALS, MOST_BLOCKED = 10_000, 1_000_000
 OCCUPANCY_HINT = 'Send rows of 0 and 1 as lists, in "occupancy".'
@@ -106,11 +108,12 @@ def _read_cells(value: Any, fewest: int, most: int) -> list[Cell]:
     return values.each(value, _read_cell)
 
 
-class GridSchema(ProblemSchema):
+class GridSchema(IndexedSchema):
     """The cheapest way across a map of square cells, with walls or terrain costs."""
 
     kind = "grid"
     interface = "Space"
+    index_type, whole_type = GridIndex, Grid
     query_fields = ("start", "goal", "goals", "blocked")
     result_fields = path_result_fields(CELL)
 
@@ -144,41 +147,45 @@ class GridSchema(ProblemSchema):
 
     def build(self, fields: dict[str, Any]) -> Grid:
         form = base.one_of(fields, "rows", "occupancy", "costs", "movingai")
+        diagonal = fields["diagonal"]
         if form != "costs":
-            return Grid(fields[form], None, fields["diagonal"])
+            return Grid(GridIndex(fields[form], diagonal), None)
         costs, large_integers = fields[form]
-        grid = Grid(costs > 0, costs, fields["diagonal"])
-        grid.large_integers = large_integers
-        return grid
+        long_integers = bool(not diagonal and costs.sum() >= LONG_COST and (costs == costs.round()).all())
+        return Grid(GridIndex(costs > 0, diagonal, True, long_integers, large_integers), costs)
 
-    def pose(self, built: Grid, query: dict[str, Any]) -> GridProblem:
+    def pose_by_index(self, index: GridIndex, load: Callable[[], Grid], query: dict[str, Any]) -> GridProblem:
         if "goal" not in query and "goals" not in query:
             raise Invalid("A grid needs a goal, or goals.", "goal")
-        self.check_stored_query(built, query)
-        return GridProblem(built, query["start"], query.get("goals") or [query["goal"]], query.get("blocked", []))
+        _check_cells(index, query)
+        return GridProblem(index, load, query["start"], query.get("goals") or [query["goal"]], query.get("blocked", []))
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         replaced = ("goal", "goals") if "goal" in sent or "goals" in sent else ()
         return {name: value for name, value in stored.items() if name not in replaced} | sent
 
     def check_stored_query(self, built: Grid, query: dict[str, Any]) -> None:
-        def check_on_grid(cell: Cell) -> None:
-            if not (0 <= cell[0] < built.width and 0 <= cell[1] < built.height):
-                ranges = f"x runs from 0 to {built.width - 1} and y from 0 to {built.height - 1}"
-                raise Invalid(f"{list(cell)} is off the grid: {ranges}.")
+        _check_cells(built.index, query)
 
-        if "goal" in query:
-            base.one_of(query, "goal", "goals")
-        for name, sent in query.items():
-            with within(name):
-                if isinstance(sent, list):
-                    values.each(sent, check_on_grid)
-                else:
-                    check_on_grid(sent)
-        if (start := query.get("start")) and not built.is_open[start[::-1]]:
-            hint = "" if built.costs is None else ' In "costs" 0 is a wall; in "occupancy" it is open.'
-            raise Invalid(f"{list(start)} is a wall. A cell is [x, y]: the column first, then the row.{hint}", "start")
-        if start and start in query.get("blocked", ()):
-            raise Invalid(
-                f"{list(start)} is the start, which cannot be blocked.", "blocked", query["blocked"].index(start)
-            )
+
+def _check_cells(index: GridIndex, query: dict[str, Any]) -> None:
+    height, width = index.is_open.shape
+
+    def check_on_grid(cell: Cell) -> None:
+        if not (0 <= cell[0] < width and 0 <= cell[1] < height):
+            ranges = f"x runs from 0 to {width - 1} and y from 0 to {height - 1}"
+            raise Invalid(f"{list(cell)} is off the grid: {ranges}.")
+
+    if "goal" in query:
+        base.one_of(query, "goal", "goals")
+    for name, sent in query.items():
+        with within(name):
+            if isinstance(sent, list):
+                values.each(sent, check_on_grid)
+            else:
+                check_on_grid(sent)
+    if (start := query.get("start")) and not index.is_open[start[::-1]]:
+        hint = "" if not index.has_costs else ' In "costs" 0 is a wall; in "occupancy" it is open.'
+        raise Invalid(f"{list(start)} is a wall. A cell is [x, y]: the column first, then the row.{hint}", "start")
+    if start and start in query.get("blocked", ()):
+        raise Invalid(f"{list(start)} is the start, which cannot be blocked.", "blocked", query["blocked"].index(start))

@@ -17,6 +17,7 @@ from engine.paths.algorithms.distances import distances
 from engine.paths.domains.graph.problem import GraphProblem
 from engine.paths.domains.graph.space import GraphSpace
 from engine.paths.space import Space
+from engine.prepared import Codec, Parts
 
 if TYPE_CHECKING:
     from engine.native import INFINITY
@@ -36,31 +37,42 @@ SpaceFrom = Callable[[int, bool], Space]  # Starts at a node, has no goal, and w
 class Landmarks:
     """Each node's distances to the landmarks and, in a directed graph, from them: whole numbers of `unit`.
 
-    They are placed among the nodes that one of the `seeds` can reach.
+    They are `exact` if none had to be rounded down.
     """
 
-    def __init__(self, space_from: SpaceFrom, seeds: Sequence[int], directed: bool) -> None:
-        from_seed = _costs_from_a_well_connected_seed(space_from, seeds)
-        size = len(from_seed)
+    def __init__(self, size: int, directed: bool, unit: float = 0, exact: bool = True) -> None:
         cells = np.zeros((size + 1) * COLUMNS, np.int32)
-        skipped = -cells.ctypes.data % (4 * COLUMNS) // 4
+        skipped = -cells.ctypes.data % (4 * COLUMNS) // 4  # Each row is one cache line.
         self.rows = cells[skipped : skipped + size * COLUMNS].reshape(size, COLUMNS)
         self.nbytes = cells.nbytes
-        self.directed = directed
-        self.unit = 0.0
-        self.exact = True
+        self.directed, self.unit, self.exact = directed, unit, exact
 
+    def parts(self) -> Parts:
+        return {"rows": self.rows, "directed": self.directed, "unit": self.unit, "exact": self.exact}
+
+    @classmethod
+    def from_parts(cls, parts: Parts) -> Landmarks:
+        landmarks = cls(len(parts["rows"]), parts["directed"], parts["unit"], parts["exact"])
+        landmarks.rows[:] = parts["rows"]
+        return landmarks
+
+    @classmethod
+    def select(cls, space_from: SpaceFrom, seeds: Sequence[int], directed: bool) -> Landmarks:
+        """Place landmarks among the nodes that one of the `seeds` can reach."""
+        from_seed = _costs_from_a_well_connected_seed(space_from, seeds)
+        landmarks = cls(len(from_seed), directed)
         # Farthest-first selection. Summing fourth roots of the distances spreads the landmarks round the periphery.
         distance_score = np.where(np.isfinite(from_seed), 0.0, -np.inf)
         landmark = int((distance_score + _finite(from_seed)).argmax())
         for column in range(0, COLUMNS, 2 if directed else 1):
             if directed:
-                self._store(column, distances(space_from(landmark, True)))
+                landmarks._store(column, distances(space_from(landmark, True)))
             outward = distances(space_from(landmark, False))
-            self._store(column + directed, outward)
+            landmarks._store(column + directed, outward)
             distance_score += np.sqrt(np.sqrt(_finite(outward)))
             distance_score[landmark] = -np.inf
             landmark = int(distance_score.argmax())
+        return landmarks
 
     def _store(self, column: int, costs: NDArray[np.float64]) -> None:
         """Round costs down to the unit. That is a power of two, which grows when a column needs it to."""
@@ -76,6 +88,9 @@ class Landmarks:
         units = np.floor(finite / self.unit)
         self.exact &= bool((units * self.unit == finite).all())
         self.rows[:, column] = np.where(np.isfinite(costs), units, UNREACHABLE)
+
+
+CODEC = Codec(Landmarks.parts, Landmarks.from_parts)
 
 
 def _finite(costs: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -137,9 +152,9 @@ class LandmarkHeuristic(Heuristic):
 
 def prepare(problem: GraphProblem, **_: Any) -> None:
     graph = problem.graph
-    if graph.landmarks is None:
+
+    def select() -> Landmarks:
         seeds = [len(graph.names) * attempt // SEEDS_TRIED for attempt in range(SEEDS_TRIED)]
-        graph.landmarks = Landmarks(
-            lambda node, backwards: GraphSpace(graph, [node], [], backwards=backwards), seeds, graph.directed
-        )
-    problem.space = problem.space_with(LandmarkHeuristic(graph.landmarks, problem.goals))
+        return Landmarks.select(lambda node, back: GraphSpace(graph, [node], [], backwards=back), seeds, graph.directed)
+
+    problem.space = problem.space_with(LandmarkHeuristic(problem.prepared("landmarks", select, CODEC), problem.goals))

@@ -1,8 +1,10 @@
 """The caller's ids for the nodes of a graph, which the engine numbers from 0."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from engine.paths.domains.graph.numbering import Numbering
 
 NodeId = str | int | tuple[Any, ...]  # An id that was sent as a list is kept as a tuple, to be hashed.
 
+BYTES_TO_FIND_AN_ID = 40  # Its place in a list, and up to four slots of a `Numbering`.
 INTEGER_KEY = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
@@ -26,6 +29,10 @@ def as_sent(name: Any) -> Any:
 
 def as_kept(name: Any) -> Any:
     return tuple(map(as_kept, name)) if isinstance(name, list) else name
+
+
+def _size_of(name: Any) -> int:
+    return sys.getsizeof(name) + (sum(map(_size_of, name)) if isinstance(name, tuple) else 0)
 
 
 def quote_id(name: Any) -> str:
@@ -47,7 +54,21 @@ class NodeNames:
         self.ids: Any = ids.ids if isinstance(ids, Numbering) else ids
         self.kinds = {int} if self.numbers is None else set(map(type, self.ids))
         self.verbatim = tuple not in self.kinds
-        self.nbytes = len(ids) * (8 if self.numbers is None else 110 if self.verbatim else 200)
+
+    @classmethod
+    def of(cls, ids: NDArray[np.int64] | list[Any]) -> Self:
+        """Restore names from their `ids`, which may have been through JSON."""
+        if isinstance(ids, np.ndarray):
+            return cls(ids)
+        numbering = Numbering()
+        numbering.number(list(map(as_kept, ids)) if list in set(map(type, ids)) else ids)
+        return cls(numbering)
+
+    @cached_property
+    def nbytes(self) -> int:
+        if self.numbers is None:
+            return int(self.ids.nbytes)
+        return BYTES_TO_FIND_AN_ID * len(self.ids) + sum(map(sys.getsizeof if self.verbatim else _size_of, self.ids))
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -23,31 +23,39 @@ else:
 @cython.final
 @cython.cclass
 class Arcs:
-    """The arcs out of node `n`, in the order given, are those from `first[n]` up to `first[n + 1]`."""
-
-    first: cython.int[::1]
-    target: cython.int[::1]
-    weight: cython.double[::1]
+    """The arcs out of node `n`, in the order of their edges, are those from `first[n]` up to `first[n + 1]`."""
 
     def __init__(
-        self, size: int, sources: cython.int[::1], targets: cython.int[::1], weights: cython.double[::1], both: bool
+        self,
+        size: int,
+        sources: cython.int[::1],
+        targets: cython.int[::1],
+        forward: cython.double[::1],
+        backward: NDArray[np.float64] | None,
     ) -> None:
-        """With `both`, each edge makes an arc each way."""
-        degrees = np.bincount(sources, minlength=size) + (np.bincount(targets, minlength=size) if both else 0)
-        first = np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)
-        self.first = first
-        self.target = np.empty(first[size], np.int32)
-        self.weight = np.empty(first[size])
-        free: cython.int[::1] = first.copy()
-        sides: cython.int = 2 if both else 1
+        """Each edge makes an arc in each direction in which it has a finite weight."""
+        two_way: cython.bint = backward is not None
+        back: cython.double[::1] = forward
+        if two_way:
+            back = backward
+        degrees = np.zeros(size + 1, np.int32)
+        free: cython.int[::1] = degrees
         edge: cython.Py_ssize_t
         for edge in range(len(sources)):
+            free[sources[edge] + 1] += forward[edge] < INFINITY
+            free[targets[edge] + 1] += two_way and back[edge] < INFINITY
+        first = degrees.cumsum(dtype=np.int32)
+        self.first, free = first, first.copy()
+        self.target = np.empty(first[size], np.int32)
+        self.weight = np.empty(first[size])
+        for edge in range(len(sources)):
             tail, head = sources[edge], targets[edge]
-            for _ in range(sides):
-                self.target[free[tail]] = head
-                self.weight[free[tail]] = weights[edge]
+            if forward[edge] < INFINITY:
+                self.target[free[tail]], self.weight[free[tail]] = head, forward[edge]
                 free[tail] += 1
-                tail, head = head, tail
+            if two_way and back[edge] < INFINITY:
+                self.target[free[head]], self.weight[free[head]] = tail, back[edge]
+                free[head] += 1
 
     @property
     def nbytes(self) -> int:
@@ -56,7 +64,7 @@ class Arcs:
     def reverse(self) -> Arcs:
         size = len(self.first) - 1
         sources = np.repeat(np.arange(size, dtype=np.int32), np.diff(self.first))
-        return Arcs(size, self.target, sources, self.weight, False)
+        return Arcs(size, self.target, sources, self.weight, None)
 
 
 @cython.cclass

@@ -46,12 +46,10 @@ class JumpSpace(GridSpace):
     jumps: cython.short[:, ::1]
     heuristic: Heuristic  # Used where it says more than the way over open ground does.
 
-    def __init__(self, grid: Any, start: tuple[int, int], goals: list[tuple[int, int]], heuristic: Heuristic) -> None:
-        super().__init__(grid, start, goals)
+    def __init__(self, problem: GridProblem, goals: list[tuple[int, int]], heuristic: Heuristic) -> None:
+        super().__init__(problem.grid, problem.start, goals)
         self.heuristic = heuristic
-        if grid.jumps is None:
-            grid.jumps = self.compute_jumps()
-        self.jumps = grid.jumps
+        self.jumps = self.compute_jumps() if problem.blocked else problem.prepared("jumps", self.compute_jumps)
 
     @cython.cfunc
     @cython.inline
@@ -186,8 +184,8 @@ def prepare(problem: GridProblem, closest: bool, **_: Any) -> None:
     unsolvable = not goals
     heuristic: Heuristic = Heuristic()
     if problem.stored and not unsolvable and problem.grid.is_open.size <= MOST_CELLS_WITH_LANDMARKS:
-        heuristic = landmark_heuristic(problem.whole, goals, detours=bool(problem.blocked))
-    problem.space = JumpSpace(problem.grid, problem.start, goals, heuristic)
+        heuristic = landmark_heuristic(problem, goals)
+    problem.space = JumpSpace(problem, goals, heuristic)
     problem.space.unsolvable = unsolvable
 
 

@@ -6,8 +6,9 @@ everywhere. Rounded distances would not. So the landmarks measure in whole numbe
 
 import numpy as np
 
-from engine.paths.domains.graph.landmarks import LandmarkHeuristic, Landmarks
-from engine.paths.domains.grid.problem import Cell, Grid
+from engine.paths.domains.graph.landmarks import CODEC, LandmarkHeuristic, Landmarks
+from engine.paths.domains.grid.grid import Cell
+from engine.paths.domains.grid.problem import GridProblem
 from engine.paths.domains.grid.space import GridSpace
 
 MOST_CELLS_WITH_LANDMARKS = 1 << 20  # They take 64 bytes a cell.
@@ -17,20 +18,16 @@ STRAIGHT, DIAGONAL = 33_461, 47_321  # Their ratio falls short of the root of 2 
 TIE_BREAK = 1 + 4e-10
 
 
-def landmark_heuristic(grid: Grid, goals: list[Cell], detours: bool) -> LandmarkHeuristic:
-    """Return the estimates for one query. The first query measures the landmarks.
+def landmark_heuristic(problem: GridProblem, goals: list[Cell]) -> LandmarkHeuristic:
+    """Blocked cells only lengthen paths, so the whole grid's landmarks still hold. But a detour may be very long."""
+    grid = problem.whole
 
-    Blocked cells only lengthen paths, so the estimates hold for them too; but such `detours` may be of any length.
-    """
-    if grid.landmarks is None:
-        largest_region = int(
-            np.bincount(grid.regions[grid.is_open]).argmax()
-        )  # A region has the number of its first cell.
-        grid.landmarks = Landmarks(
-            lambda cell, _: GridSpace(grid, divmod(cell, grid.width)[::-1], [], STRAIGHT, DIAGONAL),
-            [largest_region],
-            False,
+    def select() -> Landmarks:
+        seed = int(np.bincount(grid.regions[grid.is_open]).argmax())  # A region has the number of its first cell.
+        return Landmarks.select(
+            lambda cell, _: GridSpace(grid, divmod(cell, grid.width)[::-1], [], STRAIGHT, DIAGONAL), [seed], False
         )
-    landmarks = grid.landmarks
-    tie_break = TIE_BREAK if landmarks.unit <= 1 and not detours else 1
+
+    landmarks = problem.prepared("landmarks", select, CODEC)
+    tie_break = TIE_BREAK if landmarks.unit <= 1 and not problem.blocked else 1
     return LandmarkHeuristic(landmarks, [y * grid.width + x for x, y in goals], tie_break / STRAIGHT)
