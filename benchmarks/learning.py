@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.report import Row, solve
+from engine.games.game import random_move
 from engine.rng import Random
 from schemas.library import MemoryLibrary
 from schemas.problems import read_problem
@@ -51,14 +52,22 @@ def share(problem: Problem, ours: Player, theirs: Player | None, games: int) -> 
     points = 0.0
     for number in range(games):
         seat, rng, moves = number % 2, Random(number // 2), []
-        game = read_problem(problem, LIBRARY).game
-        while not game.is_over():
+        state = read_problem(problem, LIBRARY)
+        while not state.game.is_over():
             mover = (
-                None if game.is_chance() or len(moves) < OPENING_PLIES else ours if game.to_move() == seat else theirs
+                None
+                if state.game.is_chance() or len(moves) < OPENING_PLIES
+                else ours
+                if state.game.player() == seat
+                else theirs
             )
-            moves.append(mover(problem | {"moves": moves}, number) if mover else game.name(game.sample_move(rng)))
-            game.advance(game.parse(moves[-1]))
-        points += (1 + game.payoffs()[seat]) / 2
+            moves.append(
+                mover(problem | {"moves": moves}, number)
+                if mover
+                else state.notation.name(random_move(state.game, rng))
+            )
+            state.game.advance(state.notation.parse(moves[-1]))
+        points += (1 + state.notation.payoffs()[seat]) / 2
     return points / games
 
 

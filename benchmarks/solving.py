@@ -26,10 +26,10 @@ def played(name: str, plies: int, seed: int) -> Problem:
     choose, seeds = player(params={"level": 4}), Random(seed)
     while True:
         state, moves = start(game(name)), list[str]()
-        while len(moves) < plies and not state.is_over():
+        while len(moves) < plies and not state.game.is_over():
             moves.append(choose(game(name) | {"moves": moves}, seeds.draw_seed()))
-            state.advance(state.parse(moves[-1]))
-        if not state.is_over():
+            state.game.advance(state.notation.parse(moves[-1]))
+        if not state.game.is_over():
             return game(name) | {"moves": moves}
 
 

@@ -7,44 +7,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.games.catalog import CATALOG
-from engine.games.game import Game
+from engine.games.game import random_move
+from engine.games.state import GameState
 from engine.rng import Random
 
 Floats = NDArray[np.float64]
 
 ROUNDS, GAMES, LAMBDA = 6, 2_500, 0.6
-BACKGAMMON = CATALOG["backgammon"]
-NAMES = list(BACKGAMMON.features)
+BACKGAMMON = CATALOG["backgammon"].spec()
+NAMES = list(BACKGAMMON.weights)
 
 
-def weighted(weights: Floats) -> Game:
-    game = BACKGAMMON.create()
-    game.set_weights(dict(zip(NAMES, weights.tolist(), strict=True)))
-    return game
+def weighted(weights: Floats) -> GameState:
+    opening = GameState(BACKGAMMON.start(None), BACKGAMMON)
+    return opening.evaluated_by(dict(zip(NAMES, weights.tolist(), strict=True)), None)
 
 
-def best_play(game: Game) -> int:
-    sign = 1 - 2 * game.to_move()
+def best_play(state: GameState) -> int:
+    sign = 1 - 2 * state.game.player()
 
     def worth(play: int) -> float:
-        game.push(play)
-        score = np.inf if game.is_over() else sign * game.evaluation()
-        game.pop()
+        state.game.play(play)
+        score = np.inf if state.game.is_over() else sign * state.evaluation.evaluate()
+        state.game.undo()
         return score
 
-    return max(game.legal_moves(), key=worth)
+    return max(state.game.legal_moves(), key=worth)
 
 
-def play(game: Game, probes: list[Game], rng: Random) -> tuple[Floats, float]:
+def play(state: GameState, probes: list[GameState], rng: Random) -> tuple[Floats, float]:
     """Return the features after each play, and 1 if player 0 won. A probe weighs one feature alone."""
     rows = []
-    while not game.is_over():
-        move = game.sample_move(rng) if game.is_chance() else best_play(game)
-        for board in game, *probes:
-            board.advance(move)
-        if game.is_chance():
-            rows.append([probe.evaluation() for probe in probes])
-    return np.array(rows), (game.payoffs()[0] + 1) / 2
+    while not state.game.is_over():
+        move = random_move(state.game, rng) if state.game.is_chance() else best_play(state)
+        for board in state, *probes:
+            board.game.advance(move)
+        if state.game.is_chance():
+            rows.append([probe.evaluation.evaluate() for probe in probes])
+    return np.array(rows), (state.notation.payoffs()[0] + 1) / 2
 
 
 def chance_to_win(features: Floats, weights: Floats) -> Floats:
@@ -59,7 +59,7 @@ def lambda_returns(estimates: Floats, outcome: float) -> list[float]:
 
 
 def main() -> None:
-    rng, weights = Random(1), np.array(list(BACKGAMMON.features.values()))
+    rng, weights = Random(1), np.array(list(BACKGAMMON.weights.values()))
     probes = [weighted(row) for row in np.eye(len(NAMES))]
     for _ in range(ROUNDS):
         games = [play(weighted(weights), [probe.copy() for probe in probes], rng) for _ in range(GAMES)]

@@ -29,7 +29,7 @@ def run(data: Path | None) -> Iterator[Row]:
 
 
 def simulations_a_second(problem: Problem, time_ms: int, threads: int = 1) -> float:
-    problem = problem | {"moves": ["2-1"] if start(problem).is_chance() else []}
+    problem = problem | {"moves": ["2-1"] if start(problem).game.is_chance() else []}
     stats = solve(problem, "mcts", PLAIN_UCT, time_ms=time_ms, threads=threads)["stats"]
     return float(1000 * stats["nodes"] / stats["search_ms"])
 
@@ -89,7 +89,7 @@ def levels(algorithm: str) -> Iterator[Row]:
 
 def choices_of_auto() -> Iterator[Row]:
     for shared in peer.SHARED_GAMES[1:]:
-        chosen = CATALOG[shared.problem["game"]].strongest
+        chosen = CATALOG[shared.problem["game"]].spec().strongest
         rival = "progressive_deepening" if chosen == "mcts" else "mcts"
         players = [player(algorithm, time_ms=AUTO_MS) for algorithm in (chosen, rival)]
         games = AUTO_GAMES.get(shared.problem["game"], FEW_GAMES)

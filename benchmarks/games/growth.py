@@ -6,6 +6,7 @@ from typing import Any
 from benchmarks.games.matches import game, start
 from benchmarks.report import Row
 from benchmarks.scaling import scaling_row
+from engine.games.game import random_move
 from engine.rng import Random
 
 Request = dict[str, Any]
@@ -27,10 +28,10 @@ def long_game_of_go(plies: int) -> Request:
     """Players who never pass fill their own eyes, so the game goes on."""
     state, rng, moves = start(game("go")), Random(1), list[str]()
     while len(moves) < plies:
-        move = state.sample_move(rng)
-        if state.name(move) != "pass" or len(state.legal_moves()) == 1:
-            moves.append(state.name(move))
-            state.advance(move)
+        move = random_move(state.game, rng)
+        if state.notation.name(move) != "pass" or len(state.game.legal_moves()) == 1:
+            moves.append(state.notation.name(move))
+            state.game.advance(move)
     return {"problem": game("go") | {"moves": moves}, "budget": {"nodes": 10}}
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from benchmarks.report import solve
 from engine.games.catalog import CATALOG
-from engine.games.game import Game
+from engine.games.game import random_move
+from engine.games.state import GameState
 from engine.rng import Random
 
 Problem = dict[str, Any]
@@ -17,8 +18,9 @@ def game(name: str, **options: Any) -> Problem:
     return {"type": "game", "game": name, "options": options}
 
 
-def start(problem: Problem) -> Game:
-    return CATALOG[problem["game"]].create(**problem["options"])
+def start(problem: Problem) -> GameState:
+    spec = CATALOG[problem["game"]].spec(**problem["options"])
+    return GameState(spec.start(None), spec)
 
 
 def player(algorithm: str = "auto", params: dict[str, Any] | None = None, **budget: int) -> Player:
@@ -31,14 +33,14 @@ def match(problem: Problem, first: Player, second: Player, games: int, random_pl
     for number in range(games):
         state, luck = start(problem), Random(number // 2)
         moves: list[str] = []
-        while not state.is_over():
-            if state.is_chance() or len(moves) < random_plies:
-                moves.append(state.name(state.sample_move(luck)))
+        while not state.game.is_over():
+            if state.game.is_chance() or len(moves) < random_plies:
+                moves.append(state.notation.name(random_move(state.game, luck)))
             else:
-                mover = first if state.to_move() == number % 2 else second
+                mover = first if state.game.player() == number % 2 else second
                 moves.append(mover(problem | {"moves": moves}, seeds.draw_seed()))
-            state.advance(state.parse(moves[-1]))
-        points += points_for(state.payoffs()[number % 2])
+            state.game.advance(state.notation.parse(moves[-1]))
+        points += points_for(state.notation.payoffs()[number % 2])
     return points / games
 
 

@@ -11,7 +11,8 @@ import pyspiel
 from benchmarks.games.matches import Player, Problem, game, points_for, start
 from benchmarks.report import seconds
 from engine.errors import Invalid
-from engine.games.game import Game
+from engine.games.game import random_move
+from engine.games.state import GameState
 from engine.rng import Random
 
 MEMORY_MB = 2_000
@@ -80,15 +81,15 @@ def turns(state: Any) -> Iterator[tuple[list[str], Any]]:
             yield [name], after
 
 
-def follow(shared: SharedGame, state: Any, ours: Game, move: int) -> Any:
+def follow(shared: SharedGame, state: Any, ours: GameState, move: int) -> Any:
     """Return OpenSpiel's state after one of our moves."""
     for names, after in turns(state):
         try:
-            if ours.parse(shared.spell(names)) == move:
+            if ours.notation.parse(shared.spell(names)) == move:
                 return after
         except Invalid:
             continue  # Such as a repetition in Go, which OpenSpiel allows.
-    raise LookupError(f"OpenSpiel has no move {ours.name(move)} in\n{state}")
+    raise LookupError(f"OpenSpiel has no move {ours.notation.name(move)} in\n{state}")
 
 
 def play(shared: SharedGame, our_player: Player, seed: int, time_ms: int) -> float:
@@ -98,21 +99,21 @@ def play(shared: SharedGame, our_player: Player, seed: int, time_ms: int) -> flo
     state, ours = peer_game.new_initial_state(), start(shared.problem)
     seat, peer_seat = seed % 2, seed % 2 ^ max(0, state.current_player())
     moves: list[str] = []
-    while not ours.is_over():
-        if ours.is_chance():
-            move = ours.sample_move(luck)
+    while not ours.game.is_over():
+        if ours.game.is_chance():
+            move = random_move(ours.game, luck)
             state = follow(shared, state, ours, move)
-        elif ours.to_move() == seat:
-            move = ours.parse(our_player(shared.problem | {"moves": moves}, luck.draw_seed()))
+        elif ours.game.player() == seat:
+            move = ours.notation.parse(our_player(shared.problem | {"moves": moves}, luck.draw_seed()))
             state = follow(shared, state, ours, move)
         else:
             names, mover = [], state.current_player()
             while state.current_player() == mover:
                 names.append(state.action_to_string(action := peer.step(state)))
                 state.apply_action(action)
-            move = 0 if state.is_terminal() else ours.parse(shared.spell(names))
+            move = 0 if state.is_terminal() else ours.notation.parse(shared.spell(names))
         if state.is_terminal():
             return points_for(state.returns()[peer_seat])
-        moves.append(ours.name(move))
-        ours.advance(move)
-    return points_for(ours.payoffs()[seat])
+        moves.append(ours.notation.name(move))
+        ours.game.advance(move)
+    return points_for(ours.notation.payoffs()[seat])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.games.game import Game
+from engine.games.notation import Notation
 from engine.result import Outcome, Result
 
 
@@ -37,7 +38,7 @@ def proof_of(game: Game, value: float, plies: int | None) -> Proof | None:
 
 
 def answer(
-    game: Game,
+    notation: Notation,
     ranking: Sequence[Candidate],
     top: int = 1,
     *,
@@ -45,31 +46,31 @@ def answer(
     proof: Proof | None = None,
     stats: dict[str, Any] | None = None,
 ) -> Result:
-    """Play the first move of `ranking`. `game` stands at the root, and `solved` says that the move is proven best."""
+    """Play the first move of `ranking`. The game stands at the root, and `solved` says that the move is proven best."""
     chosen = ranking[0]
     fields = {
-        "move": game.name(chosen.move),
-        "player": game.seat(),
+        "move": notation.name(chosen.move),
+        "player": notation.seat(),
         "value": _plain(chosen.value),
         "score": chosen.score,
         "proven": proof and {"result": proof.result, "plies": proof.plies},
-        "pv": game.name_line([chosen.move, *chosen.continuation]),
+        "pv": notation.name_line([chosen.move, *chosen.continuation]),
         "moves": [
-            {"move": game.name(candidate.move), "value": _plain(candidate.value), "visits": candidate.visits}
+            {"move": notation.name(candidate.move), "value": _plain(candidate.value), "visits": candidate.visits}
             for candidate in ranking[:top]
         ],
     }
     return Result(Outcome.OPTIMAL if solved else Outcome.FEASIBLE, fields, stats or {})
 
 
-def finished(game: Game) -> Result:
+def finished(notation: Notation) -> Result:
     """Return the result for a game that is already over."""
     nothing = dict.fromkeys(("move", "player", "value", "score", "proven"))
-    return Result(Outcome.OPTIMAL, nothing | {"pv": [], "moves": [], "payoffs": final_payoffs(game)})
+    return Result(Outcome.OPTIMAL, nothing | {"pv": [], "moves": [], "payoffs": final_payoffs(notation)})
 
 
-def final_payoffs(game: Game) -> list[float]:
-    return [_plain(payoff) for payoff in game.seat_payoffs()]
+def final_payoffs(notation: Notation) -> list[float]:
+    return [_plain(payoff) for payoff in notation.payoffs()]
 
 
 def _plain(value: float) -> float:

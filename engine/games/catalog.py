@@ -1,120 +1,102 @@
-"""The built-in games. Validation, `auto` and `/v1/games` read these entries without importing any game."""
+"""The built-in games. Requests are validated against these entries without importing any game."""
 
+import dataclasses
+import functools
+import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.algorithm import Param, resolve
-from engine.games.game import Game
+from engine.algorithm import Param
+from engine.games.spec import GameSpec
 
 
 @dataclass(frozen=True)
-class Title:
-    """`module` has `create(position, **options) -> Game`, and a table `FEATURES` if its evaluation is linear.
-
-    `create` is given every option, and None for the opening. It raises `Invalid`, placed from the position's root.
-    `FEATURES` maps the name of each feature to its default weight.
-    """
+class BuiltInGame:
+    """`package` has a `SPEC`, whose `start` is given the position and then every option by name."""
 
     name: str
     summary: str
-    module: str
+    package: str
     move_notation: str
     position_notation: str
-    strongest: str  # The algorithm that `auto` stands for.
     options: tuple[Param, ...] = ()
     fixed_options: Mapping[str, Any] = field(default_factory=dict)  # For a special case of another game.
-    has_opening: bool = True
-    guesses_mover: bool = False  # Where a position leaves out `player`, the stones suggest it but do not prove it.
 
-    def create(self, position: Any = None, **options: Any) -> Game:
-        defaults = {option.name: option.default for option in self.options}
-        game: Game = resolve(f"{self.module}:create")(position, **defaults | options, **self.fixed_options)
-        return game
-
-    @property
-    def features(self) -> Mapping[str, float]:
-        return getattr(resolve(self.module), "FEATURES", {})
+    def spec(self, **options: Any) -> GameSpec:
+        spec: GameSpec = importlib.import_module(self.package).SPEC
+        settings = {option.name: option.default for option in self.options} | options | dict(self.fixed_options)
+        return dataclasses.replace(spec, start=functools.partial(spec.start, **settings))
 
 
 ROWS = '{"rows": ["X.O", …], "player": 0}, top row first; X is player 0'
 
-TITLES = (
-    Title(
+BUILT_IN_GAMES = (
+    BuiltInGame(
         "tic_tac_toe",
         "Three in a row on three by three.",
         "engine.games.domains.mnk",
         move_notation="Column letter and row number, such as b2; a1 is top left",
         position_notation=ROWS,
-        strongest="progressive_deepening",
         fixed_options={"rows": 3, "columns": 3, "k": 3},
     ),
-    Title(
+    BuiltInGame(
         "mnk",
         "The first with k or more in a row wins. The defaults are freestyle gomoku.",
         "engine.games.domains.mnk",
         move_notation="Column letter and row number, such as h8; a1 is top left",
         position_notation=ROWS,
-        strongest="progressive_deepening",
         options=(
             Param("rows", "integer", "The height of the board.", 15, 1, 19),
             Param("columns", "integer", "The width of the board.", 15, 1, 19),
             Param("k", "integer", "How many in a row win.", 5, 1, 19),
         ),
     ),
-    Title(
+    BuiltInGame(
         "connect_four",
         "Four in a row on seven columns of six.",
         "engine.games.domains.connect_four",
         move_notation="A column, 1 to 7",
         position_notation=ROWS,
-        strongest="progressive_deepening",
     ),
-    Title(
+    BuiltInGame(
         "go",
         "Go with area scoring after two passes, no suicide and positional superko.",
         "engine.games.domains.go",
         move_notation="GTP, such as D4 or pass; A1 is bottom left, and there is no column I",
         position_notation=ROWS,
-        strongest="mcts",
         options=(
             Param("size", "integer", "The side of the board.", 19, 2, 19),
             Param("komi", "number", "Points added to White's area.", 7.5, -361, 361),
         ),
-        guesses_mover=True,
     ),
-    Title(
+    BuiltInGame(
         "checkers",
         "English draughts. Black, on squares 1 to 12, is player 0.",
         "engine.games.domains.checkers",
         move_notation="PDN, such as 11-15, or 22x15x8 with every landing square",
         position_notation="PDN FEN, such as B:W21,22,K30:B1,2",
-        strongest="progressive_deepening",
     ),
-    Title(
+    BuiltInGame(
         "backgammon",
         "Backgammon without the cube; any win pays 1.",
         "engine.games.domains.backgammon",
         move_notation="Rolls such as 3-1; plays such as 24/18 18/13, bar/22 6/off or pass, from the mover's side",
         position_notation='{"id": GNU Backgammon position ID, "player": who is on roll, "dice": "3-1" or null}',
-        strongest="expectiminimax",
     ),
-    Title(
+    BuiltInGame(
         "othello",
         "Outflank discs to flip them; whoever has more at the end wins. X is black and starts.",
         "engine.games.domains.othello",
         move_notation="A square such as d3, with a1 at the top left; pass only when forced",
         position_notation=ROWS,
-        strongest="progressive_deepening",
-        guesses_mover=True,
     ),
-    Title(
+    BuiltInGame(
         "chess",
         "Chess, drawn by stalemate, insufficient material, threefold repetition or fifty moves.",
         "engine.games.domains.chess",
         move_notation="UCI, such as e2e4 or e7e8q; SAN is read too",
         position_notation="FEN, the two counters optional",
-        strongest="progressive_deepening",
         options=(
             Param(
                 "draws",
@@ -125,15 +107,13 @@ TITLES = (
             ),
         ),
     ),
-    Title(
+    BuiltInGame(
         "tricks",
         "The card play of whist and bridge, for two or for 0 and 2 against 1 and 3, with hands open or hidden.",
         "engine.games.domains.tricks",
         move_notation="A card, such as AS, TH or 2C",
         position_notation='{"hands": [["6H", "9C"], ["?", "?"]], "unseen": ["4H", "4D", "TC"], "player": who leads}',
-        strongest="progressive_deepening",
         options=(Param("trump", "string", "The trump suit. Left out, or NT: none.", choices=(*"SHDC", "NT")),),
-        has_opening=False,
     ),
 )
-CATALOG = {title.name: title for title in TITLES}
+CATALOG = {game.name: game for game in BUILT_IN_GAMES}

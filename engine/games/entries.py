@@ -30,20 +30,20 @@ MODEL = Param(
     "model",
     "model",
     "The id of a learnt model, to stand in for the game's evaluation.",
-    check=lambda problem, model: model.check_fits(problem.game),
+    check=lambda problem, model: model.check_fits(problem),
 )
 
 
 def strongest(name: str) -> Preference:
     """The preference of every algorithm that a game's specification may name as its strongest."""
     summary = "a game whose specification names it"
-    return Preference(10, summary, lambda problem, params, limits: problem.rulebook.strongest == name)
+    return Preference(10, summary, lambda problem, params, limits: problem.spec.strongest == name)
 
 
 def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     """The `check` of every algorithm that picks a move. Those that count or learn may start with chance."""
     if problem.game.is_chance():
-        example = problem.game.name(problem.game.legal_moves()[0])
+        example = problem.notation.name(problem.game.legal_moves()[0])
         raise Invalid(f"Chance is to move, not a player. Add its outcome to moves, such as {example!r}.", "problem")
 
 
@@ -68,7 +68,7 @@ MCTS = Algorithm(
 
 
 def _check_weights(problem: Any, weights: Mapping[str, Any]) -> None:
-    features = problem.rulebook.features
+    features = problem.spec.weights
     for name, weight in weights.items():
         if name not in features:
             hint = suggest(name, features) if features else "It has no linear evaluation."

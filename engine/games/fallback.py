@@ -11,17 +11,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from engine.budget import Budget
 from engine.games.answer import Candidate, answer
-from engine.games.hidden import HiddenGame
+from engine.games.state import GameState
 from engine.limits import Limits
 from engine.result import Result
-from engine.rng import Random
 
 if TYPE_CHECKING:
+    from engine.budget import Budget
+    from engine.games.evaluation import Evaluation
     from engine.games.game import Game
+    from engine.rng import Random
 else:
+    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.games.game import Game
+    from cython.cimports.engine.rng import Random
 
 SHORTEST_MS = 5  # Granted even when the search has used all its time.
 LONGEST_MS = 250  # Of the time that the search left. Only slow rules need so long.
@@ -33,13 +37,13 @@ FIRST_PLY_UNFINISHED = (
 )
 
 
-def take_win(game: Game, budget: Budget, ranking: Sequence[Candidate]) -> list[Candidate]:
+def take_win(state: GameState, budget: Budget, ranking: Sequence[Candidate]) -> list[Candidate]:
     """Put in front a move that wins at once, unless the first of `ranking` is expected to pay more."""
     searched = {candidate.move: candidate for candidate in ranking}
     win = None
-    if not _is_hidden(game):
-        with _shallow_search(game, budget) as search:
-            win = search.winning_move(_in_order(game, list(searched)))
+    if not state.is_hidden:
+        with _shallow_search(state, budget) as search:
+            win = search.winning_move(_in_order(state.game, list(searched)))
     if win is None or win.value < ranking[0].value:
         return list(ranking)
     win = dataclasses.replace(searched.pop(win.move, win), value=win.value, continuation=())
@@ -47,22 +51,21 @@ def take_win(game: Game, budget: Budget, ranking: Sequence[Candidate]) -> list[C
 
 
 def fall_back(
-    game: Game,
+    state: GameState,
     budget: Budget | None,
     top: int = 1,
     *,
-    judge: Game | None = None,
     first: Sequence[int] = (),
     stats: dict[str, Any] | None = None,
 ) -> Result:
-    """Answer for a search that did not finish its first ply. See `guess` for `first`; `judge` evaluates for `game`."""
-    return warned(answer(game, guess(judge or game, budget, _in_order(game, first), top), top, stats=stats))
+    """Answer for a search that did not finish its first ply. See `guess` for `first`."""
+    return warned(answer(state.notation, guess(state, budget, _in_order(state.game, first), top), top, stats=stats))
 
 
-def guess(game: Game, budget: Budget | None, moves: list[int], top: int) -> list[Candidate]:
+def guess(state: GameState, budget: Budget | None, moves: list[int], top: int) -> list[Candidate]:
     """Rank some of the root's moves, at least one, without a search. Of equal moves the earlier comes first."""
-    with _shallow_search(game, budget) as search:
-        ranking = search.rank_by_playouts(moves) if _is_hidden(game) else search.rank(moves, top)
+    with _shallow_search(state, budget) as search:
+        ranking = search.rank_by_playouts(moves) if state.is_hidden else search.rank(moves, top)
     return ranking or [Candidate(moves[0], 0.0)]
 
 
@@ -71,21 +74,17 @@ def warned(result: Result) -> Result:
     return result
 
 
-def _is_hidden(game: Game) -> bool:
-    return isinstance(game, HiddenGame) and game.is_hidden
-
-
 def _in_order(game: Game, first: Sequence[int]) -> list[int]:
     return list(dict.fromkeys([*first, *game.legal_moves()]))
 
 
 @contextmanager
-def _shallow_search(game: Game, budget: Budget | None) -> Iterator[ShallowSearch]:
+def _shallow_search(state: GameState, budget: Budget | None) -> Iterator[ShallowSearch]:
     if budget and budget.error:
         raise budget.error
     left = budget.max_ms - budget.elapsed_ms() if budget else 0
     clock = Budget(Limits(time_ms=int(max(SHORTEST_MS, min(left, LONGEST_MS)))))
-    yield ShallowSearch(game, clock)
+    yield ShallowSearch(state, clock)
     if clock.error:
         raise clock.error
 
@@ -93,10 +92,11 @@ def _shallow_search(game: Game, budget: Budget | None) -> Iterator[ShallowSearch
 class ShallowSearch:
     """Values are the root mover's payoffs. Rules that `clock` cut short report nonsense, so such values are dropped."""
 
-    def __init__(self, game: Game, clock: Budget) -> None:
-        self.game, self.clock = game.copy(), clock
+    def __init__(self, state: GameState, clock: Budget) -> None:
+        self.state, self.clock = state.copy(), clock
+        self.game = self.state.game
         self.game.attach(clock)
-        self.mover = game.to_move()
+        self.mover = self.game.player()
         self.replies_left = MOST_REPLIES
         self.killer: int | None = None  # The reply that refuted the last move.
 
@@ -104,9 +104,9 @@ class ShallowSearch:
         """Return the best move that ends the game with a gain for the mover, and no greater one for anybody else."""
         best = None
         for move in moves:
-            self.game.push(move)
-            payoffs = self.game.payoffs() if self.game.is_over() else None
-            self.game.pop()
+            self.game.play(move)
+            payoffs = [self.game.payoff(player) for player in range(self.game.players)] if self.game.is_over() else None
+            self.game.undo()
             if self.clock.ended():
                 break
             if payoffs and payoffs[self.mover] == max(payoffs) > (best.value if best else 0):
@@ -139,23 +139,26 @@ class ShallowSearch:
 
     def value_after(self, move: int) -> float:
         game: Game = self.game
-        game.push(move)
+        evaluation: Evaluation = self.state.evaluation
+        game.play(move)
         if game.is_over():
-            value = game.payoffs()[self.mover]
+            value = game.payoff(self.mover)
         elif game.zero_sum or game.players == 1:
             surest = math.nextafter(game.largest_payoff, 0)  # No evaluation is as good as a win.
-            value = max(-surest, min(game.expected_payoff(game.evaluate()), surest)) * (-1 if self.mover else 1)
+            value = max(-surest, min(evaluation.expected_payoff(evaluation.evaluate()), surest)) * (
+                -1 if self.mover else 1
+            )
         else:
             value = 0.0
-        game.pop()
-        return value
+        game.undo()
+        return float(value)
 
     def value_after_reply(self, candidate: Candidate, floor: float) -> float:
         """Return a move's value after the worst reply, or any value up to `floor` that a reply holds it to."""
         game = self.game
-        game.push(candidate.move)
-        if game.is_over() or game.is_chance() or game.to_move() == self.mover:
-            game.pop()
+        game.play(candidate.move)
+        if game.is_over() or game.is_chance() or game.player() == self.mover:
+            game.undo()
             return candidate.value
         worst = math.inf
         for reply in sorted(game.legal_moves(), key=lambda move: move != self.killer):
@@ -164,21 +167,22 @@ class ShallowSearch:
                 worst, self.killer = value, reply
             if worst <= max(floor, -game.largest_payoff) or self.replies_left < 0 or not self.clock.alive():
                 break
-        game.pop()
+        game.undo()
         return worst
 
     def rank_by_playouts(self, moves: list[int]) -> list[Candidate]:
         """Where something is hidden, play each move out in a few of the worlds that the mover thinks possible."""
         game, rng = self.game, Random(0)
-        assert isinstance(game, HiddenGame)
-        game.count_worlds()
+        worlds, playout = self.state.information_set, self.state.playout(heavy=True)
+        worlds.count_worlds()
         totals = dict.fromkeys(moves, 0.0)
         for _ in range(SAMPLED_WORLDS):
-            game.sample_world(rng)
+            worlds.enter_random_world(rng)
             for move in moves:
-                game.push(move)
-                totals[move] += game.sample_playout(rng, True)[self.mover]
-                game.pop()
+                game.play(move)
+                playout.run(rng)
+                totals[move] += playout.payoffs[self.mover]
+                game.undo()
         return _best_first([Candidate(move, total / SAMPLED_WORLDS) for move, total in totals.items()])
 
 

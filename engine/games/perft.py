@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
     from engine.games.game import OVER, Game
+    from engine.games.hints import SearchHints
     from engine.rng import Random
 
     Frame: Any
@@ -20,6 +21,7 @@ else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
     from cython.cimports.engine.games.game import OVER, Game
+    from cython.cimports.engine.games.hints import SearchHints
     from cython.cimports.engine.rng import Random
 
 
@@ -44,7 +46,7 @@ class Counter:
     def __init__(self, game: Game, budget: Budget) -> None:
         game.attach(budget)
         self.game, self.budget = game, budget
-        self.stack = MoveStack(game, budget, learns=False)
+        self.stack = MoveStack(SearchHints(game), budget, learns=False)
 
     @cython.cfunc
     @cython.nogil

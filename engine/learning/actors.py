@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
 from engine.learning.model import Model
 from engine.learning.replay import Examples
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from engine.games.features import Features
+    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
     from engine.learning.guided_tree import GuidedTree
     from engine.learning.network import Network, read_cells
     from engine.memory import Block
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
+    from cython.cimports.engine.games.features import Features
+    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
     from cython.cimports.engine.learning.guided_tree import GuidedTree
     from cython.cimports.engine.learning.network import Network, read_cells
     from cython.cimports.engine.memory import Block
@@ -53,6 +56,7 @@ class Actor:
     """
 
     game: Game
+    features: Features
     budget: Budget
     rng: Random
     network: Network
@@ -65,8 +69,10 @@ class Actor:
     step_storage: Block
     steps: cython.pointer[Step]
 
-    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float = 1) -> None:
-        self.game, self.episode, self.rng, self.trace = game.copy(), episode, rng, trace
+    def __init__(self, state: GameState, episode: Examples, rng: Random, trace: float = 1) -> None:
+        own = state.copy()
+        self.game, self.features = own.game, own.features
+        self.episode, self.rng, self.trace = episode, rng, trace
         self.cells, self.values, self.slots, self.shares = episode.columns()
         self.step_storage = Block()
         self.steps = cython.cast(cython.pointer[Step], self.step_storage.require(len(episode) * cython.sizeof(Step)))
@@ -90,11 +96,11 @@ class Actor:
     def play_out(self) -> cython.int:
         length: cython.int = 0
         while self.game.player() != OVER and length < self.cells.shape[0] and self.budget.alive():
-            read_cells(self.game, cython.address(self.cells[length, 0]))
+            read_cells(self.features, cython.address(self.cells[length, 0]))
             for column in range(self.slots.shape[1]):
                 self.slots[length, column], self.shares[length, column] = NO_SLOT, 0
             self.steps[length].trace = 1
-            move = self.game.random_move(self.rng) if self.game.player() == CHANCE else self.choose(length)
+            move = self.game.random_outcome(self.rng) if self.game.player() == CHANCE else self.choose(length)
             if self.budget.ended():
                 break
             self.game.play(move)
@@ -108,7 +114,7 @@ class Actor:
             for player in range(self.game.players):
                 returns[player] += (1 - step.trace) * (step.estimate[player] - returns[player])
             for seat in range(self.values.shape[1]):
-                self.values[ply, seat] = returns[(self.cells[ply, self.game.cell_count] + seat) % self.game.players]
+                self.values[ply, seat] = returns[(self.cells[ply, self.features.cell_count] + seat) % self.game.players]
         return 0 if self.budget.ended() else length
 
     @cython.cfunc
@@ -121,14 +127,14 @@ class Actor:
             for player in range(self.game.players):
                 payoffs[player] = self.game.payoff(player) if over else 0
         else:
-            self.network.judge(self.game, payoffs)
+            self.network.judge(self.features, payoffs)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(self, ply: cython.int) -> cython.int:
         """Return a player's move, having filled in `steps[ply]`; or anything, if the budget has ended."""
-        return self.game.random_move(self.rng)
+        return random_move(self.game, self.rng)
 
 
 @cython.final
@@ -140,11 +146,13 @@ class GreedyActor(Actor):
     move_storage: Block
     moves: cython.p_int
 
-    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float, exploration: float) -> None:
-        super().__init__(game, episode, rng, trace)
+    def __init__(self, state: GameState, episode: Examples, rng: Random, trace: float, exploration: float) -> None:
+        super().__init__(state, episode, rng, trace)
         self.exploration = exploration
         self.move_storage = Block()
-        self.moves = cython.cast(cython.p_int, self.move_storage.require(game.max_moves * cython.sizeof(cython.int)))
+        self.moves = cython.cast(
+            cython.p_int, self.move_storage.require(self.game.max_moves * cython.sizeof(cython.int))
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -177,13 +185,13 @@ class SearchingActor(Actor):
     simulations: cython.int
     tree: GuidedTree
 
-    def __init__(self, game: Game, episode: Examples, rng: Random, trace: float, simulations: int) -> None:
-        super().__init__(game, episode, rng, trace)
+    def __init__(self, state: GameState, episode: Examples, rng: Random, trace: float, simulations: int) -> None:
+        super().__init__(state, episode, rng, trace)
         self.simulations = simulations
 
     def equip(self, model: Model | None, budget: Budget) -> None:
         super().equip(model, budget)
-        self.tree = GuidedTree(self.game, self.network, self.rng, budget, EXPLORATION, budget.max_depth)
+        self.tree = GuidedTree(self.features, self.network, self.rng, budget, EXPLORATION, budget.max_depth)
 
     @cython.cfunc
     @cython.nogil
@@ -235,6 +243,6 @@ class SearchingActor(Actor):
             for index in range(root.first_child, root.first_child + root.child_count):
                 child = self.tree.nodes[index]
                 if (child.visits == 0) == unvisited and column < self.slots.shape[1]:
-                    self.slots[ply, column] = self.game.slot(child.move)
+                    self.slots[ply, column] = self.features.slot(child.move)
                     self.shares[ply, column] = child.visits / (root.visits - 1.0)
                     column += 1

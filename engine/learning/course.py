@@ -9,8 +9,9 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from engine.budget import Budget
-from engine.games.game import Game
+from engine.games.features import cells_of
 from engine.games.problem import GameProblem
+from engine.games.state import GameState
 from engine.learning.actors import Actor, longest_episode
 from engine.learning.encoding import Encoding
 from engine.learning.examiner import Examiner
@@ -40,7 +41,7 @@ class Method:
     """What sets one learner apart from the other."""
 
     kind: str
-    make_actor: Callable[[Game, Examples, Random], Actor]
+    make_actor: Callable[[GameState, Examples, Random], Actor]
     examiner: Examiner
     policy_width: int  # How many legal moves an example can hold.
     reuse: int  # How often a position is trained on, on average.
@@ -53,6 +54,7 @@ class Course:
         self, problem: GameProblem, budget: Budget, rng: Random, model_store: ModelStore, method: Method
     ) -> None:
         self.game, self.budget, self.rng, self.model_store, self.method = problem.game, budget, rng, model_store, method
+        self.problem, self.features = problem, problem.features
         self.checkpoint_due_ms = budget.elapsed_ms() + CHECKPOINT_GAP_MS
 
     def run(self, start: Model | None) -> Result:
@@ -74,7 +76,7 @@ class Course:
 
     def _first_model(self, start: Model | None) -> Model:
         encoding = start.encoding if start else self._survey()
-        fresh = Model.untrained(self.method.kind, self.game, encoding, self.rng.draw_seed())
+        fresh = Model.untrained(self.method.kind, self.features, encoding, self.rng.draw_seed())
         if start is None:
             return fresh
         # Either learner can go on from the other's model: a policy is dropped, or starts from nothing.
@@ -86,16 +88,16 @@ class Course:
 
     def _survey(self) -> Encoding:
         """Find what the cells hold in some random games."""
-        surveyor = Actor(self.game, self._examples(longest_episode(self.game)), self.rng.split())
+        surveyor = Actor(self.problem, self._examples(longest_episode(self.game)), self.rng.split())
         surveyor.equip(None, self.budget)
-        extremes = [np.array([*self.game.cell_values(), 0], np.int32)]
+        extremes = [np.array([*cells_of(self.features), 0], np.int32)]
         for _ in range(SURVEY_GAMES):
             if (episode := surveyor.play_game()) is not None:
                 extremes += [episode.cells.min(axis=0), episode.cells.max(axis=0)]
         return Encoding.fit(np.array(extremes), self.game.players)
 
     def _examples(self, rows: int) -> Examples:
-        return Examples.empty(rows, self.game.cell_count + 1, value_count(self.game), self.method.policy_width)
+        return Examples.empty(rows, self.features.cell_count + 1, value_count(self.game), self.method.policy_width)
 
     def _equip(self) -> None:
         """Make the actors, the optimiser, and as large a replay buffer as the memory budget allows."""
@@ -111,11 +113,11 @@ class Course:
         if rows < self.batch_size or not budget.reserve(rows * row_bytes):
             raise MemoryError
 
-        symmetries = self.game.symmetries()
+        symmetries = self.features.symmetries()
         self.replay = Replay(self._examples(rows), model.encoding, symmetries, self.rng.draw_seed())
         self.optimiser = Adam(model.weights)
         self.actors = [
-            self.method.make_actor(self.game, self._examples(episode_rows), self.rng.split())
+            self.method.make_actor(self.problem, self._examples(episode_rows), self.rng.split())
             for _ in range(budget.threads)
         ]
 

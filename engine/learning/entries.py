@@ -8,10 +8,10 @@ from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
 from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, TOP, player_to_move
 
-READABLE = Need("a game whose positions a network can read", lambda problem: problem.game.cell_count > 0)
+READABLE = Need("a game whose positions a network can read", lambda problem: problem.spec.features is not None)
 NUMBERED = Need(
     "a game whose moves can be numbered for a policy (td_learning does not)",
-    lambda problem: problem.game.slot_count > 0,
+    lambda problem: problem.spec.features is not None and problem.features.slot_count > 0,
 )
 
 EARLIER_MODEL = replace(MODEL, summary="The id of a model to go on from. It is left as it is.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine import registry
 from engine.algorithm import resolve
 from engine.budget import Budget
-from engine.games.game import Game
+from engine.games.game import Game, random_move
 from engine.games.problem import GameProblem
 from engine.learning.actors import longest_episode
 from engine.learning.model import Model
@@ -20,7 +20,7 @@ Player = Callable[[GameProblem, Model, Budget, Random], int]
 
 
 def at_random(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
-    return problem.game.sample_move(rng)
+    return int(random_move(problem.game, rng))
 
 
 def searching(name: str, simulations: int, **settings: object) -> Player:
@@ -36,7 +36,7 @@ def searching(name: str, simulations: int, **settings: object) -> Player:
         result = resolve(algorithm.search)(problem, allowance, rng, **given)
         if allowance.error:
             raise allowance.error
-        return problem.game.parse(result.answer["move"])
+        return problem.notation.parse(result.answer["move"])
 
     return choose
 
@@ -56,19 +56,19 @@ class Examiner:
             game = self._play(model, seat, budget, rng)
             if not budget.alive():
                 return None
-            points += (1 + game.payoffs()[seat]) / 2 if game.is_over() else 0.5
+            points += (1 + game.payoff(seat)) / 2 if game.is_over() else 0.5
         return points / games
 
     def _play(self, model: Model, seat: int, budget: Budget, rng: Random) -> Game:
         game = self.problem.game.copy()
         game.attach(budget)
-        now = GameProblem(game, self.problem.rulebook)
+        now = GameProblem(game, self.problem.spec)
         for ply in range(longest_episode(game)):
             if game.is_over() or not budget.alive():
                 break
             if game.is_chance() or ply < RANDOM_OPENING_PLIES:
                 player: Player = at_random
             else:
-                player = self.candidate if game.to_move() == seat else self.rival
+                player = self.candidate if game.player() == seat else self.rival
             game.advance(player(now, model, budget, rng))
         return game

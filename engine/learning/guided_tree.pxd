@@ -1,6 +1,7 @@
 cimport cython
 
 from engine.budget cimport Budget
+from engine.games.features cimport Features
 from engine.games.game cimport MAX_PLAYERS, Game
 from engine.learning.network cimport Network
 from engine.memory cimport Block
@@ -21,6 +22,7 @@ cdef struct Node:
 @cython.final
 cdef class GuidedTree:
     cdef Game game
+    cdef Features features
     cdef Network network
     cdef Random rng
     cdef Budget budget

@@ -18,7 +18,9 @@ from engine.games.answer import Candidate, Proof, proof_of
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, OVER, WIN, Game
+    from engine.games.evaluation import WIN
+    from engine.games.features import Features
+    from engine.games.game import CHANCE, OVER, Game
     from engine.learning.network import Network
     from engine.memory import Block
     from engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
     Node: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, OVER, WIN, Game
+    from cython.cimports.engine.games.evaluation import WIN
+    from cython.cimports.engine.games.features import Features
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game
     from cython.cimports.engine.learning.network import Network
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
@@ -48,8 +52,10 @@ class GuidedTree:
         root_totals: Any  # Each player's payoffs, summed over the simulations.
 
     def __init__(
-        self, game: Game, network: Network, rng: Random, budget: Budget, exploration: float, max_depth: int
+        self, features: Features, network: Network, rng: Random, budget: Budget, exploration: float, max_depth: int
     ) -> None:
+        game: Game = features.game
+        self.features = features
         self.game, self.network, self.rng, self.budget = game, network, rng, budget
         self.exploration, self.max_depth = exploration, max_depth
         self.size = self.deepest = 0
@@ -84,7 +90,7 @@ class GuidedTree:
             if node.verdict and plies:
                 break
             if plies == self.game.horizon // 2 + 1 or (decisions == self.max_depth and mover != CHANCE):
-                self.network.judge(self.game, payoffs)
+                self.network.judge(self.features, payoffs)
                 break
             if not node.child_count:
                 had_room = self.expand(index, payoffs)
@@ -113,7 +119,7 @@ class GuidedTree:
 
     def expand(self, index: cython.int, payoffs: cython.p_double) -> cython.bint:
         """Judge the position, and give its node a child for each move."""
-        self.network.judge(self.game, payoffs)
+        self.network.judge(self.features, payoffs)
         count = self.game.moves(self.moves)
         if self.size > MOST_NODES or not self.storage.make_room((self.size + count) * cython.sizeof(Node)):
             return False
@@ -131,7 +137,7 @@ class GuidedTree:
             if by_chance:
                 children[i].prior = self.game.probability(self.moves[i])
             elif self.network.has_policy:
-                children[i].prior = self.network.logit(self.game.slot(self.moves[i]))
+                children[i].prior = self.network.logit(self.features.slot(self.moves[i]))
             highest = max(highest, children[i].prior)
         if not by_chance:
             total: cython.double = 0

@@ -13,7 +13,10 @@ from engine.errors import Invalid, quote
 from engine.learning.encoding import Encoding, Floats
 
 if TYPE_CHECKING:
+    from engine.games.evaluation import Evaluation
+    from engine.games.features import Features
     from engine.games.game import Game
+    from engine.games.state import GameState
 
 Weights = dict[str, Floats]
 
@@ -39,17 +42,17 @@ class Model:
     weights: Weights
 
     @classmethod
-    def untrained(cls, kind: str, game: Game, encoding: Encoding, seed: int) -> Model:
+    def untrained(cls, kind: str, features: Features, encoding: Encoding, seed: int) -> Model:
         affordable = MOST_FIRST_LAYER_WEIGHTS // encoding.input_count // WIDTH_UNIT * WIDTH_UNIT
         first = min(FIRST_WIDTH, max(WIDTH_UNIT, affordable))
-        slots = game.slot_count if kind == "self_play" else 0
-        shapes = weight_shapes(encoding.input_count, first, SECOND_WIDTH, value_count(game), slots)
+        slots = features.slot_count if kind == "self_play" else 0
+        shapes = weight_shapes(encoding.input_count, first, SECOND_WIDTH, value_count(features.game), slots)
         weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
         # He et al. (2015), for the inputs that are set at one time. The heads start at zero: no opinion yet.
         random = np.random.default_rng(seed)
         for name, inputs_set in ("first", len(encoding.levels)), ("second", first):
             weights[name] += random.standard_normal(shapes[name], np.float32) * np.float32((2 / inputs_set) ** 0.5)
-        return cls(kind, game.identity(), 0, encoding, weights)
+        return cls(kind, features.identity(), 0, encoding, weights)
 
     @property
     def slot_count(self) -> int:
@@ -76,22 +79,22 @@ class Model:
             "format": FORMAT,
         }
 
-    def check_fits(self, game: Game) -> None:
+    def check_fits(self, state: GameState) -> None:
         """The compiled forward pass trusts these sizes, and an uploaded file may claim any game."""
-        if not game.cell_count:
+        if state.spec.features is None:
             raise Invalid("This game cannot be read by a network, so it takes no model.")
-        if self.game != game.identity():
-            raise Invalid(
-                f"This model is of another game: it learnt {quote(self.game)}, and this is {quote(game.identity())}."
-            )
-        sizes = len(self.encoding.levels) - 1, len(self.weights["value"]), self.slot_count or game.slot_count
-        if sizes != (game.cell_count, value_count(game), game.slot_count):
+        features = state.features
+        if self.game != features.identity():
+            learnt, this = quote(self.game), quote(features.identity())
+            raise Invalid(f"This model is of another game: it learnt {learnt}, and this is {this}.")
+        sizes = len(self.encoding.levels) - 1, len(self.weights["value"]), self.slot_count or features.slot_count
+        if sizes != (features.cell_count, value_count(features.game), features.slot_count):
             raise Invalid("This model names this game, but its arrays have the wrong sizes for it.")
 
-    def evaluating(self, game: Game) -> Game:
-        """Return the same game with this model for its evaluation."""
-        judged: Game = resolve("engine.learning.judged_game:JudgedGame")(game, self)
-        return judged
+    def evaluation(self, features: Features) -> Evaluation:
+        """Return this model as the evaluation of the game that `features` read."""
+        evaluation: Evaluation = resolve("engine.learning.evaluation:NetworkEvaluation")(features, self)
+        return evaluation
 
 
 def value_count(game: Game) -> int:

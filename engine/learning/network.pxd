@@ -1,6 +1,6 @@
 cimport cython
 
-from engine.games.game cimport Game
+from engine.games.features cimport Features
 from engine.memory cimport Block
 
 
@@ -20,8 +20,8 @@ cdef class Network:
     cdef float* first_units
     cdef float* second_units
 
-    cdef void judge(self, Game game, double* payoffs) noexcept nogil
+    cdef void judge(self, Features features, double* payoffs) noexcept nogil
     cdef float logit(self, int slot) noexcept nogil
 
 
-cdef void read_cells(Game game, int* out) noexcept nogil
+cdef void read_cells(Features features, int* out) noexcept nogil

@@ -9,21 +9,23 @@ import cython
 from engine.learning.model import Model
 
 if TYPE_CHECKING:
-    from engine.games.game import MAX_PLAYERS, Game
+    from engine.games.features import Features
+    from engine.games.game import MAX_PLAYERS
     from engine.learning.vectors import dot, sum_rows
     from engine.memory import Block
     from engine.native import tanh
 else:
-    from cython.cimports.engine.games.game import MAX_PLAYERS, Game
+    from cython.cimports.engine.games.features import Features
+    from cython.cimports.engine.games.game import MAX_PLAYERS
     from cython.cimports.engine.learning.vectors import dot, sum_rows
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import tanh
 
 
-def read_cells(game: Game, out: cython.p_int) -> cython.void:
+def read_cells(features: Features, out: cython.p_int) -> cython.void:
     """Write what a network sees: the game's cells, then whose view they take."""
-    game.cells(out)
-    out[game.cell_count] = game.viewpoint()
+    features.cells(out)
+    out[features.cell_count] = features.viewpoint()
 
 
 @cython.final
@@ -55,9 +57,9 @@ class Network:
         for index in range(longest):
             self.ones[index] = 1
 
-    def judge(self, game: Game, payoffs: cython.p_double) -> cython.void:
+    def judge(self, features: Features, payoffs: cython.p_double) -> cython.void:
         """Write each player's expected payoff in an unfinished game."""
-        read_cells(game, self.cells)
+        read_cells(features, self.cells)
         count: cython.int = 0
         for cell in range(self.cell_count):
             level = max(0, self.cells[cell] - self.low[cell])
@@ -83,17 +85,17 @@ class Network:
         viewpoint = self.cells[self.cell_count - 1]
         for seat in range(self.value_count):
             total = dot(self.second_units, cython.address(self.value[seat, 0]), self.second_width)
-            payoffs[(viewpoint + seat) % game.players] = tanh(total + self.value_bias[seat])
-        if self.value_count < game.players:
+            payoffs[(viewpoint + seat) % features.game.players] = tanh(total + self.value_bias[seat])
+        if self.value_count < features.game.players:
             payoffs[1 - viewpoint] = -payoffs[viewpoint]
 
     def logit(self, slot: cython.int) -> cython.float:
         """Say how much the policy likes a move in the position that was judged last."""
         return dot(self.second_units, cython.address(self.policy[slot, 0]), self.second_width) + self.policy_bias[slot]
 
-    def opinion(self, game: Game) -> tuple[list[float], list[float]]:
+    def opinion(self, features: Features) -> tuple[list[float], list[float]]:
         """Return the expected payoffs and every slot's logit, for uncompiled callers."""
         payoffs = cython.declare(cython.double[MAX_PLAYERS])
-        self.judge(game, payoffs)
+        self.judge(features, payoffs)
         logits = [self.logit(slot) for slot in range(self.model.slot_count)]
-        return [payoffs[player] for player in range(game.players)], logits
+        return [payoffs[player] for player in range(features.game.players)], logits

@@ -42,13 +42,14 @@ def search(
     level: int,
 ) -> Result:
     if problem.game.is_over():
-        return finished(problem.game)
-    game: Game = problem.game.copy()
+        return finished(problem.notation)
+    own = problem.copy()
+    game: Game = own.game
     game.attach(budget)
     weakness = handicap(level)
-    tree: GuidedTree = GuidedTree(game, Network(model), rng, budget, exploration, budget.max_depth)
+    tree: GuidedTree = GuidedTree(own.features, Network(model), rng, budget, exploration, budget.max_depth)
     tree.plant()
-    budget.watch(lambda: answer(problem.game, tree.ranking(top), top))
+    budget.watch(lambda: answer(problem.notation, tree.ranking(top), top))
     grow(tree, budget, weakness.simulations if weakness else -1)
 
     ranking = tree.ranking(max(top, MOST_MOVES_DRAWN_FROM) if weakness or temperature else top)
@@ -58,8 +59,8 @@ def search(
     elif temperature and not proof:
         ranking = by_temperature(ranking, temperature, rng)
     if proof:
-        return answer(problem.game, ranking, top, solved=True, proof=proof)
-    result = answer(problem.game, take_win(problem.game, budget, ranking), top)
+        return answer(problem.notation, ranking, top, solved=True, proof=proof)
+    result = answer(problem.notation, take_win(problem, budget, ranking), top)
     # The policy already ranks the moves that no simulation reached.
     cut_short = too_few_simulations(budget.nodes, len(problem.game.legal_moves()), weakness)
     return warned(result) if cut_short and not tree.nodes[0].verdict else result

@@ -1,14 +1,14 @@
 """The `game` problem type."""
 
-import functools
 from typing import Any
 
 from engine.algorithm import resolve
 from engine.errors import Fault, Invalid, quote, suggest, within
-from engine.games.catalog import CATALOG, Title
+from engine.games.catalog import CATALOG, BuiltInGame
 from engine.games.domains.records import is_result
 from engine.games.game import Game
-from engine.games.problem import GameProblem, Rulebook
+from engine.games.problem import GameProblem
+from engine.games.spec import GameSpec
 from schemas import base, values
 from schemas.games.results import RESULT_FIELDS
 from schemas.problem_schema import ProblemSchema
@@ -41,7 +41,7 @@ class GameSchema(ProblemSchema):
     game = base.choice("A built-in game. GET /v1/games gives each one's options and notation.", CATALOG)
     options = base.Field(
         "The built-in game's options, such as the size of its board.",
-        {"anyOf": [base.settings_schema(title.options).json_schema() for title in CATALOG.values() if title.options]},
+        {"anyOf": [base.settings_schema(entry.options).json_schema() for entry in CATALOG.values() if entry.options]},
         values.without_nulls,
     )
     rules = base.Field("A game of your own, in the rules language.", GAME_RULES.json_schema(), values.mapping)
@@ -56,7 +56,7 @@ class GameSchema(ProblemSchema):
         "Moves played from `position`, chance's included.", base.array_of({"type": ["string", "integer"]}), _read_moves
     )
 
-    def build(self, fields: dict[str, Any]) -> Rulebook:
+    def build(self, fields: dict[str, Any]) -> GameSpec:
         source = base.one_of(fields, "game", "rules", "tree")
         if source == "game":
             with within("options"):
@@ -64,57 +64,56 @@ class GameSchema(ProblemSchema):
         if fields.get("options"):
             raise Invalid(f"Options belong to a built-in game, not to {source}.", "options")
         with within(source):
-            rulebook: Rulebook = resolve(READERS[source])(fields[source])
-        return rulebook
+            spec: GameSpec = resolve(READERS[source])(fields[source])
+        return spec
 
-    def pose(self, built: Rulebook, query: dict[str, Any]) -> GameProblem:
+    def pose(self, built: GameSpec, query: dict[str, Any]) -> GameProblem:
         position = query.get("position")
-        game = _start(built, position)
-        problem = GameProblem(game, built)
+        problem = GameProblem(_start(built, position), built)
+        notation = problem.notation
         if built.guesses_mover and position and position.get("player") is None:
             problem.warn(
-                f"The position does not say who is to move. Player {game.position()['player']} is taken to, which is "
-                "right only if nothing was captured and nobody passed. Send position.player."
+                f"The position does not say who is to move. Player {notation.position()['player']} is taken to, "
+                "which is right only if nothing was captured and nobody passed. Send position.player."
             )
         for index, text in enumerate(query.get("moves", ())):
             try:
-                game.replay(text)
+                notation.replay(text)
             except Invalid as error:
                 if is_result(text) and not isinstance(error, Fault):
                     raise Invalid(f"{error} The result of a game is no move.", "moves", index) from None
                 error.move_below("moves", index)
                 raise
-        if rule := game.claimable_draw():
+        if rule := notation.claimable_draw():
             problem.warn(f"The game is drawn by {rule}. Further moves would be replayed, as if nobody had claimed it.")
         return problem
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         return sent if "position" in sent else stored | sent  # The stored moves belong to the stored position.
 
-    def check_stored_query(self, built: Rulebook, query: dict[str, Any]) -> None:
+    def check_stored_query(self, built: GameSpec, query: dict[str, Any]) -> None:
         if built.has_opening or query:
             self.pose(built, query)
 
 
-# Each makes a `Rulebook` from its field, and is imported only when it is needed.
+# Each makes a `GameSpec` from its field, and is imported only when it is needed.
 READERS = {"tree": "engine.games.domains.tree:read_tree", "rules": "schemas.rules.game:read_rules"}
 
 
-def _built_in(title: Title, sent: dict[str, Any]) -> Rulebook:
-    schema = base.settings_schema(title.options)
+def _built_in(entry: BuiltInGame, sent: dict[str, Any]) -> GameSpec:
+    schema = base.settings_schema(entry.options)
     for name in sent:
         if name not in schema.fields:
             hint = suggest(name, schema.fields) if schema.fields else "It takes none."
-            raise Invalid(f"{title.name} has no option {quote(name)}. {hint}", name)
-    start = functools.partial(title.create, **schema.check(sent))
-    return Rulebook(start, title.strongest, title.features, title.has_opening, title.guesses_mover)
+            raise Invalid(f"{entry.name} has no option {quote(name)}. {hint}", name)
+    return entry.spec(**schema.check(sent))
 
 
-def _start(rulebook: Rulebook, position: Any) -> Game:
-    if position is None and not rulebook.has_opening:
+def _start(spec: GameSpec, position: Any) -> Game:
+    if position is None and not spec.has_opening:
         raise Invalid("This game has no opening of its own, so it needs a position.", "position")
     try:
-        return rulebook.start(position)
+        return spec.start(position)
     except Fault:
         raise  # It lies in the rules, and knows its place there.
     except Invalid as error:

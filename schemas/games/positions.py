@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.errors import Invalid, within
 from engine.games.answer import final_payoffs
-from engine.games.catalog import TITLES
+from engine.games.catalog import BUILT_IN_GAMES
 from engine.games.problem import GameProblem
 from schemas import base
 from schemas.base import JsonSchema
@@ -67,14 +67,14 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
         problem = read_problem(document, library)
         if not isinstance(problem, GameProblem):
             raise Invalid(f"Only a game has positions, and this is a stored {problem.kind}.", "ref")
-        game = problem.game
-        moves = game.legal_moves()
+        game, notation = problem.game, problem.notation
+        moves = notation.listed_moves()
         return {
-            "player": None if game.is_over() else "chance" if game.is_chance() else game.seat(),
-            "moves": [game.name(move) for move in moves],
-            "probabilities": [game.probability_of(move) for move in moves] if game.is_chance() else None,
-            "payoffs": final_payoffs(game) if game.is_over() else None,
-            "position": game.position(),
+            "player": None if game.is_over() else "chance" if game.is_chance() else notation.seat(),
+            "moves": [notation.name(move) for move in moves],
+            "probabilities": [game.probability(move) for move in moves] if game.is_chance() else None,
+            "payoffs": final_payoffs(notation) if game.is_over() else None,
+            "position": notation.position(),
         }
 
 
@@ -83,14 +83,14 @@ def list_games() -> dict[str, Any]:
     return {
         "games": [
             {
-                "name": title.name,
-                "summary": title.summary,
-                "options": base.settings_schema(title.options).json_schema(with_null=False),
-                "move_notation": title.move_notation,
-                "position_notation": title.position_notation,
-                "features": dict(title.features),
-                "algorithm": title.strongest,
+                "name": entry.name,
+                "summary": entry.summary,
+                "options": base.settings_schema(entry.options).json_schema(with_null=False),
+                "move_notation": entry.move_notation,
+                "position_notation": entry.position_notation,
+                "features": dict(entry.spec().weights),
+                "algorithm": entry.spec().strongest,
             }
-            for title in TITLES
+            for entry in BUILT_IN_GAMES
         ]
     }

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from engine.errors import Invalid, within
-from engine.games.problem import Rulebook
+from engine.games.spec import GameSpec
 from engine.prepared import PREPARED
 from schemas import base, values
 from schemas.rules import described, fields
@@ -61,16 +61,17 @@ GAME_RULES = GameRulesSchema()
 POSITION = GamePositionSchema()
 
 
-def read_rules(document: dict[str, Any]) -> Rulebook:
+def read_rules(document: dict[str, Any]) -> GameSpec:
     identity = described.content_hash(document)
     return PREPARED.get(("game rules", identity), lambda: _compile(GAME_RULES.check(document), identity))
 
 
-def _compile(checked: dict[str, Any], identity: str) -> Rulebook:
+def _compile(checked: dict[str, Any], identity: str) -> GameSpec:
     # Imported here, because LLVM is large and most processes never need it.
     from engine.games.domains.described.game import DescribedGame
     from engine.games.domains.described.program import compile_game
     from engine.games.domains.described.rules import GameRules
+    from engine.games.domains.described.spec import described_spec
 
     rules = GameRules(checked)
     code = compile_game(rules)
@@ -83,4 +84,4 @@ def _compile(checked: dict[str, Any], identity: str) -> Rulebook:
             cells = rules.state.read(position["state"])
         return DescribedGame(rules, code, identity).start(cells.tobytes(), position["player"])
 
-    return Rulebook(start, strongest=None if rules.evaluate else "mcts", nbytes=code.nbytes + rules.scope.nbytes)
+    return described_spec(rules, start, code.nbytes + rules.scope.nbytes)

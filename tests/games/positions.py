@@ -18,7 +18,7 @@ def describe(problem):
 
 
 def engine_game(problem):
-    return read_problem(problem, MemoryLibrary()).game
+    return read_problem(problem, MemoryLibrary())
 
 
 def objection(problem):
@@ -30,4 +30,10 @@ def objection(problem):
 
 
 def legal_names(state):
-    return [state.name(move) for move in state.legal_moves()]
+    return [state.notation.name(move) for move in state.notation.listed_moves()]
+
+
+def playout_payoffs(state, rng, *, heavy):
+    playout = state.playout(heavy=heavy)
+    playout.run(rng)
+    return playout.payoffs[: state.game.players]

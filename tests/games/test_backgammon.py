@@ -2,7 +2,9 @@ import itertools
 
 import pytest
 
-from engine.games.domains.backgammon_notation import OPENING_ID, read_id, write_id
+from engine.games.domains.backgammon.text import OPENING_ID, read_id, write_id
+from engine.games.features import cells_of
+from engine.games.game import random_move
 from engine.rng import Random
 from tests.games.positions import describe, engine_game, game, legal_names, objection
 from tests.support import result
@@ -52,16 +54,16 @@ def as_points(own, other):
 def test_each_reachable_position_has_exactly_one_play():
     for seed in range(8):
         state, rng = engine_game(game("backgammon")), Random(seed)
-        while not state.is_over():
-            if not state.is_chance():
-                cells, results = state.cell_values(), []
-                for play in state.legal_moves():
-                    state.push(play)
-                    results.append(as_points(state.cell_values()[26:], state.cell_values()[:26]))
-                    state.pop()
-                dice = map(int, state.position()["dice"].split("-"))
+        while not state.game.is_over():
+            if not state.game.is_chance():
+                cells, results = cells_of(state.features), []
+                for play in state.game.legal_moves():
+                    state.game.play(play)
+                    results.append(as_points(cells_of(state.features)[26:], cells_of(state.features)[:26]))
+                    state.game.undo()
+                dice = map(int, state.notation.position()["dice"].split("-"))
                 assert sorted(results) == sorted(reachable(*as_points(cells[:26], cells[26:]), *dice))
-            state.advance(state.sample_move(rng))
+            state.game.advance(random_move(state.game, rng))
 
 
 def test_the_first_roll_is_no_double():
@@ -97,13 +99,16 @@ def test_a_closed_board_forces_a_pass():
 )
 def test_any_legal_spelling_is_read(dice, spellings):
     state = engine_game(game("backgammon", position={"id": OPENING_ID, "dice": dice}))
-    assert len({state.parse(spelt) for spelt in spellings}) == 1
+    assert len({state.notation.parse(spelt) for spelt in spellings}) == 1
 
 
 def test_a_long_step_hits_on_its_way_only_if_it_must():
     state = engine_game(backgammon(side(p10=1, p2=1), side(p18=1, p1=1), "3-1"))
-    assert state.name(state.parse("10/6")) == "10/9 9/6" and state.name(state.parse("10/7*/6")) == "10/7 7/6"
-    assert state.name(state.parse("10/6*")) == "10/7 7/6"
+    assert (
+        state.notation.name(state.notation.parse("10/6")) == "10/9 9/6"
+        and state.notation.name(state.notation.parse("10/7*/6")) == "10/7 7/6"
+    )
+    assert state.notation.name(state.notation.parse("10/6*")) == "10/7 7/6"
     both = backgammon(side(p10=1, p2=1), side(p18=1, p16=1), "3-1", ["10/6"])
     assert "could be" in objection(both)[1]
 

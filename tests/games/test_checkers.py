@@ -3,8 +3,9 @@ import random
 import pyspiel
 import pytest
 
+from engine.games.game import random_move
 from engine.rng import Random
-from tests.games.positions import describe, engine_game, game, legal_names, objection
+from tests.games.positions import describe, engine_game, game, legal_names, objection, playout_payoffs
 from tests.support import result
 
 
@@ -27,13 +28,13 @@ def test_random_games_agree_with_open_spiel():
     rng = random.Random(1)
     for _ in range(40):
         peer, state = pyspiel.load_game("checkers").new_initial_state(), engine_game(game("checkers"))
-        while not peer.is_terminal() and not state.is_over():  # Its draw rule is not ours.
+        while not peer.is_terminal() and not state.game.is_over():  # Its draw rule is not ours.
             moves = dict(whole_moves(peer))
             assert sorted(legal_names(state)) == sorted(moves)
             peer = moves[name := rng.choice(sorted(moves))]
-            state.advance(state.parse(name))
+            state.game.advance(state.notation.parse(name))
         if any(peer.returns()):
-            assert state.is_over() and state.payoffs() == peer.returns()
+            assert state.game.is_over() and state.notation.payoffs() == peer.returns()
 
 
 @pytest.mark.parametrize(
@@ -77,10 +78,10 @@ def test_fast_playouts_score_like_games_played_move_by_move():
     state, rng, slow = engine_game(game("checkers", position="B:WK18,K30,22:BK3,K10,1")), Random(1), []
     for _ in range(1500):
         copy = state.copy()
-        while not copy.is_over():
-            copy.advance(copy.sample_move(rng))
-        slow.append(copy.payoffs()[0])
-    fast = [state.sample_playout(rng, False)[0] for _ in range(15_000)]
+        while not copy.game.is_over():
+            copy.game.advance(random_move(copy.game, rng))
+        slow.append(copy.notation.payoffs()[0])
+    fast = [playout_payoffs(state, rng, heavy=False)[0] for _ in range(15_000)]
     for payoff in -1, 0, 1:
         assert fast.count(payoff) / len(fast) == pytest.approx(slow.count(payoff) / len(slow), abs=0.04)
 

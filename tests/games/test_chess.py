@@ -5,8 +5,9 @@ import random
 import chess
 import pytest
 
+from engine.games.game import random_move
 from engine.rng import Random
-from tests.games.positions import describe, engine_game, game, legal_names, objection
+from tests.games.positions import describe, engine_game, game, legal_names, objection, playout_payoffs
 from tests.support import result, solve
 
 CROWDED = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -37,14 +38,20 @@ def test_random_games_agree_with_python_chess(fen):
         theirs, ours = chess.Board(fen), engine_game(at(fen))
         while not (theirs.is_game_over() or theirs.is_repetition(3) or theirs.is_fifty_moves()):
             assert sorted(legal_names(ours)) == sorted(move.uci() for move in theirs.legal_moves)
-            assert ours.position() == theirs.fen()
-            assert ours.position_key() == engine_game(at(theirs.fen())).position_key()
-            assert ours.evaluation() == pytest.approx(-engine_game(at(theirs.mirror().fen())).evaluation())
+            assert ours.notation.position() == theirs.fen()
+            assert ours.game.key() == engine_game(at(theirs.fen())).game.key()
+            assert ours.evaluation.evaluate() == pytest.approx(
+                -engine_game(at(theirs.mirror().fen())).evaluation.evaluate()
+            )
             move = rng.choice(list(theirs.legal_moves))
-            assert ours.parse(theirs.san(move)) == ours.parse(theirs.lan(move)) == ours.parse(move.uci())
-            ours.advance(ours.parse(move.uci()))
+            assert (
+                ours.notation.parse(theirs.san(move))
+                == ours.notation.parse(theirs.lan(move))
+                == ours.notation.parse(move.uci())
+            )
+            ours.game.advance(ours.notation.parse(move.uci()))
             theirs.push(move)
-        assert ours.is_over() and ours.payoffs()[int(not theirs.turn)] == -theirs.is_checkmate()
+        assert ours.game.is_over() and ours.notation.payoffs()[int(not theirs.turn)] == -theirs.is_checkmate()
 
 
 def test_random_playouts_end_as_games_of_random_moves_do():
@@ -52,11 +59,11 @@ def test_random_playouts_end_as_games_of_random_moves_do():
 
     def by_moves():
         walk = state.copy()
-        while not walk.is_over():
-            walk.push(walk.sample_move(rng))
-        return walk.payoffs()[0]
+        while not walk.game.is_over():
+            walk.game.play(random_move(walk.game, rng))
+        return walk.notation.payoffs()[0]
 
-    fast = sum(state.sample_playout(rng, False)[0] for _ in range(4_000))
+    fast = sum(playout_payoffs(state, rng, heavy=False)[0] for _ in range(4_000))
     assert fast > 400 and fast == pytest.approx(sum(by_moves() for _ in range(4_000)), abs=160)
 
 
@@ -67,7 +74,7 @@ def test_random_playouts_end_as_games_of_random_moves_do():
 )
 def test_spellings_of_a_move(text, uci):
     state = engine_game(at("4k3/7P/8/2p5/1P6/4B3/8/R3K1N1 w Q -"))
-    assert state.name(state.parse(text)) == uci
+    assert state.notation.name(state.notation.parse(text)) == uci
 
 
 @pytest.mark.parametrize(

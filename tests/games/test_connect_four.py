@@ -6,8 +6,9 @@ import random
 import pyspiel
 import pytest
 
+from engine.games.game import random_move
 from engine.rng import Random
-from tests.games.positions import engine_game, game, objection
+from tests.games.positions import engine_game, game, objection, playout_payoffs
 from tests.support import result
 
 EMPTY_ROW = "......."
@@ -49,18 +50,18 @@ def test_random_playouts_are_as_uniform_as_random_moves():
 
     def by_moves():
         walk = state.copy()
-        while not walk.is_over():
-            walk.push(walk.sample_move(rng))
-        return walk.payoffs()[0]
+        while not walk.game.is_over():
+            walk.game.play(random_move(walk.game, rng))
+        return walk.notation.payoffs()[0]
 
-    fast = sum(state.sample_playout(rng, False)[0] for _ in range(10_000))
+    fast = sum(playout_payoffs(state, rng, heavy=False)[0] for _ in range(10_000))
     assert fast == pytest.approx(sum(by_moves() for _ in range(10_000)), abs=500)
 
 
 def test_heavy_playouts_take_a_win_and_see_a_double_threat():
     rng = Random(1)
     for moves in "121212", "33445":
-        assert {engine_game(game("connect_four", moves)).sample_playout(rng, True)[0] for _ in range(50)} == {1}
+        assert {playout_payoffs(engine_game(game("connect_four", moves)), rng, heavy=True)[0] for _ in range(50)} == {1}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from engine.games.catalog import CATALOG
+from engine.games.game import random_move
 from engine.rng import Random
 from schemas import local
 from schemas.library import MemoryLibrary
@@ -19,9 +20,9 @@ def late_positions(problem, plies_from_end, count):
     """Yield positions of random games, a few plies before they ended."""
     for seed in range(count):
         state, rng, names = engine_game(problem), Random(seed), []
-        while not state.is_over():
-            names.append(state.name(move := state.sample_move(rng)))
-            state.advance(move)
+        while not state.game.is_over():
+            names.append(state.notation.name(move := random_move(state.game, rng)))
+            state.game.advance(move)
         yield problem | {"moves": names[: max(0, len(names) - plies_from_end)]}
 
 
@@ -55,20 +56,20 @@ def test_expectiminimax_is_the_average_over_every_roll():
 
     def value(depth):
         def after(move, depth):
-            state.push(move)
+            state.game.play(move)
             found = value(depth)
-            state.pop()
+            state.game.undo()
             return found
 
-        if state.is_chance():
-            return sum(state.probability_of(move) * after(move, depth) for move in state.legal_moves())
+        if state.game.is_chance():
+            return sum(state.game.probability(move) * after(move, depth) for move in state.game.legal_moves())
         if depth == 0:
-            return state.evaluation()
-        return (min if state.to_move() else max)(after(move, depth - 1) for move in state.legal_moves())
+            return state.evaluation.evaluate()
+        return (min if state.game.player() else max)(after(move, depth - 1) for move in state.game.legal_moves())
 
     # With a tiny evaluation the payoff is in proportion to it, whatever the game's curve.
     features = {name: weight * 1e-9 for name, weight in CATALOG["backgammon"].features.items()}
-    state.set_weights(features)
+    state.evaluation.set_weights(features)
     one, two = (result(problem, "expectiminimax", {"weights": features}, depth=depth)["value"] for depth in (1, 2))
     assert one / two == pytest.approx(value(1) / value(2), rel=1e-3)
 

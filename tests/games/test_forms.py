@@ -16,7 +16,7 @@ CLAIMED = {"draws": "claimed"}
 
 
 def chess_spellings(move, state):
-    board, move = chess.Board(state.position()), chess.Move.from_uci(move)
+    board, move = chess.Board(state.notation.position()), chess.Move.from_uci(move)
     san = board.san(move)
     figurine = san.translate(str.maketrans("KQRBN", "♔♕♖♗♘"))
     plain = [san, board.lan(move), figurine, san.replace("O", "0"), re.sub("=(.)", r"(\1)", san)]
@@ -24,7 +24,7 @@ def chess_spellings(move, state):
 
 
 def go_spellings(move, state):
-    colour = "BW"[state.to_move()]
+    colour = "BW"[state.game.player()]
     if move == "pass":
         return ["tt", f"{colour}[]", f"{colour} pass"]
     point = "abcde"["ABCDE".index(move[0])] + "edcba"[int(move[1]) - 1]
@@ -32,12 +32,12 @@ def go_spellings(move, state):
 
 
 def connect_four_spellings(move, state):
-    row = 1 + sum(line[int(move) - 1] != "." for line in state.position()["rows"])
+    row = 1 + sum(line[int(move) - 1] != "." for line in state.notation.position()["rows"])
     return [letter := "abcdefg"[int(move) - 1], f"{letter}{row}"]
 
 
 def backgammon_spellings(move, state):
-    if state.is_chance():
+    if state.game.is_chance():
         return [move[0] + move[2], move[::-1]]
     return ["Cannot Move"] if move == "pass" else [move.replace("bar", "25").replace("off", "0").replace(" ", ", ")]
 
@@ -60,13 +60,13 @@ def test_every_spelling_gives_the_same_answer(name):
     for _ in range(4):
         state, plain, record = engine_game(opening(name)), [], []
         length = rng.randrange(4, 200)
-        while not state.is_over() and (len(plain) < length or state.is_chance()):
+        while not state.game.is_over() and (len(plain) < length or state.game.is_chance()):
             names = legal_names(state)
             move = rng.choice([move for move in names if move in ("e1g1", "e1c1", "e8g8", "e8c8")] or names)
             spellings = [move.upper(), move.lower(), *SPELLINGS.get(name, lambda *_: [])(move, state)]
             plain.append(move)
             record.append(rng.choice(DECORATIONS).format(rng.choice(spellings)))
-            state.advance(state.parse(move))
+            state.game.advance(state.notation.parse(move))
         written, clean = opening(name) | {"moves": record}, opening(name) | {"moves": plain}
         assert describe(written) == describe(clean)
         assert result(written, nodes=200) == result(clean, nodes=200)
@@ -77,8 +77,8 @@ def test_forced_passes_may_be_left_out(name):
     rng, left_out = random.Random(1), 0
     while left_out < 5:
         state, moves = engine_game(game(name)), []
-        while not state.is_over():
-            state.replay(move := rng.choice(legal_names(state)))
+        while not state.game.is_over():
+            state.notation.replay(move := rng.choice(legal_names(state)))
             moves.append(move)
         left_out += moves.count("pass")
         assert describe(game(name, [move for move in moves if move != "pass"])) == describe(game(name, moves))
@@ -113,7 +113,7 @@ def test_two_squares_are_read_only_as_python_chess_reads_them():
 )
 def test_chess_moves_with_two_readings(fen, text, uci):
     state = engine_game(game("chess", position=fen))
-    assert state.name(state.parse(text)) == uci
+    assert state.notation.name(state.notation.parse(text)) == uci
 
 
 def test_chess_goes_on_past_draws_that_need_a_claim():
@@ -132,10 +132,10 @@ def test_claimed_draws_end_where_python_chess_ends(fen):
     for _ in range(5):
         board, state = chess.Board(fen), engine_game(game("chess", position=fen, options=CLAIMED))
         while not board.is_game_over():
-            assert not state.is_over()
+            assert not state.game.is_over()
             board.push(move := rng.choice(list(board.legal_moves)))
-            state.replay(move.uci())
-        assert state.is_over() and state.claimable_draw() is None
+            state.notation.replay(move.uci())
+        assert state.game.is_over() and state.notation.claimable_draw() is None
 
 
 def test_claimed_draws_hold_in_the_search_and_keep_models():
@@ -144,7 +144,7 @@ def test_claimed_draws_hold_in_the_search_and_keep_models():
     assert result(late, "mcts", params={"playout": "random"}, nodes=2000)["value"] > 0.2
     assert describe(game("chess", KNIGHTS_OUT_AND_BACK * 3, options=CLAIMED))["payoffs"] is None
     assert describe(game("chess", KNIGHTS_OUT_AND_BACK * 4, options=CLAIMED))["payoffs"] == [0, 0]
-    assert engine_game(late).identity() == "chess"
+    assert engine_game(late).features.identity() == "chess"
 
 
 def test_checkers_goes_on_past_any_number_of_repetitions():

@@ -27,8 +27,8 @@ def test_random_games_agree_with_open_spiel(size, games):
             assert set(legal_names(state)) == set(actions)
             name = rng.choice(sorted(actions)) if len(boards) < 2 * size * size + 20 else "pass"
             peer.apply_action(actions[name])
-            state.advance(state.parse(name))
-        assert state.is_over() and state.payoffs() == peer.returns()
+            state.game.advance(state.notation.parse(name))
+        assert state.game.is_over() and state.notation.payoffs() == peer.returns()
 
 
 KO = [".XO.", "XO.O", ".XO.", "...."]
@@ -57,9 +57,9 @@ def test_area_is_stones_and_the_points_that_only_they_reach(komi, black):
 def test_a_game_longer_than_the_horizon_is_replayed_and_searched():
     rng, state, moves = random.Random(3), engine_game(game("go")), []
     while len(moves) < 1200:
-        move = rng.choice(state.legal_moves()[:-1] or state.legal_moves())
-        moves.append(state.name(move))
-        state.advance(move)
+        move = rng.choice(state.game.legal_moves()[:-1] or state.game.legal_moves())
+        moves.append(state.notation.name(move))
+        state.game.advance(move)
     assert result(game("go", moves), nodes=50)["move"] in legal_names(state)
 
 

@@ -38,11 +38,11 @@ def full_deal(seed, size=13):
 
 def test_every_deal_that_fits_is_as_likely_as_any_other():
     state, rng, expected = engine_game(SHOWN_OUT), Random(1), set(fitting_deals())
-    assert state.count_worlds() == len(expected) == 72
+    assert state.information_set.count_worlds() == len(expected) == 72
     drawn = Counter()
     for _ in range(100 * len(expected)):
-        state.sample_world(rng)
-        drawn[tuple(map(frozenset, state.position()["hands"]))] += 1
+        state.information_set.enter_random_world(rng)
+        drawn[tuple(map(frozenset, state.notation.position()["hands"]))] += 1
     assert set(drawn) == expected
     assert sum((count - 100) ** 2 / 100 for count in drawn.values()) < 115  # Chi-squared, 71 degrees, p = 0.001.
 

@@ -4,7 +4,7 @@ import pyspiel
 import pytest
 
 from engine.rng import Random
-from tests.games.positions import describe, engine_game, game, legal_names, objection
+from tests.games.positions import describe, engine_game, game, legal_names, objection, playout_payoffs
 from tests.support import result
 
 
@@ -19,16 +19,16 @@ def test_random_games_agree_with_open_spiel(rows, columns, k):
         peer = pyspiel.load_game(f"mnk(m={columns},n={rows},k={k})").new_initial_state()
         state = engine_game(game("mnk", options={"rows": rows, "columns": columns, "k": k}))
         while not peer.is_terminal():
-            assert (state.legal_moves(), state.to_move()) == (peer.legal_actions(), peer.current_player())
-            peer.apply_action(move := rng.choice(state.legal_moves()))
-            state.advance(move)
-        assert state.is_over() and state.payoffs() == peer.returns()
+            assert (state.game.legal_moves(), state.game.player()) == (peer.legal_actions(), peer.current_player())
+            peer.apply_action(move := rng.choice(state.game.legal_moves()))
+            state.game.advance(move)
+        assert state.game.is_over() and state.notation.payoffs() == peer.returns()
 
 
 def test_random_playouts_are_uniform():
     """Between random players, X wins 737 games of tic-tac-toe in 1,260 and O wins 363."""
     state, rng = engine_game(game("tic_tac_toe")), Random(1)
-    payoffs = [state.sample_playout(rng, False)[0] for _ in range(40_000)]
+    payoffs = [playout_payoffs(state, rng, heavy=False)[0] for _ in range(40_000)]
     assert [payoffs.count(1) / 40_000, payoffs.count(-1) / 40_000] == pytest.approx([737 / 1260, 363 / 1260], abs=0.01)
 
 

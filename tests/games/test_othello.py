@@ -5,6 +5,7 @@ import random
 import pyspiel
 import pytest
 
+from engine.games.game import random_move
 from engine.rng import Random
 from tests.games.positions import engine_game, game, legal_names, objection
 from tests.support import result
@@ -20,11 +21,11 @@ def test_random_games_agree_with_open_spiel():
         theirs, ours = pyspiel.load_game("othello").new_initial_state(), engine_game(game("othello"))
         while not theirs.is_terminal():
             legal = {theirs.action_to_string(action): action for action in theirs.legal_actions()}
-            assert (sorted(legal_names(ours)), ours.to_move()) == (sorted(legal), theirs.current_player())
+            assert (sorted(legal_names(ours)), ours.game.player()) == (sorted(legal), theirs.current_player())
             passes += (name := rng.choice(sorted(legal))) == "pass"
             theirs.apply_action(legal[name])
-            ours.advance(ours.parse(name))
-        assert ours.is_over() and ours.payoffs() == theirs.returns()
+            ours.game.advance(ours.notation.parse(name))
+        assert ours.game.is_over() and ours.notation.payoffs() == theirs.returns()
     assert passes
 
 
@@ -32,11 +33,15 @@ def test_the_solver_agrees_with_plain_alpha_beta_in_lopsided_endings():
     """Stable discs bound the score only when one side has many, so one side here plays well and the other at random."""
     for seed in range(12):
         state, rng, moves = engine_game(game("othello")), Random(seed), []
-        while len(moves) < 50 and not state.is_over():
-            careful = state.to_move() == seed % 2
-            move = result(game("othello", moves), depth=1)["move"] if careful else state.name(state.sample_move(rng))
+        while len(moves) < 50 and not state.game.is_over():
+            careful = state.game.player() == seed % 2
+            move = (
+                result(game("othello", moves), depth=1)["move"]
+                if careful
+                else state.notation.name(random_move(state.game, rng))
+            )
             moves.append(move)
-            state.advance(state.parse(move))
+            state.game.advance(state.notation.parse(move))
         plain, fast = (result(game("othello", moves), name, nodes=10**9) for name in ("alpha_beta", "auto"))
         assert (fast["score"], fast["value"], fast["proven"]) == (plain["score"], plain["value"], plain["proven"])
 

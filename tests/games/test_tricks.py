@@ -91,7 +91,7 @@ def test_partners_share_a_payoff_and_keep_their_own_seats():
 
 def test_positions_share_a_key_only_if_their_cards_rank_alike():
     def key(*hands, **options):
-        return engine_game(tricks(list(hands), **options)).position_key()
+        return engine_game(tricks(list(hands), **options)).game.key()
 
     assert key(["AS", "2H"], ["KS", "9H"]) == key(["4S", "3H"], ["3S", "4H"]) != key(["KS", "2H"], ["AS", "9H"])
     assert key(["AS", "2H"], ["KS", "9H"]) != key(["AS", "2H"], ["KS", "9H"], player=1)

@@ -3,6 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from engine.games.features import cells_of
+from engine.games.game import random_move
 from engine.learning import course
 from engine.learning.model_file import read_model
 from engine.learning.network import Network
@@ -50,14 +52,14 @@ def library():
 def test_the_compiled_forward_pass_matches_numpy(library, problem, learner):
     model = read_model(library.models[result(problem, learner, library=library, nodes=2)["model"]])
     weights, network = model.weights, Network(model)
-    position, rng = read_problem(problem, library).game, Random(1)
+    position, rng = read_problem(problem, library), Random(1)
     for _ in range(40):
-        if position.is_over():
+        if position.game.is_over():
             break
-        payoffs, logits = network.opinion(position)
+        payoffs, logits = network.opinion(position.features)
         views = []
-        for viewpoint in range(position.players) if position.is_chance() else [position.to_move()]:
-            units = model.encoding.inputs(np.array([[*position.cell_values(), viewpoint]], np.int32))[0]
+        for viewpoint in range(position.game.players) if position.game.is_chance() else [position.game.player()]:
+            units = model.encoding.inputs(np.array([[*cells_of(position.features), viewpoint]], np.int32))[0]
             for layer in "first", "second":
                 units = np.maximum(units @ weights[layer] + weights[f"{layer}_bias"], 0)
             value = np.tanh(weights["value"] @ units + weights["value_bias"])[0]
@@ -66,7 +68,7 @@ def test_the_compiled_forward_pass_matches_numpy(library, problem, learner):
                 break
         else:
             pytest.fail(f"{payoffs} is not among {views}")
-        position.advance(position.sample_move(rng))
+        position.game.advance(random_move(position.game, rng))
     assert weights["value"].any()
 
 
@@ -92,7 +94,7 @@ def test_tic_tac_toe_is_learnt_well_enough_to_play_without_search(library, learn
 def test_each_of_three_players_learns_its_own_payoff(library, learner):
     model = result(THREE_PLAYERS, learner, library=library, nodes=6000)["model"]
     network = Network(read_model(library.models[model]))
-    payoffs, _ = network.opinion(read_problem(THREE_PLAYERS | {"moves": ["pick(1)"]}, library).game)
+    payoffs, _ = network.opinion(read_problem(THREE_PLAYERS | {"moves": ["pick(1)"]}, library).features)
     assert payoffs == pytest.approx([0.3, 0.4, 0], abs=0.2)
     assert result(THREE_PLAYERS, "puct", {"model": model}, library=library, nodes=200)["pv"][:2] == [
         "pick(1)",

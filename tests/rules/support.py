@@ -29,8 +29,8 @@ def puzzle(**fields):
 def played(problem, *moves, **position):
     """Return the Game after some moves."""
     query = {"moves": list(moves)} | ({"position": position} if position else {})
-    return read_problem(problem | query, MemoryLibrary()).game
+    return read_problem(problem | query, MemoryLibrary())
 
 
 def legal(position):
-    return [position.name(move) for move in position.legal_moves()]
+    return [position.notation.name(move) for move in position.game.legal_moves()]

@@ -121,10 +121,10 @@ def expected(rules, program, state):
 def found(start, move):
     position = start.copy()
     try:
-        position.advance(move)
+        position.game.advance(move)
     except Fault:
         return "a fault"
-    return position.position()["state"]
+    return position.notation.position()["state"]
 
 
 def compare(programs, states, **fields):

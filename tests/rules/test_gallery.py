@@ -63,11 +63,11 @@ def test_random_games_beside_open_spiel(name, peer, moves_of):
         ours, theirs = played(opening(name)), pyspiel.load_game(peer).new_initial_state()
         while not theirs.is_terminal():
             moves = moves_of(theirs)
-            assert (ours.to_move(), legal(ours)) == (theirs.current_player(), list(moves))
-            ours.advance(ours.parse(move := rng.choice(list(moves))))
+            assert (ours.game.player(), legal(ours)) == (theirs.current_player(), list(moves))
+            ours.game.advance(ours.notation.parse(move := rng.choice(list(moves))))
             for action in moves[move]:
                 theirs.apply_action(action)
-        assert ours.is_over() and ours.payoffs() == theirs.returns()
+        assert ours.game.is_over() and ours.notation.payoffs() == theirs.returns()
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -76,13 +76,13 @@ def test_random_games_beside_the_reference_interpreter(name):
     actions = {action["name"]: action for action in rules["actions"] + rules.get("chance", [])}
     position = played(opening(name))
     history = []
-    while not position.is_over():
-        history.append((before := position.position(), position.position_key()))
-        move = rng.choice(position.legal_moves())
-        action, _, values = position.name(move).rstrip(")").partition("(")
+    while not position.game.is_over():
+        history.append((before := position.notation.position(), position.game.key()))
+        move = rng.choice(position.game.legal_moves())
+        action, _, values = position.notation.name(move).rstrip(")").partition("(")
         turn = {
             "player": before["player"],
-            "next_player": (before["player"] + (not position.is_chance())) % position.players,
+            "next_player": (before["player"] + (not position.game.is_chance())) % position.game.players,
         }
         names = copy.deepcopy(before["state"]) | rules.get("constants", {}) | turn
         if action != "pass":
@@ -90,15 +90,15 @@ def test_random_games_beside_the_reference_interpreter(name):
                 zip(actions[action].get("params", {}), map(int, filter(None, values.split(","))), strict=True)
             )
             Interpreter(names, rules.get("functions", "")).perform(actions[action]["do"], **arguments)
-        position.push(move)
-        assert position.position() == {
+        position.game.play(move)
+        assert position.notation.position() == {
             "state": {key: names[key] for key in before["state"]},
             "player": names["next_player"],
         }
     assert len({key for _, key in history}) == len(history)
     for earlier in reversed(history):
-        position.pop()
-        assert (position.position(), position.position_key()) == earlier
+        position.game.undo()
+        assert (position.notation.position(), position.game.key()) == earlier
 
 
 def test_nim_is_won_when_the_heaps_do_not_cancel():

@@ -10,10 +10,12 @@ import pytest
 from engine.errors import Fault
 from engine.games.domains.described.program import compile_game
 from engine.games.domains.described.rules import GameRules
+from engine.games.features import cells_of
 from engine.prepared import PREPARED
 from engine.rng import Random
 from schemas.refusals import errors_of
 from schemas.rules.game import GAME_RULES
+from tests.games.positions import playout_payoffs
 from tests.rules.support import GALLERY, doing, game, legal, played
 from tests.support import refusal, result, solve
 
@@ -29,35 +31,35 @@ def fault_of(*args, **options):
 
 @pytest.mark.parametrize(("rule", "payoffs"), [("draw", [0, 0, 0]), ("lose", [1, -1, 1]), ("win", [-1, 1, -1])])
 def test_a_player_without_a_move(rule, payoffs):
-    assert played(game(players=3, actions=NEVER, no_moves=rule), player=1).payoffs() == payoffs
+    assert played(game(players=3, actions=NEVER, no_moves=rule), player=1).notation.payoffs() == payoffs
 
 
 def test_passes_go_round_until_nobody_can_move():
     problem = game(players=3, actions=[{"name": "go", "when": "player == 0 and n < 2", "do": "n += 1"}], max_plies=9)
     problem["rules"] |= {"no_moves": "pass", "stalemate": {"winner": "n"}}
     assert legal(played(problem, "go")) == legal(played(problem, "go", "PASS")) == ["pass"]
-    assert played(problem, "go", "pass", "pass", "go").payoffs() == [-1, -1, 1]
+    assert played(problem, "go", "pass", "pass", "go").notation.payoffs() == [-1, -1, 1]
 
 
 def test_endings_come_in_order_and_before_the_limit_on_plies():
     endings = [{"when": "n == 4", "payoffs": [0.25, "n / 8"]}, {"when": "n >= 4", "winner": 0}]
-    assert played(game(end=endings), *["go"] * 4).payoffs() == [0.25, 0.5]
-    assert played(game(end=endings), *["go"] * 4, state={"n": -1}).payoffs() == [0, 0]
+    assert played(game(end=endings), *["go"] * 4).notation.payoffs() == [0.25, 0.5]
+    assert played(game(end=endings), *["go"] * 4, state={"n": -1}).notation.payoffs() == [0, 0]
 
 
 def test_a_playout_goes_on_for_as_long_as_the_rules_allow():
     long_game = game(max_plies=5_000, end=[{"when": "n == 5000", "winner": 1}])
-    assert played(long_game).sample_playout(Random(1), False) == [-1, 1]
+    assert playout_payoffs(played(long_game), Random(1), heavy=False) == [-1, 1]
 
 
 def test_moves_are_read_loosely():
     problem = game(actions=[{"name": "Put", "params": {"a": [-2, 9, 4], "b": "range(2)"}, "do": "n = 10 * a + b"}])
-    assert played(problem, " put ( -2 , 1 ) ").position() == {"state": {"n": -19}, "player": 1}
+    assert played(problem, " put ( -2 , 1 ) ").notation.position() == {"state": {"n": -19}, "player": 1}
 
 
 def test_state_may_be_named_like_a_function():
     problem = doing("count = count(line, 7) + round(2.5) + round", state={"count": 0, "round": 10, "line": [7, 7]})
-    assert played(problem, "go").position()["state"]["count"] == 14
+    assert played(problem, "go").notation.position()["state"]["count"] == 14
 
 
 def test_chance_follows_its_weights():
@@ -65,10 +67,12 @@ def test_chance_follows_its_weights():
     problem = game(state={"n": -1}, chance=[die], end=[{"when": "n >= 0", "payoffs": ["n / 4", "0"]}])
     position = played(problem, player=1)
     assert legal(position) == ["die(1)", "die(2)", "die(3)"]
-    assert [position.probability_of(move) for move in position.legal_moves()] == pytest.approx([1 / 6, 2 / 6, 3 / 6])
-    assert played(problem, "die(2)", player=1).position()["player"] == 1
+    assert [position.game.probability(move) for move in position.game.legal_moves()] == pytest.approx(
+        [1 / 6, 2 / 6, 3 / 6]
+    )
+    assert played(problem, "die(2)", player=1).notation.position()["player"] == 1
     rng = Random(1)
-    counts = collections.Counter(position.sample_playout(rng, False)[0] for _ in range(6_000))
+    counts = collections.Counter(playout_payoffs(position, rng, heavy=False)[0] for _ in range(6_000))
     assert [counts[k / 4] for k in (1, 2, 3)] == pytest.approx([1_000, 2_000, 3_000], rel=0.1)
 
 
@@ -79,7 +83,7 @@ def test_playouts_are_uniform_whether_many_moves_are_legal_or_few(values):
         {"name": "b", "do": "n = 7"},
     ]
     position, rng = played(game(actions=actions, end=[{"when": "n", "payoffs": ["n / 8", 0]}])), Random(1)
-    counts = collections.Counter(position.sample_playout(rng, False)[0] * 8 for _ in range(8_000))
+    counts = collections.Counter(playout_payoffs(position, rng, heavy=False)[0] * 8 for _ in range(8_000))
     assert counts == pytest.approx(dict.fromkeys((1, 2, 5, 7), 2_000), rel=0.1)
 
 
@@ -161,7 +165,7 @@ def test_a_fault_in_the_evaluation():
 
 def test_a_million_turns_are_allowed_in_each_evaluation():
     problem = doing(["for i in range(1000):", "    for j in range(999): pass", "for i in range(n): pass", "n += 1"])
-    assert not played(problem, "go").is_over()
+    assert not played(problem, "go").game.is_over()
     with pytest.raises(Fault, match="loop turns"):
         played(problem, "go", "go")
 
@@ -187,8 +191,8 @@ def test_rules_that_would_run_for_hours_stop_with_the_budget_and_prove_nothing(a
 
 def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
     first, second = played(game(max_plies=77)), played(game(max_plies=77), "go")
-    assert first.identity() == second.identity() != played(game(max_plies=78)).identity()
-    assert ("game rules", first.identity().split()[1]) in PREPARED
+    assert first.features.identity() == second.features.identity() != played(game(max_plies=78)).features.identity()
+    assert ("game rules", first.features.identity().split()[1]) in PREPARED
     code = compile_game(GameRules(GAME_RULES.check(game()["rules"])))
     engine = weakref.ref(code.owner)
     del code
@@ -198,17 +202,17 @@ def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
 
 def test_a_network_sees_the_state():
     position = played(GALLERY["nim"], "take(2,4)")
-    assert position.cell_values() == [3, 4, 1]
-    assert [position.slot_of(move) for move in position.legal_moves()] == [0, 1, 2, 7, 8, 9, 10, 14]
+    assert cells_of(position.features) == [3, 4, 1]
+    assert [position.features.slot(move) for move in position.game.legal_moves()] == [0, 1, 2, 7, 8, 9, 10, 14]
 
 
 def test_declared_symmetries_combine_and_carry_moves_with_cells():
     position = played(GALLERY["reversi"], "place(2,3)", "place(2,2)")
-    symmetries = position.symmetries()
+    symmetries = position.features.symmetries()
     assert len(symmetries) == 7
     for cell_goes_to, slot_goes_to in symmetries:
         board = np.zeros(64, int)
-        board[cell_goes_to] = position.cell_values()
+        board[cell_goes_to] = cells_of(position.features)
         image = played(GALLERY["reversi"], state={"board": board.reshape(8, 8).tolist()})
-        moved = sorted(slot_goes_to[position.slot_of(move)] for move in position.legal_moves())
-        assert moved == [image.slot_of(move) for move in image.legal_moves()] and slot_goes_to[64] == 64
+        moved = sorted(slot_goes_to[position.features.slot(move)] for move in position.game.legal_moves())
+        assert moved == [image.features.slot(move) for move in image.game.legal_moves()] and slot_goes_to[64] == 64

@@ -147,7 +147,7 @@ def test_a_puzzle_must_start_within_its_invariant():
 def test_long_sums_and_chains_of_elif_are_not_deep():
     chain = ["if n == -1: pass", *(f"elif n == {k}: n = {k + 1}" for k in range(120))]
     problem = doing([*chain, "n = " + " + ".join(["n"] * 300)])
-    assert played(problem, "go").position()["state"] == {"n": 300}
+    assert played(problem, "go").notation.position()["state"] == {"n": 300}
 
 
 ODD_VALUES = [None, True, -1, 0, 2**63, 1e308, 0.5, "", "x" * 5000, "\x00", [], {}, [[]], [None], {"a": {}}]

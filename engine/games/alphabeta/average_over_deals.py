@@ -14,6 +14,7 @@ import cython
 from engine.games.alphabeta.search_thread import candidate, proof
 from engine.games.answer import Candidate, answer, finished
 from engine.games.fallback import guess
+from engine.games.state import GameState
 from engine.result import Result
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from engine.games.alphabeta.solver import Solver
     from engine.games.alphabeta.transpositions import Table
     from engine.games.game import OVER
-    from engine.games.hidden import HiddenGame
+    from engine.games.information import InformationSet
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
@@ -30,7 +31,7 @@ else:
     from cython.cimports.engine.games.alphabeta.solver import Solver
     from cython.cimports.engine.games.alphabeta.transpositions import Table
     from cython.cimports.engine.games.game import OVER
-    from cython.cimports.engine.games.hidden import HiddenGame
+    from cython.cimports.engine.games.information import InformationSet
     from cython.cimports.engine.rng import Random
 
 MOST_NUMBERED = 2**53
@@ -39,8 +40,8 @@ GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 def search(problem: Any, budget: Budget, rng: Random, *, top: int) -> Result:
     if problem.game.is_over():
-        return finished(problem.game)
-    average = Average(problem.game, budget, rng)
+        return finished(problem.notation)
+    average = Average(problem, budget, rng)
     budget.watch(lambda: average.result(top) if average.solved else None)
     budget.in_threads(average.work)
     return average.result(top)
@@ -49,10 +50,10 @@ def search(problem: Any, budget: Budget, rng: Random, *, top: int) -> Result:
 class Average:
     """Worlds are taken in strides of the golden section, so any first few are well spread, and none comes twice."""
 
-    def __init__(self, game: Any, budget: Budget, rng: Random) -> None:
-        self.game, self.budget = game, budget
-        self.moves = game.legal_moves()
-        self.count = int(game.count_worlds())
+    def __init__(self, root: GameState, budget: Budget, rng: Random) -> None:
+        self.root, self.budget = root, budget
+        self.moves = root.game.legal_moves()
+        self.count = int(root.information_set.count_worlds())
         self.first, self.stride = rng.draw_seed(), round(self.count * GOLDEN_SECTION)
         while math.gcd(self.stride, self.count) != 1:
             self.stride += 1
@@ -66,19 +67,21 @@ class Average:
         return sum([count for count, _ in self.totals])
 
     def work(self, budget: Budget, thread: int) -> None:
-        game: HiddenGame = self.game.copy()
-        solver: Solver = Solver(game, budget, Table(budget, budget.max_bytes // (2 * budget.threads)))
+        own = self.root.copy()
+        worlds: InformationSet = own.information_set
+        worlds.count_worlds()
+        solver: Solver = Solver(own, budget, Table(budget, budget.max_bytes // (2 * budget.threads)))
         solver.limit_depth(budget.max_depth - 1)
         turn = thread
         while turn < self.count and budget.alive():
             if self.count < MOST_NUMBERED:
-                game.enter_world((self.first + turn * self.stride) % self.count)
+                worlds.enter_world((self.first + turn * self.stride) % self.count)
             else:
-                game.enter_random_world(self.generators[thread])
+                worlds.enter_random_world(self.generators[thread])
             scores = exact_scores(solver, self.moves)
             if scores is None:
                 break
-            values = [candidate(game, 0, score, [], exact=True).value for score in scores]
+            values = [candidate(own.evaluation, 0, score, [], exact=True).value for score in scores]
             count, totals = self.totals[thread]
             self.totals[thread] = count + 1, [total + value for total, value in zip(totals, values, strict=True)]
             self.scores = scores
@@ -93,13 +96,13 @@ class Average:
         if solved:
             values = {move: sum(column) / solved for move, column in zip(self.moves, columns, strict=True)}
         else:
-            values = {entry.move: entry.value for entry in guess(self.game, self.budget, self.moves, top)}
+            values = {entry.move: entry.value for entry in guess(self.root, self.budget, self.moves, top)}
         ranking = [Candidate(move, value, visits=solved) for move, value in values.items()]
         ranking.sort(key=lambda entry: -round(entry.value, 9))
-        exact = solved > 0 and not self.game.is_hidden
+        exact = solved > 0 and not self.root.is_hidden
         stats = {"deals": solved, "possible_deals": self.count if self.count < MOST_NUMBERED else float(self.count)}
-        proven = proof(self.game, max(self.scores)) if exact else None
-        result = answer(self.game, ranking, top, solved=exact, proof=proven, stats=stats)
+        proven = proof(self.root.evaluation, max(self.scores)) if exact else None
+        result = answer(self.root.notation, ranking, top, solved=exact, proof=proven, stats=stats)
         if not solved:
             result.warnings.append("The budget ended before one deal was solved, so this is a guess. Try ismcts.")
         return result
@@ -117,7 +120,7 @@ def exact_scores(solver: Solver, moves: list[int]) -> list[float] | None:
             if not solver.visit():
                 pass
             elif solver.game.player() == OVER:
-                score = final_result(solver.game, mover, 1)
+                score = final_result(solver.evaluation, mover, 1)
             elif solver.game.player() == mover:
                 score = solver.solve(score)
             else:

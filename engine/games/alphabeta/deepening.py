@@ -8,42 +8,33 @@ from engine.games.alphabeta.root_search import Iterations, Scored
 from engine.games.alphabeta.transpositions import Table
 from engine.games.answer import Candidate, answer
 from engine.games.fallback import fall_back, take_win
-from engine.games.game import Game
 from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge
+from engine.games.state import GameState
 from engine.result import Outcome, Result
 from engine.rng import Random
 
 GREATEST_DEPTH = 250
 
 
-def judge_for(game: Game, weights: dict[str, float] | None, model: Any) -> Game:
-    """Return the same position with the evaluation that the caller asked for."""
-    if not (weights or model):
-        return game
-    judge = game.copy()
-    judge.set_weights(weights or {})
-    return model.evaluating(judge) if model else judge
-
-
 class Deepening:
-    """`game` and `judge` stay at the root: each thread searches its own copy of `judge`."""
+    """`root` and `judge` stay at the root: each thread searches its own copy of `judge`."""
 
     def __init__(
         self,
-        game: Game,
-        judge: Game,
+        root: GameState,
+        judge: GameState,
         budget: Budget,
-        make_walker: Callable[[Game, Budget, Table], Any],
+        make_walker: Callable[[GameState, Budget, Table], Any],
         top: int,
         level: int,
     ) -> None:
-        self.game = game
+        self.root, self.game = root, root.game
         self.budget = budget
         self.top = top
         self.level = handicap(level)
         wanted = max(top, MOVES_WEIGHED) if self.level else top
         self.iterations = Iterations(judge, budget, make_walker, wanted, alone=bool(self.level))
-        self.deepest = min(budget.max_depth, game.horizon, GREATEST_DEPTH)
+        self.deepest = min(budget.max_depth, self.game.horizon, GREATEST_DEPTH)
         self.log: list[dict[str, Any]] = []
 
     def estimate(self, scored: Scored, line: list[int]) -> Candidate:
@@ -76,13 +67,14 @@ class Deepening:
             return self.fall_back()
         if self.game.won_on_points:  # The evaluation may hope for more points than a sure win gives.
             ranking = self.estimates()
-            if (played := take_win(self.game, self.budget, ranking))[0].move != ranking[0].move:
-                return answer(self.game, played, self.top, stats={"iterations": self.log})
+            if (played := take_win(self.root, self.budget, ranking))[0].move != ranking[0].move:
+                return answer(self.root.notation, played, self.top, stats={"iterations": self.log})
         return result
 
     def fall_back(self) -> Result:
-        judge, moves = self.iterations.game, self.iterations.moves
-        return fall_back(self.game, self.budget, self.top, judge=judge, first=moves, stats={"iterations": []})
+        return fall_back(
+            self.iterations.state, self.budget, self.top, first=self.iterations.moves, stats={"iterations": []}
+        )
 
     def play_at(self, level: Level, rng: Random) -> Result:
         deepest = min(self.deepest, level.depth)
@@ -92,17 +84,17 @@ class Deepening:
         if self.iterations.depth == 0:
             return self.fall_back()
         ranking = self.estimates()
-        played = take_win(self.game, self.budget, misjudge(ranking, level, rng, self.game.largest_payoff))
+        played = take_win(self.root, self.budget, misjudge(ranking, level, rng, self.game.largest_payoff))
         if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
             return self.result()  # Among wins, the fastest: otherwise a won game might never end.
-        return answer(self.game, played, self.top, stats={"iterations": self.log})
+        return answer(self.root.notation, played, self.top, stats={"iterations": self.log})
 
     def deepen(self) -> bool:
         if not self.iterations.deepen(self.is_decided):
             return False
         self.budget.depth = self.iterations.depth
         best = self.estimate(self.iterations.ranking[0], [])
-        step = {"depth": self.budget.depth, "move": self.game.name(best.move), "value": best.value + 0.0}
+        step = {"depth": self.budget.depth, "move": self.root.notation.name(best.move), "value": best.value + 0.0}
         self.log.append(step | {"nodes": self.budget.nodes})
         return True
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.games.alphabeta import progressive_deepening
-from engine.games.alphabeta.deepening import Deepening, judge_for
+from engine.games.alphabeta.deepening import Deepening
 from engine.games.alphabeta.root_search import Scored
 from engine.games.alphabeta.star1 import Averaging
 from engine.games.answer import Candidate, answer, finished, proof_of
@@ -25,12 +25,12 @@ def search(
 ) -> Result:
     game = problem.game
     if game.is_over():
-        return finished(game)
+        return finished(problem.notation)
     if not game.has_chance:  # It is then minimax, whose wins have a distance.
         return progressive_deepening.search(
             problem, budget, rng, quiescence=False, weights=weights, model=model, top=top, level=level, selective=False
         )
-    return DeepeningWithChance(game, judge_for(game, weights, model), budget, Averaging, top, level).run(rng)
+    return DeepeningWithChance(problem, problem.evaluated_by(weights, model), budget, Averaging, top, level).run(rng)
 
 
 class DeepeningWithChance(Deepening):
@@ -48,4 +48,4 @@ class DeepeningWithChance(Deepening):
         solved = self.iterations.depth > 0 and (self.iterations.saw_the_end or self.is_decided(ranking[0]))
         proof = proof_of(self.game, ranking[0].score, None) if solved else None
         stats = {"iterations": list(self.log)}
-        return answer(self.game, self.estimates(), self.top, solved=solved, proof=proof, stats=stats)
+        return answer(self.root.notation, self.estimates(), self.top, solved=solved, proof=proof, stats=stats)

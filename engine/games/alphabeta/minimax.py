@@ -11,12 +11,14 @@ from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
 from engine.games.answer import answer, finished
 from engine.games.fallback import guess, warned
 from engine.games.problem import GameProblem
+from engine.games.state import GameState
 from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
     from engine.games.alphabeta.search_thread import final_result, guessed_result
+    from engine.games.evaluation import Evaluation
     from engine.games.game import OVER, Game
     from engine.native import INFINITY, memcpy
     from engine.rng import Random
@@ -26,6 +28,7 @@ else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
     from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
     from cython.cimports.engine.games.alphabeta.search_thread import final_result, guessed_result
+    from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.games.game import OVER, Game
     from cython.cimports.engine.native import INFINITY, memcpy
     from cython.cimports.engine.rng import Random
@@ -34,18 +37,19 @@ LONGEST_LINE = cython.declare(cython.const[cython.int], 64)
 
 
 def minimax(problem: GameProblem, budget: Budget, rng: Random, *, top: int) -> Result:
-    return finished(problem.game) if problem.game.is_over() else Minimax(problem.game, budget, top, False).run()
+    return finished(problem.notation) if problem.game.is_over() else Minimax(problem, budget, top, False).run()
 
 
 def alpha_beta(problem: GameProblem, budget: Budget, rng: Random, *, top: int) -> Result:
-    return finished(problem.game) if problem.game.is_over() else Minimax(problem.game, budget, top, True).run()
+    return finished(problem.notation) if problem.game.is_over() else Minimax(problem, budget, top, True).run()
 
 
 @cython.final
 @cython.cclass
 class Minimax:
-    root: Game
+    root: GameState
     game: Game
+    evaluation: Evaluation
     budget: Budget
     stack: MoveStack
     top: int
@@ -59,13 +63,14 @@ class Minimax:
     lines: cython.int[4096]  # For each ply, the best line from there.
     line_lengths: cython.int[64]
 
-    def __init__(self, game: Game, budget: Budget, top: int, prune: bool) -> None:
-        self.root, self.game = game, game.copy()
+    def __init__(self, root: GameState, budget: Budget, top: int, prune: bool) -> None:
+        own = root.copy()
+        self.root, self.game, self.evaluation = root, own.game, own.evaluation
         self.game.attach(budget)
         self.budget = budget
-        self.stack = MoveStack(self.game, budget, learns=False)
+        self.stack = MoveStack(own.hints, budget, learns=False)
         self.top, self.prune = top, prune
-        self.deepest = min(budget.max_depth, game.horizon, DEEPEST_PLY)
+        self.deepest = min(budget.max_depth, self.game.horizon, DEEPEST_PLY)
         self.ranking = []
 
     def run(self) -> Result:
@@ -82,7 +87,7 @@ class Minimax:
             if score > floor:
                 floor = self.list_move(score, move)
         self.finished = True
-        if self.guesses and not is_decisive(self.root, self.ranking[0][0]):
+        if self.guesses and not is_decisive(self.game, self.ranking[0][0]):
             self.budget.end(OUT_OF_DEPTH)
         return self.result()
 
@@ -103,11 +108,11 @@ class Minimax:
         player = self.game.player()
         if player == OVER:
             self.evaluations += 1
-            score = final_result(self.game, mover, ply)
+            score = final_result(self.evaluation, mover, ply)
         elif ply == self.deepest:
             self.evaluations += 1
             self.guesses += 1
-            score = guessed_result(self.game, mover)
+            score = guessed_result(self.evaluation, mover)
         elif player == mover:
             score = self.search(player, alpha, beta, ply)
         else:
@@ -168,21 +173,21 @@ class Minimax:
         if result.outcome == Outcome.OPTIMAL:
             return result
         exact = self.guesses == 0
-        ranking = [candidate(self.root, move, score, line, exact=exact) for score, move, line in self.ranking]
+        ranking = [candidate(self.evaluation, move, score, line, exact=exact) for score, move, line in self.ranking]
         ranking += guess(self.root, self.budget, unfinished, self.top)
         ranking.sort(key=attrgetter("value"), reverse=True)
-        return warned(answer(self.root, ranking, self.top, stats=result.stats))
+        return warned(answer(self.root.notation, ranking, self.top, stats=result.stats))
 
     def result(self) -> Result:
-        ranking = self.ranking or [(0.0, self.root.legal_moves()[0], [])]
+        ranking = self.ranking or [(0.0, self.root.game.legal_moves()[0], [])]
         best = ranking[0][0]
         exact = self.guesses == 0
-        solved = (self.finished or best > 0) if is_decisive(self.root, best) else self.finished and exact
+        solved = (self.finished or best > 0) if is_decisive(self.game, best) else self.finished and exact
         return answer(
-            self.root,
-            [candidate(self.root, move, score, line, exact=exact) for score, move, line in ranking],
+            self.root.notation,
+            [candidate(self.evaluation, move, score, line, exact=exact) for score, move, line in ranking],
             len(ranking),
             solved=solved,
-            proof=proof(self.root, best) if solved else None,
+            proof=proof(self.evaluation, best) if solved else None,
             stats={"evaluations": self.evaluations},
         )

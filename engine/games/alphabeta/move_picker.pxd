@@ -2,6 +2,7 @@ cimport cython
 
 from engine.budget cimport Budget
 from engine.games.game cimport Game
+from engine.games.hints cimport SearchHints
 from engine.memory cimport Block
 
 
@@ -22,6 +23,7 @@ cdef struct Frame:
 @cython.final
 cdef class MoveStack:
     cdef Game game
+    cdef SearchHints hints
     cdef Block move_block, order_block, rank_block
     cdef int* moves
     cdef long long* order

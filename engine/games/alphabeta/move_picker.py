@@ -8,16 +8,16 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import HOPELESS, NOISY, Game
+    from engine.games.hints import HOPELESS, NOISY, SearchHints
     from engine.memory import Block
     from engine.native import atomic_read, atomic_write
 
-    Frame: Any
-    DEEPEST_PLY: cython.int
     AS_GIVEN: cython.int
+    DEEPEST_PLY: cython.int
+    Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import HOPELESS, NOISY, Game
+    from cython.cimports.engine.games.hints import HOPELESS, NOISY, SearchHints
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import atomic_read, atomic_write
 
@@ -52,11 +52,11 @@ class MoveStack:
         history: Any
         replies: Any
 
-    def __init__(self, game: Game, budget: Budget, learns: bool) -> None:
-        self.game = game
+    def __init__(self, hints: SearchHints, budget: Budget, learns: bool) -> None:
+        self.game, self.hints = hints.game, hints
         self.learns = learns
         self.move_block, self.order_block, self.rank_block = Block(budget), Block(budget), Block(budget)
-        self.ranks = cython.cast(cython.p_int, self.rank_block.require(game.max_moves * cython.sizeof(cython.int)))
+        self.ranks = cython.cast(cython.p_int, self.rank_block.require(self.game.max_moves * cython.sizeof(cython.int)))
         self.top = self.capacity = 0
         self.claims = cython.NULL
 
@@ -72,7 +72,7 @@ class MoveStack:
         if self.top + self.game.max_moves > self.capacity and not self.make_room():
             return False
         moves, order = self.moves + self.top, self.order + self.top
-        count = self.game.moves(moves) if purpose == AS_GIVEN else self.game.ranked_moves(purpose, moves, self.ranks)
+        count = self.game.moves(moves) if purpose == AS_GIVEN else self.hints.ranked_moves(purpose, moves, self.ranks)
         frame.first, frame.count, frame.tried = self.top, count, 0
         frame.mover, frame.ply = mover, ply
         frame.shared_key = frame.claim = 0

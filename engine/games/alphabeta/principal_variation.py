@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
+
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.alphabeta.search_thread import Walker, final_result, guessed_result
     from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Table
-    from engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, Game
+    from engine.games.game import OVER
+    from engine.games.hints import FOR_QUIESCENCE, HOPELESS, NOISY, TO_SEARCH
     from engine.native import INFINITY, fabs, highest_bit, nextafter
 
     Entry: Any
@@ -24,7 +27,8 @@ else:
     from cython.cimports.engine.games.alphabeta.move_picker import Frame
     from cython.cimports.engine.games.alphabeta.search_thread import Walker, final_result, guessed_result
     from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
-    from cython.cimports.engine.games.game import HOPELESS, NOISY, OVER, TO_QUIETEN, TO_SEARCH, Game
+    from cython.cimports.engine.games.game import OVER
+    from cython.cimports.engine.games.hints import FOR_QUIESCENCE, HOPELESS, NOISY, TO_SEARCH
     from cython.cimports.engine.native import INFINITY, fabs, highest_bit, nextafter
 
 DEEPEST_LOOK = cython.declare(cython.const[cython.int], 256)
@@ -41,11 +45,11 @@ class Lookahead(Walker):
 
     quiescence: cython.bint
 
-    def __init__(self, game: Game, budget: Budget, table: Table, quiescence: bool, selective: bool) -> None:
-        super().__init__(game, budget, table, learns=True)
+    def __init__(self, state: GameState, budget: Budget, table: Table, quiescence: bool, selective: bool) -> None:
+        super().__init__(state, budget, table, learns=True)
         self.deepest = min(self.deepest, DEEPEST_LOOK)
         self.quiescence = quiescence
-        self.margin = game.margin if selective else 0
+        self.margin = self.evaluation.margin if selective else 0
 
     def score_move(
         self, move: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double
@@ -77,7 +81,7 @@ class Lookahead(Walker):
             return 0
         mover = self.game.player()
         if mover == OVER:
-            return final_result(self.game, viewer, ply)
+            return final_result(self.evaluation, viewer, ply)
         if self.game.draw_distance(ply) == 0:
             return 0  # A cycle within the searched line can be repeated until the rules draw the game.
         if mover == viewer:
@@ -107,7 +111,7 @@ class Lookahead(Walker):
             return lower
         if upper <= alpha:
             return upper
-        threatened: cython.bint = self.game.threatened()
+        threatened: cython.bint = self.hints.in_check()
         if depth <= 0 or ply >= self.deepest:
             return max(lower, min(self.quieten(depth, alpha, beta, mover, ply, threatened), upper))
 
@@ -168,7 +172,7 @@ class Lookahead(Walker):
                     continue  # Moves that were put off are still to come.
                 break
             self.game.play(frame.move)
-            quiet: cython.bint = self.margin and safe and frame.rank < NOISY and not self.game.threatened()
+            quiet: cython.bint = self.margin and safe and frame.rank < NOISY and not self.hints.in_check()
             if quiet and self.is_futile(standing, depth, alpha, frame.tried):
                 self.game.undo()
                 continue
@@ -210,7 +214,7 @@ class Lookahead(Walker):
             return self.guess(mover)
         best: cython.double = -INFINITY if threatened else self.guess(mover)
         frame = cython.declare(Frame)
-        purpose: cython.int = TO_SEARCH if threatened else TO_QUIETEN
+        purpose: cython.int = TO_SEARCH if threatened else FOR_QUIESCENCE
         if best >= beta or not self.list_moves(cython.address(frame), purpose, mover, ply, -1):
             return best
         while best < beta and not self.halted and self.stack.next(cython.address(frame)):
@@ -238,7 +242,7 @@ class Lookahead(Walker):
         """Say whether the mover reaches `beta` by a wide margin, or even after skipping a turn (Donninger, 1993)."""
         if depth <= SHALLOW and standing - self.margin * depth >= beta:
             return True
-        if depth < 2 or standing < beta or self.stack.line[ply] == SKIPPED_TURN or not self.game.skip_turn():
+        if depth < 2 or standing < beta or self.stack.line[ply] == SKIPPED_TURN or not self.hints.play_null_move():
             return False
         self.stack.line[ply + 1] = SKIPPED_TURN
         reduced: cython.int = max(0, depth - 4 - depth // 4)
@@ -268,7 +272,7 @@ class Lookahead(Walker):
     @cython.exceptval(check=False)
     def guess(self, mover: cython.int) -> cython.double:
         self.guesses += 1
-        return guessed_result(self.game, mover)
+        return guessed_result(self.evaluation, mover)
 
 
 @cython.cfunc

@@ -9,7 +9,7 @@ import math
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.alphabeta.deepening import Deepening, judge_for
+from engine.games.alphabeta.deepening import Deepening
 from engine.games.alphabeta.principal_variation import Lookahead
 from engine.games.alphabeta.root_search import Scored
 from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
@@ -41,10 +41,10 @@ def search(
     selective: bool = True,
 ) -> Result:
     if problem.game.is_over():
-        return finished(problem.game)
-    judge = judge_for(problem.game, weights, model)
+        return finished(problem.notation)
+    judge = problem.evaluated_by(weights, model)
     make_walker = functools.partial(Lookahead, quiescence=quiescence, selective=selective)
-    return DeepeningWithSolver(problem.game, judge, budget, make_walker, top, level).run(rng)
+    return DeepeningWithSolver(problem, judge, budget, make_walker, top, level).run(rng)
 
 
 class DeepeningWithSolver(Deepening):
@@ -52,7 +52,7 @@ class DeepeningWithSolver(Deepening):
     solver_turn = 0.0
 
     def estimate(self, scored: Scored, line: list[int]) -> Candidate:
-        return candidate(self.iterations.game, scored.move, scored.score, line, exact=False)
+        return candidate(self.iterations.state.evaluation, scored.move, scored.score, line, exact=False)
 
     def is_decided(self, scored: Scored) -> bool:
         return is_decisive(self.game, scored.score)
@@ -67,7 +67,7 @@ class DeepeningWithSolver(Deepening):
 
     def solver_allowance(self, last_turn: bool) -> float:
         """Return how many positions the solver may visit now."""
-        limits, cost = self.budget.limits, self.game.solving_cost()
+        limits, cost = self.budget.limits, self.root.hints.solving_cost()
         likely = SOLVER_SHARE_WHEN_LIKELY * self.iterations.team.nodes
         if self.iterations.saw_the_end or self.is_decided(self.advice()):
             self.solver_turn = max(likely, 2 * self.solver_turn)
@@ -88,11 +88,13 @@ class DeepeningWithSolver(Deepening):
         """Give the solver a turn, and return whether all the moves that were asked for are now solved."""
         if nodes <= 0:
             return False
-        solution = self.solution = self.solution or Solution(self.game, self.budget, self.iterations.moves)
+        solution = self.solution = self.solution or Solution(self.root, self.budget, self.iterations.moves)
         last_node = solution.team.nodes + nodes
         while len(solution.ranking) < self.iterations.wanted:
             advice = self.advice()
-            in_sight = self.game.solving_cost() != math.inf or self.is_decided(advice) or self.iterations.saw_the_end
+            in_sight = (
+                self.root.hints.solving_cost() != math.inf or self.is_decided(advice) or self.iterations.saw_the_end
+            )
             solution.take_advice(advice)
             if not solution.prove_next(last_node - solution.team.nodes, quick_wins_only=not in_sight):
                 return False
@@ -103,7 +105,7 @@ class DeepeningWithSolver(Deepening):
         ranking, certain = self.estimates(), self.certain_moves()
         if certain:
             assert self.solution is not None
-            exact = [candidate(self.game, move, score, [], exact=True) for move, score in certain]
+            exact = [candidate(self.root.evaluation, move, score, [], exact=True) for move, score in certain]
             line = self.solution.line or (ranking[0].continuation if ranking[0].move == exact[0].move else [])
             exact[0] = dataclasses.replace(exact[0], continuation=line)
             listed, ceiling = {scored.move for scored in certain}, exact[-1].value
@@ -111,8 +113,10 @@ class DeepeningWithSolver(Deepening):
             ranking = exact + [dataclasses.replace(other, value=min(other.value, ceiling)) for other in rest]
         best = next(iter(certain or self.iterations.ranking), None)
         solved = best is not None and (self.is_decided(best) or bool(self.solution and self.solution.ranking))
-        proven = proof(self.game, best.score) if best and solved else None
-        return answer(self.game, ranking, self.top, solved=solved, proof=proven, stats={"iterations": list(self.log)})
+        proven = proof(self.root.evaluation, best.score) if best and solved else None
+        return answer(
+            self.root.notation, ranking, self.top, solved=solved, proof=proven, stats={"iterations": list(self.log)}
+        )
 
     def certain_moves(self) -> list[Scored]:
         """Return the solved moves; failing those, one that is sure to do better than deepening's choice."""
@@ -125,5 +129,5 @@ class DeepeningWithSolver(Deepening):
         if self.is_decided(hoped):
             return [sure] if sure.score > hoped.score else []
         outclassed = solution.ceilings.get(hoped.move, math.inf) < sure.score
-        guaranteed = candidate(self.game, sure.move, sure.score, [], exact=True).value
+        guaranteed = candidate(self.root.evaluation, sure.move, sure.score, [], exact=True).value
         return [sure] if outclassed or guaranteed > self.estimate(hoped, []).value else []

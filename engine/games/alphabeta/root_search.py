@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.budget import Budget
 from engine.games.alphabeta.thread_pool import Team
 from engine.games.alphabeta.transpositions import Table
-from engine.games.game import Game
+from engine.games.state import GameState
 
 DEPTH_FOR_ASPIRATION = 5
 
@@ -21,15 +21,20 @@ class Scored(NamedTuple):
 class Iterations:
     """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first.
 
-    `make_walker(game, budget, table)` returns a `Walker` that has `score_move`.
+    `make_walker(state, budget, table)` returns a `Walker` that has `score_move`.
     """
 
     def __init__(
-        self, game: Game, budget: Budget, make_walker: Callable[[Game, Budget, Table], Any], wanted: int, alone: bool
+        self,
+        state: GameState,
+        budget: Budget,
+        make_walker: Callable[[GameState, Budget, Table], Any],
+        wanted: int,
+        alone: bool,
     ) -> None:
         table = Table(budget, budget.max_bytes // 4)
-        self.game = game
-        self.team = Team(budget, lambda: make_walker(game.copy(), budget, table), alone=alone)
+        self.state = state
+        self.team = Team(budget, lambda: make_walker(state.copy(), budget, table), alone=alone)
         self.moves = self.team.leader.root_moves()
         self.wanted = min(wanted, len(self.moves))
         self.depth = 0

@@ -1,16 +1,20 @@
 from engine.budget cimport Budget
 from engine.games.alphabeta.move_picker cimport Frame, MoveStack
 from engine.games.alphabeta.transpositions cimport Entry, Table
+from engine.games.evaluation cimport Evaluation
 from engine.games.game cimport Game
+from engine.games.hints cimport SearchHints
 from engine.memory cimport Block
 
 
-cdef double final_result(Game game, int player, int ply) noexcept nogil
-cdef double guessed_result(Game game, int player) noexcept nogil
+cdef double final_result(Evaluation evaluation, int player, int ply) noexcept nogil
+cdef double guessed_result(Evaluation evaluation, int player) noexcept nogil
 
 
 cdef class Walker:
     cdef readonly Game game
+    cdef readonly Evaluation evaluation
+    cdef readonly SearchHints hints
     cdef readonly Budget budget
     cdef readonly Table table
     cdef readonly double decisive, margin

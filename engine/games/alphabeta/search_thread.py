@@ -13,12 +13,15 @@ import cython
 
 from engine.games.alphabeta.move_picker import CLAIM_BYTES
 from engine.games.answer import Candidate, Proof
+from engine.games.state import GameState
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
     from engine.games.alphabeta.move_picker import DEEPEST_PLY, MoveStack
     from engine.games.alphabeta.transpositions import NO_BOUND, Table
-    from engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
+    from engine.games.evaluation import DECISIVE, WIN, Evaluation
+    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.hints import TO_SEARCH
     from engine.memory import Block
     from engine.native import INFINITY, atomic_write, fabs
 
@@ -26,9 +29,11 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.alphabeta.move_picker import DEEPEST_PLY, Frame, MoveStack
-    from cython.cimports.engine.games.alphabeta.transpositions import NO_BOUND, Entry, Table
-    from cython.cimports.engine.games.game import CHANCE, DECISIVE, OVER, TO_SEARCH, WIN, Game
+    from cython.cimports.engine.games.alphabeta.move_picker import DEEPEST_PLY, MoveStack
+    from cython.cimports.engine.games.alphabeta.transpositions import NO_BOUND, Table
+    from cython.cimports.engine.games.evaluation import DECISIVE, WIN, Evaluation
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.hints import TO_SEARCH
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, atomic_write, fabs
 
@@ -36,38 +41,38 @@ NO_LIMIT = 2**62
 FASTEST_WIN = WIN - 1
 
 
-def final_result(game: Game, player: cython.int, ply: cython.int) -> cython.double:
+def final_result(evaluation: Evaluation, player: cython.int, ply: cython.int) -> cython.double:
     """Score a finished game."""
-    if game.won_on_points:
-        return -game.final_score() if player else game.final_score()
-    payoff = game.payoff(player)
+    if evaluation.game.won_on_points:
+        return -evaluation.final_score() if player else evaluation.final_score()
+    payoff = evaluation.game.payoff(player)
     return WIN - ply if payoff > 0 else ply - WIN if payoff < 0 else 0
 
 
-def guessed_result(game: Game, player: cython.int) -> cython.double:
+def guessed_result(evaluation: Evaluation, player: cython.int) -> cython.double:
     """Score an unfinished game. No choice of weights can make that look like a win."""
-    score = -game.evaluate() if player else game.evaluate()
-    return score if game.won_on_points else max(-DECISIVE / 2.0, min(score, DECISIVE / 2.0))
+    score = -evaluation.evaluate() if player else evaluation.evaluate()
+    return score if evaluation.game.won_on_points else max(-DECISIVE / 2.0, min(score, DECISIVE / 2.0))
 
 
 def is_decisive(game: Game, score: float) -> bool:
     return not game.won_on_points and abs(score) >= DECISIVE
 
 
-def candidate(game: Game, move: int, score: float, line: list[int], *, exact: bool) -> Candidate:
+def candidate(evaluation: Evaluation, move: int, score: float, line: list[int], *, exact: bool) -> Candidate:
     """Put a move's score in a caller's terms. `exact` says that it comes from the game's end, not from a guess."""
-    if is_decisive(game, score):
+    if is_decisive(evaluation.game, score):
         return Candidate(move, 1.0 if score > 0 else -1.0, line)
-    value = game.final_payoff(score) if exact else game.expected_payoff(score)
+    value = evaluation.final_payoff(score) if exact else evaluation.expected_payoff(score)
     shown = int(score) if score == int(score) else round(score, 2)
-    return Candidate(move, value, line, score=shown if game.unit else None)
+    return Candidate(move, value, line, score=shown if evaluation.unit else None)
 
 
-def proof(game: Game, score: float) -> Proof:
+def proof(evaluation: Evaluation, score: float) -> Proof:
     """Say what a decisive or exact score proves."""
-    if is_decisive(game, score):
+    if is_decisive(evaluation.game, score):
         return Proof("win" if score > 0 else "loss", WIN - int(abs(score)))
-    payoff = game.final_payoff(score)
+    payoff = evaluation.final_payoff(score)
     return Proof("win" if payoff > 0 else "loss" if payoff < 0 else "draw")
 
 
@@ -78,14 +83,14 @@ class Walker:
     if TYPE_CHECKING:
         visit: Callable[[], cython.bint]  # Counts a position, or halts and is false. Inlined from walker.pxd.
 
-    def __init__(self, game: Game, budget: Budget, table: Table, learns: bool) -> None:
-        self.game = game
+    def __init__(self, state: GameState, budget: Budget, table: Table, learns: bool) -> None:
+        self.game, self.evaluation, self.hints = state.game, state.evaluation, state.hints
         self.table = table
-        self.stack = MoveStack(game, budget, learns)
-        self.decisive = INFINITY if game.won_on_points else DECISIVE
+        self.stack = MoveStack(self.hints, budget, learns)
+        self.decisive = INFINITY if self.game.won_on_points else DECISIVE
         self.margin = 0.0  # The game's, if this search passes over unlikely moves.
         self.guesses = 0  # How often a score has rested on the evaluation.
-        self.deepest = min(game.horizon, DEEPEST_PLY)
+        self.deepest = min(self.game.horizon, DEEPEST_PLY)
         self.begin(budget)
 
     def begin(self, budget: Budget, nodes: float = NO_LIMIT, meeting: Block | None = None) -> None:
@@ -112,7 +117,8 @@ class Walker:
         """Write the bounds that the rules put on the mover's score."""
         upper[0] = INFINITY if self.game.won_on_points else WIN - 1
         lower[0] = -upper[0]
-        self.game.bounds(shifted(target, ply, self.decisive), lower, upper)
+        if self.evaluation.is_native:
+            self.hints.bounds(shifted(target, ply, self.decisive), lower, upper)
         lower[0] = shifted(lower[0], -ply, self.decisive)
         upper[0] = shifted(upper[0], -ply, self.decisive)
 
@@ -169,7 +175,7 @@ class Walker:
 
     def _expected_move(self) -> int | None:
         if self.game.player() == CHANCE:
-            return max(self.game.legal_moves(), key=self.game.probability_of, default=None)
+            return max(self.game.legal_moves(), key=lambda move: self.game.probability(move), default=None)
         known = cython.declare(Entry)
         frame = cython.declare(Frame)
         self.table.read(self.game.key(), cython.address(known))

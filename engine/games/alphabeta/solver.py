@@ -6,21 +6,26 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
+
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.alphabeta.search_thread import Walker, final_result
     from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Table
-    from engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
+    from engine.games.evaluation import DECISIVE, WIN
+    from engine.games.game import OVER
+    from engine.games.hints import TO_SOLVE
     from engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 
     Entry: Any
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.alphabeta.move_picker import Frame
     from cython.cimports.engine.games.alphabeta.search_thread import Walker, final_result
     from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, Table
-    from cython.cimports.engine.games.game import DECISIVE, OVER, TO_SOLVE, WIN, Game
+    from cython.cimports.engine.games.evaluation import DECISIVE, WIN
+    from cython.cimports.engine.games.game import OVER
+    from cython.cimports.engine.games.hints import TO_SOLVE
     from cython.cimports.engine.native import INFINITY, fabs, floor, highest_bit, nextafter
 
 UNKNOWN = cython.declare(cython.double, float("nan"))  # It compares false with everything, negated or not.
@@ -42,11 +47,11 @@ class Solver(Walker):
     kept. They are meaningless once the solver has `halted`, as it does when the budget ends or a line is `too_deep`.
     """
 
-    def __init__(self, game: Game, budget: Budget, table: Table | None = None) -> None:
+    def __init__(self, state: GameState, budget: Budget, table: Table | None = None) -> None:
         # A game that knows what solving it costs also knows, better than history, which moves to try first.
-        cost = game.solving_cost()
+        cost = state.hints.solving_cost()
         super().__init__(
-            game, budget, table or Table(budget, budget.max_bytes // 2), learns=cost is None or cost == INFINITY
+            state, budget, table or Table(budget, budget.max_bytes // 2), learns=cost is None or cost == INFINITY
         )
         self.too_deep = False
         self.path_draws = 0
@@ -84,7 +89,7 @@ class Solver(Walker):
         self, alpha: cython.double, beta: cython.double, mover: cython.int, ply: cython.int, glance: cython.bint
     ) -> cython.double:
         """Fail-soft alpha-beta, with no score between `alpha` and `beta`. A `glance` tries no moves."""
-        plies_left = self.game.plies_left()
+        plies_left = self.hints.plies_left()
         if fabs(beta) >= self.decisive:  # A win or a loss that comes later than this cannot matter.
             plies_left = min(plies_left, cython.cast(cython.int, WIN - fabs(beta)) - ply + PLIES_FOR_TABLE)
         key: cython.ulonglong = 0
@@ -151,7 +156,7 @@ class Solver(Walker):
         self.game.play(move)
         player = self.game.player()
         if player == OVER:
-            score = final_result(self.game, mover, ply)
+            score = final_result(self.evaluation, mover, ply)
             self.path_draws += score == 0 and self.game.draw_distance(0) == 0
         elif player == mover:
             score = self.search(alpha, beta, player, ply, glance)

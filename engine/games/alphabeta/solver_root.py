@@ -9,7 +9,7 @@ from engine.games.alphabeta.search_thread import FASTEST_WIN, is_decisive
 from engine.games.alphabeta.solver import Solver, next_target
 from engine.games.alphabeta.thread_pool import Team
 from engine.games.alphabeta.transpositions import Table
-from engine.games.game import Game
+from engine.games.state import GameState
 
 FEWEST_NODES_FOR_LINE = 5_000
 SHARE_OF_NODES_FOR_LINE = 0.02
@@ -21,15 +21,15 @@ class Solution:
     The best score of the other moves lies between `lower`, which `champion` reaches, and `upper`.
     """
 
-    def __init__(self, game: Game, budget: Budget, moves: list[int]) -> None:
+    def __init__(self, state: GameState, budget: Budget, moves: list[int]) -> None:
         table = Table(budget, budget.max_bytes // 2)
 
         def recruit() -> Solver:
-            solver = Solver(game.copy(), budget, table)
+            solver = Solver(state.copy(), budget, table)
             solver.limit_depth(budget.max_depth)
             return solver
 
-        self.game = game
+        self.game = state.game
         self.team = Team(budget, recruit)
         self.ranking: list[Scored] = []
         self.line: list[int] = []  # What follows the best move.
@@ -107,11 +107,11 @@ class Solution:
         """Follow moves that keep the score. The table knows most of them; the line ends where more is too dear."""
         solver, (move, score) = self.team.leader, self.ranking[0]
         solver.begin(self.team.budget, max(FEWEST_NODES_FOR_LINE, SHARE_OF_NODES_FOR_LINE * self.team.nodes))
-        game, viewer = solver.game, self.game.to_move()
+        game, viewer = solver.game, self.game.player()
         line = [move]
-        game.push(move)
+        game.play(move)
         while not game.is_over() and len(line) < min(game.horizon, self.team.budget.max_depth) - 1:
-            target = score if game.to_move() == viewer else -score
+            target = score if game.player() == viewer else -score
             tested = None
             for move in solver.moves_worth_solving():
                 if (tested := solver.test_move(move, target, len(line))) is None or tested >= target:
@@ -119,7 +119,7 @@ class Solution:
             if tested is None or tested < target:
                 break
             line.append(move)
-            game.push(move)
+            game.play(move)
         for _ in line:
-            game.pop()
+            game.undo()
         self.line = line[1:]

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
+
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.alphabeta.move_picker import AS_GIVEN
     from engine.games.alphabeta.search_thread import Walker
     from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Table
-    from engine.games.game import CHANCE, OVER, TO_SEARCH, Game
+    from engine.games.game import CHANCE, OVER
+    from engine.games.hints import TO_SEARCH
     from engine.native import INFINITY, nextafter
 
     Entry: Any
@@ -25,7 +28,8 @@ else:
     from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, Frame
     from cython.cimports.engine.games.alphabeta.search_thread import Walker
     from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
-    from cython.cimports.engine.games.game import CHANCE, OVER, TO_SEARCH, Game
+    from cython.cimports.engine.games.game import CHANCE, OVER
+    from cython.cimports.engine.games.hints import TO_SEARCH
     from cython.cimports.engine.native import INFINITY, nextafter
 
 ROUNDING = cython.declare(cython.const[cython.double], 1e-12)  # Of the payoffs' limit: more than a sum can be out by.
@@ -40,9 +44,9 @@ class Averaging(Walker):
     limit: cython.double
     surest_guess: cython.double
 
-    def __init__(self, game: Game, budget: Budget, table: Table) -> None:
-        super().__init__(game, budget, table, learns=True)
-        self.limit = game.largest_payoff
+    def __init__(self, state: GameState, budget: Budget, table: Table) -> None:
+        super().__init__(state, budget, table, learns=True)
+        self.limit = self.game.largest_payoff
         self.surest_guess = nextafter(self.limit, 0)
 
     def score_move(
@@ -74,7 +78,8 @@ class Averaging(Walker):
             score = self.game.payoff(viewer)
         elif ply >= self.deepest or (depth == 0 and player != CHANCE):
             self.guesses += 1
-            score = max(-self.surest_guess, min(self.game.expected_payoff(self.game.evaluate()), self.surest_guess))
+            score = self.evaluation.expected_payoff(self.evaluation.evaluate())
+            score = max(-self.surest_guess, min(score, self.surest_guess))
             score = -score if viewer else score
         elif player == CHANCE:
             score = self.average(viewer, depth, alpha, beta, ply)

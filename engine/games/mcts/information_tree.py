@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
+
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, Budget
-    from engine.games.game import CHANCE, MAX_PLAYERS, OVER
-    from engine.games.hidden import HiddenGame
+    from engine.games.game import CHANCE, OVER, Game
+    from engine.games.information import InformationSet
+    from engine.games.playout import Playout
     from engine.memory import Block
     from engine.native import INFINITY, log, sqrt
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, Budget
-    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER
-    from cython.cimports.engine.games.hidden import HiddenGame
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game
+    from cython.cimports.engine.games.information import InformationSet
+    from cython.cimports.engine.games.playout import Playout
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, log, sqrt
     from cython.cimports.engine.rng import Random
@@ -45,11 +49,12 @@ class InformationTree:
     tree stops growing and its statistics go on improving.
     """
 
-    game: HiddenGame
+    game: Game
+    worlds: InformationSet
+    playout: Playout
     budget: Budget
     rng: Random
     exploration: cython.double
-    heavy: cython.bint
     block: Block
     lists: Block
     nodes: cython.pointer[Node]
@@ -58,8 +63,11 @@ class InformationTree:
     path: cython.p_int
     legal: cython.p_int
 
-    def __init__(self, game: HiddenGame, budget: Budget, rng: Random, exploration: float, heavy: bool) -> None:
-        self.game, self.budget, self.rng, self.heavy = game, budget, rng, heavy
+    def __init__(self, state: GameState, budget: Budget, rng: Random, exploration: float, heavy: bool) -> None:
+        game: Game = state.game
+        self.game, self.budget, self.rng = game, budget, rng
+        self.worlds, self.playout = state.information_set, state.playout(heavy=heavy)
+        self.worlds.count_worlds()
         self.exploration = exploration * game.largest_payoff
         self.deepest = min(game.horizon // 2, budget.max_depth)
         self.block, self.lists = Block(budget), Block(budget)
@@ -80,7 +88,7 @@ class InformationTree:
     @cython.nogil
     @cython.exceptval(check=False)
     def simulate(self) -> cython.void:
-        self.game.enter_random_world(self.rng)
+        self.worlds.enter_random_world(self.rng)
         node: cython.int = 0
         depth: cython.int = 0
         while self.game.player() != OVER and depth < self.deepest:
@@ -96,13 +104,12 @@ class InformationTree:
         if depth == self.budget.max_depth and self.nodes[node].visits and self.game.player() != OVER:
             self.budget.end(OUT_OF_DEPTH)  # The tree would grow deeper.
 
-        payoffs = cython.declare(cython.double[MAX_PLAYERS])
-        self.game.playout(self.rng, self.heavy, payoffs)
+        self.playout.run(self.rng)
         step: cython.int
         for step in range(depth):
             visited = self.nodes + self.path[step]
             visited.visits += 1
-            visited.total += 0 if visited.mover == CHANCE else payoffs[visited.mover]
+            visited.total += 0 if visited.mover == CHANCE else self.playout.payoffs[visited.mover]
             self.game.undo()
 
     @cython.cfunc
@@ -112,7 +119,7 @@ class InformationTree:
         """Return a new child if this world has a move not yet tried, or else its best child by UCB1."""
         untried: cython.int = 1  # The first so many of `legal`.
         if self.game.player() == CHANCE:
-            self.legal[0] = self.game.random_move(self.rng)
+            self.legal[0] = self.game.random_outcome(self.rng)
         else:
             untried = self.game.moves(self.legal)
         best: cython.int = NONE

@@ -7,7 +7,6 @@ from engine.budget import Budget
 from engine.games import levels
 from engine.games.answer import Candidate, answer, finished
 from engine.games.fallback import fall_back, take_win
-from engine.games.hidden import HiddenGame
 from engine.games.mcts.forest import grow_forest
 from engine.games.mcts.information_tree import InformationTree
 from engine.games.problem import GameProblem
@@ -20,25 +19,21 @@ def search(
 ) -> Result:
     game = problem.game
     if game.is_over():
-        return finished(game)
-    assert isinstance(game, HiddenGame)
-    game.count_worlds()
+        return finished(problem.notation)
     handicap = levels.handicap(level)
 
     def plant(share: Budget, own_rng: Random, _size: int) -> InformationTree:
-        copy = game.copy()
-        assert isinstance(copy, HiddenGame)
-        return InformationTree(copy, share, own_rng, exploration, playout == "heavy")
+        return InformationTree(problem.copy(), share, own_rng, exploration, playout == "heavy")
 
     def snapshot(trees: list[InformationTree]) -> Result | None:
-        return answer(game, ranking, top) if (ranking := rank(trees)) else None
+        return answer(problem.notation, ranking, top) if (ranking := rank(trees)) else None
 
     ranking = rank(grow_forest(budget, rng, handicap, plant, snapshot))
     if not ranking or levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap):
-        return fall_back(game, budget, top)
+        return fall_back(problem, budget, top)
     if handicap:
         ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
-    return answer(game, take_win(game, budget, ranking), top)
+    return answer(problem.notation, take_win(problem, budget, ranking), top)
 
 
 def rank(trees: Iterable[InformationTree]) -> list[Candidate]:

@@ -9,12 +9,12 @@ from engine.budget import Budget
 from engine.games import levels
 from engine.games.answer import Candidate, answer, finished, proof_of
 from engine.games.fallback import fall_back, take_win, warned
-from engine.games.game import Game
 from engine.games.mcts.forest import grow_forest
 from engine.games.mcts.search_tree import SearchTree
 from engine.games.mcts.uct import Uct
-from engine.games.placement import PlacementGame
+from engine.games.playout import PlacementPlayout
 from engine.games.problem import GameProblem
+from engine.games.state import GameState
 from engine.result import Result
 from engine.rng import Random
 
@@ -50,36 +50,36 @@ def search(
 ) -> Result:
     game = problem.game
     if game.is_over():
-        return finished(game)
+        return finished(problem.notation)
     handicap = levels.handicap(level)
 
     def plant(share: Budget, own_rng: Random, size: int) -> Uct:
-        copy = game.copy()
-        copy.attach(share)
-        return Uct(copy, share, own_rng, size, exploration, playout == "heavy", solver, top)
+        own = problem.copy()
+        own.game.attach(share)
+        return Uct(own.playout(heavy=playout == "heavy"), share, own_rng, size, exploration, solver, top)
 
-    grown = grow_forest(budget, rng, handicap, plant, lambda first: conclude(game, first, top))
+    grown = grow_forest(budget, rng, handicap, plant, lambda first: conclude(problem, first, top))
     solved = any(uct.tree.is_solved() for uct in grown)
     cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
 
     def choose(ranking: list[Candidate]) -> list[Candidate]:
         if handicap:
             ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
-        return take_win(game, budget, ranking) if handicap or cut_short or not solver else ranking
+        return take_win(problem, budget, ranking) if handicap or cut_short or not solver else ranking
 
-    result = conclude(game, grown, top, choose)
+    result = conclude(problem, grown, top, choose)
     if result and not cut_short:
         return result
-    if result and playout == "heavy" and isinstance(game, PlacementGame):
+    if result and playout == "heavy" and isinstance(problem.playout(heavy=True), PlacementPlayout):
         return warned(result)  # Its priors know more than a shallow look does.
-    return fall_back(game, budget, top, stats={"prunings": 0})
+    return fall_back(problem, budget, top, stats={"prunings": 0})
 
 
 def conclude(
-    game: Game, grown: list[Uct], top: int, choose: Callable[[list[Candidate]], list[Candidate]] = list
+    root: GameState, grown: list[Uct], top: int, choose: Callable[[list[Candidate]], list[Candidate]] = list
 ) -> Result | None:
     """`choose` puts the move to play in front of the best few. Return None if no simulation was finished."""
-    trees = [uct.tree for uct in grown]
+    game, trees = root.game, [uct.tree for uct in grown]
     solving = [tree for tree in trees if tree.is_solved()]
     tallies = tally(solving or trees, top)
     if not tallies:
@@ -88,11 +88,11 @@ def conclude(
     ranking = choose([Candidate(entry.move, entry.value, visits=entry.visits) for entry in best])
     stats = {"prunings": sum(tree.prunings for tree in trees)}
     if (chosen := tallies.get(ranking[0].move)) is None:
-        return answer(game, ranking, top, stats=stats)
+        return answer(root.notation, ranking, top, stats=stats)
     ranking[0] = dataclasses.replace(ranking[0], continuation=chosen.tree.line_after(chosen.move))
     solved = bool(solving) and chosen.plies is not None and chosen.value == best[0].value
     proof = proof_of(game, chosen.value, chosen.plies) if solved else None
-    return answer(game, ranking, top, solved=solved, proof=proof, stats=stats)
+    return answer(root.notation, ranking, top, solved=solved, proof=proof, stats=stats)
 
 
 def tally(trees: list[SearchTree], top: int) -> dict[int, Tally]:

@@ -1,7 +1,7 @@
 cimport cython
 
 from engine.games.mcts.search_tree cimport SearchTree
-from engine.games.placement cimport PlacementGame
+from engine.games.playout cimport PlacementPlayout
 
 
 # What simulations paid in which a move was played at any later time. One for each child follows the children.
@@ -13,7 +13,7 @@ cdef struct Shared:
 @cython.final
 cdef class Rave:
     cdef SearchTree tree
-    cdef PlacementGame game
+    cdef PlacementPlayout playout
 
     cdef Shared* shared(self, int node) noexcept nogil
     cdef void start_family(self, int node) noexcept nogil

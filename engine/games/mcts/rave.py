@@ -13,13 +13,13 @@ import cython
 
 if TYPE_CHECKING:
     from engine.games.mcts.search_tree import NOWHERE, SearchTree
-    from engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
+    from engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from engine.native import INFINITY, memset
 
     Shared: Any
 else:
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, SearchTree
-    from cython.cimports.engine.games.placement import MOST_POINTS, NOBODY, PlacementGame
+    from cython.cimports.engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from cython.cimports.engine.native import INFINITY, memset
 
 PRIOR_WEIGHT = cython.declare(cython.const[cython.float], 30)  # In simulations.
@@ -31,9 +31,9 @@ EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.05)  # Sharing
 @cython.final
 @cython.cclass
 class Rave:
-    def __init__(self, tree: SearchTree, game: PlacementGame) -> None:
+    def __init__(self, tree: SearchTree, playout: PlacementPlayout) -> None:
         self.tree = tree
-        self.game = game
+        self.playout = playout
         tree.side_bytes = cython.sizeof(Shared)
 
     def shared(self, node: cython.int) -> cython.pointer[Shared]:
@@ -48,7 +48,7 @@ class Rave:
         index: cython.int
         for index in range(family.listed):
             moves[index] = self.tree.nodes[first + index].move
-        self.game.priors(moves, family.listed, priors)
+        self.playout.priors(moves, family.listed, priors)
         for index in range(family.listed):
             shared[index].mean = priors[index]
             shared[index].weight = PRIOR_WEIGHT
@@ -56,7 +56,7 @@ class Rave:
         family.tried = family.listed
 
     def start_simulation(self) -> cython.void:
-        memset(self.game.first_mover, NOBODY, MOST_POINTS)
+        memset(self.playout.first_mover, NOBODY, MOST_POINTS)
 
     def select(self, node: cython.int, boldness: cython.double) -> cython.int:
         """Return the unproven child with the best blend of both estimates, or `NOWHERE`."""
@@ -79,10 +79,10 @@ class Rave:
     def learn(self, node: cython.int, move: cython.int, payoff: cython.double) -> cython.void:
         """Share a simulation that left `node` by `move` among its children. Call it from the leaf upwards."""
         family, first, shared = self.tree.family_of(node), self.tree.first_child(node), self.shared(node)
-        self.game.first_mover[move] = family.player
+        self.playout.first_mover[move] = family.player
         index: cython.int
         for index in range(family.listed):
-            played: cython.float = self.game.first_mover[self.tree.nodes[first + index].move] == family.player
+            played: cython.float = self.playout.first_mover[self.tree.nodes[first + index].move] == family.player
             weight: cython.float = min(shared[index].weight + played, HEAVIEST)
             shared[index].mean += played * (cython.cast(cython.float, payoff) - shared[index].mean) / weight
             shared[index].weight = weight

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cython
 
@@ -11,18 +11,20 @@ if TYPE_CHECKING:
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from engine.games.mcts.proofs import Prover
     from engine.games.mcts.rave import Rave
-    from engine.games.mcts.search_tree import NOWHERE, ROOT, Node, SearchTree
-    from engine.games.placement import PlacementGame
+    from engine.games.mcts.search_tree import NOWHERE, ROOT, SearchTree
+    from engine.games.playout import PlacementPlayout, Playout
     from engine.memory import Block
     from engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from engine.rng import Random
+
+    Node: Any
 else:
     from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, Budget
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.games.mcts.proofs import Prover
     from cython.cimports.engine.games.mcts.rave import Rave
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT, Node, SearchTree
-    from cython.cimports.engine.games.placement import PlacementGame
+    from cython.cimports.engine.games.playout import PlacementPlayout, Playout
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, highest_bit, log, memcpy, prefetch, sqrt
     from cython.cimports.engine.rng import Random
@@ -54,13 +56,13 @@ class Uct:
     """Grows one tree from the position of `game`, which it plays on and restores."""
 
     game: Game
+    playout: Playout
     budget: Budget
     rng: Random
     tree = cython.declare(SearchTree, visibility="readonly")
     prover: Prover  # None without the solver.
     rave: Rave  # None unless the game suits it.
     exploration: cython.double
-    heavy: cython.bint
     leaf_visits: cython.int  # A node gets children once it has been visited this often.
     deepest: cython.int
     top: cython.longlong
@@ -71,25 +73,26 @@ class Uct:
 
     def __init__(
         self,
-        game: Game,
+        playout: Playout,
         budget: Budget,
         rng: Random,
         size: int,
         exploration: float,
-        heavy: bool,
         solver: bool,
         top: int,
     ) -> None:
+        game: Game = playout.game
+        self.playout = playout
         self.game, self.budget, self.rng = game, budget, rng
         self.move_block = Block()
         self.moves = cython.cast(cython.p_int, self.move_block.require(game.max_moves * cython.sizeof(cython.int)))
         self.tree = SearchTree(budget, size, game.players)
         if solver:
             self.prover = Prover(self.tree, game)
-        if heavy and isinstance(game, PlacementGame):
-            self.rave = Rave(self.tree, game)
+        if playout.heavy and isinstance(playout, PlacementPlayout):
+            self.rave = Rave(self.tree, playout)
         self.exploration = exploration * game.largest_payoff
-        self.heavy, self.top = heavy, top
+        self.top = top
         self.leaf_visits = 1 if self.rave is None else RAVE_LEAF_VISITS
         self.deepest = min(game.horizon // 2, DEEPEST, budget.max_depth)
 
@@ -125,7 +128,8 @@ class Uct:
             for player in range(self.game.players):
                 self.payoffs[player] = self.game.payoff(player)
         else:
-            self.game.playout(self.rng, self.heavy, self.payoffs)
+            self.playout.run(self.rng)
+            memcpy(self.payoffs, self.playout.payoffs, cython.sizeof(self.payoffs))
         if self.budget.ended():  # Rules that were cut short, or went wrong, report nonsense.
             for _ in range(depth):
                 self.game.undo()
@@ -249,7 +253,7 @@ class Uct:
     @cython.nogil
     @cython.exceptval(check=False)
     def roll(self, node: cython.int) -> cython.int:
-        move = self.game.random_move(self.rng)
+        move = self.game.random_outcome(self.rng)
         child = self.tree.first_child(node)
         last = child + self.tree.family_of(node).listed - 1
         while child < last and self.tree.nodes[child].move != move:

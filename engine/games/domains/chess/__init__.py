@@ -1,6 +1,21 @@
-"""Chess: `attacks` and `board` hold the rules, `evaluation` the judgement, `notation` and `fen` the text."""
+"""Chess."""
 
-from engine.games.domains.chess.features import FEATURES
+from engine.games.domains.chess.evaluation import ChessEvaluation
+from engine.games.domains.chess.features import ChessFeatures
 from engine.games.domains.chess.game import create
+from engine.games.domains.chess.hints import ChessHints
+from engine.games.domains.chess.notation import ChessNotation
+from engine.games.domains.chess.playout import ChessPlayout
+from engine.games.domains.chess.weights import WEIGHTS
+from engine.games.spec import GameSpec
 
-__all__ = ["FEATURES", "create"]
+SPEC = GameSpec(
+    start=create,
+    notation=ChessNotation,
+    evaluation=ChessEvaluation,
+    hints=ChessHints,
+    playout=ChessPlayout,
+    features=ChessFeatures,
+    weights=WEIGHTS,
+    strongest="progressive_deepening",
+)

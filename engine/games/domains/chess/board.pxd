@@ -5,7 +5,7 @@ cdef enum:
     PROMOTION_SHIFT = 15
 
 
-cdef struct Board:
+cdef struct ChessBoard:
     unsigned long long kinds[7]  # The squares of each kind of piece. Those of NOTHING are not kept.
     unsigned long long sides[2]
     unsigned long long key
@@ -17,10 +17,10 @@ cdef struct Board:
     int clock  # Plies since a capture or a pawn's move.
 
 
-cdef void place(Board* board, int side, int kind, int square) noexcept nogil
-cdef void open_turn(Board* board, int side, int castling, int passed_square) noexcept nogil
-cdef void make_move(Board* board, int move) noexcept nogil
-cdef unsigned long long attackers(Board* board, int square, unsigned long long occupied) noexcept nogil
-cdef bint can_take_en_passant(Board* board, int origin, int target) noexcept nogil
-cdef bint lacks_material(Board* board) noexcept nogil
-cdef bint survives_exchange(Board* board, int move) noexcept nogil
+cdef void place(ChessBoard* board, int side, int kind, int square) noexcept nogil
+cdef void open_turn(ChessBoard* board, int side, int castling, int passed_square) noexcept nogil
+cdef void make_move(ChessBoard* board, int move) noexcept nogil
+cdef unsigned long long attackers(ChessBoard* board, int square, unsigned long long occupied) noexcept nogil
+cdef bint can_take_en_passant(ChessBoard* board, int origin, int target) noexcept nogil
+cdef bint lacks_material(ChessBoard* board) noexcept nogil
+cdef bint survives_exchange(ChessBoard* board, int move) noexcept nogil

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
     from engine.native import bit, lowest_bit, popcount, scramble
 
-    Board: Any
+    ChessBoard: Any
     Geometry: Any
     TARGET_SHIFT: cython.int
     KIND_SHIFT: cython.int
@@ -67,13 +67,13 @@ fill_tables()
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def toggle(board: cython.pointer[Board], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
+def toggle(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
     board.kinds[kind] ^= bit(square)
     board.sides[side] ^= bit(square)
     board.key ^= KEYS[512 * side + 64 * kind + square]
 
 
-def place(board: cython.pointer[Board], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
+def place(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
     toggle(board, side, kind, square)
     board.kind_at[square] = kind
 
@@ -82,7 +82,7 @@ def place(board: cython.pointer[Board], side: cython.int, kind: cython.int, squa
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def lift(board: cython.pointer[Board], side: cython.int, square: cython.int) -> cython.void:
+def lift(board: cython.pointer[ChessBoard], side: cython.int, square: cython.int) -> cython.void:
     toggle(board, side, board.kind_at[square], square)
     board.kind_at[square] = NOTHING
 
@@ -91,11 +91,11 @@ def lift(board: cython.pointer[Board], side: cython.int, square: cython.int) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def turn_key(board: cython.pointer[Board]) -> cython.ulonglong:
+def turn_key(board: cython.pointer[ChessBoard]) -> cython.ulonglong:
     return KEYS[16 * board.side + board.castling] ^ KEYS[512 + board.en_passant]
 
 
-def make_move(board: cython.pointer[Board], move: cython.int) -> cython.void:
+def make_move(board: cython.pointer[ChessBoard], move: cython.int) -> cython.void:
     side = board.side
     origin: cython.int = move & 63
     target: cython.int = move >> TARGET_SHIFT & 63
@@ -120,7 +120,7 @@ def make_move(board: cython.pointer[Board], move: cython.int) -> cython.void:
 
 
 def open_turn(
-    board: cython.pointer[Board], side: cython.int, castling: cython.int, passed_square: cython.int
+    board: cython.pointer[ChessBoard], side: cython.int, castling: cython.int, passed_square: cython.int
 ) -> cython.void:
     """Give `side` the move, and find its checks and pins. A pawn has just crossed `passed_square`, unless that is 0."""
     board.key ^= turn_key(board)
@@ -150,7 +150,7 @@ def open_turn(
     board.checkers, board.pinned = checkers, pinned & own
 
 
-def attackers(board: cython.pointer[Board], square: cython.int, occupied: cython.ulonglong) -> cython.ulonglong:
+def attackers(board: cython.pointer[ChessBoard], square: cython.int, occupied: cython.ulonglong) -> cython.ulonglong:
     """Return the pieces of both sides that attack a square, if only `occupied` stood on the board."""
     reach = cython.address(TABLES.reach[square])
     return occupied & (
@@ -162,14 +162,14 @@ def attackers(board: cython.pointer[Board], square: cython.int, occupied: cython
     )
 
 
-def can_take_en_passant(board: cython.pointer[Board], origin: cython.int, target: cython.int) -> cython.bint:
+def can_take_en_passant(board: cython.pointer[ChessBoard], origin: cython.int, target: cython.int) -> cython.bint:
     """Two pawns leave their squares at once, so pins do not tell whether the king is safe."""
     occupied = (board.sides[0] | board.sides[1]) ^ bit(origin) ^ bit(target) ^ bit(target ^ 8)
     king = lowest_bit(board.kinds[KING] & board.sides[board.side])
     return not attackers(board, king, occupied) & board.sides[1 - board.side]
 
 
-def lacks_material(board: cython.pointer[Board]) -> cython.bint:
+def lacks_material(board: cython.pointer[ChessBoard]) -> cython.bint:
     """Say whether there are only bare kings, a lone knight, or bishops all on one colour."""
     if board.kinds[PAWN] | board.kinds[ROOK] | board.kinds[QUEEN]:
         return False
@@ -178,7 +178,7 @@ def lacks_material(board: cython.pointer[Board]) -> cython.bint:
     return not board.kinds[BISHOP] & LIGHT_SQUARES or not board.kinds[BISHOP] & ~LIGHT_SQUARES
 
 
-def survives_exchange(board: cython.pointer[Board], move: cython.int) -> cython.bint:
+def survives_exchange(board: cython.pointer[ChessBoard], move: cython.int) -> cython.bint:
     """Say whether a move loses no material when both sides keep taking on its square, the cheapest piece first."""
     target: cython.int = move >> TARGET_SHIFT & 63
     kind: cython.int = move >> KIND_SHIFT & 7
@@ -203,7 +203,9 @@ def survives_exchange(board: cython.pointer[Board], move: cython.int) -> cython.
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def take_cheapest(board: cython.pointer[Board], takers: cython.ulonglong, occupied: cython.p_ulonglong) -> cython.int:
+def take_cheapest(
+    board: cython.pointer[ChessBoard], takers: cython.ulonglong, occupied: cython.p_ulonglong
+) -> cython.int:
     kind: cython.int = PAWN
     while not takers & board.kinds[kind]:
         kind += 1

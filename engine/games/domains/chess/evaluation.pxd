@@ -1,7 +1,7 @@
-from engine.games.domains.chess.board cimport Board
+from engine.games.domains.chess.board cimport ChessBoard
 
 
-# Filled by name from `features.FEATURES`.
+# Filled by name from `weights.WEIGHTS`.
 cdef struct Weights:
     double pawn, knight, bishop, rook, queen, late_pawn, late_rook, bishop_pair, barren_lead
     double early_central_pawn, doubled_pawn, isolated_pawn, connected_pawn
@@ -13,4 +13,4 @@ cdef struct Weights:
     double threat_by_pawn, threat_by_lesser_piece, hanging_piece, tempo
 
 
-cdef double evaluate_board(Board* board, Weights* worth) noexcept nogil
+cdef double evaluate_board(ChessBoard* board, Weights* worth) noexcept nogil

@@ -1,10 +1,12 @@
-"""The chess evaluation: the weighted sum of the features that features.py lists."""
+"""The chess evaluation: the weighted sum of the features that weights.py lists."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 import cython
+
+from engine.games.domains.chess.weights import WEIGHTS
 
 if TYPE_CHECKING:
     from engine.games.domains.chess.attacks import (
@@ -23,9 +25,11 @@ if TYPE_CHECKING:
         rook_attacks,
         westward,
     )
+    from engine.games.domains.chess.game import Chess
+    from engine.games.evaluation import Evaluation
     from engine.native import bit, lowest_bit, popcount, reverse_bytes
 
-    Board: Any
+    ChessBoard: Any
     Geometry: Any
     Weights: Any
 else:
@@ -46,6 +50,8 @@ else:
         rook_attacks,
         westward,
     )
+    from cython.cimports.engine.games.domains.chess.game import Chess
+    from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.native import bit, lowest_bit, popcount, reverse_bytes
 
 
@@ -61,9 +67,32 @@ A_FILE = cython.declare(cython.const[cython.ulonglong], 0x0101010101010101)
 CENTRE = cython.declare(cython.const[cython.ulonglong], 0x0000001818000000)
 OUTPOSTS = cython.declare(cython.const[cython.ulonglong], 0x00007E7E7E000000)
 FULL_MATERIAL = cython.declare(cython.const[cython.double], 62)  # Both sides' pieces, in pawns.
+SCORE_SCALE = 450
+MARGIN = 90
 
 
-def evaluate_board(board: cython.pointer[Board], worth: cython.pointer[Weights]) -> cython.double:
+@cython.final
+@cython.cclass
+class ChessEvaluation(Evaluation):
+    chess: Chess
+    weights: Weights
+
+    def __init__(self, game: Chess) -> None:
+        super().__init__(game, unit="centipawns", margin=MARGIN, score_scale=SCORE_SCALE)
+        self.chess = game
+        self.set_weights({})
+
+    def set_weights(self, weights: dict[str, float]) -> None:
+        self.weights = WEIGHTS | weights
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def evaluate(self) -> cython.double:
+        return evaluate_board(cython.address(self.chess.now.board), cython.address(self.weights))
+
+
+def evaluate_board(board: cython.pointer[ChessBoard], worth: cython.pointer[Weights]) -> cython.double:
     armies = cython.declare(Army[2])
     white, black = cython.address(armies[WHITE]), cython.address(armies[BLACK])
     muster(board, WHITE, white)
@@ -82,7 +111,7 @@ def evaluate_board(board: cython.pointer[Board], worth: cython.pointer[Weights])
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def muster(board: cython.pointer[Board], side: cython.int, army: cython.pointer[Army]) -> cython.void:
+def muster(board: cython.pointer[ChessBoard], side: cython.int, army: cython.pointer[Army]) -> cython.void:
     kind: cython.int
     for kind in range(KING + 1):
         squares = board.sides[side] if kind == ALL else board.sides[side] & board.kinds[kind]

@@ -1,50 +1,58 @@
-"""The features of the chess evaluation and their weights, in centipawns. Each is White's amount less Black's.
+"""Chess as a network reads it."""
 
-An `early` feature counts in full with all the pieces on the board and fades as they go; a `late` one grows instead.
-"""
+from __future__ import annotations
 
-FEATURES: dict[str, float] = {
-    # Material
-    "pawn": 85,
-    "knight": 325,
-    "bishop": 335,
-    "rook": 500,
-    "queen": 990,
-    "late_pawn": 25,
-    "late_rook": 50,
-    "bishop_pair": 40,
-    "barren_lead": -0.8,  # Each centipawn of a lead that is too small to mate with, when the leader has no pawn.
-    # Pawns
-    "early_central_pawn": 14,
-    "doubled_pawn": -14,
-    "isolated_pawn": -11,
-    "connected_pawn": 3,  # Beside another or guarded by one, for each rank that it has come.
-    "passed_pawn": 2,  # For the square of the ranks that it has come, as are the next three.
-    "late_passed_pawn": 2,
-    "late_free_passer": 2,  # Nothing stands on or attacks the square in front.
-    "late_escorted_passer": 0.9,  # For each step by which its own king is the nearer to that square.
-    "unstoppable_passer": 400,  # Against a king and pawns.
-    # Pieces
-    "knight_mobility": 6,  # Each square, beyond the usual number, that no enemy pawn guards.
-    "bishop_mobility": 5,
-    "rook_mobility": 3.5,
-    "queen_mobility": 2,
-    "central_knight": 6,  # For each step from a corner.
-    "early_minor_at_home": -14,
-    "outpost": 20,  # A knight or bishop, guarded by a pawn, that no pawn can drive off.
-    "rook_on_open_file": 14,  # Twice if neither side has a pawn there.
-    "rook_on_seventh": 15,
-    # Kings
-    "early_king_shelter": 12,  # A pawn just in front, twice; one a rank further, once.
-    "early_king_on_open_file": -16,
-    "early_exposed_king": -18,  # For each rank that it has come, and for standing on the middle files.
-    "king_attack": 1.0,  # The square of the force that bears on the enemy king.
-    "safe_check": 28,
-    "late_central_king": 11,
-    "cornered_bare_king": 14,  # For each step that it is driven out, and that the other king draws near.
-    # Threats
-    "threat_by_pawn": 40,
-    "threat_by_lesser_piece": 28,
-    "hanging_piece": 18,
-    "tempo": 12,
-}
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.games.domains.chess.attacks import KING, KNIGHT, QUEEN
+    from engine.games.domains.chess.board import PROMOTION_SHIFT, TARGET_SHIFT
+    from engine.games.domains.chess.game import Chess
+    from engine.games.features import Features
+else:
+    from cython.cimports.engine.games.domains.chess.attacks import KING, KNIGHT, QUEEN
+    from cython.cimports.engine.games.domains.chess.board import PROMOTION_SHIFT, TARGET_SHIFT
+    from cython.cimports.engine.games.domains.chess.game import Chess
+    from cython.cimports.engine.games.features import Features
+
+PLAIN_SLOTS = cython.declare(cython.const[cython.int], 64 * 64)
+
+
+@cython.final
+@cython.cclass
+class ChessFeatures(Features):
+    chess: Chess
+
+    def __init__(self, game: Chess) -> None:
+        super().__init__(game, cell_count=69, slot_count=PLAIN_SLOTS + 72)
+        self.chess = game
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def slot(self, move: cython.int) -> cython.int:
+        """Number a move by its two squares; or, if a pawn becomes less than a queen, by its files and that kind."""
+        origin: cython.int = (move & 63) ^ 56 * self.chess.now.board.side
+        target: cython.int = (move >> TARGET_SHIFT & 63) ^ 56 * self.chess.now.board.side
+        promotion: cython.int = move >> PROMOTION_SHIFT
+        if not promotion or promotion == QUEEN:
+            return 64 * origin + target
+        return PLAIN_SLOTS + 9 * (origin & 7) + 3 * (target - origin - 7) + promotion - KNIGHT
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cells(self, out: cython.p_int) -> cython.void:
+        """From the mover's end: the squares (its kinds, then the other's), castling rights and the en passant file."""
+        board = cython.address(self.chess.now.board)
+        index: cython.int
+        for index in range(64):
+            out[index ^ 56 * board.side] = board.kind_at[index] + KING * (board.sides[1 - board.side] >> index & 1)
+        for index in range(4):
+            out[64 + index] = board.castling >> (index ^ 2 * board.side) & 1
+        out[68] = 1 + (board.en_passant & 7) if board.en_passant else 0
+
+    def identity(self) -> str:
+        return "chess"  # When a draw is claimed changes nothing that a model learns.

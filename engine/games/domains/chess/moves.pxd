@@ -1,4 +1,4 @@
-from engine.games.domains.chess.board cimport Board
+from engine.games.domains.chess.board cimport ChessBoard
 
 
 # Moves that differ only in their target: the move to square t is `base + t * stride`.
@@ -12,7 +12,7 @@ cdef struct Moves:
     int bundle_count, count
 
 
-cdef void find_moves(Board* board, bint noisy_only, Moves* moves) noexcept nogil
-cdef int list_moves(Board* board, bint noisy_only, int* out) noexcept nogil
+cdef void find_moves(ChessBoard* board, bint noisy_only, Moves* moves) noexcept nogil
+cdef int list_moves(ChessBoard* board, bint noisy_only, int* out) noexcept nogil
 cdef int nth_move(Moves* moves, int number) noexcept nogil
-cdef bint has_move(Board* board) noexcept nogil
+cdef bint has_move(ChessBoard* board) noexcept nogil

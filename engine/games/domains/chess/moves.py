@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from engine.games.domains.chess.board import KIND_SHIFT, PROMOTION_SHIFT, TARGET_SHIFT, can_take_en_passant
     from engine.native import bit, lowest_bit, popcount
 
-    Board: Any
+    ChessBoard: Any
     Geometry: Any
     Moves: Any
 else:
@@ -49,7 +49,7 @@ else:
         KIND_SHIFT,
         PROMOTION_SHIFT,
         TARGET_SHIFT,
-        Board,
+        ChessBoard,
         can_take_en_passant,
     )
     from cython.cimports.engine.native import bit, lowest_bit, popcount
@@ -59,7 +59,7 @@ INNER_RANKS = cython.declare(cython.const[cython.ulonglong], 0x00FFFFFFFFFFFF00)
 THIRD_RANK = cython.declare(cython.const[cython.ulonglong], 0xFF0000)
 
 
-def find_moves(board: cython.pointer[Board], noisy_only: cython.bint, moves: cython.pointer[Moves]) -> cython.void:
+def find_moves(board: cython.pointer[ChessBoard], noisy_only: cython.bint, moves: cython.pointer[Moves]) -> cython.void:
     """Find every legal move, or only the captures and promotions."""
     own, other = board.sides[board.side], board.sides[1 - board.side]
     occupied = own | other
@@ -99,7 +99,7 @@ def find_moves(board: cython.pointer[Board], noisy_only: cython.bint, moves: cyt
         pieces &= pieces - 1
 
 
-def list_moves(board: cython.pointer[Board], noisy_only: cython.bint, out: cython.p_int) -> cython.int:
+def list_moves(board: cython.pointer[ChessBoard], noisy_only: cython.bint, out: cython.p_int) -> cython.int:
     moves = cython.declare(Moves)
     find_moves(board, noisy_only, cython.address(moves))
     index: cython.int
@@ -123,7 +123,7 @@ def nth_move(moves: cython.pointer[Moves], number: cython.int) -> cython.int:
     return bundle.base + lowest_bit(targets) * bundle.stride
 
 
-def has_move(board: cython.pointer[Board]) -> cython.bint:
+def has_move(board: cython.pointer[ChessBoard]) -> cython.bint:
     free_pawns = board.kinds[PAWN] & board.sides[board.side] & ~board.pinned
     if not board.checkers and forward(free_pawns, board.side) & ~(board.sides[0] | board.sides[1]):
         return True
@@ -158,7 +158,7 @@ def add_piece(
 @cython.nogil
 @cython.exceptval(check=False)
 def add_slider(
-    board: cython.pointer[Board],
+    board: cython.pointer[ChessBoard],
     moves: cython.pointer[Moves],
     king: cython.int,
     origin: cython.int,
@@ -195,7 +195,7 @@ def add_pawns(moves: cython.pointer[Moves], targets: cython.ulonglong, step: cyt
 @cython.nogil
 @cython.exceptval(check=False)
 def add_pawn_moves(
-    board: cython.pointer[Board],
+    board: cython.pointer[ChessBoard],
     moves: cython.pointer[Moves],
     king: cython.int,
     allowed: cython.ulonglong,
@@ -226,7 +226,7 @@ def add_pawn_moves(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def attacked_squares(board: cython.pointer[Board], occupied: cython.ulonglong) -> cython.ulonglong:
+def attacked_squares(board: cython.pointer[ChessBoard], occupied: cython.ulonglong) -> cython.ulonglong:
     """Return all that the mover's opponent attacks."""
     other = board.sides[1 - board.side]
     squares = pawn_attacks(board.kinds[PAWN] & other, 1 - board.side)
@@ -251,7 +251,7 @@ def attacked_squares(board: cython.pointer[Board], occupied: cython.ulonglong) -
 @cython.nogil
 @cython.exceptval(check=False)
 def castling_targets(
-    board: cython.pointer[Board], occupied: cython.ulonglong, guarded: cython.ulonglong
+    board: cython.pointer[ChessBoard], occupied: cython.ulonglong, guarded: cython.ulonglong
 ) -> cython.ulonglong:
     home: cython.int = 56 * board.side
     rights: cython.int = board.castling >> 2 * board.side

@@ -9,39 +9,28 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.errors import Fault, Invalid, suggest
+from engine.errors import Fault
 from engine.games.domains.described.rules import GameRules
 from engine.rules.code import Code
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE, HORIZON, MAX_PLAYERS, OVER, Game
+    from engine.games.game import CHANCE, HORIZON, OVER, Game
     from engine.memory import Block
     from engine.native import fold_multiply, memcpy, memmove, memset, scramble
     from engine.rng import Random
     from engine.rules.machine import HALTED, Machine
 
+    EVERY_MOVE: cython.int
     Entry: Any
+    GameFrame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE, HORIZON, MAX_PLAYERS, OVER, Game
+    from cython.cimports.engine.games.game import CHANCE, HORIZON, OVER, Game
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import fold_multiply, memcpy, memmove, memset, scramble
     from cython.cimports.engine.rng import Random
-    from cython.cimports.engine.rules.machine import HALTED, Entry, Machine
-
-# The head of a frame, which the state's cells follow. Compiled rules find the first three by the offsets in rules.py.
-Frame: Any = cython.struct(
-    player=cython.int,
-    next_player=cython.int,
-    plies=cython.int,
-    mover=cython.int,  # `player`, CHANCE or OVER.
-    first_move=cython.int,
-    total_weight=cython.double,
-)
-
-EVERY_MOVE = cython.declare(cython.const[cython.int], 1 << 30)
-SPARSE = cython.declare(cython.const[cython.int], 24)  # With fewer than one move in so many legal, guessing is slow.
+    from cython.cimports.engine.rules.machine import HALTED, Machine
 
 SALTS = cython.declare(cython.ulonglong[2056])  # One for each word of the largest frame.
 for _word in range(2056):
@@ -51,33 +40,9 @@ for _word in range(2056):
 @cython.final
 @cython.cclass
 class DescribedGame(Game):
-    rules: GameRules
-    content_hash: str
-    machine: Machine
-    list_moves: Entry
-    list_chances: Entry
-    weigh: Entry
-    apply: Entry
-    judge: Entry
-    stalemate: Entry
-    rush: Entry
-    guess_payoff: Entry
-    player_moves: cython.int
-    pass_move: cython.int
-    max_plies: cython.int
-    may_pass: cython.bint
-
-    blocks: list[Block]
-    frame_size: cython.int
-    root: cython.pointer[Frame]
-    frame: cython.pointer[Frame]
-    trail: cython.p_int  # The moves since `position`, to reproduce a fault.
-    root_moves: cython.p_int  # Kept, so that a legal move can be given however slow the rules and short the budget.
-    root_count: cython.int
-    found: cython.p_int  # What `settle` and `outcomes` listed last.
-    weights: cython.p_double
-    final_payoffs: cython.double[MAX_PLAYERS]
-    fault: Any
+    if TYPE_CHECKING:  # Declared in the .pxd.
+        final_payoffs: Any
+        fault: Any
 
     def __init__(self, rules: GameRules, code: Code, content_hash: str, depth: int = 0) -> None:
         """Make a game that has no position yet, with room for `depth` moves of history: see `start` and `copy`."""
@@ -87,8 +52,6 @@ class DescribedGame(Game):
             has_chance=bool(rules.chance),
             zero_sum=rules.zero_sum,
             won_on_points=rules.won_on_points,
-            slot_count=rules.slot_count,
-            cell_count=len(rules.state.opening),
         )
         self.rules, self.content_hash = rules, content_hash
         self.player_moves, self.pass_move, self.max_plies = rules.player_moves, rules.pass_move, rules.max_plies
@@ -100,17 +63,17 @@ class DescribedGame(Game):
         self.judge, self.rush = self.machine.entry("judge"), self.machine.entry("rush")
         self.stalemate, self.guess_payoff = self.machine.entry("stalemate"), self.machine.entry("evaluate")
 
-        self.blocks = []
+        self.blocks: list[Block] = []
         self.frame_size = (rules.layout.size + 15) // 16 * 16
         frames = depth + HORIZON + 2  # With the root, and one to play out in.
-        self.root = self.frame = cython.cast(cython.pointer[Frame], self.allocate(frames * self.frame_size))
+        self.root = self.frame = cython.cast(cython.pointer[GameFrame], self.allocate(frames * self.frame_size))
         self.trail = cython.cast(cython.p_int, self.allocate(4 * self.max_plies))
         self.root_moves = cython.cast(cython.p_int, self.allocate(4 * self.max_moves))
         self.found = cython.cast(cython.p_int, self.allocate(4 * self.max_moves))
         self.weights = cython.cast(cython.p_double, self.allocate(8 * self.max_moves))
+        self.root_count = 0
         self.machine.context.workspace = self.trail
 
-    @cython.cfunc
     def allocate(self, size: cython.size_t) -> cython.p_void:
         block: Block = Block()
         self.blocks.append(block)
@@ -146,11 +109,6 @@ class DescribedGame(Game):
         self.budget = budget
         self.machine.attach(budget)
 
-    # The rules
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def player(self) -> cython.int:
         return self.frame.mover
 
@@ -171,37 +129,22 @@ class DescribedGame(Game):
         out[0] = self.frame.first_move  # The forced pass, or all that is known after a halt.
         return max(1, count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def play(self, move: cython.int) -> cython.void:
         self.duplicate()
         if self.step(move):
             self.settle(1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def undo(self) -> cython.void:
         self.frame = self.above(self.frame, -1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def payoff(self, player: cython.int) -> cython.double:
         return self.final_payoffs[player]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def probability(self, move: cython.int) -> cython.double:
         weight: cython.double = 0
         self.run(self.weigh, cython.address(weight), move)
         return weight / self.frame.total_weight if self.frame.mover == CHANCE else 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def key(self) -> cython.ulonglong:
         """The products do not wait for one another, as the steps of a chained hash would."""
         words = cython.cast(cython.p_ulonglong, self.frame)
@@ -214,61 +157,23 @@ class DescribedGame(Game):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def evaluate(self) -> cython.double:
-        guess: cython.double = 0
-        self.run(self.guess_payoff, cython.address(guess), 0)
-        return max(-1.0, min(1.0, guess))
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def playout(self, rng: Random, heavy: cython.bint, payoffs: cython.p_double) -> cython.void:
-        """Play in one spare frame, as far as `max_plies` allows. Compiled code does most of it at a rush."""
-        self.duplicate()
-        dense: cython.bint = self.root.mover == CHANCE or self.root_count * SPARSE >= self.player_moves
-        going: cython.bint = self.frame.mover != OVER
-        while going and not (dense and self.run(self.rush, self.final_payoffs, rng.bits())):
-            count = self.settle(EVERY_MOVE)
-            if self.frame.mover == OVER:
-                break
-            if self.budget is not None and self.budget.ended():
-                self.call_it_a_draw()
-                break
-            if self.frame.mover == CHANCE:
-                going = self.step(self.draw_outcome(rng, count))
-            else:
-                dense = count * SPARSE >= self.player_moves
-                going = self.step(self.found[rng.below(count)])
-        memcpy(payoffs, self.final_payoffs, self.players * cython.sizeof(cython.double))
-        self.undo()
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def random_move(self, rng: Random) -> cython.int:
-        if self.frame.mover != CHANCE:
-            return Game.random_move(self, rng)
+    def random_outcome(self, rng: Random) -> cython.int:
         count = self.outcomes(self.found)
         return self.draw_outcome(rng, count) if count > 0 else self.frame.first_move
 
+    def cells_and_player(self) -> tuple[bytes, int]:
+        """Return the position as `start` takes it."""
+        return cython.cast(cython.p_char, self.frame + 1)[: 4 * len(self.rules.state.opening)], self.frame.player
+
     # Working out a position
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def above(self, frame: cython.pointer[Frame], count: cython.int) -> cython.pointer[Frame]:
-        return cython.cast(cython.pointer[Frame], cython.cast(cython.p_char, frame) + count * self.frame_size)
+    def above(self, frame: cython.pointer[GameFrame], count: cython.int) -> cython.pointer[GameFrame]:
+        return cython.cast(cython.pointer[GameFrame], cython.cast(cython.p_char, frame) + count * self.frame_size)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def duplicate(self) -> cython.void:
         memcpy(self.above(self.frame, 1), self.frame, self.frame_size)
         self.frame = self.above(self.frame, 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def step(self, move: cython.int) -> cython.bint:
         """Change the frame by a move, leaving it to be settled. Return false, with the game over, after a halt."""
         if self.frame.mover == OVER:  # A line that was cut short earlier is being played on.
@@ -282,9 +187,6 @@ class DescribedGame(Game):
             return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def settle(self, wanted: cython.int) -> cython.int:
         """Find who is to move, or the payoffs. Put at least `wanted` of the moves in `found`, and return how many."""
         frame = self.frame
@@ -307,22 +209,13 @@ class DescribedGame(Game):
             frame.mover, frame.first_move = mover, self.found[0]
         return max(0, count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def settle_root(self) -> cython.void:
         self.root_count = self.settle(EVERY_MOVE)
         memcpy(self.root_moves, self.found, 4 * self.root_count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def call_it_a_draw(self) -> cython.void:
         memset(self.final_payoffs, 0, cython.sizeof(self.final_payoffs))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def another_can_move(self) -> cython.int:
         """Return 1, 0 or `HALTED`."""
         stuck = self.frame.player
@@ -335,9 +228,6 @@ class DescribedGame(Game):
         self.frame.player = stuck
         return count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def outcomes(self, out: cython.p_int) -> cython.int:
         """List chance's moves that have weight, and their `weights`. Return how many, or `HALTED`."""
         listed = self.run(self.list_chances, out, EVERY_MOVE)
@@ -360,9 +250,6 @@ class DescribedGame(Game):
         self.frame.total_weight = total
         return HALTED if listed == HALTED else count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def draw_outcome(self, rng: Random, count: cython.int) -> cython.int:
         left = rng.uniform() * self.frame.total_weight
         index: cython.int
@@ -374,19 +261,12 @@ class DescribedGame(Game):
 
     # Halts
 
-    @cython.inline
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def run(self, entry: Entry, out: cython.p_void, argument: cython.longlong) -> cython.int:
         answer = self.machine.run(entry, self.frame, out, argument)
         if answer == HALTED:
             self.halt()
         return answer
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def halt(self) -> cython.void:
         self.call_it_a_draw()
         if self.machine.faulted():
@@ -395,7 +275,7 @@ class DescribedGame(Game):
 
     def report(self, fault: Fault) -> None:
         fault.move_below("rules")
-        fault.reproduction["moves"] = [self.name(self.trail[ply]) for ply in range(self.frame.plies)]
+        fault.reproduction["moves"] = [self.rules.spell(self.trail[ply]) for ply in range(self.frame.plies)]
         if self.budget is None:
             self.fault = fault
         else:
@@ -406,50 +286,3 @@ class DescribedGame(Game):
         fault, self.fault = self.fault, None
         if fault is not None:
             raise fault
-
-    # Hooks for learning
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def slot(self, move: cython.int) -> cython.int:
-        return min(move, self.slot_count - 1)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cells(self, out: cython.p_int) -> cython.void:
-        """The state as it is: nothing tells how the other side would see it."""
-        memcpy(out, self.frame + 1, 4 * self.cell_count)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def viewpoint(self) -> cython.int:
-        return self.frame.player
-
-    def symmetries(self) -> list[tuple[list[int], list[int]]]:
-        return self.rules.symmetries
-
-    def identity(self) -> str:
-        return f"rules {self.content_hash}"
-
-    # Notation
-
-    def name(self, move: int) -> str:
-        return self.rules.spell(move)
-
-    def name_line(self, line: list[int]) -> list[str]:
-        """A move's name is the same anywhere, so slow rules need not be run again."""
-        return [self.name(move) for move in line]
-
-    def parse(self, text: str) -> int:
-        move, legal = self.rules.read(text), self.legal_moves()
-        if move not in legal:
-            whose = ", where chance is to move" if self.is_chance() else ""
-            raise Invalid(f"{self.name(move)} is not legal here{whose}. {suggest('', map(self.name, legal))}")
-        return move
-
-    def position(self) -> Any:
-        cells = cython.cast(cython.p_char, self.frame + 1)[: 4 * self.cell_count]
-        return {"state": self.rules.state.describe(cells), "player": self.frame.player}

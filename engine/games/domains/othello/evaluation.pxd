@@ -1,0 +1,15 @@
+cimport cython
+
+from engine.games.domains.othello.game cimport Othello
+from engine.games.evaluation cimport Evaluation
+
+
+@cython.final
+cdef class OthelloEvaluation(Evaluation):
+    cdef Othello othello
+    cdef double weights[11]
+
+    cpdef double evaluate(self) noexcept nogil
+    cdef double expected_lead(
+        self, unsigned long long own, unsigned long long other, unsigned long long legal
+    ) noexcept nogil

@@ -1,0 +1,57 @@
+"""Move ordering and bounds for trick play."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from engine.games.domains.tricks.game import Tricks
+    from engine.games.domains.tricks.table import quick_tricks, rank_cards, top_trumps
+    from engine.games.hints import FOR_QUIESCENCE, SearchHints
+else:
+    from cython.cimports.engine.games.domains.tricks.game import Tricks
+    from cython.cimports.engine.games.domains.tricks.table import quick_tricks, rank_cards, top_trumps
+    from cython.cimports.engine.games.hints import FOR_QUIESCENCE, SearchHints
+
+# Roughly how many positions an exact search visits: the first figure, times the second for each trick.
+SOLVING_COSTS = {2: (8, 1.75), 4: (2, 3.2)}
+
+
+@cython.final
+@cython.cclass
+class TricksHints(SearchHints):
+    tricks: Tricks
+
+    def __init__(self, game: Tricks) -> None:
+        super().__init__(game)
+        self.tricks = game
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ranked_moves(self, purpose: cython.int, out: cython.p_int, ranks: cython.p_int) -> cython.int:
+        return 0 if purpose == FOR_QUIESCENCE else rank_cards(self.tricks.now, out, ranks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def bounds(self, target: cython.double, lower: cython.p_double, upper: cython.p_double) -> cython.void:
+        side: cython.int = self.tricks.now.seat & 1
+        margin: cython.int = -self.tricks.now.margin if side else self.tricks.now.margin
+        lower[0], upper[0] = margin - self.tricks.now.left, margin + self.tricks.now.left
+        if self.tricks.now.placed == 0 and lower[0] < target <= upper[0]:
+            lower[0] += 2 * max(quick_tricks(self.tricks.now), top_trumps(self.tricks.now, side))
+            upper[0] -= 2 * top_trumps(self.tricks.now, 1 - side)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def plies_left(self) -> cython.int:
+        """Positions recur between tricks, so only those are said to be worth the table."""
+        return 0 if self.tricks.now.placed else min(self.tricks.now.left * self.tricks.now.seats, 11)
+
+    def solving_cost(self) -> float:
+        first, growth = SOLVING_COSTS[self.tricks.now.seats]
+        return float(first * growth**self.tricks.now.left)
