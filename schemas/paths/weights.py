@@ -85,15 +85,17 @@ def _read_column(edges: Edges, name: str | None, weights: EdgeWeights, negative_
     column = edges.column(name)
     try:
         with edges.placed(name):
-            costs = read_numbers(column, None if negative_closes else 0, null=CLOSED) + 0.0  # Turns -0.0 into 0.0.
+            costs = read_numbers(column, None if negative_closes else 0, null=CLOSED)
     except Invalid:
         if ABSENT in column:
             raise _lacking(edges, name, column.index(ABSENT)) from None
         raise
-    costs[costs < 0] = CLOSED
-    is_open = costs < CLOSED
-    if costs.sum(where=is_open) >= EXACT_BELOW / 2:
-        weights.large_integers |= integer_total(column[at] for at in np.flatnonzero(is_open)) >= EXACT_BELOW / 2
+    costs += 0.0  # Turns -0.0 into 0.0.
+    if negative_closes:
+        costs[costs < 0] = CLOSED
+    if costs.sum() >= EXACT_BELOW / 2:
+        sent = (column[at] for at in np.flatnonzero(costs < CLOSED).tolist())
+        weights.large_integers |= integer_total(sent) >= EXACT_BELOW / 2
     return costs
 
 

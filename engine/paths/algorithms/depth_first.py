@@ -258,7 +258,7 @@ class DepthFirstDeepening(DepthFirst):
         proves = self.check_admissible() if self.informed else self.space.uniform
         self.next_threshold = self.space.estimate(self.space.start) if self.informed else 0
         while self.next_threshold < INFINITY:
-            self.threshold, self.next_threshold = self.next_threshold, INFINITY
+            self.threshold, self.next_threshold = with_rounding(self.next_threshold), INFINITY
             self.iteration += 1
             self.stats["iterations"] = self.iteration
             with cython.nogil:
@@ -283,7 +283,7 @@ class DepthFirstDeepening(DepthFirst):
                 return False
 
         f = length + self.estimate_successor() if self.informed else length
-        if f > with_rounding(self.threshold):
+        if f > self.threshold:
             if f < self.next_threshold and not self.stack.holds(self.step.state):
                 self.next_threshold = f
             return False

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ class EdgeTable:
 
     def open_weights(self) -> NDArray[np.float64]:
         weights = self.forward if self.backward is None else np.concatenate([self.forward, self.backward])
-        return weights[weights < np.inf]
+        return weights if weights.max(initial=0) < np.inf else weights[weights < np.inf]
 
     def has_long_integers(self) -> bool:
         weights = self.open_weights()
@@ -64,7 +64,7 @@ class GraphIndex:
     large_integers: bool  # Weights were sent as integers that may add up to more than a double holds exactly.
     warnings: list[str]
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
 
@@ -88,6 +88,7 @@ class Graph:
     ) -> None:
         self.index, self.names, self.edges, self.table, self.points = index, index.names, edges, table, points
         self.directed = not edges.symmetric
+        self._nbytes = self._measured = 0
 
     @cached_property
     def arcs(self) -> Arcs:
@@ -116,8 +117,11 @@ class Graph:
 
     @property
     def nbytes(self) -> int:
-        parts: dict[int, Any] = {id(part): part for part in [*vars(self).values(), *vars(self.edges).values()]}
-        return sum(getattr(part, "nbytes", 0) for part in parts.values() if part is not self.names)
+        if self._measured != len(vars(self)):  # A cached property has been filled since.
+            parts = {id(part): part for part in [*vars(self).values(), *vars(self.edges).values()]}
+            self._nbytes = sum(getattr(part, "nbytes", 0) for part in parts.values() if part is not self.names)
+            self._measured = len(vars(self))
+        return self._nbytes
 
     def parts(self) -> Parts:
         return vars(self.edges) | {"table": self.table, "points": self.points}

@@ -79,16 +79,12 @@ class GridSpace(Space):
     def is_goal(self, state: cython.p_ulonglong) -> cython.bint:
         cell: cython.int = state[0]
         low: cython.int = 0
-        high: cython.int = self.goal_count
-        while low < high:
-            middle: cython.int = (low + high) // 2
-            if self.goals[middle, 2] == cell:
-                return True
-            if self.goals[middle, 2] < cell:
-                low = middle + 1
-            else:
-                high = middle
-        return False
+        count: cython.int = self.goal_count
+        while count > 1:  # Binary search for the last goal that is not beyond the cell.
+            half: cython.int = count >> 1
+            low += half if self.goals[low + half, 2] <= cell else 0
+            count -= half
+        return count == 1 and self.goals[low, 2] == cell
 
     def estimate(self, state: cython.p_ulonglong) -> cython.double:
         """Return the cost of the way to the nearest goal if there were no walls and every cell were the cheapest."""
