@@ -45,7 +45,7 @@ def main() -> None:
         parser.error(f"there is no area {min(unknown)!r}")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     for area in arguments.areas or AREAS:
-        # A fresh process for each, so that one area's caches and libraries do not weigh on the next.
+        # A fresh process for each, so that one area's caches and libraries do not affect the next.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             rows = pool.submit(measure, area, arguments.data).result()
         write_section(area, rows, arguments.data)

@@ -48,7 +48,7 @@ def player(algorithm: str, params: dict[str, Any] | None = None, **budget: int) 
 
 
 def share(problem: Problem, ours: Player, theirs: Player | None, games: int) -> float:
-    """Each random opening, and sequence of dice, is played from both sides. Without `theirs` the rival is random."""
+    """Each random opening, and sequence of dice, is played from both sides. Without `theirs` the opponent is random."""
     points = 0.0
     for number in range(games):
         seat, rng, moves = number % 2, Random(number // 2), []

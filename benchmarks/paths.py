@@ -67,12 +67,12 @@ def usa(data: Path) -> Problem:
     return graph_of(sources, targets, nodes.reshape(-1, 3)[:, 1:])
 
 
-def strewn_points(count: int) -> Any:
+def random_points(count: int) -> Any:
     return np.random.default_rng(count).random((count, 2))
 
 
 def planar_network(size: int) -> Problem:
-    points = strewn_points(size)
+    points = random_points(size)
     first, neighbours = scipy.spatial.Delaunay(points).vertex_neighbor_vertices
     sources = np.repeat(np.arange(size), np.diff(first))
     return graph_of(sources[sources < neighbours], neighbours[sources < neighbours], points)
@@ -123,7 +123,7 @@ def million_edges(service: Caller) -> Iterator[Row]:
     while not job["finished_at"]:
         peak = max(peak, searcher.memory_info().rss)
         job = service.job(job, 0.02)
-    taken, peak_mb = time.perf_counter() - began, (peak_of(searcher) or peak) / 2**20
+    taken, peak_mb = time.perf_counter() - began, (peak_memory(searcher) or peak) / 2**20
     assert job["result"]["outcome"] == "optimal"
     shown = f"{taken:.2f} s, {peak_mb:.0f} MB in the worker"
     yield Row(
@@ -136,13 +136,13 @@ def million_edges(service: Caller) -> Iterator[Row]:
     ref = answer(service.post("/v1/problems", problem), 201)["id"]
     for goal in range(1, 6):
         service.run({"problem": {"ref": ref, "start": 0, "goal": goal}})
-    time.sleep(0.5)  # A worker returns freed memory when it has a moment's rest.
+    time.sleep(0.5)  # A worker returns freed memory when it is idle for a moment.
     held = searcher.memory_info().rss / 2**20
     shown = f"{held:.0f} MB, of which {idle / 2**20:.0f} MB when idle"
     yield Row("A worker holding a million edges, with landmarks", shown, target="150 MB", met=held < 150)
 
 
-def peak_of(process: psutil.Process) -> int | None:
+def peak_memory(process: psutil.Process) -> int | None:
     """Return the most memory that a process has had, where the system tells."""
     status = Path(f"/proc/{process.pid}/status")
     return int(status.read_text().partition("VmHWM:")[2].split()[0]) << 10 if status.exists() else None
@@ -159,8 +159,8 @@ def moving_ai_maps(data: Path) -> Iterator[Map]:
         yield file.stem, file.read_text().split()[7:], queries
 
 
-def strewn_blocks(side: int, block: int) -> list[str]:
-    """A quarter of the ground is walls, which is so little that the rims stay joined."""
+def random_blocks(side: int, block: int) -> list[str]:
+    """A quarter of the ground is walls, which is so little that the borders stay connected."""
     walls = np.kron(np.random.default_rng(block).random((side // block,) * 2) < 0.25, np.ones((block, block), bool))
     walls[:, [0, -1]] = False
     return ["".join(row) for row in np.where(walls, "@", ".")]
@@ -169,7 +169,7 @@ def strewn_blocks(side: int, block: int) -> list[str]:
 def generated_maps() -> Iterator[Map]:
     for block in 1, 4, 16:
         ends = np.random.default_rng(block).integers(512, size=(QUERIES_PER_MAP, 2)).tolist()
-        yield f"blocks of {block}", strewn_blocks(512, block), [((0, a), (511, b)) for a, b in ends]
+        yield f"blocks of {block}", random_blocks(512, block), [((0, a), (511, b)) for a, b in ends]
 
 
 def grids(family: str, maps: Iterator[Map]) -> Iterator[Row]:
@@ -226,7 +226,7 @@ def fifteen_puzzles(data: Path | None) -> Iterator[Row]:
     yield Row(name, shown, target="mean 1 s, each 10 s", met=met)
 
 
-def strewn_obstacles(count: int, seed: int = 1) -> Problem:
+def random_obstacles(count: int, seed: int = 1) -> Problem:
     """Concave blobs on a square that grows with their count, to be crossed from corner to corner."""
     rng, side = random.Random(seed), math.sqrt(200 * count)
 
@@ -240,7 +240,7 @@ def strewn_obstacles(count: int, seed: int = 1) -> Problem:
 
 
 def motion() -> Row:
-    slowest = max(seconds(solve, strewn_obstacles(200, seed)) for seed in range(5))
+    slowest = max(seconds(solve, random_obstacles(200, seed)) for seed in range(5))
     shown = f"{slowest * 1000:.0f} ms at worst, loading included"
     return Row("A robot among 200 concave obstacles", shown, target="1 s", met=slowest < 1)
 
@@ -250,7 +250,7 @@ def motion() -> Row:
 
 def growth() -> Iterator[Row]:
     def crossing(edges: int) -> Problem:
-        along_diagonal = strewn_points(edges // 3).sum(axis=1)
+        along_diagonal = random_points(edges // 3).sum(axis=1)
         return planar_network(edges // 3) | {
             "start": int(along_diagonal.argmin()),
             "goal": int(along_diagonal.argmax()),
@@ -266,7 +266,7 @@ def growth() -> Iterator[Row]:
 
     def scattered(cells: int) -> Problem:
         side = math.isqrt(cells)
-        return {"type": "grid", "rows": strewn_blocks(side, 1), "start": [0, 0], "goal": [side - 1, side - 1]}
+        return {"type": "grid", "rows": random_blocks(side, 1), "start": [0, 0], "goal": [side - 1, side - 1]}
 
     def dials(states: int) -> Problem:
         actions = [{"name": "turn", "params": {"dial": "range(4)"}, "do": "at[dial] += 1"}]
@@ -280,7 +280,7 @@ def growth() -> Iterator[Row]:
     yield row("Graphs of 100,000 and a million edges in columns, crossed", crossing, 100_000)
     yield row("The same in rows, with strings for nodes", with_names, 100_000)
     yield row("Grids of 250,000 and 2.5 million cells, crossed", scattered, 250_000)
-    yield row("A robot among 200 and 2,000 obstacles", strewn_obstacles, 200)
+    yield row("A robot among 200 and 2,000 obstacles", random_obstacles, 200)
     yield row("Described puzzles of 100,000 and a million states", dials, 100_000)
 
 

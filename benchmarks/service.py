@@ -132,7 +132,7 @@ def load(folder: Path) -> Iterator[Row]:
             for name, request in ("Tiny jobs", {"problem": TINY}), ("10 ms moves", busy(10)):
                 for duration_s in WARM_UP_S, LOAD_S:  # Each process imports an algorithm when it first needs it.
                     order = service.port, orjson.dumps(request), duration_s
-                    callers = [pool.submit(keep_calling, *order) for _ in range(LOAD_CALLERS)]
+                    callers = [pool.submit(call_repeatedly, *order) for _ in range(LOAD_CALLERS)]
                     latencies = [latency for caller in callers for latency in caller.result()]
                 p50, p99 = np.percentile(latencies, [50, 99]) * 1000
                 rate = len(latencies) * LOAD_CALLERS / sum(latencies)
@@ -142,7 +142,7 @@ def load(folder: Path) -> Iterator[Row]:
                 )
 
 
-def keep_calling(port: int, body: bytes, duration_s: float) -> list[float]:
+def call_repeatedly(port: int, body: bytes, duration_s: float) -> list[float]:
     """Uses the lightest client there is, because it shares the machine with the service."""
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
 

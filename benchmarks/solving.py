@@ -85,11 +85,11 @@ def pons_score(proven: dict[str, Any] | None, discs: int) -> int | None:
 
 def othello(data: Path | None) -> Iterator[Row]:
     if data is None:
-        yield endings("19 generated endings of 16 squares", [(played("othello", 44, s), None) for s in range(19)], 2)
-        yield endings("a generated ending of 20 squares", [(played("othello", 40, 0), None)], 30)
+        yield endgames("19 generated endgames of 16 squares", [(played("othello", 44, s), None) for s in range(19)], 2)
+        yield endgames("a generated ending of 20 squares", [(played("othello", 40, 0), None)], 30)
         return
-    yield endings("FFO endgames 1 to 19", list(read_obf(data / "othello" / "fforum-1-19.obf")), 2)
-    yield endings("FFO endgame 40", [next(read_obf(data / "othello" / "fforum-40-59.obf"))], 30)
+    yield endgames("FFO endgames 1 to 19", list(read_obf(data / "othello" / "fforum-1-19.obf")), 2)
+    yield endgames("FFO endgame 40", [next(read_obf(data / "othello" / "fforum-40-59.obf"))], 30)
 
 
 def read_obf(file: Path) -> Iterator[tuple[Problem, int | None]]:
@@ -99,7 +99,7 @@ def read_obf(file: Path) -> Iterator[tuple[Problem, int | None]]:
         yield game("othello") | {"position": position}, int(line.split(";")[1].split(":")[1])
 
 
-def endings(title: str, cases: list[tuple[Problem, int | None]], limit_s: int) -> Row:
+def endgames(title: str, cases: list[tuple[Problem, int | None]], limit_s: int) -> Row:
     slowest, solved = 0.0, 0
     for problem, published in cases:
         job = solve(problem, time_ms=1000 * limit_s)

@@ -104,7 +104,7 @@ def coloring(data: Path | None) -> Iterator[Row]:
         )
 
 
-def shops(data: Path | None) -> Iterator[tuple[str, Shop]]:
+def job_shop_instances(data: Path | None) -> Iterator[tuple[str, Shop]]:
     if data:
         for name in "la16", "ft10":
             lines = [line for line in (data / "jobshop" / name).read_text().splitlines() if not line.startswith("#")]
@@ -134,7 +134,7 @@ def peer_shop(shop: Shop, horizon: int) -> tuple[Any, Any]:
 
 
 def job_shops(data: Path | None) -> Iterator[Row]:
-    for name, shop in shops(data):
+    for name, shop in job_shop_instances(data):
         horizon = sum(duration for job in shop for _, duration in job)
         problem = {
             "type": "constraints",

@@ -1,4 +1,4 @@
-"""OpenSpiel's C++ MCTS, as a yardstick and as an opponent."""
+"""OpenSpiel's C++ MCTS, as a baseline for speed and as an opponent."""
 
 import math
 import re

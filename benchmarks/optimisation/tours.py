@@ -30,7 +30,7 @@ class Instance:
     optimum: int | None = None
 
     @property
-    def terms(self) -> tuple[int, float]:
+    def limits(self) -> tuple[int, float]:
         """The milliseconds allowed, and the share above the optimum."""
         if self.asymmetric:
             return 2_000, 0.02
@@ -52,12 +52,12 @@ def run(data: Path | None) -> Iterator[Row]:
             yield from _beside_peers(instance)
     if data:
         others = [instance for instance in instances if instance.name not in BESIDE_LKH]
-        for terms in sorted({instance.terms for instance in others}):
-            yield _worst_of([instance for instance in others if instance.terms == terms])
+        for limits in sorted({instance.limits for instance in others}):
+            yield _worst_of([instance for instance in others if instance.limits == limits])
 
 
 def _beside_peers(instance: Instance) -> Iterator[Row]:
-    ms, allowed = instance.terms
+    ms, allowed = instance.limits
     process = psutil.Process()
     sizes = [process.memory_info().rss]
     request = {"problem": {"type": "tsp", "tsplib": instance.text}, "budget": {"time_ms": ms}, "seed": 1}
@@ -83,7 +83,7 @@ def _beside_peers(instance: Instance) -> Iterator[Row]:
 
 def _worst_of(instances: list[Instance]) -> Row:
     """Each search stops if it reaches the optimum, which changes no result."""
-    ms, allowed = instances[0].terms
+    ms, allowed = instances[0].limits
     gaps = []
     for instance in instances:
         job = solve({"type": "tsp", "tsplib": instance.text}, params={"target": instance.optimum}, time_ms=ms)

@@ -1,6 +1,6 @@
 import { h, range, s } from "../lib/dom.js";
 import { BAR, beginTurn, OFF, readLayout, readSteps } from "./backgammon-steps.js";
-import { passButton, spot, surface, withChoice, zone } from "./spots.js";
+import { passButton, spot, surface, withChoice, hitArea } from "./spots.js";
 
 const POINT = 60;
 const HALF = 300;
@@ -74,7 +74,7 @@ function place(point, [own, other], seat, tint, onPick) {
     tint && s(`rect.tint.${tint}`, { x, y: top ? 0 : HALF + 30, width: POINT, height: HALF - 30, rx: 6 }),
     pile(own[point], COLOURS[seat], x, top, onPick && tint !== "landing"),
     pile(theirs, COLOURS[1 - seat], x, isPoint ? top : !top),
-    zone(x, top ? 0 : HALF, POINT, HALF),
+    hitArea(x, top ? 0 : HALF, POINT, HALF),
   );
 }
 

@@ -1,5 +1,5 @@
 import { range, s } from "../lib/dom.js";
-import { spot, surface, zone } from "./spots.js";
+import { spot, surface, hitArea } from "./spots.js";
 
 const CELL = 100;
 const RADIUS = 39;
@@ -34,7 +34,7 @@ export function connectFour({ state, seat, hint, lastMove, onMove }) {
       move,
       `Column ${move}: ${stack.join(", ") || "empty"}`,
       playable && (() => onMove(move)),
-      zone(column * CELL, 0, CELL, height),
+      hitArea(column * CELL, 0, CELL, height),
       discs,
       playable && s(`circle.ghost.disc.${seat ? "yellow" : "red"}`, { ...centre(column, free), r: RADIUS }),
       move === hint && s("circle.hint", { ...centre(column, free), r: RADIUS - 5 }),

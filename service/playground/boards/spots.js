@@ -14,7 +14,7 @@ export function spot(key, label, onPick, ...children) {
 /** A board's drawing. It is one stop for the Tab key. */
 export function surface(kind, [x, y, width, height], ...children) {
   const attributes = { viewBox: `${x} ${y} ${width} ${height}`, role: "group", "aria-label": "Board; arrow keys move" };
-  const svg = s(`svg.board.${kind}`, { ...attributes, onkeydown: steer }, children);
+  const svg = s(`svg.board.${kind}`, { ...attributes, onkeydown: moveFocus }, children);
   const open = svg.querySelectorAll('.spot[aria-disabled="false"]');
   let entrance = open[open.length >> 1];
   entrance?.setAttribute("tabindex", 0);
@@ -39,7 +39,7 @@ export function passButton({ state, onMove }) {
   return allowed && h("button", { "data-key": "pass", onclick: () => onMove("pass") }, "Pass");
 }
 
-function steer(event) {
+function moveFocus(event) {
   const from = event.target.closest(".spot");
   const direction = DIRECTIONS[event.key];
   if (!from || !(direction || event.key === "Enter" || event.key === " ")) return;
@@ -65,6 +65,6 @@ function nearest(from, spots, [dx, dy]) {
 }
 
 /** The area that a spot covers, which shows the focus. */
-export function zone(x, y, width, height = width) {
+export function hitArea(x, y, width, height = width) {
   return s("rect.zone", { x, y, width, height });
 }

@@ -1,7 +1,7 @@
 // A chequered board on which a move is a route: a piece's square, then each square that it lands on.
 
 import { range, s } from "../lib/dom.js";
-import { spot, surface, zone } from "./spots.js";
+import { spot, surface, hitArea } from "./spots.js";
 
 const CELL = 100;
 
@@ -36,7 +36,7 @@ export function squares({ state, hint, lastMove, onMove }, game, picked, onRoute
       piece && s("g", { transform: `translate(${x} ${y})` }, piece.draw()),
       landings.has(name) && s(`circle.${piece ? "capture" : "option"}`, { ...centre, r: piece ? 45 : 15 }),
       game.marksStarts && !picked.length && starts.has(name) && s("circle.movable", { ...centre, r: 44 }),
-      zone(x, y, CELL),
+      hitArea(x, y, CELL),
     );
   };
   return surface(

@@ -1,7 +1,7 @@
 // The games in which a move puts a stone on an empty cell: tic-tac-toe, gomoku, Othello and Go.
 
 import { h, range, s } from "../lib/dom.js";
-import { passButton, spot, surface, zone } from "./spots.js";
+import { passButton, spot, surface, hitArea } from "./spots.js";
 
 const CELL = 100;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
@@ -13,7 +13,7 @@ export function mnk(scene) {
   const { rows } = scene.state.position;
   const onPaper = Math.max(rows.length, rows[0].length) <= LARGEST_ON_PAPER;
   return onPaper
-    ? grid(scene, { kind: "paper", piece: pencilMark, names: { X: "X", O: "O" } })
+    ? grid(scene, { kind: "paper", piece: crossOrNought, names: { X: "X", O: "O" } })
     : grid(scene, { kind: "wood" });
 }
 
@@ -47,7 +47,7 @@ function grid({ state, seat, hint, lastMove, onMove }, look) {
         move,
         `${move}: ${names[symbol] ?? "empty"}`,
         legal.has(move) && (() => onMove(move)),
-        zone(column * CELL, row * CELL, CELL),
+        hitArea(column * CELL, row * CELL, CELL),
         symbol !== "." && piece(symbol, at),
         legal.has(move) && [
           look.marksMoves && s("circle.option", { ...at, r: 10 }),
@@ -66,11 +66,11 @@ function grid({ state, seat, hint, lastMove, onMove }, look) {
   );
   const box = [-margin, -margin, across * CELL + 2 * margin, down * CELL + 2 * margin];
   const ground = s("rect.ground", { x: box[0], y: box[1], width: box[2], height: box[3], rx: margin / 2 });
-  return surface(kind, box, ground, ruling(kind, across, down), coordinates, cells);
+  return surface(kind, box, ground, gridLines(kind, across, down), coordinates, cells);
 }
 
 /** Stones sit on the crossings of a wooden board, and between the lines of the others. */
-function ruling(kind, across, down) {
+function gridLines(kind, across, down) {
   const inset = kind === "wood" ? 0.5 : 0;
   const places = (count) => (kind === "paper" ? range(count).slice(1) : range(count + 1 - 2 * inset));
   const lines = [
@@ -88,7 +88,7 @@ function stone(symbol, at) {
   return s(`circle.stone.${COLOURS[symbol]}`, { ...at, r: 44 });
 }
 
-function pencilMark(symbol, { cx, cy }) {
+function crossOrNought(symbol, { cx, cy }) {
   if (symbol === "O") return s("circle.pencil.nought", { cx, cy, r: 26 });
   return s("path.pencil.cross", { d: `M${cx - 23} ${cy - 23}l46 46m0 -46l-46 46` });
 }

@@ -1,6 +1,6 @@
 import { h, s } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { spot, surface, zone } from "./spots.js";
+import { spot, surface, hitArea } from "./spots.js";
 
 const [WIDTH, HEIGHT] = [720, 560];
 const [CARD_WIDTH, CARD_HEIGHT] = [84, 120];
@@ -35,7 +35,7 @@ export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
       playable && (() => onMove(card)),
       face(card, x, y, onMove && !playable),
       outline,
-      zone(x, y, CARD_WIDTH, CARD_HEIGHT),
+      hitArea(x, y, CARD_WIDTH, CARD_HEIGHT),
     );
   });
 

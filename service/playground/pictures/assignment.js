@@ -1,13 +1,13 @@
 import { drawing, h, range, s } from "../lib/dom.js";
-import { arrange } from "./arrange.js";
-import { fit, hue, trail } from "./plane.js";
+import { stressLayout } from "./layout.js";
+import { fit, hue, polyline } from "./plane.js";
 
 const LINKS_PER_FACILITY = 2;
 
 /** Each facility at its location, with the heaviest flows between them, which a good assignment keeps short. */
 export function assignment({ flows, distances }, { solution }, { width }) {
   if (!solution) return null;
-  const locations = arrange(distances.length, (a, b) => distances[a][b]);
+  const locations = stressLayout(distances.length, (a, b) => distances[a][b]);
   const { height, place } = fit(locations, width, 30);
   const pixels = solution.map((location) => place(locations[location]));
   const heaviest = range(flows.length)
@@ -16,7 +16,7 @@ export function assignment({ flows, distances }, { solution }, { width }) {
     .sort((one, other) => other.flow - one.flow)
     .slice(0, LINKS_PER_FACILITY * flows.length);
   const link = ({ a, b, flow }) =>
-    s("path.flow", { d: trail([pixels[a], pixels[b]]), "stroke-width": 9 * (flow / heaviest[0].flow) });
+    s("path.flow", { d: polyline([pixels[a], pixels[b]]), "stroke-width": 9 * (flow / heaviest[0].flow) });
   const facility = ([cx, cy], index) => [
     s(`circle.swatch.${hue(0)}`, { cx, cy, r: 14 }),
     s("text.inside", { x: cx, y: cy }, index),

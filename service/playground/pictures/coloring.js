@@ -1,7 +1,7 @@
 import { drawing, s } from "../lib/dom.js";
-import { arrangeGraph } from "./arrange.js";
+import { graphLayout } from "./layout.js";
 import { keyOf, readNetwork } from "./network.js";
-import { fit, hue, trail } from "./plane.js";
+import { fit, hue, polyline } from "./plane.js";
 
 const MOST_LABELLED = 50;
 
@@ -9,7 +9,7 @@ export function coloring(problem, { solution }, { width }) {
   const colours = new Map(solution?.map(([name, colour]) => [keyOf(name), colour]));
   const { indexes, links } = readNetwork(problem, [...colours.keys()]);
   const labelled = indexes.size <= MOST_LABELLED;
-  const points = arrangeGraph(indexes.size, links);
+  const points = graphLayout(indexes.size, links);
   const { height, place } = fit(points, width, 40);
   const pixels = points.map(place);
   const nodes = [...indexes].map(([name, index]) => {
@@ -21,7 +21,7 @@ export function coloring(problem, { solution }, { width }) {
       labelled && s("text.label", { x: cx, y: cy - 21 }, String(name)),
     ];
   });
-  const edges = s("path.edges", { d: links.map(([from, to]) => trail([pixels[from], pixels[to]])).join("") });
+  const edges = s("path.edges", { d: links.map(([from, to]) => polyline([pixels[from], pixels[to]])).join("") });
   return drawing(
     "svg",
     width,

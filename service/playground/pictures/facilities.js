@@ -1,5 +1,5 @@
 import { drawing, s } from "../lib/dom.js";
-import { dots, fit, hue, trail } from "./plane.js";
+import { dots, fit, hue, polyline } from "./plane.js";
 
 export function facilities({ points }, { solution }, { width }) {
   const { height, place } = fit([...points, ...(solution ?? [])], width);
@@ -13,7 +13,7 @@ export function facilities({ points }, { solution }, { width }) {
       ? dots("node", customers, 6)
       : s(
           `g.${hue(site)}`,
-          s("path.spokes", { d: customers.map((customer) => trail([sites[site], customer])).join("") }),
+          s("path.spokes", { d: customers.map((customer) => polyline([sites[site], customer])).join("") }),
           dots("customer", customers, 6),
           s("rect.swatch", { x: sites[site][0] - 8, y: sites[site][1] - 8, width: 16, height: 16, rx: 4 }),
         );

@@ -1,8 +1,8 @@
 import { drawing, h, s } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
-import { arrangeGraph, MOST_ARRANGED } from "./arrange.js";
+import { graphLayout, MOST_LAID_OUT } from "./layout.js";
 import { keyOf, readNetwork } from "./network.js";
-import { dots, dotsAt, fit, marker, projected, trail } from "./plane.js";
+import { dots, dotsAt, fit, marker, projected, polyline } from "./plane.js";
 import { exploration } from "./replay.js";
 
 const PIXELS_PER_LABEL = 15; // Of the picture's width: beyond that many nodes, names would cover one another.
@@ -12,10 +12,10 @@ const NODE_SIZE = 13;
 export function graph(problem, result, { job, width }) {
   const goals = problem.goals ?? [problem.goal];
   const whole = readNetwork(problem, [problem.start, ...goals]);
-  const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_ARRANGED ? whole : near(whole, result);
+  const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_LAID_OUT ? whole : near(whole, result);
   const labelled = indexes.size <= width / PIXELS_PER_LABEL;
   const spots =
-    points && problem.heuristic === "haversine" ? projected(points) : (points ?? arrangeGraph(indexes.size, links));
+    points && problem.heuristic === "haversine" ? projected(points) : (points ?? graphLayout(indexes.size, links));
   const { height, place } = fit(spots, width, labelled ? 34 : 12);
   const pixels = spots.map(place);
   const pixelsOf = (names) => names.map((name) => pixels[indexes.get(keyOf(name))]).filter(Boolean);
@@ -23,7 +23,7 @@ export function graph(problem, result, { job, width }) {
 
   const directed = problem.directed ?? Boolean(problem.adjacency ?? problem.dimacs);
   const road = ([from, to]) =>
-    trail([pixels[from], pixels[to]]) + (directed && labelled ? barb(pixels[from], pixels[to]) : "");
+    polyline([pixels[from], pixels[to]]) + (directed && labelled ? arrowhead(pixels[from], pixels[to]) : "");
   const weightLabel = ([from, to, weight]) => {
     const [x, y] = pixels[from].map((value, axis) => value + (directed ? 0.6 : 0.5) * (pixels[to][axis] - value));
     return typeof weight === "number" && s("text.weight", { x, y }, compact(weight));
@@ -34,7 +34,7 @@ export function graph(problem, result, { job, width }) {
       { x: pixels[index][0], y: pixels[index][1] - (width > WEIGHTS_FROM_WIDTH ? 16 : 13) },
       String(name),
     );
-  const route = s("path.route", { d: trail(pixelsOf(result.path ?? [])) });
+  const route = s("path.route", { d: polyline(pixelsOf(result.path ?? [])) });
   const explored = dots("explored", [], size);
   const svg = drawing(
     "svg",
@@ -60,7 +60,7 @@ export function graph(problem, result, { job, width }) {
 
 /** The part of a large graph that can be laid out: its path, then what was explored first. */
 function near({ indexes, links }, { path, trace }) {
-  const names = [...new Set([...(path ?? []), ...(trace ?? [])].map(keyOf))].slice(0, MOST_ARRANGED);
+  const names = [...new Set([...(path ?? []), ...(trace ?? [])].map(keyOf))].slice(0, MOST_LAID_OUT);
   const renumbered = new Map(names.map((name, index) => [indexes.get(name), index]));
   return {
     indexes: new Map(names.map((name, index) => [name, index])),
@@ -70,8 +70,8 @@ function near({ indexes, links }, { path, trace }) {
   };
 }
 
-function barb([x0, y0], [x1, y1]) {
+function arrowhead([x0, y0], [x1, y1]) {
   const angle = Math.atan2(y1 - y0, x1 - x0);
   const back = (length, turn) => [x1 - length * Math.cos(angle + turn), y1 - length * Math.sin(angle + turn)];
-  return trail([back(19, 0.25), back(10, 0), back(19, -0.25)]);
+  return polyline([back(19, 0.25), back(10, 0), back(19, -0.25)]);
 }

@@ -1,6 +1,6 @@
 import { h, range, s } from "../lib/dom.js";
 import { editable, readCells } from "./grid-editing.js";
-import { extent, marker, trail } from "./plane.js";
+import { extent, marker, polyline } from "./plane.js";
 import { exploration } from "./replay.js";
 
 const SHADES = 5;
@@ -17,7 +17,7 @@ export function grid(problem, result, { job, width, edit }) {
 
   const walls = s("path.walls", { d: cover(costs, (cost) => !cost) });
   const explored = s("path.explored-cells");
-  const route = s("path.route", { d: trail((result.path ?? []).map(centre)) });
+  const route = s("path.route", { d: polyline((result.path ?? []).map(centre)) });
   const ends = (of) =>
     [["start", of.start], ...(of.goals ?? [of.goal]).map((goal) => ["goal", goal])].map(([end, cell]) =>
       marker(end, centre(cell), Math.max(0.42, 6 * pixel)),

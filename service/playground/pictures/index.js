@@ -7,7 +7,7 @@ import { fill, h } from "../lib/dom.js";
 import { assignment } from "./assignment.js";
 import { coloring } from "./coloring.js";
 import { cryptarithm } from "./cryptarithm.js";
-import { curve } from "./curve.js";
+import { convergencePlot } from "./convergence.js";
 import { facilities } from "./facilities.js";
 import { game } from "./game.js";
 import { graph } from "./graph.js";
@@ -54,7 +54,8 @@ export async function picture(problem, job, { width, edit }) {
     main = h("p.muted", "This one cannot be drawn. The answer is in the job below.");
   }
   const progress =
-    history.length > 1 && curve(history, job.stats.search_ms, beside ? CURVE_WIDTH : width, beside ? 260 : 150);
+    history.length > 1 &&
+    convergencePlot(history, job.stats.search_ms, beside ? CURVE_WIDTH : width, beside ? 260 : 150);
   return h("div", { class: beside && "beside" }, h("div", main), progress);
 }
 

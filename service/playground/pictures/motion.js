@@ -1,6 +1,6 @@
 import { drawing, s } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
-import { fit, marker, trail } from "./plane.js";
+import { fit, marker, polyline } from "./plane.js";
 import { replay } from "./replay.js";
 
 const FRAMES = 200;
@@ -8,7 +8,7 @@ const FRAMES = 200;
 export function motion({ obstacles = [], start, goal, robot }, { path, cost }, { job, width }) {
   const robotAt = ([x, y]) => (robot ?? [[0, 0]]).map(([dx, dy]) => [x + dx, y + dy]);
   const { height, place } = fit([...obstacles.flat(), ...[start, goal, ...(path ?? [])].flatMap(robotAt)], width);
-  const outline = (polygon) => `${trail(polygon.map(place))}z`;
+  const outline = (polygon) => `${polyline(polygon.map(place))}z`;
   const mover = s("path.robot", { d: outline(robotAt(start)) });
   const svg = drawing(
     "svg",
@@ -17,7 +17,7 @@ export function motion({ obstacles = [], start, goal, robot }, { path, cost }, {
     `A route among ${obstacles.length} obstacles`,
     obstacles.map((polygon) => s("path.walls", { d: outline(polygon) })),
     (path ?? [goal]).map((corner) => s("path.robot.echo", { d: outline(robotAt(corner)) })),
-    s("path.route", { d: trail((path ?? []).map(place)) }),
+    s("path.route", { d: polyline((path ?? []).map(place)) }),
     mover,
     marker("start", place(start), 6),
     marker("goal", place(goal), 6),

@@ -30,7 +30,7 @@ export function projected(points) {
   return points.map(([longitude, latitude]) => [longitude * narrowing, latitude]);
 }
 
-export function trail(pixels) {
+export function polyline(pixels) {
   return pixels.map(([x, y], index) => `${index ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 }
 
@@ -40,7 +40,7 @@ export function dots(kind, pixels, diameter) {
 }
 
 export function dotsAt(pixels) {
-  return pixels.map((pixel) => `${trail([pixel])}h0`).join("");
+  return pixels.map((pixel) => `${polyline([pixel])}h0`).join("");
 }
 
 export function marker(kind, [cx, cy], r = 8) {

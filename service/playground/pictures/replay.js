@@ -1,6 +1,6 @@
 // Steps through frames, with a button and a slider.
 
-import { h, prefersStillness } from "../lib/dom.js";
+import { h, prefersReducedMotion } from "../lib/dom.js";
 
 /** `show(frame)` draws a frame from 0 to `last` and returns its caption. It plays once by itself if `autoplay`. */
 export function replay({ last, durationMs, autoplay, show, rest = last }) {
@@ -39,7 +39,7 @@ export function replay({ last, durationMs, autoplay, show, rest = last }) {
     halt();
     go(Number(slider.value));
   });
-  const animated = autoplay && last > 0 && !prefersStillness();
+  const animated = autoplay && last > 0 && !prefersReducedMotion();
   go(animated ? 0 : rest);
   if (animated) play();
   else halt();

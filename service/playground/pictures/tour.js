@@ -1,16 +1,16 @@
 import { drawing, h, s } from "../lib/dom.js";
-import { arrange } from "./arrange.js";
-import { dots, fit, marker, projected, trail } from "./plane.js";
+import { stressLayout } from "./layout.js";
+import { dots, fit, marker, projected, polyline } from "./plane.js";
 
 export function tour(problem, { solution }, { width }) {
   const points = problem.metric === "haversine" ? projected(problem.points) : problem.points;
   const given = points ?? (problem.tsplib && tsplibPoints(problem.tsplib));
   const count = problem.matrix?.length ?? solution?.length ?? 0;
-  const cities = given ?? arrange(count, (a, b) => problem.matrix?.[a][b] ?? 0);
+  const cities = given ?? stressLayout(count, (a, b) => problem.matrix?.[a][b] ?? 0);
   if (!cities.length) return null;
   const { height, place } = fit(cities, width, 14);
   const pixels = cities.map(place);
-  const route = trail((solution ?? []).map((city) => pixels[city])) + (solution && problem.closed !== false ? "z" : "");
+  const route = polyline((solution ?? []).map((city) => pixels[city])) + (solution && problem.closed !== false ? "z" : "");
   const size = cities.length > 1000 ? 2 : cities.length > 100 ? 5 : 8;
   const svg = drawing(
     "svg",

@@ -2,7 +2,7 @@
 
 import { drawing, h, s } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
-import { trail } from "./plane.js";
+import { polyline } from "./plane.js";
 
 const LEVEL = 90;
 const MARGIN = 24;
@@ -33,7 +33,7 @@ export function tree(root, line, room) {
     );
     const x = (ends[0][0] + ends.at(-1)[0]) / 2;
     children.forEach(([name], index) => {
-      edges.push(s(followed(name) ? "path.route" : "path.edges", { d: trail([[x, y], ends[index]]) }));
+      edges.push(s(followed(name) ? "path.route" : "path.edges", { d: polyline([[x, y], ends[index]]) }));
       const label = kind === "chance" ? compact(node.chance[index][0]) : !Array.isArray(node) && name;
       nodes.push(label && s("text.weight", { x: (x + 2 * ends[index][0]) / 3, y: y + (2 * LEVEL) / 3 }, label));
     });

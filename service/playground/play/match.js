@@ -1,7 +1,7 @@
 // One game between a person and the service. It knows no rules: it asks for every position.
 
 import { position, runJob } from "../lib/api.js";
-import { pause, prefersStillness } from "../lib/dom.js";
+import { pause, prefersReducedMotion } from "../lib/dom.js";
 import { asSeenBy } from "./cards.js";
 
 const TOP_MOVES = 5;
@@ -71,7 +71,7 @@ export class Match {
         if (typeof player === "number") this.seat ??= player;
         if (payoffs || player === this.seat) return;
         this.onChange();
-        const paced = pause(prefersStillness() ? 0 : LEAST_TURN_MS);
+        const paced = pause(prefersReducedMotion() ? 0 : LEAST_TURN_MS);
         const job = player === "chance" ? undefined : await unlessAbandoned(search(this.request(), signal));
         await unlessAbandoned(paced);
         if (job) this.analysis = { job, isHint: false };

@@ -6,13 +6,13 @@ import { copyButtons } from "../lib/snippets.js";
 import { effort, moveValues } from "./analysis.js";
 import { dealUnknown } from "./cards.js";
 import { Match } from "./match.js";
-import { titles } from "./titles.js";
+import { listGames } from "./games.js";
 
 const OWN_GAME = "yours";
 const THINKING_MS = [100, 500, 2000, 5000];
 
 export function playView(games, examples) {
-  let offered = titles(games, examples);
+  let offered = listGames(games, examples);
   let chosen;
   let match;
 

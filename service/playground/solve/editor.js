@@ -15,7 +15,7 @@ export function createEditor({ onInput, onSubmit }) {
   const complaints = h("ul.complaints", { role: "alert" });
 
   area.addEventListener("input", () => {
-    complain([]);
+    showErrors([]);
     onInput();
   });
   area.addEventListener("keydown", (event) => {
@@ -23,7 +23,7 @@ export function createEditor({ onInput, onSubmit }) {
   });
 
   /** Lists mistakes, each { detail } with a `pointer`, or a `start` and an `end`, and marks the first. */
-  function complain(mistakes) {
+  function showErrors(mistakes) {
     const { spans } = mistakes.some(({ pointer }) => pointer !== undefined) ? scan(area.value) : {};
     const placed = mistakes.map((one) => (spans?.has("") ? { ...one, ...locate(spans, one.pointer) } : one));
     fill(complaints, placed.map(complaint));
@@ -31,7 +31,7 @@ export function createEditor({ onInput, onSubmit }) {
     mark(placed[0]);
   }
 
-  function complaint(mistake) {
+  function errorItem(mistake) {
     if (mistake.start === undefined) return h("li", mistake.detail);
     const line = area.value.slice(0, mistake.start).split("\n").length;
     const reveal = () => {
@@ -53,7 +53,7 @@ export function createEditor({ onInput, onSubmit }) {
 
   return {
     element: h("div", scroller, complaints),
-    complain,
+    showErrors,
 
     /** The request, or undefined if the text is not a JSON object. */
     peek() {
@@ -68,13 +68,13 @@ export function createEditor({ onInput, onSubmit }) {
     /** The same, but says what is wrong. */
     read() {
       const request = this.peek();
-      complain(request ? [] : [scan(area.value).mistake ?? { detail: "A request is an object.", pointer: "" }]);
+      showErrors(request ? [] : [scan(area.value).mistake ?? { detail: "A request is an object.", pointer: "" }]);
       return request;
     },
 
     write(request, { rewind = false } = {}) {
       area.value = layOut(request, Math.max(36, Math.floor(scroller.clientWidth / CHARACTER_PX) - 5));
-      complain([]);
+      showErrors([]);
       if (rewind) scroller.scrollTo(0, 0);
     },
   };

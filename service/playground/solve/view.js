@@ -131,7 +131,7 @@ export function solveView(algorithms, examples, playGame) {
     try {
       await work(traced(request), own.signal, current);
     } catch (error) {
-      if (current()) editor.complain(error.errors?.length ? error.errors : [{ detail: error.message }]);
+      if (current()) editor.showErrors(error.errors?.length ? error.errors : [{ detail: error.message }]);
     }
     if (!current()) return;
     if (document.activeElement === stopButton) runButton.focus();
@@ -145,7 +145,7 @@ export function solveView(algorithms, examples, playGame) {
       const job = await runJob(request, { signal, onProgress });
       if (!current()) return;
       await show(request, job);
-      if (job.error) editor.complain(job.error.errors?.length ? job.error.errors : [job.error]);
+      if (job.error) editor.showErrors(job.error.errors?.length ? job.error.errors : [job.error]);
     });
   }
 

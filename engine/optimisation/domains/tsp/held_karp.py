@@ -48,6 +48,7 @@ class SubsetTable:
     to_finish: cython.double[32]
     partners: cython.ulonglong[32]  # For each free city, the set of those that a fixed leg joins it to.
     partners_of_start: cython.ulonglong
+    has_fixed_legs: cython.bint
     tour: cython.int[32]
     block: Block
     shortest: cython.p_double
@@ -58,6 +59,7 @@ class SubsetTable:
         free = [city for city in range(problem.count) if city not in (problem.first, problem.last)]
         tail = [city for city in (problem.last, cities.dummy) if city >= 0]
         self.count = len(free)
+        self.has_fixed_legs = cities.partners != cython.NULL
         for place, city in enumerate([problem.first, *free, *tail]):
             self.tour[place] = city
         for i, city in enumerate(free):
@@ -93,11 +95,9 @@ class SubsetTable:
                 last = lowest_bit(lasts)
                 lasts &= lasts - 1
                 rest = visited ^ bit(last)
-                way = self.from_start[last]
-                if rest:
-                    way = self.best_way(
-                        rest, self.may_precede(rest, last), self.legs_to(last), cython.address(previous)
-                    )
+                before = self.may_precede(rest, last) if self.has_fixed_legs else rest
+                way = self.best_way(rest, before, self.legs_to(last), cython.address(previous))
+                way = way if rest else self.from_start[last]
                 self.shortest[visited * self.count + last] = way
         return True
 

@@ -17,7 +17,7 @@ const BUILT_IN = {
 };
 
 /** Each is { name, label, summary, opening(size) }, perhaps with `sides`, `sizes`, `advice` and `isDescribed`. */
-export function titles(games, examples) {
+export function listGames(games, examples) {
   const rank = ({ name }) => Object.keys(BUILT_IN).indexOf(name) >>> 0; // Games unknown here come last.
   const builtIn = games
     .toSorted((a, b) => rank(a) - rank(b))

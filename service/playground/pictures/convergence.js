@@ -7,7 +7,7 @@ import { extent, marker } from "./plane.js";
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, 10, 30, 24];
 
 /** Time is on a logarithmic scale, since most of the gain comes in the first moments. */
-export function curve(history, totalMs, width, height) {
+export function convergencePlot(history, totalMs, width, height) {
   const [low, high] = extent(history.map(([, objective]) => objective));
   const firstMs = Math.max(history[0][0], 0.01);
   const span = Math.log(Math.max(totalMs, firstMs * 1.01) / firstMs);

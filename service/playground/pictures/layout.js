@@ -2,16 +2,16 @@
 
 import { range } from "../lib/dom.js";
 
-export const MOST_ARRANGED = 150;
+export const MOST_LAID_OUT = 150;
 const ROUNDS = 120;
 
 /** Points whose distances are near the given ones, by stress majorisation (Gansner, Koren and North, 2004). */
-export function arrange(count, distance) {
-  if (count < 2 || count > MOST_ARRANGED) return circle(count);
+export function stressLayout(count, distance) {
+  if (count < 2 || count > MOST_LAID_OUT) return circle(count);
   const wanted = range(count).map((a) =>
     range(count).map((b) => (a === b ? 0 : (distance(a, b) + distance(b, a)) / 2)),
   );
-  const points = unfolded(wanted);
+  const points = pivotLayout(wanted);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, point] of points.entries()) {
       let [x, y, total] = [0, 0, 0];
@@ -31,19 +31,19 @@ export function arrange(count, distance) {
 }
 
 /** The same for a graph, whose `links` are pairs of indexes. */
-export function arrangeGraph(count, links) {
-  if (count > MOST_ARRANGED) return circle(count);
+export function graphLayout(count, links) {
+  if (count > MOST_LAID_OUT) return circle(count);
   const hops = range(count).map((a) => range(count).map((b) => (a === b ? 0 : Infinity)));
   for (const [a, b] of links) if (a !== b) hops[a][b] = hops[b][a] = 1;
   for (const [middle, onward] of hops.entries()) {
     for (const row of hops) for (let b = 0; b < count; b++) row[b] = Math.min(row[b], row[middle] + onward[b]);
   }
   const apart = Math.max(...hops.flat().filter(Number.isFinite)) + 1;
-  return arrange(count, (a, b) => Math.min(hops[a][b], apart));
+  return stressLayout(count, (a, b) => Math.min(hops[a][b], apart));
 }
 
 /** A first guess with few crossings, from the distances to three far-apart pivots. A small circle breaks ties. */
-function unfolded(wanted) {
+function pivotLayout(wanted) {
   const farthest = (score) => range(wanted.length).reduce((best, index) => (score(index) > score(best) ? index : best));
   const east = farthest((index) => wanted[0][index]);
   const west = farthest((index) => wanted[east][index]);
