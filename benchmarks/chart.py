@@ -1,4 +1,4 @@
-"""Draws every ratio on the performance page as one bar chart."""
+"""Draws every ratio on the performance pages as one bar chart."""
 
 import re
 import textwrap
