@@ -161,7 +161,7 @@ PERFT = Algorithm(
     summary="Counts the sequences of exactly `budget.depth` moves, to check a game's rules.",
     guarantee="The exact `count`, or null if the budget ends first.",
     citation="The custom of chess programmers",
-    search="engine.games.perft:search",
+    search="engine.games.alphabeta.perft:search",
     needs=(NOTHING_HIDDEN,),
     check=_depth_is_given,
 )

@@ -32,11 +32,16 @@ class Notation:
             raise Invalid(f"{quote(text)} could be {quote(alike[0])} or {quote(alike[1])}.")
         raise Invalid(f"{quote(text)} is not a legal move here. {suggest(text, by_name)}")
 
-    def replay(self, text: str) -> None:
-        """Play one entry of a record for good. It may follow a draw that nobody claimed, or imply a forced pass."""
+    def replay(self, text: str) -> list[int]:
+        """Play one entry of a record for good, and return the moves that it stood for.
+
+        An entry may follow a draw that nobody claimed, or imply a forced pass.
+        """
         if self.game.is_over() and self.claimable_draw() is None:
             raise Invalid(f"The game is already over, so {quote(text)} cannot be played.")
-        self.game.advance(self.parse(text))
+        move = self.parse(text)
+        self.game.advance(move)
+        return [move]
 
     def claimable_draw(self) -> str | None:
         """Name the rule that has ended the game, if players could go on by not claiming it."""

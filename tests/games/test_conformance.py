@@ -1,4 +1,4 @@
-"""What every game in the catalog owes the algorithms, checked along seeded random games."""
+"""What every game owes the algorithms, checked along seeded random games: built-in, written out or described."""
 
 import math
 import os
@@ -12,6 +12,7 @@ from engine.games.catalog import CATALOG
 from engine.games.features import cells_of
 from engine.games.game import random_move
 from engine.rng import Random
+from service.catalogue import list_examples
 from tests.games.positions import describe, engine_game, game, legal_names, playout_payoffs
 from tests.support import result
 
@@ -24,12 +25,23 @@ SETTINGS = {
     "go": {"options": {"size": 5, "komi": 0.5}},
     "tricks": {"options": {"trump": "S"}, "position": {"hands": [["AS", "2H", "9H", "KD"], ["3S", "QH", "4D", "5C"]]}},
 }
+TREE = {"safe": [[0.5, 0], [0.25, -1]], "bold": {"chance": [[0.25, [1, [-1, 0]]], [0.75, [[0.5, 1], -0.5]]]}}
+EXAMPLES = {example["name"]: example["request"]["problem"] for example in list_examples()["examples"]}
+OPENINGS = {
+    **{name: game(name, **SETTINGS.get(name, {})) for name in CATALOG},
+    "tree": {"type": "game", "tree": TREE},
+    **{
+        name: {"type": "game", "rules": problem["rules"]}
+        for name, problem in EXAMPLES.items()
+        if problem["type"] == "game" and "rules" in problem
+    },
+}
 
-pytestmark = pytest.mark.parametrize("name", CATALOG)
+pytestmark = pytest.mark.parametrize("name", OPENINGS)
 
 
 def opening(name):
-    return game(name, **SETTINGS.get(name, {}))
+    return OPENINGS[name]
 
 
 def walk(name, games=3):
@@ -116,8 +128,8 @@ def test_a_finished_game_pays_what_its_playout_does(name):
 
 
 def test_each_feature_counts_in_the_evaluation(name):
-    idle = set(features := CATALOG[name].spec().weights)
-    for state, _ in walk(name, games=6):
+    idle = set(features := engine_game(opening(name)).spec.weights)
+    for state, _ in walk(name, games=6 if features else 1):
         assert math.isfinite(plain := state.evaluation.evaluate())
         for feature in list(idle):
             reweighted = state.copy()
@@ -128,8 +140,8 @@ def test_each_feature_counts_in_the_evaluation(name):
 
 
 def test_what_a_network_reads_fits_its_shape(name):
-    if name == "tricks":
-        return
+    if engine_game(opening(name)).spec.features is None:
+        pytest.skip("A network cannot read it.")
     for state, _ in walk(name, games=1):
         assert len(cells_of(state.features)) == state.features.cell_count
         if state.features.slot_count and not state.game.is_chance():
@@ -142,8 +154,8 @@ def test_what_a_network_reads_fits_its_shape(name):
 
 
 def test_a_mirrored_game_has_mirrored_cells(name):
-    if name == "tricks":
-        return
+    if engine_game(opening(name)).spec.features is None:
+        pytest.skip("A network cannot read it.")
     for cells, slots in engine_game(opening(name)).features.symmetries():
         state, mirror, rng = engine_game(opening(name)), engine_game(opening(name)), Random(2)
         if any(cells_of(mirror.features)[cells[cell]] != value for cell, value in enumerate(cells_of(state.features))):
@@ -173,6 +185,8 @@ def test_nonsense_is_refused(name):
     damaged = [start | {"position": value} for value in junk] + [start | {"moves": [value]} for value in junk]
     if isinstance(position := start["position"], dict):
         damaged += [start | {"position": position | {field: value}} for field in position for value in junk[:-2]]
+    if "rules" in start:
+        damaged.remove(start | {"position": {}})  # What a described position leaves out is as in the opening.
     for problem in damaged:
         with pytest.raises(Invalid) as caught:
             describe(problem)
@@ -181,6 +195,8 @@ def test_nonsense_is_refused(name):
 
 def test_the_recorded_playthrough_still_holds(name):
     """A change to the rules or the notation shows as a diff. RECORD_PLAYTHROUGHS=1 writes the files afresh."""
+    if "rules" in opening(name):
+        pytest.skip("A change to described rules is a diff already.")
     state, lines = engine_game(opening(name)), []
     for ply in range(40):
         if state.game.is_over():

@@ -68,7 +68,7 @@ def test_expectiminimax_is_the_average_over_every_roll():
         return (min if state.game.player() else max)(after(move, depth - 1) for move in state.game.legal_moves())
 
     # With a tiny evaluation the payoff is in proportion to it, whatever the game's curve.
-    features = {name: weight * 1e-9 for name, weight in CATALOG["backgammon"].features.items()}
+    features = {name: weight * 1e-9 for name, weight in CATALOG["backgammon"].spec().weights.items()}
     state.evaluation.set_weights(features)
     one, two = (result(problem, "expectiminimax", {"weights": features}, depth=depth)["value"] for depth in (1, 2))
     assert one / two == pytest.approx(value(1) / value(2), rel=1e-3)

@@ -19,17 +19,17 @@ from engine.result import Result
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.alphabeta.search_thread import final_result
+    from engine.games.alphabeta.search_thread import terminal_score
     from engine.games.alphabeta.solver import Solver
-    from engine.games.alphabeta.transpositions import Table
+    from engine.games.alphabeta.transpositions import TranspositionTable
     from engine.games.game import OVER
     from engine.games.information import InformationSet
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.alphabeta.search_thread import final_result
+    from cython.cimports.engine.games.alphabeta.search_thread import terminal_score
     from cython.cimports.engine.games.alphabeta.solver import Solver
-    from cython.cimports.engine.games.alphabeta.transpositions import Table
+    from cython.cimports.engine.games.alphabeta.transpositions import TranspositionTable
     from cython.cimports.engine.games.game import OVER
     from cython.cimports.engine.games.information import InformationSet
     from cython.cimports.engine.rng import Random
@@ -70,7 +70,7 @@ class Average:
         own = self.root.copy()
         worlds: InformationSet = own.information_set
         worlds.count_worlds()
-        solver: Solver = Solver(own, budget, Table(budget, budget.max_bytes // (2 * budget.threads)))
+        solver: Solver = Solver(own, budget, TranspositionTable(budget, budget.max_bytes // (2 * budget.threads)))
         solver.limit_depth(budget.max_depth - 1)
         turn = thread
         while turn < self.count and budget.alive():
@@ -120,7 +120,7 @@ def exact_scores(solver: Solver, moves: list[int]) -> list[float] | None:
             if not solver.visit():
                 pass
             elif solver.game.player() == OVER:
-                score = final_result(solver.evaluation, mover, 1)
+                score = terminal_score(solver.evaluation, mover, 1)
             elif solver.game.player() == mover:
                 score = solver.solve(score)
             else:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.budget import Budget
-from engine.games.alphabeta.root_search import Iterations, Scored
-from engine.games.alphabeta.transpositions import Table
+from engine.games.alphabeta.root_search import RootSearch, Scored
+from engine.games.alphabeta.transpositions import TranspositionTable
 from engine.games.answer import Candidate, answer
 from engine.games.fallback import fall_back, take_win
 from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge
@@ -13,18 +13,18 @@ from engine.games.state import GameState
 from engine.result import Outcome, Result
 from engine.rng import Random
 
-GREATEST_DEPTH = 250
+MAX_DEPTH = 250
 
 
-class Deepening:
-    """`root` and `judge` stay at the root: each thread searches its own copy of `judge`."""
+class IterativeDeepening:
+    """`root` and `evaluated` stay at the root: each thread searches its own copy of `evaluated`."""
 
     def __init__(
         self,
         root: GameState,
-        judge: GameState,
+        evaluated: GameState,
         budget: Budget,
-        make_walker: Callable[[GameState, Budget, Table], Any],
+        make_thread: Callable[[GameState, Budget, TranspositionTable], Any],
         top: int,
         level: int,
     ) -> None:
@@ -33,8 +33,8 @@ class Deepening:
         self.top = top
         self.level = handicap(level)
         wanted = max(top, MOVES_WEIGHED) if self.level else top
-        self.iterations = Iterations(judge, budget, make_walker, wanted, alone=bool(self.level))
-        self.deepest = min(budget.max_depth, self.game.horizon, GREATEST_DEPTH)
+        self.search = RootSearch(evaluated, budget, make_thread, wanted, alone=bool(self.level))
+        self.deepest = min(budget.max_depth, self.game.horizon, MAX_DEPTH)
         self.log: list[dict[str, Any]] = []
 
     def estimate(self, scored: Scored, line: list[int]) -> Candidate:
@@ -56,14 +56,14 @@ class Deepening:
         self.budget.watch(self.result)
         if self.level:
             return self.play_at(self.level, rng)
-        while self.deepen() and not self.settle(last_turn := self.iterations.depth == self.deepest):
+        while self.deepen() and not self.settle(last_turn := self.search.depth == self.deepest):
             if last_turn:
                 self.budget.end_because("depth")
                 break
         result = self.result()
         if result.outcome == Outcome.OPTIMAL:
             return result
-        if self.iterations.depth == 0:
+        if self.search.depth == 0:
             return self.fall_back()
         if self.game.won_on_points:  # The evaluation may hope for more points than a sure win gives.
             ranking = self.estimates()
@@ -72,32 +72,30 @@ class Deepening:
         return result
 
     def fall_back(self) -> Result:
-        return fall_back(
-            self.iterations.state, self.budget, self.top, first=self.iterations.moves, stats={"iterations": []}
-        )
+        return fall_back(self.search.state, self.budget, self.top, first=self.search.moves, stats={"iterations": []})
 
     def play_at(self, level: Level, rng: Random) -> Result:
         deepest = min(self.deepest, level.depth)
-        while self.deepen() and self.iterations.depth < deepest and self.budget.nodes < level.positions:
+        while self.deepen() and self.search.depth < deepest and self.budget.nodes < level.positions:
             pass
-        self.budget.end_because("depth" if self.iterations.depth == deepest else "nodes")
-        if self.iterations.depth == 0:
+        self.budget.end_because("depth" if self.search.depth == deepest else "nodes")
+        if self.search.depth == 0:
             return self.fall_back()
         ranking = self.estimates()
         played = take_win(self.root, self.budget, misjudge(ranking, level, rng, self.game.largest_payoff))
-        if played[0].value == ranking[0].value and self.is_decided(self.iterations.ranking[0]):
+        if played[0].value == ranking[0].value and self.is_decided(self.search.ranking[0]):
             return self.result()  # Among wins, the fastest: otherwise a won game might never end.
         return answer(self.root.notation, played, self.top, stats={"iterations": self.log})
 
     def deepen(self) -> bool:
-        if not self.iterations.deepen(self.is_decided):
+        if not self.search.deepen(self.is_decided):
             return False
-        self.budget.depth = self.iterations.depth
-        best = self.estimate(self.iterations.ranking[0], [])
+        self.budget.depth = self.search.depth
+        best = self.estimate(self.search.ranking[0], [])
         step = {"depth": self.budget.depth, "move": self.root.notation.name(best.move), "value": best.value + 0.0}
         self.log.append(step | {"nodes": self.budget.nodes})
         return True
 
     def estimates(self) -> list[Candidate]:
-        ranking = self.iterations.ranking or [Scored(self.iterations.moves[0], 0.0)]
-        return [self.estimate(ranking[0], self.iterations.line), *(self.estimate(other, []) for other in ranking[1:])]
+        ranking = self.search.ranking or [Scored(self.search.moves[0], 0.0)]
+        return [self.estimate(ranking[0], self.search.line), *(self.estimate(other, []) for other in ranking[1:])]

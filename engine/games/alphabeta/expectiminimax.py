@@ -4,9 +4,9 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.games.alphabeta import progressive_deepening
-from engine.games.alphabeta.deepening import Deepening
+from engine.games.alphabeta.deepening import IterativeDeepening
 from engine.games.alphabeta.root_search import Scored
-from engine.games.alphabeta.star1 import Averaging
+from engine.games.alphabeta.star1 import Star1Search
 from engine.games.answer import Candidate, answer, finished, proof_of
 from engine.games.problem import GameProblem
 from engine.result import Result
@@ -30,10 +30,10 @@ def search(
         return progressive_deepening.search(
             problem, budget, rng, quiescence=False, weights=weights, model=model, top=top, level=level, selective=False
         )
-    return DeepeningWithChance(problem, problem.evaluated_by(weights, model), budget, Averaging, top, level).run(rng)
+    return Expectiminimax(problem, problem.evaluated_by(weights, model), budget, Star1Search, top, level).run(rng)
 
 
-class DeepeningWithChance(Deepening):
+class Expectiminimax(IterativeDeepening):
     def estimate(self, scored: Scored, line: list[int]) -> Candidate:
         return Candidate(scored.move, scored.score, line)
 
@@ -41,11 +41,11 @@ class DeepeningWithChance(Deepening):
         return abs(scored.score) >= self.game.largest_payoff
 
     def settle(self, last_turn: bool) -> bool:
-        return self.iterations.saw_the_end or all(self.is_decided(scored) for scored in self.iterations.ranking)
+        return self.search.is_exhaustive or all(self.is_decided(scored) for scored in self.search.ranking)
 
     def result(self) -> Result:
-        ranking = self.iterations.ranking
-        solved = self.iterations.depth > 0 and (self.iterations.saw_the_end or self.is_decided(ranking[0]))
+        ranking = self.search.ranking
+        solved = self.search.depth > 0 and (self.search.is_exhaustive or self.is_decided(ranking[0]))
         proof = proof_of(self.game, ranking[0].score, None) if solved else None
         stats = {"iterations": list(self.log)}
         return answer(self.root.notation, self.estimates(), self.top, solved=solved, proof=proof, stats=stats)

@@ -16,8 +16,8 @@ from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
-    from engine.games.alphabeta.search_thread import final_result, guessed_result
+    from engine.games.alphabeta.move_picker import AS_GIVEN, MAX_PLY, MovePicker
+    from engine.games.alphabeta.search_thread import static_score, terminal_score
     from engine.games.evaluation import Evaluation
     from engine.games.game import OVER, Game
     from engine.native import INFINITY, memcpy
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
-    from cython.cimports.engine.games.alphabeta.search_thread import final_result, guessed_result
+    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, MAX_PLY, Frame, MovePicker
+    from cython.cimports.engine.games.alphabeta.search_thread import static_score, terminal_score
     from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.games.game import OVER, Game
     from cython.cimports.engine.native import INFINITY, memcpy
@@ -51,14 +51,14 @@ class Minimax:
     game: Game
     evaluation: Evaluation
     budget: Budget
-    stack: MoveStack
+    picker: MovePicker
     top: int
     prune: cython.bint
     halted: cython.bint
     finished: cython.bint
     deepest: cython.int
     evaluations: cython.longlong
-    guesses: cython.longlong
+    static_evaluations: cython.longlong
     ranking: list[tuple[float, int, list[int]]]  # The best moves so far: score, move and what follows it.
     lines: cython.int[4096]  # For each ply, the best line from there.
     line_lengths: cython.int[64]
@@ -68,9 +68,9 @@ class Minimax:
         self.root, self.game, self.evaluation = root, own.game, own.evaluation
         self.game.attach(budget)
         self.budget = budget
-        self.stack = MoveStack(own.hints, budget, learns=False)
+        self.picker = MovePicker(own.hints, budget, learns=False)
         self.top, self.prune = top, prune
-        self.deepest = min(budget.max_depth, self.game.horizon, DEEPEST_PLY)
+        self.deepest = min(budget.max_depth, self.game.horizon, MAX_PLY)
         self.ranking = []
 
     def run(self) -> Result:
@@ -87,7 +87,7 @@ class Minimax:
             if score > floor:
                 floor = self.list_move(score, move)
         self.finished = True
-        if self.guesses and not is_decisive(self.game, self.ranking[0][0]):
+        if self.static_evaluations and not is_decisive(self.game, self.ranking[0][0]):
             self.budget.end(OUT_OF_DEPTH)
         return self.result()
 
@@ -108,11 +108,11 @@ class Minimax:
         player = self.game.player()
         if player == OVER:
             self.evaluations += 1
-            score = final_result(self.evaluation, mover, ply)
+            score = terminal_score(self.evaluation, mover, ply)
         elif ply == self.deepest:
             self.evaluations += 1
-            self.guesses += 1
-            score = guessed_result(self.evaluation, mover)
+            self.static_evaluations += 1
+            score = static_score(self.evaluation, mover)
         elif player == mover:
             score = self.search(player, alpha, beta, ply)
         else:
@@ -126,14 +126,14 @@ class Minimax:
     def search(self, mover: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int) -> cython.double:
         """Return the mover's score, or when pruning a bound on it outside the window."""
         frame = cython.declare(Frame)
-        if not self.stack.open(cython.address(frame), AS_GIVEN, mover, ply, -1):
+        if not self.picker.open(cython.address(frame), AS_GIVEN, mover, ply, -1):
             self.budget.end(OUT_OF_MEMORY)
             self.halted = True
             return 0
         best: cython.double = -INFINITY
         place: cython.int
         for place in range(frame.count):
-            move = self.stack.moves[frame.first + place]
+            move = self.picker.moves[frame.first + place]
             score = self.after(move, mover, alpha, beta, ply + 1)
             if score > best:
                 best = score
@@ -141,7 +141,7 @@ class Minimax:
             alpha = max(alpha, best)
             if self.halted or (self.prune and alpha >= beta):
                 break  # The other player has a line at least as good elsewhere.
-        self.stack.close(cython.address(frame))
+        self.picker.close(cython.address(frame))
         return best
 
     @cython.cfunc
@@ -172,7 +172,7 @@ class Minimax:
         result = self.result()
         if result.outcome == Outcome.OPTIMAL:
             return result
-        exact = self.guesses == 0
+        exact = self.static_evaluations == 0
         ranking = [candidate(self.evaluation, move, score, line, exact=exact) for score, move, line in self.ranking]
         ranking += guess(self.root, self.budget, unfinished, self.top)
         ranking.sort(key=attrgetter("value"), reverse=True)
@@ -181,7 +181,7 @@ class Minimax:
     def result(self) -> Result:
         ranking = self.ranking or [(0.0, self.root.game.legal_moves()[0], [])]
         best = ranking[0][0]
-        exact = self.guesses == 0
+        exact = self.static_evaluations == 0
         solved = (self.finished or best > 0) if is_decisive(self.game, best) else self.finished and exact
         return answer(
             self.root.notation,

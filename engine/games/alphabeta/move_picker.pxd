@@ -7,7 +7,7 @@ from engine.memory cimport Block
 
 
 cdef enum:
-    DEEPEST_PLY = 1024
+    MAX_PLY = 1024
     AS_GIVEN = -1  # A purpose beside those of `ranked_moves`: every move, in the order of the rules.
 
 
@@ -21,7 +21,7 @@ cdef struct Frame:
 
 
 @cython.final
-cdef class MoveStack:
+cdef class MovePicker:
     cdef Game game
     cdef SearchHints hints
     cdef Block move_block, order_block, rank_block
@@ -32,13 +32,13 @@ cdef class MoveStack:
     cdef bint learns
     cdef unsigned long long* claims
 
-    cdef int[DEEPEST_PLY + 2] line
-    cdef int[DEEPEST_PLY + 2] killers
+    cdef int[MAX_PLY + 2] line
+    cdef int[MAX_PLY + 2] killers
     cdef short[4096] history
-    cdef short[16384] replies
+    cdef short[16384] continuations
 
-    cdef bint open(self, Frame* frame, int purpose, int mover, int ply, int favourite) noexcept nogil
+    cdef bint open(self, Frame* frame, int purpose, int mover, int ply, int hash_move) noexcept nogil
     cdef bint next(self, Frame* frame) noexcept nogil
     cdef void close(self, Frame* frame) noexcept nogil
-    cdef void reward(self, Frame* frame, int depth) noexcept nogil
+    cdef void update_histories(self, Frame* frame, int depth) noexcept nogil
     cdef bint make_room(self) noexcept nogil

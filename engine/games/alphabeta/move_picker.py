@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.native import atomic_read, atomic_write
 
     AS_GIVEN: cython.int
-    DEEPEST_PLY: cython.int
+    MAX_PLY: cython.int
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
@@ -26,22 +26,22 @@ CLAIM_BYTES = 8 << 12  # Of the block in which threads say which moves they are 
 # An item of `order` is a rank, then the move's place in the game's list, inverted so that ties keep that order.
 PLACE_MASK = cython.declare(cython.const[cython.longlong], 0xFFFFFFF)
 RANK_SHIFT = cython.declare(cython.const[cython.int], 28)
-FAVOURED = cython.declare(cython.const[cython.longlong], 1 << 60)
+HASH_MOVE_MARK = cython.declare(cython.const[cython.longlong], 1 << 60)
 DEFERRED = cython.declare(cython.const[cython.longlong], 1 << 62)
 WIDEST_CHOICE = cython.declare(cython.const[cython.int], 512)  # Keeps the cost of a huge list of moves linear.
 
 KILLER_BONUS = cython.declare(cython.const[cython.int], 480)
-LONGEST_HISTORY = cython.declare(cython.const[cython.int], 8192)
+MAX_HISTORY = cython.declare(cython.const[cython.int], 8192)
 HISTORY_SHIFT = cython.declare(cython.const[cython.int], 5)
 
 
 @cython.final
 @cython.cclass
-class MoveStack:
+class MovePicker:
     """`open` a frame, take its moves with `next`, and `close` it. Moves listed `AS_GIVEN` are read from `moves`.
 
-    The order is the favourite first, then by the game's ranks. If it `learns`, moves that have refuted others move up:
-    at the same ply (killers), after the same move (replies) or anywhere (history; Schaeffer, 1989).
+    The order is the hash move first, then by the game's ranks. If it `learns`, moves that have refuted others move up:
+    at the same ply (killers), after the same move (continuation history) or anywhere (history; Schaeffer, 1989).
 
     Where threads share `claims`, each puts off the moves that another is busy with: ABDADA (Weill, 1996).
     """
@@ -50,7 +50,7 @@ class MoveStack:
         line: Any  # The move that led to each ply.
         killers: Any
         history: Any
-        replies: Any
+        continuations: Any
 
     def __init__(self, hints: SearchHints, budget: Budget, learns: bool) -> None:
         self.game, self.hints = hints.game, hints
@@ -66,9 +66,9 @@ class MoveStack:
         purpose: cython.int,
         mover: cython.int,
         ply: cython.int,
-        favourite: cython.int,
+        hash_move: cython.int,
     ) -> cython.bint:
-        """List the moves, or return false if memory has run out. `favourite` is a place in the game's list, or -1."""
+        """List the moves, or return false if memory has run out. `hash_move` is a place in the game's list, or -1."""
         if self.top + self.game.max_moves > self.capacity and not self.make_room():
             return False
         moves, order = self.moves + self.top, self.order + self.top
@@ -84,17 +84,18 @@ class MoveStack:
             for place in range(count):
                 if HOPELESS < self.ranks[place] < NOISY:
                     move = moves[place]
-                    merit: cython.int = (
-                        self.history[history_slot(move, mover)] + self.replies[reply_slot(move, self.line[ply])]
+                    history: cython.int = (
+                        self.history[history_slot(move, mover)]
+                        + self.continuations[continuation_slot(move, self.line[ply])]
                     )
-                    rank: cython.int = self.ranks[place] + (merit >> HISTORY_SHIFT)
+                    rank: cython.int = self.ranks[place] + (history >> HISTORY_SHIFT)
                     rank += KILLER_BONUS * (move == self.killers[ply])
                     self.ranks[place] = max(HOPELESS + 1, min(rank, NOISY - 1))
         for place in range(count):
             order[place] = (cython.cast(cython.longlong, self.ranks[place]) << RANK_SHIFT) + PLACE_MASK - place
-        if 0 <= favourite < count:
-            order[0], order[favourite] = order[favourite], order[0]
-            order[0] += FAVOURED
+        if 0 <= hash_move < count:
+            order[0], order[hash_move] = order[hash_move], order[0]
+            order[0] += HASH_MOVE_MARK
         return True
 
     def next(self, frame: cython.pointer[Frame]) -> cython.bint:
@@ -104,10 +105,10 @@ class MoveStack:
             return False
         rest = self.order + frame.first + frame.tried
         while True:
-            bring_best_forward(rest, min(frame.count - frame.tried, WIDEST_CHOICE))
+            select_best(rest, min(frame.count - frame.tried, WIDEST_CHOICE))
             frame.place = PLACE_MASK - (rest[0] & PLACE_MASK)
             frame.move = self.moves[frame.first + frame.place]
-            if not frame.shared_key or not frame.tried or claim(self.claims, frame) or rest[0] < -FAVOURED:
+            if not frame.shared_key or not frame.tried or claim(self.claims, frame) or rest[0] < -HASH_MOVE_MARK:
                 break
             rest[0] -= DEFERRED
         frame.rank = rest[0] >> RANK_SHIFT  # The marks lie beyond these 32 bits.
@@ -119,18 +120,18 @@ class MoveStack:
         release(self.claims, frame)
         self.top = frame.first
 
-    def reward(self, frame: cython.pointer[Frame], depth: cython.int) -> cython.void:
-        """Learn that the frame's move was a refutation, and that those tried before it were not."""
+    def update_histories(self, frame: cython.pointer[Frame], depth: cython.int) -> cython.void:
+        """Record that the frame's move caused a cutoff, and that those tried before it did not."""
         if not self.learns or frame.rank >= NOISY:
             return
         self.killers[frame.ply] = frame.move
-        bonus: cython.int = min(96 * depth, LONGEST_HISTORY // 8)
+        bonus: cython.int = min(96 * depth, MAX_HISTORY // 8)
         index: cython.int
         for index in range(frame.tried):
             move = self.moves[frame.first + PLACE_MASK - (self.order[frame.first + index] & PLACE_MASK)]
             change = bonus if move == frame.move else -bonus
-            nudge(cython.address(self.history[history_slot(move, frame.mover)]), change)
-            nudge(cython.address(self.replies[reply_slot(move, self.line[frame.ply])]), change)
+            apply_bonus(cython.address(self.history[history_slot(move, frame.mover)]), change)
+            apply_bonus(cython.address(self.continuations[continuation_slot(move, self.line[frame.ply])]), change)
 
     def make_room(self) -> cython.bint:
         wanted: cython.size_t = self.top + self.game.max_moves
@@ -145,7 +146,7 @@ class MoveStack:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def bring_best_forward(items: cython.p_longlong, count: cython.int) -> cython.void:
+def select_best(items: cython.p_longlong, count: cython.int) -> cython.void:
     """One pass of a bubble sort, which has no branch to mispredict. Most positions need only their first move."""
     best = items[count - 1]
     index: cython.int
@@ -169,7 +170,7 @@ def history_slot(move: cython.uint, mover: cython.uint) -> cython.uint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def reply_slot(move: cython.uint, previous: cython.uint) -> cython.uint:
+def continuation_slot(move: cython.uint, previous: cython.uint) -> cython.uint:
     return cython.cast(cython.uint, move * 0x61C88647 + previous * 0x2545F491) >> 18
 
 
@@ -177,9 +178,9 @@ def reply_slot(move: cython.uint, previous: cython.uint) -> cython.uint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def nudge(merit: cython.p_short, change: cython.int) -> cython.void:
-    """Move a merit towards `LONGEST_HISTORY` or its negative, so that old evidence fades."""
-    merit[0] += change - merit[0] * abs(change) // LONGEST_HISTORY
+def apply_bonus(history: cython.p_short, change: cython.int) -> cython.void:
+    """Move a history score towards `MAX_HISTORY` or its negative, so that old evidence fades."""
+    history[0] += change - history[0] * abs(change) // MAX_HISTORY
 
 
 @cython.cfunc

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engine.budget import Budget
-from engine.games.alphabeta.thread_pool import Team
-from engine.games.alphabeta.transpositions import Table
+from engine.games.alphabeta.thread_pool import ThreadPool
+from engine.games.alphabeta.transpositions import TranspositionTable
 from engine.games.state import GameState
 
 DEPTH_FOR_ASPIRATION = 5
@@ -18,43 +18,43 @@ class Scored(NamedTuple):
     score: float
 
 
-class Iterations:
+class RootSearch:
     """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first.
 
-    `make_walker(state, budget, table)` returns a `Walker` that has `score_move`.
+    `make_thread(state, budget, table)` returns a `SearchThread` that has `score_move`.
     """
 
     def __init__(
         self,
         state: GameState,
         budget: Budget,
-        make_walker: Callable[[GameState, Budget, Table], Any],
+        make_thread: Callable[[GameState, Budget, TranspositionTable], Any],
         wanted: int,
         alone: bool,
     ) -> None:
-        table = Table(budget, budget.max_bytes // 4)
+        table = TranspositionTable(budget, budget.max_bytes // 4)
         self.state = state
-        self.team = Team(budget, lambda: make_walker(state.copy(), budget, table), alone=alone)
-        self.moves = self.team.leader.root_moves()
+        self.pool = ThreadPool(budget, lambda: make_thread(state.copy(), budget, table), alone=alone)
+        self.moves = self.pool.main_thread.root_moves()
         self.wanted = min(wanted, len(self.moves))
         self.depth = 0
         self.ranking: list[Scored] = []
         self.line: list[int] = []
         self.last_nodes = 0
-        self.saw_the_end = False  # Whether the last depth needed no guess.
+        self.is_exhaustive = False  # Whether the last depth needed no static evaluation.
         self._unfinished: list[Scored] = []
 
     def deepen(self, is_decided: Callable[[Scored], bool]) -> bool:
         """Search one ply deeper, and return whether that was finished. `is_decided` spots a certain win or loss."""
-        for walker in self.team.members:
-            walker.guesses = 0
+        for thread in self.pool.threads:
+            thread.static_evaluations = 0
         self._unfinished = []
-        nodes_before = self.team.nodes
-        ranking = self.team.run(self._rank)
-        self.last_nodes = self.team.nodes - nodes_before
+        nodes_before = self.pool.nodes
+        ranking = self.pool.run(self._rank)
+        self.last_nodes = self.pool.nodes - nodes_before
         if ranking:
             self.depth += 1
-            self.saw_the_end = not any(walker.guesses for walker in self.team.members)
+            self.is_exhaustive = not any(thread.static_evaluations for thread in self.pool.threads)
             self._adopt(ranking)
         elif self._unfinished and self._may_adopt_unfinished(is_decided):
             self._adopt(self._unfinished)
@@ -67,41 +67,43 @@ class Iterations:
 
     def _adopt(self, ranking: list[Scored]) -> None:
         self.ranking = ranking
-        self.line = self.team.leader.expected_line(ranking[0].move, 2 * self.depth + 1)
+        self.line = self.pool.main_thread.expected_line(ranking[0].move, 2 * self.depth + 1)
         leading = [scored.move for scored in ranking]
         if leading != self.moves[: len(leading)]:
             self.moves = list(dict.fromkeys(leading + self.moves))
 
-    def _rank(self, walker: Any) -> list[Scored] | None:
+    def _rank(self, thread: Any) -> list[Scored] | None:
         ranking: list[Scored] = []
         moves = self.moves
-        if self.team.members.index(walker) % 2:  # Two threads meet in the middle, and find the rest in the table.
+        if self.pool.threads.index(thread) % 2:  # Two threads meet in the middle, and find the rest in the table.
             moves = moves[: self.wanted] + moves[: self.wanted - 1 : -1]
         for move in moves:
             if len(ranking) < self.wanted:
-                floor, score = -math.inf, self._score_exactly(walker, move)
+                floor, score = -math.inf, self._aspiration_search(thread, move)
             else:
                 floor = ranking[-1].score
-                score = walker.score_move(move, self.depth + 1, floor, math.nextafter(floor, math.inf))
+                score = thread.score_move(move, self.depth + 1, floor, math.nextafter(floor, math.inf))
                 if score is not None and score > floor:
-                    score = walker.score_move(move, self.depth + 1, floor, math.inf)
+                    score = thread.score_move(move, self.depth + 1, floor, math.inf)
             if score is None:
                 return None
             if score > floor:
                 bisect.insort(ranking, Scored(move, score), key=lambda scored: -scored.score)
                 del ranking[self.wanted :]
-                # A stint that starts again must first catch up with the one before.
-                if walker is self.team.leader and all(ranking[0].score >= old.score for old in self._unfinished[:1]):
+                # A time slice that starts again must first catch up with the one before.
+                if thread is self.pool.main_thread and all(
+                    ranking[0].score >= old.score for old in self._unfinished[:1]
+                ):
                     self._unfinished = ranking
         return ranking
 
-    def _score_exactly(self, walker: Any, move: int) -> float | None:
-        """Try a narrow window around the last score first, and widen it on the side where the score falls outside."""
+    def _aspiration_search(self, thread: Any, move: int) -> float | None:
+        """Aspiration: try a narrow window around the last score, and widen it on the side where the search fails."""
         score: float | None
-        alpha, beta, width = -math.inf, math.inf, walker.margin / 4
+        alpha, beta, width = -math.inf, math.inf, thread.margin / 4
         if width and self.wanted == 1 and self.depth >= DEPTH_FOR_ASPIRATION:
             alpha, beta = self.ranking[0].score - width, self.ranking[0].score + width
-        while (score := walker.score_move(move, self.depth + 1, alpha, beta)) is not None and not alpha < score < beta:
-            width = 3 * width if width < 4 * walker.margin else math.inf
+        while (score := thread.score_move(move, self.depth + 1, alpha, beta)) is not None and not alpha < score < beta:
+            width = 3 * width if width < 4 * thread.margin else math.inf
             alpha, beta = (score - width, beta) if score <= alpha else (alpha, score + width)
         return score

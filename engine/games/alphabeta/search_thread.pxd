@@ -1,38 +1,38 @@
 from engine.budget cimport Budget
-from engine.games.alphabeta.move_picker cimport Frame, MoveStack
-from engine.games.alphabeta.transpositions cimport Entry, Table
+from engine.games.alphabeta.move_picker cimport Frame, MovePicker
+from engine.games.alphabeta.transpositions cimport Entry, TranspositionTable
 from engine.games.evaluation cimport Evaluation
 from engine.games.game cimport Game
 from engine.games.hints cimport SearchHints
 from engine.memory cimport Block
 
 
-cdef double final_result(Evaluation evaluation, int player, int ply) noexcept nogil
-cdef double guessed_result(Evaluation evaluation, int player) noexcept nogil
+cdef double terminal_score(Evaluation evaluation, int player, int ply) noexcept nogil
+cdef double static_score(Evaluation evaluation, int player) noexcept nogil
 
 
-cdef class Walker:
+cdef class SearchThread:
     cdef readonly Game game
     cdef readonly Evaluation evaluation
     cdef readonly SearchHints hints
     cdef readonly Budget budget
-    cdef readonly Table table
+    cdef readonly TranspositionTable table
     cdef readonly double decisive, margin
-    cdef public long long guesses
+    cdef public long long static_evaluations
     cdef readonly bint halted
-    cdef MoveStack stack
-    cdef Block meeting
-    cdef int* called_off
+    cdef MovePicker picker
+    cdef Block shared
+    cdef int* abort_flag
     cdef long long last_node
     cdef int deepest
 
     # Defined here so that other modules inline it.
     cdef inline bint visit(self) noexcept nogil:
-        if self.budget.nodes >= self.last_node or self.called_off[0] or not self.budget.spend():
+        if self.budget.nodes >= self.last_node or self.abort_flag[0] or not self.budget.spend():
             self.halted = True
         return not self.halted
 
-    cdef void limits(self, double target, int ply, double* lower, double* upper) noexcept nogil
-    cdef void recall(self, unsigned long long key, int ply, Entry* entry) noexcept nogil
-    cdef void remember(self, unsigned long long key, int ply, Entry* entry) noexcept nogil
-    cdef bint list_moves(self, Frame* frame, int purpose, int mover, int ply, int favourite) noexcept nogil
+    cdef void score_bounds(self, double target, int ply, double* lower, double* upper) noexcept nogil
+    cdef void probe(self, unsigned long long key, int ply, Entry* entry) noexcept nogil
+    cdef void store(self, unsigned long long key, int ply, Entry* entry) noexcept nogil
+    cdef bint list_moves(self, Frame* frame, int purpose, int mover, int ply, int hash_move) noexcept nogil

@@ -1,4 +1,4 @@
-"""What the depth-first searches share: how they score a position, and one thread's way through the tree.
+"""What the depth-first searches share: how they score a position, and the state of one search thread.
 
 A score is for one player, and in the game's own unit. Unless the game is won on points, a win that ends n plies from
 the root scores `WIN - n`, so that the best score is the fastest win or the slowest loss.
@@ -17,8 +17,8 @@ from engine.games.state import GameState
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
-    from engine.games.alphabeta.move_picker import DEEPEST_PLY, MoveStack
-    from engine.games.alphabeta.transpositions import NO_BOUND, Table
+    from engine.games.alphabeta.move_picker import MAX_PLY, MovePicker
+    from engine.games.alphabeta.transpositions import NO_BOUND, TranspositionTable
     from engine.games.evaluation import DECISIVE, WIN, Evaluation
     from engine.games.game import CHANCE, OVER, Game
     from engine.games.hints import TO_SEARCH
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.alphabeta.move_picker import DEEPEST_PLY, MoveStack
-    from cython.cimports.engine.games.alphabeta.transpositions import NO_BOUND, Table
+    from cython.cimports.engine.games.alphabeta.move_picker import MAX_PLY, MovePicker
+    from cython.cimports.engine.games.alphabeta.transpositions import NO_BOUND, TranspositionTable
     from cython.cimports.engine.games.evaluation import DECISIVE, WIN, Evaluation
     from cython.cimports.engine.games.game import CHANCE, OVER, Game
     from cython.cimports.engine.games.hints import TO_SEARCH
@@ -41,7 +41,7 @@ NO_LIMIT = 2**62
 FASTEST_WIN = WIN - 1
 
 
-def final_result(evaluation: Evaluation, player: cython.int, ply: cython.int) -> cython.double:
+def terminal_score(evaluation: Evaluation, player: cython.int, ply: cython.int) -> cython.double:
     """Score a finished game."""
     if evaluation.game.won_on_points:
         return -evaluation.final_score() if player else evaluation.final_score()
@@ -49,7 +49,7 @@ def final_result(evaluation: Evaluation, player: cython.int, ply: cython.int) ->
     return WIN - ply if payoff > 0 else ply - WIN if payoff < 0 else 0
 
 
-def guessed_result(evaluation: Evaluation, player: cython.int) -> cython.double:
+def static_score(evaluation: Evaluation, player: cython.int) -> cython.double:
     """Score an unfinished game. No choice of weights can make that look like a win."""
     score = -evaluation.evaluate() if player else evaluation.evaluate()
     return score if evaluation.game.won_on_points else max(-DECISIVE / 2.0, min(score, DECISIVE / 2.0))
@@ -60,7 +60,7 @@ def is_decisive(game: Game, score: float) -> bool:
 
 
 def candidate(evaluation: Evaluation, move: int, score: float, line: list[int], *, exact: bool) -> Candidate:
-    """Put a move's score in a caller's terms. `exact` says that it comes from the game's end, not from a guess."""
+    """Put a move's score in a caller's terms. `exact` says that it comes from the game's end."""
     if is_decisive(evaluation.game, score):
         return Candidate(move, 1.0 if score > 0 else -1.0, line)
     value = evaluation.final_payoff(score) if exact else evaluation.expected_payoff(score)
@@ -77,41 +77,41 @@ def proof(evaluation: Evaluation, score: float) -> Proof:
 
 
 @cython.cclass
-class Walker:
+class SearchThread:
     """One thread's game, moves and table. Once it has `halted`, the scores that it returns mean nothing."""
 
     if TYPE_CHECKING:
-        visit: Callable[[], cython.bint]  # Counts a position, or halts and is false. Inlined from walker.pxd.
+        visit: Callable[[], cython.bint]  # Counts a position, or halts and is false. Inlined from the .pxd.
 
-    def __init__(self, state: GameState, budget: Budget, table: Table, learns: bool) -> None:
+    def __init__(self, state: GameState, budget: Budget, table: TranspositionTable, learns: bool) -> None:
         self.game, self.evaluation, self.hints = state.game, state.evaluation, state.hints
         self.table = table
-        self.stack = MoveStack(self.hints, budget, learns)
+        self.picker = MovePicker(self.hints, budget, learns)
         self.decisive = INFINITY if self.game.won_on_points else DECISIVE
         self.margin = 0.0  # The game's, if this search passes over unlikely moves.
-        self.guesses = 0  # How often a score has rested on the evaluation.
-        self.deepest = min(self.game.horizon, DEEPEST_PLY)
+        self.static_evaluations = 0  # How often a score has rested on the evaluation.
+        self.deepest = min(self.game.horizon, MAX_PLY)
         self.begin(budget)
 
-    def begin(self, budget: Budget, nodes: float = NO_LIMIT, meeting: Block | None = None) -> None:
-        """Get ready for up to `nodes` positions, alone or with the threads that share a `meeting_place`."""
+    def begin(self, budget: Budget, nodes: float = NO_LIMIT, shared: Block | None = None) -> None:
+        """Get ready for up to `nodes` positions, alone or with the threads that share a `shared_state`."""
         self.budget = budget
         self.game.attach(budget)
         self.last_node = budget.nodes + int(min(nodes, NO_LIMIT))
         self.halted = False
-        self.meeting = meeting or Block()
-        self.called_off = cython.cast(cython.p_int, self.meeting.require(64))
-        self.stack.claims = cython.cast(cython.p_ulonglong, self.called_off + 16) if meeting else cython.NULL
+        self.shared = shared or Block()
+        self.abort_flag = cython.cast(cython.p_int, self.shared.require(64))
+        self.picker.claims = cython.cast(cython.p_ulonglong, self.abort_flag + 16) if shared else cython.NULL
 
     def is_spent(self) -> bool:
         """Say whether the positions that `begin` allowed have all been visited."""
         return bool(self.budget.nodes >= self.last_node)
 
-    def call_off(self) -> None:
+    def abort_others(self) -> None:
         """Halt the other threads."""
-        atomic_write(self.called_off, 1)
+        atomic_write(self.abort_flag, 1)
 
-    def limits(
+    def score_bounds(
         self, target: cython.double, ply: cython.int, lower: cython.p_double, upper: cython.p_double
     ) -> cython.void:
         """Write the bounds that the rules put on the mover's score."""
@@ -122,16 +122,16 @@ class Walker:
         lower[0] = shifted(lower[0], -ply, self.decisive)
         upper[0] = shifted(upper[0], -ply, self.decisive)
 
-    def recall(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
+    def probe(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
         """Read the table. It counts plies from the position itself, which may be met at any ply."""
-        if self.table.read(key, entry) and fabs(entry.score) >= self.decisive:
+        if self.table.probe(key, entry) and fabs(entry.score) >= self.decisive:
             if WIN - fabs(entry.score) > self.game.draw_distance(ply):
                 entry.bound = NO_BOUND  # By this path, the game may be drawn first.
             entry.score = shifted(entry.score, -ply, self.decisive)
 
-    def remember(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
+    def store(self, key: cython.ulonglong, ply: cython.int, entry: cython.pointer[Entry]) -> cython.void:
         entry.score = shifted(entry.score, ply, self.decisive)
-        self.table.write(key, entry)
+        self.table.store(key, entry)
 
     def list_moves(
         self,
@@ -139,10 +139,10 @@ class Walker:
         purpose: cython.int,
         mover: cython.int,
         ply: cython.int,
-        favourite: cython.int,
+        hash_move: cython.int,
     ) -> cython.bint:
         """Open a frame, or halt and return false."""
-        if not self.stack.open(frame, purpose, mover, ply, favourite):
+        if not self.picker.open(frame, purpose, mover, ply, hash_move):
             self.budget.end(OUT_OF_MEMORY)
             self.halted = True
             return False
@@ -154,9 +154,9 @@ class Walker:
         if not self.list_moves(cython.address(frame), TO_SEARCH, self.game.player(), 0, -1):
             raise MemoryError
         ranked = []
-        while frame.tried < 64 and self.stack.next(cython.address(frame)):
+        while frame.tried < 64 and self.picker.next(cython.address(frame)):
             ranked.append(frame.move)
-        self.stack.close(cython.address(frame))
+        self.picker.close(cython.address(frame))
         chosen = set(ranked)
         return ranked + [move for move in self.game.legal_moves() if move not in chosen]
 
@@ -176,18 +176,18 @@ class Walker:
     def _expected_move(self) -> int | None:
         if self.game.player() == CHANCE:
             return max(self.game.legal_moves(), key=lambda move: self.game.probability(move), default=None)
-        known = cython.declare(Entry)
+        entry = cython.declare(Entry)
         frame = cython.declare(Frame)
-        self.table.read(self.game.key(), cython.address(known))
-        if not self.stack.open(cython.address(frame), TO_SEARCH, self.game.player(), 0, known.best):
+        self.table.probe(self.game.key(), cython.address(entry))
+        if not self.picker.open(cython.address(frame), TO_SEARCH, self.game.player(), 0, entry.best):
             return None
-        found = self.stack.next(cython.address(frame)) and (known.best >= 0 or frame.count == 1)
-        self.stack.close(cython.address(frame))
+        found = self.picker.next(cython.address(frame)) and (entry.best >= 0 or frame.count == 1)
+        self.picker.close(cython.address(frame))
         return frame.move if found else None
 
 
-def meeting_place() -> Block:
-    """Return what threads on one task share: a flag that calls the task off, and their claims to moves."""
+def shared_state() -> Block:
+    """Return what threads on one task share: a flag that aborts the task, and their claims to moves."""
     block: Block = Block()
     block.require(64 + CLAIM_BYTES)
     return block

@@ -10,8 +10,8 @@ from engine.games.state import GameState
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.alphabeta.search_thread import Walker, final_result
-    from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Table
+    from engine.games.alphabeta.search_thread import SearchThread, terminal_score
+    from engine.games.alphabeta.transpositions import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, TranspositionTable
     from engine.games.evaluation import DECISIVE, WIN
     from engine.games.game import OVER
     from engine.games.hints import TO_SOLVE
@@ -21,8 +21,15 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.alphabeta.search_thread import Walker, final_result
-    from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, NO_BOUND, Entry, Table
+    from cython.cimports.engine.games.alphabeta.search_thread import SearchThread, terminal_score
+    from cython.cimports.engine.games.alphabeta.transpositions import (
+        EXACT,
+        LOWER_BOUND,
+        NO_BOUND,
+        UPPER_BOUND,
+        Entry,
+        TranspositionTable,
+    )
     from cython.cimports.engine.games.evaluation import DECISIVE, WIN
     from cython.cimports.engine.games.game import OVER
     from cython.cimports.engine.games.hints import TO_SOLVE
@@ -32,7 +39,7 @@ UNKNOWN = cython.declare(cython.double, float("nan"))  # It compares false with 
 
 # How many plies must remain for each aid to repay its cost.
 PLIES_FOR_TABLE = cython.declare(cython.const[cython.int], 6)
-PLIES_FOR_GLANCE = cython.declare(cython.const[cython.int], 12)
+PLIES_FOR_ETC = cython.declare(cython.const[cython.int], 12)
 PLIES_FOR_SHARING = cython.declare(cython.const[cython.int], 12)
 
 PLAIN_TESTS = cython.declare(cython.const[cython.int], 6)
@@ -40,18 +47,21 @@ PLAIN_TESTS = cython.declare(cython.const[cython.int], 6)
 
 @cython.final
 @cython.cclass
-class Solver(Walker):
+class Solver(SearchThread):
     """Proves scores, and never consults the evaluation.
 
     `solve` and `test` work on the game's present position, whatever it has become since the last call: the table is
     kept. They are meaningless once the solver has `halted`, as it does when the budget ends or a line is `too_deep`.
     """
 
-    def __init__(self, state: GameState, budget: Budget, table: Table | None = None) -> None:
+    def __init__(self, state: GameState, budget: Budget, table: TranspositionTable | None = None) -> None:
         # A game that knows what solving it costs also knows, better than history, which moves to try first.
         cost = state.hints.solving_cost()
         super().__init__(
-            state, budget, table or Table(budget, budget.max_bytes // 2), learns=cost is None or cost == INFINITY
+            state,
+            budget,
+            table or TranspositionTable(budget, budget.max_bytes // 2),
+            learns=cost is None or cost == INFINITY,
         )
         self.too_deep = False
         self.path_draws = 0
@@ -86,59 +96,59 @@ class Solver(Walker):
         return None if self.halted or self.budget.ended() else score
 
     def search(
-        self, alpha: cython.double, beta: cython.double, mover: cython.int, ply: cython.int, glance: cython.bint
+        self, alpha: cython.double, beta: cython.double, mover: cython.int, ply: cython.int, probe_only: cython.bint
     ) -> cython.double:
-        """Fail-soft alpha-beta, with no score between `alpha` and `beta`. A `glance` tries no moves."""
+        """Fail-soft alpha-beta, with no score between `alpha` and `beta`. `probe_only` tries no moves."""
         plies_left = self.hints.plies_left()
         if fabs(beta) >= self.decisive:  # A win or a loss that comes later than this cannot matter.
             plies_left = min(plies_left, cython.cast(cython.int, WIN - fabs(beta)) - ply + PLIES_FOR_TABLE)
         key: cython.ulonglong = 0
         if plies_left >= PLIES_FOR_TABLE:
             key = self.game.key()
-            self.table.fetch(key)
+            self.table.prefetch(key)
 
         lower: cython.double = 0
         upper: cython.double = 0
-        self.limits(beta, ply, cython.address(lower), cython.address(upper))
+        self.score_bounds(beta, ply, cython.address(lower), cython.address(upper))
         if lower >= beta:
             return lower
         if upper <= alpha:
             return upper
 
-        known = cython.declare(Entry)
-        known.score, known.bound, known.depth, known.best = 0, NO_BOUND, 0, -1
+        entry = cython.declare(Entry)
+        entry.score, entry.bound, entry.depth, entry.best = 0, NO_BOUND, 0, -1
         if plies_left >= PLIES_FOR_TABLE:
-            self.recall(key, ply, cython.address(known))
-            if known.bound & (AT_LEAST if known.score >= beta else AT_MOST):
-                return known.score
-        if glance:
+            self.probe(key, ply, cython.address(entry))
+            if entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND):
+                return entry.score
+        if probe_only:
             return UNKNOWN
         if ply >= self.deepest:
             self.halted = self.too_deep = True
         frame = cython.declare(Frame)
-        if self.halted or not self.list_moves(cython.address(frame), TO_SOLVE, mover, ply, known.best):
+        if self.halted or not self.list_moves(cython.address(frame), TO_SOLVE, mover, ply, entry.best):
             return 0
-        if plies_left >= PLIES_FOR_SHARING and self.stack.claims != cython.NULL:
+        if plies_left >= PLIES_FOR_SHARING and self.picker.claims != cython.NULL:
             frame.shared_key = key
 
         nodes_before, path_draws_before = self.budget.nodes, self.path_draws
         best: cython.double = -INFINITY
-        if plies_left >= PLIES_FOR_GLANCE and frame.count > 1:
-            best = self.best_at_a_glance(cython.address(frame), alpha, beta)
-        while best < beta and not self.halted and self.stack.next(cython.address(frame)):
+        if plies_left >= PLIES_FOR_ETC and frame.count > 1:
+            best = self.transposition_cutoff(cython.address(frame), alpha, beta)
+        while best < beta and not self.halted and self.picker.next(cython.address(frame)):
             best = max(best, self.after(frame.move, alpha, beta, mover, ply + 1, False))
         effort: cython.int = highest_bit(self.budget.nodes - nodes_before + 1)
         if best >= beta and frame.tried:
-            self.stack.reward(cython.address(frame), effort)
-        self.stack.close(cython.address(frame))
+            self.picker.update_histories(cython.address(frame), effort)
+        self.picker.close(cython.address(frame))
         best = max(lower, min(best, upper))
 
         # A draw by repetition or by a count of moves belongs to the path, so what rests on it is not remembered.
         if plies_left >= PLIES_FOR_TABLE and not self.halted and self.path_draws == path_draws_before:
-            known.bound = EXACT if known.bound and known.score == best else AT_LEAST if best >= beta else AT_MOST
-            known.best = frame.place if best >= beta else known.best
-            known.score, known.depth = best, max(known.depth, effort)
-            self.remember(key, ply, cython.address(known))
+            entry.bound = EXACT if entry.bound and entry.score == best else LOWER_BOUND if best >= beta else UPPER_BOUND
+            entry.best = frame.place if best >= beta else entry.best
+            entry.score, entry.depth = best, max(entry.depth, effort)
+            self.store(key, ply, cython.address(entry))
         return best
 
     def after(
@@ -148,7 +158,7 @@ class Solver(Walker):
         beta: cython.double,
         mover: cython.int,
         ply: cython.int,
-        glance: cython.bint,
+        probe_only: cython.bint,
     ) -> cython.double:
         """Score a move for its mover. It leads to `ply`."""
         if not self.visit():
@@ -156,26 +166,26 @@ class Solver(Walker):
         self.game.play(move)
         player = self.game.player()
         if player == OVER:
-            score = final_result(self.evaluation, mover, ply)
+            score = terminal_score(self.evaluation, mover, ply)
             self.path_draws += score == 0 and self.game.draw_distance(0) == 0
         elif player == mover:
-            score = self.search(alpha, beta, player, ply, glance)
+            score = self.search(alpha, beta, player, ply, probe_only)
         else:
-            score = -self.search(-beta, -alpha, player, ply, glance)
+            score = -self.search(-beta, -alpha, player, ply, probe_only)
         self.game.undo()
         return score
 
-    def best_at_a_glance(
+    def transposition_cutoff(
         self, frame: cython.pointer[Frame], alpha: cython.double, beta: cython.double
     ) -> cython.double:
         """Look for a move that the rules or the table already show to be good enough: enhanced transposition cutoff."""
         place: cython.int
         for place in range(frame.count):  # Waiting for memory is most of the cost, so the waits are made to overlap.
-            self.game.play(self.stack.moves[frame.first + place])
-            self.table.fetch(self.game.key())
+            self.game.play(self.picker.moves[frame.first + place])
+            self.table.prefetch(self.game.key())
             self.game.undo()
         for place in range(frame.count):
-            score = self.after(self.stack.moves[frame.first + place], alpha, beta, frame.mover, frame.ply + 1, True)
+            score = self.after(self.picker.moves[frame.first + place], alpha, beta, frame.mover, frame.ply + 1, True)
             if score >= beta:
                 frame.place = place
                 return score
@@ -183,14 +193,14 @@ class Solver(Walker):
 
     def moves_worth_solving(self) -> list[int]:
         """List the moves that the solver would try here, in its order."""
-        known = cython.declare(Entry)
+        entry = cython.declare(Entry)
         frame = cython.declare(Frame)
-        self.table.read(self.game.key(), cython.address(known))
+        self.table.probe(self.game.key(), cython.address(entry))
         moves = []
-        if self.list_moves(cython.address(frame), TO_SOLVE, self.game.player(), 0, known.best):
-            while frame.tried < 256 and self.stack.next(cython.address(frame)):
+        if self.list_moves(cython.address(frame), TO_SOLVE, self.game.player(), 0, entry.best):
+            while frame.tried < 256 and self.picker.next(cython.address(frame)):
                 moves.append(frame.move)
-            self.stack.close(cython.address(frame))
+            self.picker.close(cython.address(frame))
         return moves
 
 

@@ -1,7 +1,7 @@
 """Alpha-beta through chance nodes, pruned by the limits of the payoffs: Star1 (Ballard, 1983).
 
-Averages make sense only of payoffs, so those are its scores. A guess stays strictly inside the limits, and so does any
-average of unequal scores; a score at a limit is therefore certain.
+Averages make sense only of payoffs, so those are its scores. A static score stays strictly inside the limits, and so
+does any average of unequal scores; a score at a limit is therefore certain.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from engine.games.state import GameState
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.alphabeta.move_picker import AS_GIVEN
-    from engine.games.alphabeta.search_thread import Walker
-    from engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Table
+    from engine.games.alphabeta.search_thread import SearchThread
+    from engine.games.alphabeta.transpositions import EXACT, LOWER_BOUND, UPPER_BOUND, TranspositionTable
     from engine.games.game import CHANCE, OVER
     from engine.games.hints import TO_SEARCH
     from engine.native import INFINITY, nextafter
@@ -26,8 +26,14 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, Frame
-    from cython.cimports.engine.games.alphabeta.search_thread import Walker
-    from cython.cimports.engine.games.alphabeta.transpositions import AT_LEAST, AT_MOST, EXACT, Entry, Table
+    from cython.cimports.engine.games.alphabeta.search_thread import SearchThread
+    from cython.cimports.engine.games.alphabeta.transpositions import (
+        EXACT,
+        LOWER_BOUND,
+        UPPER_BOUND,
+        Entry,
+        TranspositionTable,
+    )
     from cython.cimports.engine.games.game import CHANCE, OVER
     from cython.cimports.engine.games.hints import TO_SEARCH
     from cython.cimports.engine.native import INFINITY, nextafter
@@ -38,16 +44,16 @@ DEPTH_FOR_SHARING = cython.declare(cython.const[cython.int], 1)
 
 @cython.final
 @cython.cclass
-class Averaging(Walker):
+class Star1Search(SearchThread):
     """`depth` counts the players' moves. Chance moves after the last of them too."""
 
     limit: cython.double
-    surest_guess: cython.double
+    max_static_score: cython.double
 
-    def __init__(self, state: GameState, budget: Budget, table: Table) -> None:
+    def __init__(self, state: GameState, budget: Budget, table: TranspositionTable) -> None:
         super().__init__(state, budget, table, learns=True)
         self.limit = self.game.largest_payoff
-        self.surest_guess = nextafter(self.limit, 0)
+        self.max_static_score = nextafter(self.limit, 0)
 
     def score_move(
         self, move: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double
@@ -77,63 +83,63 @@ class Averaging(Walker):
         if player == OVER:
             score = self.game.payoff(viewer)
         elif ply >= self.deepest or (depth == 0 and player != CHANCE):
-            self.guesses += 1
+            self.static_evaluations += 1
             score = self.evaluation.expected_payoff(self.evaluation.evaluate())
-            score = max(-self.surest_guess, min(score, self.surest_guess))
+            score = max(-self.max_static_score, min(score, self.max_static_score))
             score = -score if viewer else score
         elif player == CHANCE:
-            score = self.average(viewer, depth, alpha, beta, ply)
+            score = self.chance_node(viewer, depth, alpha, beta, ply)
         elif player == viewer:
-            score = self.choose(player, depth, alpha, beta, ply)
+            score = self.decision_node(player, depth, alpha, beta, ply)
         else:
-            score = -self.choose(player, depth, -beta, -alpha, ply)
+            score = -self.decision_node(player, depth, -beta, -alpha, ply)
         self.game.undo()
         return score
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(
+    def decision_node(
         self, mover: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
     ) -> cython.double:
         """Return the score of the mover's best move.
 
-        The table keeps twice the depth, plus one if the score needed no guess and so holds at any greater depth too.
+        The table keeps twice the depth, plus one if the score is exact and so holds at any greater depth too.
         """
         key = self.game.key()
-        known = cython.declare(Entry)
-        self.table.read(key, cython.address(known))
-        holds: cython.bint = known.depth // 2 <= depth if known.depth & 1 else known.depth // 2 == depth
-        needed: cython.int = AT_LEAST if known.score >= beta else AT_MOST if known.score <= alpha else EXACT
-        if holds and known.bound & needed == needed:
-            self.guesses += not known.depth & 1
-            return known.score
+        entry = cython.declare(Entry)
+        self.table.probe(key, cython.address(entry))
+        holds: cython.bint = entry.depth // 2 <= depth if entry.depth & 1 else entry.depth // 2 == depth
+        needed: cython.int = LOWER_BOUND if entry.score >= beta else UPPER_BOUND if entry.score <= alpha else EXACT
+        if holds and entry.bound & needed == needed:
+            self.static_evaluations += not entry.depth & 1
+            return entry.score
 
         frame = cython.declare(Frame)
-        if not self.list_moves(cython.address(frame), TO_SEARCH, mover, ply, known.best):
+        if not self.list_moves(cython.address(frame), TO_SEARCH, mover, ply, entry.best):
             return 0
-        if depth >= DEPTH_FOR_SHARING and self.stack.claims != cython.NULL:
+        if depth >= DEPTH_FOR_SHARING and self.picker.claims != cython.NULL:
             frame.shared_key = key
-        guesses_before = self.guesses
+        evaluations_before = self.static_evaluations
         best: cython.double = -INFINITY
-        while best < min(beta, self.limit) and not self.halted and self.stack.next(cython.address(frame)):
+        while best < min(beta, self.limit) and not self.halted and self.picker.next(cython.address(frame)):
             score = self.after(frame.move, mover, depth - 1, max(alpha, best), beta, ply + 1)
             if score > best:
-                best, known.best = score, frame.place
+                best, entry.best = score, frame.place
         if best >= beta:
-            self.stack.reward(cython.address(frame), depth)
-        self.stack.close(cython.address(frame))
+            self.picker.update_histories(cython.address(frame), depth)
+        self.picker.close(cython.address(frame))
 
         if not self.halted:
-            known.bound = AT_LEAST if best >= beta else EXACT if best > alpha else AT_MOST
-            known.score, known.depth = best, 2 * depth + (self.guesses == guesses_before)
-            self.table.write(key, cython.address(known))
+            entry.bound = LOWER_BOUND if best >= beta else EXACT if best > alpha else UPPER_BOUND
+            entry.score, entry.depth = best, 2 * depth + (self.static_evaluations == evaluations_before)
+            self.table.store(key, cython.address(entry))
         return best
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def average(
+    def chance_node(
         self, viewer: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
     ) -> cython.double:
         """Return the mean score of chance's moves, stopping when no luck in the rest could bring it into the window."""
@@ -146,17 +152,17 @@ class Averaging(Walker):
         highest: cython.double = -INFINITY
         place: cython.int
         for place in range(frame.count):
-            move = self.stack.moves[frame.first + place]
+            move = self.picker.moves[frame.first + place]
             share = self.game.probability(move)
             unseen -= share
             swing = (unseen + ROUNDING) * self.limit
-            too_low, too_high = (alpha - total - swing) / share, (beta - total + swing) / share
-            self.stack.line[ply + 1] = move
-            score = self.after(move, viewer, depth, too_low, too_high, ply + 1)
-            if self.halted or score <= too_low or score >= too_high:
-                self.stack.close(cython.address(frame))
-                return alpha if score <= too_low else beta
+            child_alpha, child_beta = (alpha - total - swing) / share, (beta - total + swing) / share
+            self.picker.line[ply + 1] = move
+            score = self.after(move, viewer, depth, child_alpha, child_beta, ply + 1)
+            if self.halted or score <= child_alpha or score >= child_beta:
+                self.picker.close(cython.address(frame))
+                return alpha if score <= child_alpha else beta
             total += share * score
             lowest, highest = min(lowest, score), max(highest, score)
-        self.stack.close(cython.address(frame))
-        return lowest if lowest == highest else max(-self.surest_guess, min(total, self.surest_guess))
+        self.picker.close(cython.address(frame))
+        return lowest if lowest == highest else max(-self.max_static_score, min(total, self.max_static_score))

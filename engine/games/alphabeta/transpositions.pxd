@@ -7,7 +7,7 @@ from engine.native cimport prefetch
 
 # What a stored score says of the true one. EXACT is both bounds.
 cdef enum:
-    NO_BOUND, AT_LEAST, AT_MOST, EXACT
+    NO_BOUND, LOWER_BOUND, UPPER_BOUND, EXACT
 
 
 cdef struct Entry:
@@ -21,11 +21,11 @@ cdef struct Entry:
 cdef struct Bucket:
     unsigned long long checks[3]
     unsigned long long scores[3]
-    unsigned int facts[3]
+    unsigned int data[3]
 
 
 @cython.final
-cdef class Table:
+cdef class TranspositionTable:
     cdef Budget budget
     cdef Block block
     cdef Bucket* buckets
@@ -34,10 +34,10 @@ cdef class Table:
     cdef public bint shared
 
     # Defined here so that other modules inline it.
-    cdef inline void fetch(self, unsigned long long key) noexcept nogil:
+    cdef inline void prefetch(self, unsigned long long key) noexcept nogil:
         prefetch(&self.buckets[key & self.mask])
 
-    cdef bint read(self, unsigned long long key, Entry* entry) noexcept nogil
-    cdef void write(self, unsigned long long key, Entry* entry) noexcept nogil
+    cdef bint probe(self, unsigned long long key, Entry* entry) noexcept nogil
+    cdef void store(self, unsigned long long key, Entry* entry) noexcept nogil
     cdef bint double_size(self) noexcept nogil
-    cdef void spread(self, Budget budget, int part, int parts) noexcept nogil
+    cdef void rehash(self, Budget budget, int part, int parts) noexcept nogil

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     Entry: Any
     Bucket: Any
     NO_BOUND: cython.int
-    AT_LEAST: cython.int
-    AT_MOST: cython.int
+    LOWER_BOUND: cython.int
+    UPPER_BOUND: cython.int
     EXACT: cython.int
 else:
     from cython.cimports.engine.budget import Budget
@@ -27,7 +27,7 @@ WAYS = cython.declare(cython.const[cython.int], 3)
 FIRST_BUCKETS = cython.declare(cython.const[cython.int], 256)
 BUCKETS_WORTH_SHARING = cython.declare(cython.const[cython.int], 1 << 15)
 GROWTH_WHILE_SHARED = cython.declare(cython.const[cython.double], 2.3)  # A nearly full table doubles twice.
-# An entry's facts are, from the lowest bit: its bound, its depth, and one more than its best move's place.
+# An entry's data word holds, from the lowest bit: its bound, its depth, and one more than its best move's place.
 DEPTH_SHIFT = cython.declare(cython.const[cython.int], 2)
 BEST_SHIFT = cython.declare(cython.const[cython.int], 12)
 DEPTH_MASK = cython.declare(cython.const[cython.int], 1023)
@@ -36,7 +36,7 @@ BEST_LIMIT = cython.declare(cython.const[cython.int], 1 << 20)
 
 @cython.final
 @cython.cclass
-class Table:
+class TranspositionTable:
     """It starts small and doubles as it fills, up to `most_bytes`; after that, shallow entries give way to deep ones.
 
     Whole keys and whole scores are kept, because proofs rest on them. Threads need no lock (Hyatt and Mann, 2002), but
@@ -44,7 +44,7 @@ class Table:
     """
 
     if TYPE_CHECKING:
-        fetch: Callable[[cython.ulonglong], None]  # Starts loading a key's bucket. Inlined from the .pxd.
+        prefetch: Callable[[cython.ulonglong], None]  # Starts loading a key's bucket. Inlined from the .pxd.
 
     def __init__(self, budget: Budget, most_bytes: int) -> None:
         self.budget = budget
@@ -55,22 +55,22 @@ class Table:
         self.room = 2 * FIRST_BUCKETS  # New entries before it doubles.
         self.shared = False
 
-    def read(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.bint:
+    def probe(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.bint:
         bucket = cython.address(self.buckets[key & self.mask])
         way: cython.int
         for way in range(WAYS):
             score: cython.ulonglong = atomic_read(cython.address(bucket.scores[way]))
-            facts: cython.uint = atomic_read(cython.address(bucket.facts[way]))
-            if bucket.checks[way] ^ score ^ facts == key:
+            data: cython.uint = atomic_read(cython.address(bucket.data[way]))
+            if bucket.checks[way] ^ score ^ data == key:
                 memcpy(cython.address(entry.score), cython.address(score), 8)
-                entry.bound = facts & EXACT
-                entry.depth = facts >> DEPTH_SHIFT & DEPTH_MASK
-                entry.best = cython.cast(cython.int, facts >> BEST_SHIFT) - 1
+                entry.bound = data & EXACT
+                entry.depth = data >> DEPTH_SHIFT & DEPTH_MASK
+                entry.best = cython.cast(cython.int, data >> BEST_SHIFT) - 1
                 return True
         entry.score, entry.bound, entry.depth, entry.best = 0, NO_BOUND, 0, -1
         return False
 
-    def write(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.void:
+    def store(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.void:
         bucket = cython.address(self.buckets[key & self.mask])
         chosen: cython.int = 0
         shallowest: cython.int = DEPTH_MASK << DEPTH_SHIFT | EXACT
@@ -79,23 +79,23 @@ class Table:
             if key_at(bucket, way) == key:
                 chosen, shallowest = way, -1
                 break
-            worth: cython.int = bucket.facts[way] & (DEPTH_MASK << DEPTH_SHIFT | EXACT)
+            worth: cython.int = bucket.data[way] & (DEPTH_MASK << DEPTH_SHIFT | EXACT)
             chosen = way if worth < shallowest else chosen
             shallowest = min(shallowest, worth)
         score: cython.ulonglong = 0
         memcpy(cython.address(score), cython.address(entry.score), 8)
         best: cython.uint = entry.best + 1 if entry.best + 1 < BEST_LIMIT else 0
-        facts: cython.uint = best << BEST_SHIFT | min(entry.depth, DEPTH_MASK) << DEPTH_SHIFT | entry.bound
+        data: cython.uint = best << BEST_SHIFT | min(entry.depth, DEPTH_MASK) << DEPTH_SHIFT | entry.bound
         atomic_write(cython.address(bucket.scores[chosen]), score)
-        atomic_write(cython.address(bucket.facts[chosen]), facts)
-        atomic_write(cython.address(bucket.checks[chosen]), key ^ score ^ facts)
+        atomic_write(cython.address(bucket.data[chosen]), data)
+        atomic_write(cython.address(bucket.checks[chosen]), key ^ score ^ data)
         if shallowest >= 0 and not self.shared:
             self.room -= 1
             if self.room == 0 and self.double_size():
-                self.spread(self.budget, 0, 1)
+                self.rehash(self.budget, 0, 1)
 
     def double_size(self) -> cython.bint:
-        """Add an empty upper half. Entries that belong there are not found until they have been `spread`."""
+        """Add an empty upper half. Entries that belong there are not found until a `rehash`."""
         count: cython.longlong = self.mask + 1
         size: cython.longlong = 2 * count * cython.sizeof(Bucket)
         if size > self.most_bytes or not self.block.grow(size):
@@ -105,7 +105,7 @@ class Table:
         self.room = 2 * count
         return True
 
-    def spread(self, budget: Budget, part: cython.int, parts: cython.int) -> cython.void:
+    def rehash(self, budget: Budget, part: cython.int, parts: cython.int) -> cython.void:
         count: cython.longlong = (self.mask + 1) // 2
         index: cython.longlong
         way: cython.int
@@ -117,28 +117,28 @@ class Table:
                 leaving: cython.ulonglong = -cython.cast(cython.longlong, (key_at(low, way) & count) != 0)
                 high.checks[way] = low.checks[way] & leaving
                 high.scores[way] = low.scores[way] & leaving
-                high.facts[way] = low.facts[way] & leaving
+                high.data[way] = low.data[way] & leaving
                 low.checks[way] &= ~leaving
                 low.scores[way] &= ~leaving
-                low.facts[way] &= ~leaving
+                low.data[way] &= ~leaving
 
     def make_room(self) -> None:
         """Grow ahead of need, before threads share the table. The first buckets tell how full it is."""
         used: cython.int = 0
         index: cython.int
         for index in range(WAYS * FIRST_BUCKETS):
-            used += self.buckets[index // WAYS].facts[index % WAYS] != 0
+            used += self.buckets[index // WAYS].data[index % WAYS] != 0
         wanted: cython.double = used * GROWTH_WHILE_SHARED / (WAYS * FIRST_BUCKETS)
         while wanted > 1 and not self.budget.ended() and self.double_size():
             if self.mask < BUCKETS_WORTH_SHARING:
-                self.spread(self.budget, 0, 1)
+                self.rehash(self.budget, 0, 1)
             else:
-                self.budget.in_threads(self.spread_share)
+                self.budget.in_threads(self.rehash_share)
             wanted /= 2
 
-    def spread_share(self, budget: Budget, thread: cython.int) -> None:
+    def rehash_share(self, budget: Budget, thread: cython.int) -> None:
         with cython.nogil:
-            self.spread(budget, thread, budget.threads)
+            self.rehash(budget, thread, budget.threads)
 
 
 @cython.cfunc
@@ -146,4 +146,4 @@ class Table:
 @cython.nogil
 @cython.exceptval(check=False)
 def key_at(bucket: cython.pointer[Bucket], way: cython.int) -> cython.ulonglong:
-    return bucket.checks[way] ^ bucket.scores[way] ^ bucket.facts[way]
+    return bucket.checks[way] ^ bucket.scores[way] ^ bucket.data[way]

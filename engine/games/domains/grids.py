@@ -13,7 +13,7 @@ SYMBOLS = {EMPTY: ".", 0: "X", 1: "O"}
 
 
 @dataclass(frozen=True)
-class Grid:
+class StoneGrid:
     owners: list[int]  # Row by row from the top left: a player, or `EMPTY`.
     columns: int
     player: int | None  # Whose turn it is, or would be if the game were not over. A request may leave it out.
@@ -37,7 +37,7 @@ class Grid:
         return lead
 
 
-def read_grid(position: Any, rows: int, columns: int) -> Grid:
+def read_grid(position: Any, rows: int, columns: int) -> StoneGrid:
     """Check the shape of a position. Whether it can arise is for its game to say."""
     check_fields(position, ("rows", "player"))
     lines = position.get("rows")
@@ -47,7 +47,7 @@ def read_grid(position: Any, rows: int, columns: int) -> Grid:
         if not isinstance(line, str) or len(line) != columns or not OWNERS.keys() >= set(line):
             detail = f"Expected {columns} characters, each X, O or a dot, not {quote(line)}.{_fault_in(line, columns)}"
             raise Invalid(detail, "rows", number)
-    return Grid([OWNERS[symbol] for line in lines for symbol in line], columns, read_player(position))
+    return StoneGrid([OWNERS[symbol] for line in lines for symbol in line], columns, read_player(position))
 
 
 def _fault_in(line: Any, columns: int) -> str:

@@ -23,16 +23,19 @@ class BackgammonNotation(Notation):
             raise Invalid("The first roll of a game is no double.")
         return 8 * high + low
 
-    def replay(self, text: str) -> None:
+    def replay(self, text: str) -> list[int]:
+        played = []
         roll, play = split_turn(text)
         if roll and (dice := self.game.dice()) and not self.game.is_over():
             first = self.game.legal_moves()[0]
             if self.game.steps_of(first):
                 raise Invalid(f"The roll {dice[0]}-{dice[1]} has to be played before {quote(text)} is rolled.")
             self.game.advance(first)  # The last roll could not be played, and the record leaves that out.
-        super().replay(roll or text)
+            played.append(first)
+        played += super().replay(roll or text)
         if play is not None:
-            super().replay(play)
+            played += super().replay(play)
+        return played
 
     def position(self) -> dict[str, Any]:
         turn, dice = self.game.on_roll(), self.game.dice()

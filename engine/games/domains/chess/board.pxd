@@ -17,10 +17,10 @@ cdef struct ChessBoard:
     int clock  # Plies since a capture or a pawn's move.
 
 
-cdef void place(ChessBoard* board, int side, int kind, int square) noexcept nogil
-cdef void open_turn(ChessBoard* board, int side, int castling, int passed_square) noexcept nogil
+cdef void put_piece(ChessBoard* board, int side, int kind, int square) noexcept nogil
+cdef void begin_turn(ChessBoard* board, int side, int castling, int en_passant_square) noexcept nogil
 cdef void make_move(ChessBoard* board, int move) noexcept nogil
 cdef unsigned long long attackers(ChessBoard* board, int square, unsigned long long occupied) noexcept nogil
 cdef bint can_take_en_passant(ChessBoard* board, int origin, int target) noexcept nogil
-cdef bint lacks_material(ChessBoard* board) noexcept nogil
-cdef bint survives_exchange(ChessBoard* board, int move) noexcept nogil
+cdef bint has_insufficient_material(ChessBoard* board) noexcept nogil
+cdef bint passes_see(ChessBoard* board, int move) noexcept nogil

@@ -73,7 +73,7 @@ def toggle(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int
     board.key ^= KEYS[512 * side + 64 * kind + square]
 
 
-def place(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
+def put_piece(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int, square: cython.int) -> cython.void:
     toggle(board, side, kind, square)
     board.kind_at[square] = kind
 
@@ -82,7 +82,7 @@ def place(board: cython.pointer[ChessBoard], side: cython.int, kind: cython.int,
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def lift(board: cython.pointer[ChessBoard], side: cython.int, square: cython.int) -> cython.void:
+def remove_piece(board: cython.pointer[ChessBoard], side: cython.int, square: cython.int) -> cython.void:
     toggle(board, side, board.kind_at[square], square)
     board.kind_at[square] = NOTHING
 
@@ -100,37 +100,37 @@ def make_move(board: cython.pointer[ChessBoard], move: cython.int) -> cython.voi
     origin: cython.int = move & 63
     target: cython.int = move >> TARGET_SHIFT & 63
     kind: cython.int = move >> KIND_SHIFT & 7
-    passed_square: cython.int = 0
+    en_passant_square: cython.int = 0
     board.clock += 1
     if board.kind_at[target]:
-        lift(board, 1 - side, target)
+        remove_piece(board, 1 - side, target)
         board.clock = 0
-    lift(board, side, origin)
-    place(board, side, move >> PROMOTION_SHIFT or kind, target)
+    remove_piece(board, side, origin)
+    put_piece(board, side, move >> PROMOTION_SHIFT or kind, target)
     if kind == PAWN:
         board.clock = 0
         if origin ^ target == 16:
-            passed_square = target ^ 8
+            en_passant_square = target ^ 8
         elif target == board.en_passant and target:
-            lift(board, 1 - side, target ^ 8)
+            remove_piece(board, 1 - side, target ^ 8)
     elif kind == KING and abs(target - origin) == 2:
-        lift(board, side, origin + 3 if target > origin else origin - 4)
-        place(board, side, ROOK, (origin + target) >> 1)
-    open_turn(board, 1 - side, board.castling & ~(RIGHTS_LOST[origin] | RIGHTS_LOST[target]), passed_square)
+        remove_piece(board, side, origin + 3 if target > origin else origin - 4)
+        put_piece(board, side, ROOK, (origin + target) >> 1)
+    begin_turn(board, 1 - side, board.castling & ~(RIGHTS_LOST[origin] | RIGHTS_LOST[target]), en_passant_square)
 
 
-def open_turn(
-    board: cython.pointer[ChessBoard], side: cython.int, castling: cython.int, passed_square: cython.int
+def begin_turn(
+    board: cython.pointer[ChessBoard], side: cython.int, castling: cython.int, en_passant_square: cython.int
 ) -> cython.void:
-    """Give `side` the move, and find its checks and pins. A pawn has just crossed `passed_square`, unless that is 0."""
+    """Give `side` the move, and find its checks and pins. A pawn has just crossed `en_passant_square`, or 0."""
     board.key ^= turn_key(board)
     board.side, board.castling, board.en_passant = side, castling, 0
     own, other = board.sides[side], board.sides[1 - side]
-    if passed_square:
-        takers = TABLES.reach[passed_square].pawn[1 - side] & board.kinds[PAWN] & own
+    if en_passant_square:
+        takers = TABLES.reach[en_passant_square].pawn[1 - side] & board.kinds[PAWN] & own
         while takers:
-            if can_take_en_passant(board, lowest_bit(takers), passed_square):
-                board.en_passant = passed_square
+            if can_take_en_passant(board, lowest_bit(takers), en_passant_square):
+                board.en_passant = en_passant_square
             takers &= takers - 1
     board.key ^= turn_key(board)
 
@@ -169,7 +169,7 @@ def can_take_en_passant(board: cython.pointer[ChessBoard], origin: cython.int, t
     return not attackers(board, king, occupied) & board.sides[1 - board.side]
 
 
-def lacks_material(board: cython.pointer[ChessBoard]) -> cython.bint:
+def has_insufficient_material(board: cython.pointer[ChessBoard]) -> cython.bint:
     """Say whether there are only bare kings, a lone knight, or bishops all on one colour."""
     if board.kinds[PAWN] | board.kinds[ROOK] | board.kinds[QUEEN]:
         return False
@@ -178,8 +178,8 @@ def lacks_material(board: cython.pointer[ChessBoard]) -> cython.bint:
     return not board.kinds[BISHOP] & LIGHT_SQUARES or not board.kinds[BISHOP] & ~LIGHT_SQUARES
 
 
-def survives_exchange(board: cython.pointer[ChessBoard], move: cython.int) -> cython.bint:
-    """Say whether a move loses no material when both sides keep taking on its square, the cheapest piece first."""
+def passes_see(board: cython.pointer[ChessBoard], move: cython.int) -> cython.bint:
+    """Static exchange evaluation: say whether a move loses no material when both sides keep taking on its square."""
     target: cython.int = move >> TARGET_SHIFT & 63
     kind: cython.int = move >> KIND_SHIFT & 7
     occupied = (board.sides[0] | board.sides[1]) ^ bit(move & 63)
@@ -190,12 +190,12 @@ def survives_exchange(board: cython.pointer[ChessBoard], move: cython.int) -> cy
         if not takers:
             break
         gain -= EXCHANGE_VALUES[kind]
-        kind = take_cheapest(board, takers, cython.address(occupied))
+        kind = take_least_valuable(board, takers, cython.address(occupied))
         takers = attackers(board, target, occupied) & board.sides[board.side]
         gain += EXCHANGE_VALUES[kind]
         if not takers or gain < 0:
             return False
-        kind = take_cheapest(board, takers, cython.address(occupied))
+        kind = take_least_valuable(board, takers, cython.address(occupied))
     return True
 
 
@@ -203,7 +203,7 @@ def survives_exchange(board: cython.pointer[ChessBoard], move: cython.int) -> cy
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def take_cheapest(
+def take_least_valuable(
     board: cython.pointer[ChessBoard], takers: cython.ulonglong, occupied: cython.p_ulonglong
 ) -> cython.int:
     kind: cython.int = PAWN

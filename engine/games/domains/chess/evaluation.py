@@ -56,7 +56,7 @@ else:
 
 
 # One side's pieces and what they attack, by kind and (at index 0) in all. Each side sees the board from its own end.
-Army: Any = cython.struct(
+SideView: Any = cython.struct(
     pieces=cython.ulonglong[7], attacks=cython.ulonglong[7], king=cython.int, material=cython.int, force=cython.int
 )
 
@@ -93,10 +93,10 @@ class ChessEvaluation(Evaluation):
 
 
 def evaluate_board(board: cython.pointer[ChessBoard], worth: cython.pointer[Weights]) -> cython.double:
-    armies = cython.declare(Army[2])
-    white, black = cython.address(armies[WHITE]), cython.address(armies[BLACK])
-    muster(board, WHITE, white)
-    muster(board, BLACK, black)
+    views = cython.declare(SideView[2])
+    white, black = cython.address(views[WHITE]), cython.address(views[BLACK])
+    view_side(board, WHITE, white)
+    view_side(board, BLACK, black)
     early: cython.double = min(1.0, (white.material + black.material) / FULL_MATERIAL)
     # The pieces come first, because they fill in what each side attacks.
     score: cython.double = score_pieces(white, black, worth, early) - score_pieces(black, white, worth, early)
@@ -111,17 +111,17 @@ def evaluate_board(board: cython.pointer[ChessBoard], worth: cython.pointer[Weig
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def muster(board: cython.pointer[ChessBoard], side: cython.int, army: cython.pointer[Army]) -> cython.void:
+def view_side(board: cython.pointer[ChessBoard], side: cython.int, view: cython.pointer[SideView]) -> cython.void:
     kind: cython.int
     for kind in range(KING + 1):
         squares = board.sides[side] if kind == ALL else board.sides[side] & board.kinds[kind]
-        army.pieces[kind] = reverse_bytes(squares) if side else squares
-        army.attacks[kind] = 0
-    army.king = lowest_bit(army.pieces[KING])
-    army.attacks[PAWN] = pawn_attacks(army.pieces[PAWN], WHITE)
-    army.attacks[KING] = TABLES.reach[army.king].king
-    minors = popcount(army.pieces[KNIGHT] | army.pieces[BISHOP])
-    army.material = 3 * minors + 5 * popcount(army.pieces[ROOK]) + 9 * popcount(army.pieces[QUEEN])
+        view.pieces[kind] = reverse_bytes(squares) if side else squares
+        view.attacks[kind] = 0
+    view.king = lowest_bit(view.pieces[KING])
+    view.attacks[PAWN] = pawn_attacks(view.pieces[PAWN], WHITE)
+    view.attacks[KING] = TABLES.reach[view.king].king
+    minors = popcount(view.pieces[KNIGHT] | view.pieces[BISHOP])
+    view.material = 3 * minors + 5 * popcount(view.pieces[ROOK]) + 9 * popcount(view.pieces[QUEEN])
 
 
 @cython.cfunc
@@ -129,7 +129,7 @@ def muster(board: cython.pointer[ChessBoard], side: cython.int, army: cython.poi
 @cython.nogil
 @cython.exceptval(check=False)
 def score_material(
-    own: cython.pointer[Army], other: cython.pointer[Army], worth: cython.pointer[Weights], early: cython.double
+    own: cython.pointer[SideView], other: cython.pointer[SideView], worth: cython.pointer[Weights], early: cython.double
 ) -> cython.double:
     score: cython.double = (worth.pawn + worth.late_pawn * (1 - early)) * popcount(own.pieces[PAWN])
     score += worth.knight * popcount(own.pieces[KNIGHT]) + worth.bishop * popcount(own.pieces[BISHOP])
@@ -149,7 +149,7 @@ def score_material(
 @cython.nogil
 @cython.exceptval(check=False)
 def score_pieces(
-    own: cython.pointer[Army], other: cython.pointer[Army], worth: cython.pointer[Weights], early: cython.double
+    own: cython.pointer[SideView], other: cython.pointer[SideView], worth: cython.pointer[Weights], early: cython.double
 ) -> cython.double:
     occupied = own.pieces[ALL] | reverse_bytes(other.pieces[ALL])
     guarded = reverse_bytes(other.attacks[PAWN])
@@ -163,14 +163,14 @@ def score_pieces(
     pieces = own.pieces[KNIGHT]
     while pieces:
         square = lowest_bit(pieces)
-        reached = deploy(own, KNIGHT, TABLES.reach[square].knight, king_zone)
+        reached = add_attacks(own, KNIGHT, TABLES.reach[square].knight, king_zone)
         score += worth.knight_mobility * (popcount(reached & room) - 4) + worth.central_knight * (
             centrality(square) - 3
         )
         pieces &= pieces - 1
     pieces = own.pieces[BISHOP]
     while pieces:
-        reached = deploy(
+        reached = add_attacks(
             own, BISHOP, bishop_attacks(TABLES, lowest_bit(pieces), occupied ^ own.pieces[QUEEN]), king_zone
         )
         score += worth.bishop_mobility * (popcount(reached & room) - 6)
@@ -178,7 +178,7 @@ def score_pieces(
     pieces = own.pieces[ROOK]
     while pieces:
         square = lowest_bit(pieces)
-        reached = deploy(
+        reached = add_attacks(
             own, ROOK, rook_attacks(TABLES, square, occupied ^ own.pieces[ROOK] ^ own.pieces[QUEEN]), king_zone
         )
         score += worth.rook_mobility * (popcount(reached & room) - 7)
@@ -189,7 +189,7 @@ def score_pieces(
     while pieces:
         square = lowest_bit(pieces)
         reached = bishop_attacks(TABLES, square, occupied) | rook_attacks(TABLES, square, occupied)
-        score += worth.queen_mobility * (popcount(deploy(own, QUEEN, reached, king_zone) & room) - 12)
+        score += worth.queen_mobility * (popcount(add_attacks(own, QUEEN, reached, king_zone) & room) - 12)
         pieces &= pieces - 1
     own.attacks[ALL] = own.attacks[PAWN] | own.attacks[KNIGHT] | own.attacks[BISHOP] | own.attacks[ROOK]
     own.attacks[ALL] |= own.attacks[QUEEN] | own.attacks[KING]
@@ -204,11 +204,11 @@ def score_pieces(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def deploy(
-    army: cython.pointer[Army], kind: cython.int, reached: cython.ulonglong, king_zone: cython.ulonglong
+def add_attacks(
+    view: cython.pointer[SideView], kind: cython.int, reached: cython.ulonglong, king_zone: cython.ulonglong
 ) -> cython.ulonglong:
-    army.attacks[kind] |= reached
-    army.force += popcount(reached & king_zone) + ((reached & king_zone) != 0)
+    view.attacks[kind] |= reached
+    view.force += popcount(reached & king_zone) + ((reached & king_zone) != 0)
     return reached
 
 
@@ -216,7 +216,7 @@ def deploy(
 @cython.nogil
 @cython.exceptval(check=False)
 def score_pawns(
-    own: cython.pointer[Army], other: cython.pointer[Army], worth: cython.pointer[Weights], early: cython.double
+    own: cython.pointer[SideView], other: cython.pointer[SideView], worth: cython.pointer[Weights], early: cython.double
 ) -> cython.double:
     pawns, blockers = own.pieces[PAWN], reverse_bytes(other.pieces[PAWN])
     behind = downwards(pawns >> 8)
@@ -231,23 +231,23 @@ def score_pawns(
 
     passers = pawns & ~behind & ~downwards((blockers | westward(blockers) | eastward(blockers)) >> 8)
     contested = own.pieces[ALL] | reverse_bytes(other.pieces[ALL] | other.attacks[ALL])
-    runs_home: cython.bint = False
+    is_unstoppable: cython.bint = False
     while passers:
         square = lowest_bit(passers)
         come: cython.int = (square >> 3) - 1
         late: cython.double = worth.late_passed_pawn + worth.late_free_passer * (not contested & bit(square + 8))
         late += worth.late_escorted_passer * (distance(other.king ^ 56, square + 8) - distance(own.king, square + 8))
         score += come * come * (worth.passed_pawn + late * (1 - early))
-        runs_home |= distance(other.king ^ 56, 56 + (square & 7)) > min(5, 6 - come) + 1
+        is_unstoppable |= distance(other.king ^ 56, 56 + (square & 7)) > min(5, 6 - come) + 1
         passers &= passers - 1
-    return score + worth.unstoppable_passer * (runs_home and not other.material)
+    return score + worth.unstoppable_passer * (is_unstoppable and not other.material)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def score_king(
-    own: cython.pointer[Army], other: cython.pointer[Army], worth: cython.pointer[Weights], early: cython.double
+    own: cython.pointer[SideView], other: cython.pointer[SideView], worth: cython.pointer[Weights], early: cython.double
 ) -> cython.double:
     """Score the safety of one's own king, and the attack on the other."""
     beside = own.pieces[KING] | westward(own.pieces[KING]) | eastward(own.pieces[KING])
@@ -265,8 +265,8 @@ def score_king(
     checks: cython.int = (TABLES.reach[target].knight & safe & own.attacks[KNIGHT]) != 0
     checks += ((diagonals & own.attacks[BISHOP]) != 0) + ((lines & own.attacks[ROOK]) != 0)
     checks += ((diagonals | lines) & own.attacks[QUEEN]) != 0
-    menace: cython.double = min(1.0, own.material / 24.0) * (1 if own.pieces[QUEEN] else 0.4)
-    return score + menace * (worth.king_attack * min(own.force * own.force, 500) + worth.safe_check * checks)
+    attack_scale: cython.double = min(1.0, own.material / 24.0) * (1 if own.pieces[QUEEN] else 0.4)
+    return score + attack_scale * (worth.king_attack * min(own.force * own.force, 500) + worth.safe_check * checks)
 
 
 @cython.cfunc
@@ -274,7 +274,7 @@ def score_king(
 @cython.nogil
 @cython.exceptval(check=False)
 def score_threats(
-    own: cython.pointer[Army], other: cython.pointer[Army], worth: cython.pointer[Weights]
+    own: cython.pointer[SideView], other: cython.pointer[SideView], worth: cython.pointer[Weights]
 ) -> cython.double:
     pieces = reverse_bytes(other.pieces[ALL] ^ other.pieces[PAWN] ^ other.pieces[KING])
     rooks, queens = reverse_bytes(other.pieces[ROOK]), reverse_bytes(other.pieces[QUEEN])

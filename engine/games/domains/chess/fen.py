@@ -19,7 +19,7 @@ class Setup:
     pieces: dict[int, str]  # A letter for each occupied square.
     side: int
     castling: int
-    passed_square: int  # What a pawn has just crossed, or 0.
+    en_passant_square: int  # What a pawn has just crossed, or 0.
     clock: int
     move_number: int
 
@@ -41,15 +41,15 @@ def read_fen(text: Any) -> Setup:
         raise Invalid(f"The side to move is w or b, not {quote(fields[1])}.")
     side = "wb".index(fields[1].lower())
     clock, move_number = [*map(_read_counter, fields[4:]), *(0, 1)[len(fields) - 4 :]]
-    castling, passed_square = _read_castling(fields[2], pieces), _read_passed_square(fields[3].lower(), pieces, side)
-    return Setup(pieces, side, castling, passed_square, clock, max(1, move_number))
+    castling, en_passant_square = _read_castling(fields[2], pieces), _read_en_passant(fields[3].lower(), pieces, side)
+    return Setup(pieces, side, castling, en_passant_square, clock, max(1, move_number))
 
 
 def write_fen(setup: Setup) -> str:
     ranks = ["".join(setup.pieces.get(8 * rank + file, ".") for file in range(8)) for rank in reversed(range(8))]
     pieces = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))
     castling = "".join(letter for index, letter in enumerate(RIGHTS) if setup.castling >> index & 1) or "-"
-    passed = SQUARES[setup.passed_square] if setup.passed_square else "-"
+    passed = SQUARES[setup.en_passant_square] if setup.en_passant_square else "-"
     return f"{pieces} {'wb'[setup.side]} {castling} {passed} {setup.clock} {setup.move_number}"
 
 
@@ -66,11 +66,11 @@ def _read_pieces(field: str) -> dict[int, str]:
             raise Invalid(f"A pawn cannot stand on rank {rank + 1}.")
         pieces |= {8 * rank + file: letter for file, letter in enumerate(squares) if letter != " "}
     for side, name in enumerate(SIDES):
-        army = [letter.upper() for letter in pieces.values() if letter.islower() == side]
-        if army.count("K") != 1:
-            raise Invalid(f"{name} needs one king, and has {army.count('K')}.")
-        if len(army) > 16 or army.count("P") > 8:
-            raise Invalid(f"{name} has {len(army)} men, {army.count('P')} of them pawns; the most are 16 and 8.")
+        view = [letter.upper() for letter in pieces.values() if letter.islower() == side]
+        if view.count("K") != 1:
+            raise Invalid(f"{name} needs one king, and has {view.count('K')}.")
+        if len(view) > 16 or view.count("P") > 8:
+            raise Invalid(f"{name} has {len(view)} men, {view.count('P')} of them pawns; the most are 16 and 8.")
     return pieces
 
 
@@ -90,7 +90,7 @@ def _read_castling(field: str, pieces: dict[int, str]) -> int:
     return sum(1 << index for index, right in enumerate(RIGHTS) if right in field)
 
 
-def _read_passed_square(field: str, pieces: dict[int, str], side: int) -> int:
+def _read_en_passant(field: str, pieces: dict[int, str], side: int) -> int:
     if field == "-":
         return 0
     if field not in SQUARES or field[1] != "63"[side]:

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
         PROMOTION_SHIFT,
         TARGET_SHIFT,
         attackers,
-        lacks_material,
+        begin_turn,
+        has_insufficient_material,
         make_move,
-        open_turn,
-        place,
+        put_piece,
     )
     from engine.games.domains.chess.moves import has_move, list_moves
     from engine.games.game import HORIZON, OVER, Game
@@ -35,10 +35,10 @@ else:
         PROMOTION_SHIFT,
         TARGET_SHIFT,
         attackers,
-        lacks_material,
+        begin_turn,
+        has_insufficient_material,
         make_move,
-        open_turn,
-        place,
+        put_piece,
     )
     from cython.cimports.engine.games.domains.chess.moves import has_move, list_moves
     from cython.cimports.engine.games.game import HORIZON, OVER, Game
@@ -66,8 +66,8 @@ class Chess(Game):
     def set_up(self, setup: Setup) -> None:
         board = cython.address(self.now.board)
         for square, letter in setup.pieces.items():
-            place(board, letter.islower(), LETTERS.index(letter.upper()), square)
-        open_turn(board, setup.side, setup.castling, setup.passed_square)
+            put_piece(board, letter.islower(), LETTERS.index(letter.upper()), square)
+        begin_turn(board, setup.side, setup.castling, setup.en_passant_square)
         board.clock = setup.clock
         self.plies_before = 2 * (setup.move_number - 1) + setup.side
         idle_king = lowest_bit(board.kinds[KING] & board.sides[1 - board.side])
@@ -95,7 +95,7 @@ class Chess(Game):
         board = cython.address(self.now.board)
         if self.now.repeats >= self.repeat_limit or board.clock >= self.clock_limit:
             return OVER
-        return OVER if lacks_material(board) or not has_move(board) else board.side
+        return OVER if has_insufficient_material(board) or not has_move(board) else board.side
 
     @cython.cfunc
     @cython.nogil
@@ -132,7 +132,7 @@ class Chess(Game):
     @cython.nogil
     @cython.exceptval(check=False)
     def draw_distance(self, ply: cython.int) -> cython.int:
-        if self.now.repeats >= self.repeat_limit or lacks_material(cython.address(self.now.board)):
+        if self.now.repeats >= self.repeat_limit or has_insufficient_material(cython.address(self.now.board)):
             return 0
         back: cython.int
         if self.now.repeats:
@@ -160,7 +160,7 @@ class Chess(Game):
     def is_drawn_by_claim(self) -> bool:
         """Say whether the game has ended by a rule that players must invoke."""
         board = cython.address(self.now.board)
-        if self.player() != OVER or lacks_material(board) or not has_move(board):
+        if self.player() != OVER or has_insufficient_material(board) or not has_move(board):
             return False
         return bool(self.now.repeats < FIVEFOLD and board.clock < SEVENTY_FIVE_MOVES)
 

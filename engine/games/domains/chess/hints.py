@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         pawn_attacks,
         rook_attacks,
     )
-    from engine.games.domains.chess.board import KIND_SHIFT, PROMOTION_SHIFT, TARGET_SHIFT, open_turn, survives_exchange
+    from engine.games.domains.chess.board import KIND_SHIFT, PROMOTION_SHIFT, TARGET_SHIFT, begin_turn, passes_see
     from engine.games.domains.chess.game import Chess
     from engine.games.domains.chess.moves import list_moves
     from engine.games.hints import FOR_QUIESCENCE, NOISY, TO_SOLVE, SearchHints
@@ -46,8 +46,8 @@ else:
         PROMOTION_SHIFT,
         TARGET_SHIFT,
         ChessBoard,
-        open_turn,
-        survives_exchange,
+        begin_turn,
+        passes_see,
     )
     from cython.cimports.engine.games.domains.chess.game import Chess
     from cython.cimports.engine.games.domains.chess.moves import list_moves
@@ -120,7 +120,7 @@ class ChessHints(SearchHints):
         self.chess.now += 1
         self.chess.now.board = board[0]
         self.chess.now.reversible = self.chess.now.repeats = 0
-        open_turn(cython.address(self.chess.now.board), 1 - board.side, board.castling, 0)
+        begin_turn(cython.address(self.chess.now.board), 1 - board.side, board.castling, 0)
         return True
 
     def solving_cost(self) -> float | None:
@@ -137,4 +137,4 @@ def capture_rank(board: cython.pointer[ChessBoard], move: cython.int) -> cython.
     if promotion and promotion != QUEEN:
         return -600
     gain: cython.int = 8 * (board.kind_at[move >> TARGET_SHIFT & 63] + promotion) - (move >> KIND_SHIFT & 7)
-    return NOISY + 8 + gain if survives_exchange(board, move) else gain
+    return NOISY + 8 + gain if passes_see(board, move) else gain

@@ -2,14 +2,14 @@ from engine.games.domains.chess.board cimport ChessBoard
 
 
 # Moves that differ only in their target: the move to square t is `base + t * stride`.
-cdef struct Bundle:
+cdef struct MoveGroup:
     unsigned long long targets
     int base, stride
 
 
 cdef struct Moves:
-    Bundle bundles[52]  # Enough for sixteen pieces of any kinds.
-    int bundle_count, count
+    MoveGroup groups[52]  # Enough for sixteen pieces of any kinds.
+    int group_count, count
 
 
 cdef void find_moves(ChessBoard* board, bint noisy_only, Moves* moves) noexcept nogil

@@ -65,7 +65,7 @@ def find_moves(board: cython.pointer[ChessBoard], noisy_only: cython.bint, moves
     occupied = own | other
     king = lowest_bit(board.kinds[KING] & own)
     wanted = other if noisy_only else ~own
-    moves.bundle_count = moves.count = 0
+    moves.group_count = moves.count = 0
 
     steps = TABLES.reach[king].king & wanted
     if steps:
@@ -103,24 +103,24 @@ def list_moves(board: cython.pointer[ChessBoard], noisy_only: cython.bint, out: 
     moves = cython.declare(Moves)
     find_moves(board, noisy_only, cython.address(moves))
     index: cython.int
-    for index in range(moves.bundle_count):
-        bundle = moves.bundles[index]
-        while bundle.targets:
-            out[0] = bundle.base + lowest_bit(bundle.targets) * bundle.stride
+    for index in range(moves.group_count):
+        group = moves.groups[index]
+        while group.targets:
+            out[0] = group.base + lowest_bit(group.targets) * group.stride
             out += 1
-            bundle.targets &= bundle.targets - 1
+            group.targets &= group.targets - 1
     return moves.count
 
 
 def nth_move(moves: cython.pointer[Moves], number: cython.int) -> cython.int:
-    bundle = cython.address(moves.bundles[0])
-    while number >= popcount(bundle.targets):
-        number -= popcount(bundle.targets)
-        bundle += 1
-    targets = bundle.targets
+    group = cython.address(moves.groups[0])
+    while number >= popcount(group.targets):
+        number -= popcount(group.targets)
+        group += 1
+    targets = group.targets
     for _ in range(number):
         targets &= targets - 1
-    return bundle.base + lowest_bit(targets) * bundle.stride
+    return group.base + lowest_bit(targets) * group.stride
 
 
 def has_move(board: cython.pointer[ChessBoard]) -> cython.bint:
@@ -137,9 +137,9 @@ def has_move(board: cython.pointer[ChessBoard]) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def add(moves: cython.pointer[Moves], targets: cython.ulonglong, base: cython.int, stride: cython.int) -> cython.void:
-    bundle = cython.address(moves.bundles[moves.bundle_count])
-    bundle.targets, bundle.base, bundle.stride = targets, base, stride
-    moves.bundle_count += targets != 0
+    group = cython.address(moves.groups[moves.group_count])
+    group.targets, group.base, group.stride = targets, base, stride
+    moves.group_count += targets != 0
     moves.count += popcount(targets)
 
 

@@ -10,7 +10,7 @@ from engine.games.domains.chess.evaluation import ChessEvaluation
 from engine.games.domains.chess.hints import ChessHints
 
 if TYPE_CHECKING:
-    from engine.games.domains.chess.board import lacks_material, make_move
+    from engine.games.domains.chess.board import has_insufficient_material, make_move
     from engine.games.domains.chess.game import Chess
     from engine.games.domains.chess.moves import find_moves, nth_move
     from engine.games.evaluation import Evaluation
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Moves: Any
 else:
-    from cython.cimports.engine.games.domains.chess.board import lacks_material, make_move
+    from cython.cimports.engine.games.domains.chess.board import has_insufficient_material, make_move
     from cython.cimports.engine.games.domains.chess.game import Chess
     from cython.cimports.engine.games.domains.chess.moves import Moves, find_moves, nth_move
     from cython.cimports.engine.games.evaluation import Evaluation
@@ -74,7 +74,7 @@ class ChessPlayout(Playout):
             if (
                 repeats >= self.chess.repeat_limit
                 or board.clock >= self.chess.clock_limit
-                or lacks_material(cython.address(board))
+                or has_insufficient_material(cython.address(board))
             ):
                 return 0
             keys[known] = board.key

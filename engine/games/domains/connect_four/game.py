@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from engine.errors import Invalid
-from engine.games.domains.grids import EMPTY, Grid, read_grid
+from engine.games.domains.grids import EMPTY, StoneGrid, read_grid
 
 if TYPE_CHECKING:
     from engine.games.domains.connect_four.board import (
@@ -96,10 +96,10 @@ class ConnectFour(Game):
     def key(self) -> cython.ulonglong:
         return scramble(self.own + self.filled + BOTTOM_ROW)
 
-    def grid(self) -> Grid:
+    def grid(self) -> StoneGrid:
         turn = self.count & 1
         cells = [cell_at(index) for index in range(CELLS)]
-        return Grid(
+        return StoneGrid(
             [turn if self.own & cell else 1 - turn if self.filled & cell else EMPTY for cell in cells], COLUMNS, turn
         )
 

@@ -90,13 +90,13 @@ class ConnectFourHints(SearchHints):
             lower[0] = 4 - WIN if left >= 4 else 0
             upper[0] = WIN - 3 if left >= 3 else 0
             if target > left - WIN:
-                upper[0] = min(upper[0], self.result_of_follow_up(playable, dangers))
+                upper[0] = min(upper[0], self.claimeven_bound(playable, dangers))
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def result_of_follow_up(self, playable: cython.ulonglong, dangers: cython.ulonglong) -> cython.double:
+    def claimeven_bound(self, playable: cython.ulonglong, dangers: cython.ulonglong) -> cython.double:
         """Return the most that the mover gets if the other player just follows: Allis (1988), claimeven.
 
         The follower answers on top of each move, or in another column of odd height, which leaves the mover only the

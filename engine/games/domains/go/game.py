@@ -8,7 +8,7 @@ import cython
 
 from engine.errors import Invalid
 from engine.games.domains.go.notation import name_point
-from engine.games.domains.grids import EMPTY, Grid, read_grid
+from engine.games.domains.grids import EMPTY, StoneGrid, read_grid
 
 if TYPE_CHECKING:
     from engine.games.domains.go.board import BLACK, PASS, POINTS, VACANT, GoBoard
@@ -159,9 +159,9 @@ class Go(Game):
             return "would repeat an earlier position, which the ko rule forbids"
         return None if self.board.allows(point, self.turn) else "would be suicide: the stone would have no liberty"
 
-    def grid(self) -> Grid:
+    def grid(self) -> StoneGrid:
         colours = [self.board.colour[self.board.point_at(index)] for index in range(self.size * self.size)]
-        return Grid([EMPTY if colour == VACANT else colour for colour in colours], self.size, self.turn)
+        return StoneGrid([EMPTY if colour == VACANT else colour for colour in colours], self.size, self.turn)
 
 
 def create(position: Any, size: int, komi: float) -> Game:

@@ -36,7 +36,7 @@ cdef class MnkBoard:
     cdef int winning_point(self, int player) noexcept nogil
     cdef bint is_near_a_stone(self, int point) noexcept nogil
     cdef bint makes_a_threat(self, int point, int player) noexcept nogil
-    cdef int promise(self, int point, int player) noexcept nogil
+    cdef int threat_score(self, int point, int player) noexcept nogil
     cdef int forced_point(self) noexcept nogil
-    cdef int urgency(self, int point) noexcept nogil
+    cdef int move_priority(self, int point) noexcept nogil
     cdef int winner_at_random(self, Random rng) noexcept nogil

@@ -149,7 +149,7 @@ class MnkBoard:
                         return True
         return False
 
-    def promise(self, point: cython.int, player: cython.int) -> cython.int:
+    def threat_score(self, point: cython.int, player: cython.int) -> cython.int:
         """Weigh the windows that a stone here would add to and, a little less, those that it would close."""
         at = cython.address(self.crossings[point])
         window: cython.uint = (1 << self.k) - 1
@@ -170,13 +170,13 @@ class MnkBoard:
         point = self.winning_point(self.count & 1)
         return point if point >= 0 else self.winning_point(1 - (self.count & 1))
 
-    def urgency(self, point: cython.int) -> cython.int:
-        """Return a point's promise, or 0 if it is far from all stones. On an empty board the middle is best."""
+    def move_priority(self, point: cython.int) -> cython.int:
+        """Return a point's threat score, or 0 if it is far from all stones. On an empty board the middle is best."""
         if self.count == 0:
             across = abs(2 * (point % self.columns) + 1 - self.columns)
             down = abs(2 * (point // self.columns) + 1 - self.rows)
             return 64 >> min(across + down, 8)
-        return self.promise(point, self.count & 1) if self.is_near_a_stone(point) else 0
+        return self.threat_score(point, self.count & 1) if self.is_near_a_stone(point) else 0
 
     def winner_at_random(self, rng: Random) -> cython.int:
         """Fill a copy of the lines at random, and return who first has k in a row, or -1."""

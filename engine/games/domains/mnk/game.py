@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from engine.errors import Invalid
-from engine.games.domains.grids import Grid, read_grid
+from engine.games.domains.grids import StoneGrid, read_grid
 
 if TYPE_CHECKING:
     from engine.games.domains.mnk.board import VACANT, MnkBoard
@@ -61,9 +61,9 @@ class Mnk(Game):
     def key(self) -> cython.ulonglong:
         return ~self.board.key
 
-    def grid(self) -> Grid:
+    def grid(self) -> StoneGrid:
         owners = [self.board.owner[point] for point in range(self.board.size)]
-        return Grid(owners, self.board.columns, self.board.count & 1)
+        return StoneGrid(owners, self.board.columns, self.board.count & 1)
 
 
 def create(position: Any, rows: int, columns: int, k: int) -> Game:

@@ -18,7 +18,9 @@ else:
     from cython.cimports.engine.games.evaluation import WIN
     from cython.cimports.engine.games.hints import FOR_QUIESCENCE, HOPELESS, NOISY, TO_SEARCH, SearchHints
 
-DOUBLE_THREAT = cython.declare(cython.const[cython.int], 150)  # The promise of a four with an open three, or better.
+DOUBLE_THREAT = cython.declare(
+    cython.const[cython.int], 150
+)  # The threat score of a four with an open three, or better.
 
 
 @cython.final
@@ -43,7 +45,7 @@ class MnkHints(SearchHints):
         best: cython.int = 0
         index: cython.int
         for index in range(count):
-            ranks[index] = self.board.urgency(out[index])
+            ranks[index] = self.board.move_priority(out[index])
             best = max(best, ranks[index])
         for index in range(count):
             if purpose == TO_SEARCH and self.board.size > SMALL_BOARD and 4 * ranks[index] < best:
@@ -56,7 +58,7 @@ class MnkHints(SearchHints):
     @cython.nogil
     @cython.exceptval(check=False)
     def double_threats(self, out: cython.p_int, ranks: cython.p_int) -> cython.int:
-        """List the moves that force a reply and promise more besides."""
+        """List the moves that force a reply and make a further threat."""
         turn, k = self.board.count & 1, self.board.k
         if k < 3 or self.board.open_windows[turn][k - 2] == 0:
             return 0
@@ -64,7 +66,7 @@ class MnkHints(SearchHints):
         point: cython.int
         for point in range(self.board.size):
             if self.board.owner[point] == VACANT and self.board.makes_a_threat(point, turn):
-                out[count], ranks[count] = point, NOISY + self.board.promise(point, turn)
+                out[count], ranks[count] = point, NOISY + self.board.threat_score(point, turn)
                 count += ranks[count] >= NOISY + DOUBLE_THREAT
         return count
 

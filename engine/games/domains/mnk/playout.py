@@ -57,7 +57,7 @@ class MnkPlayout(PlacementPlayout):
     def likely_point(self, rng: Random) -> cython.int:
         """Pick the most promising of a few points in line with the latest stones, or else any point."""
         best: cython.int = -1
-        best_promise: cython.int = -1
+        best_score: cython.int = -1
         columns = self.board.columns
         for _ in range(SAMPLED_POINTS if self.board.count else 0):
             anchor: cython.int = self.board.stones[self.board.count - 1 - rng.below(min(self.board.count, 3))]
@@ -66,9 +66,9 @@ class MnkPlayout(PlacementPlayout):
             column = anchor % columns + reach * (rng.below(3) - 1)
             point = row * columns + column
             if 0 <= row < self.board.rows and 0 <= column < columns and self.board.owner[point] == VACANT:
-                promise = self.board.promise(point, self.board.count & 1)
-                if promise > best_promise:
-                    best, best_promise = point, promise
+                score = self.board.threat_score(point, self.board.count & 1)
+                if score > best_score:
+                    best, best_score = point, score
         while best < 0 or self.board.owner[best] != VACANT:
             best = rng.below(self.board.size)
         return best
@@ -80,7 +80,7 @@ class MnkPlayout(PlacementPlayout):
         best: cython.float = 1
         index: cython.int
         for index in range(count):
-            out[index] = self.board.urgency(moves[index])
+            out[index] = self.board.move_priority(moves[index])
             best = max(best, out[index])
         for index in range(count):
             out[index] = 2 * out[index] / best - 1

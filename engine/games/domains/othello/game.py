@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from engine.errors import Invalid
-from engine.games.domains.grids import EMPTY, Grid, read_grid
+from engine.games.domains.grids import EMPTY, StoneGrid, read_grid
 
 if TYPE_CHECKING:
     from engine.games.domains.othello.board import flips_of, legal_squares
@@ -82,9 +82,9 @@ class Othello(Game):
         mixed: cython.ulonglong = scramble(self.now.own) + self.now.other
         return scramble(mixed) ^ -cython.cast(cython.longlong, self.now.mover)
 
-    def grid(self) -> Grid:
+    def grid(self) -> StoneGrid:
         own, other, mover = self.now.own, self.now.other, self.now.mover
-        return Grid(
+        return StoneGrid(
             [mover if own & bit(square) else 1 - mover if other & bit(square) else EMPTY for square in range(64)],
             8,
             mover,

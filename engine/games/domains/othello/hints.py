@@ -27,7 +27,7 @@ else:
 
 TOP_LEFT_QUARTER = cython.declare(cython.const[cython.ulonglong], 0x0F0F0F0F)
 
-# How many squares must be empty for a dearer way of ranking moves to repay a solver.
+# How many squares must be empty for a costlier way of ranking moves to repay a solver.
 EMPTIES_FOR_MOBILITY = cython.declare(cython.const[cython.int], 6)
 EMPTIES_FOR_EVALUATION = cython.declare(cython.const[cython.int], 14)
 
@@ -68,7 +68,7 @@ class OthelloHints(SearchHints):
     @cython.nogil
     @cython.exceptval(check=False)
     def rank_for_solver(self, square: cython.int, empty: cython.ulonglong) -> cython.int:
-        """Prefer the last word in a quarter of the board, and moves that leave few replies: their trees are small."""
+        """Prefer odd parity in the square's quadrant, and fastest first: moves that leave few replies."""
         rank: cython.int = 100 * (popcount(empty & TOP_LEFT_QUARTER << (square & 36)) & 1)
         if popcount(empty) < EMPTIES_FOR_MOBILITY:
             return rank

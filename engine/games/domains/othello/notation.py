@@ -26,7 +26,8 @@ class OthelloNotation(GridNotation):
             reason = f"{self.name(move)} {'is taken' if self.game.grid().owners[move] != EMPTY else 'flips no disc'}."
         raise Invalid(f"{reason} Choose from {', '.join([self.name(square) for square in legal])}.")
 
-    def replay(self, text: str) -> None:
+    def replay(self, text: str) -> list[int]:
         if self.game.legal_moves() == [PASS] and bare_move(text).lower() in SQUARES:
             self.game.advance(PASS)  # Most records leave it out.
-        super().replay(text)
+            return [PASS, *super().replay(text)]
+        return super().replay(text)

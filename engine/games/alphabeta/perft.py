@@ -11,7 +11,7 @@ from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, MoveStack
+    from engine.games.alphabeta.move_picker import AS_GIVEN, MAX_PLY, MovePicker
     from engine.games.game import OVER, Game
     from engine.games.hints import SearchHints
     from engine.rng import Random
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_DEPTH, OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, DEEPEST_PLY, Frame, MoveStack
+    from cython.cimports.engine.games.alphabeta.move_picker import AS_GIVEN, MAX_PLY, Frame, MovePicker
     from cython.cimports.engine.games.game import OVER, Game
     from cython.cimports.engine.games.hints import SearchHints
     from cython.cimports.engine.rng import Random
@@ -39,14 +39,14 @@ def search(problem: GameProblem, budget: Budget, rng: Random) -> Result:
 class Counter:
     game: Game
     budget: Budget
-    stack: MoveStack
+    picker: MovePicker
     count: cython.longlong
     finished: cython.bint
 
     def __init__(self, game: Game, budget: Budget) -> None:
         game.attach(budget)
         self.game, self.budget = game, budget
-        self.stack = MoveStack(SearchHints(game), budget, learns=False)
+        self.picker = MovePicker(SearchHints(game), budget, learns=False)
 
     @cython.cfunc
     @cython.nogil
@@ -57,11 +57,11 @@ class Counter:
             return False
         if self.game.player() == OVER and self.game.draw_distance(0) != 0:  # By custom, draws by history don't count.
             return True
-        if ply >= min(self.game.horizon, DEEPEST_PLY):
+        if ply >= min(self.game.horizon, MAX_PLY):
             self.budget.end(OUT_OF_DEPTH)
             return False
         frame = cython.declare(Frame)
-        if not self.stack.open(cython.address(frame), AS_GIVEN, 0, ply, -1):
+        if not self.picker.open(cython.address(frame), AS_GIVEN, 0, ply, -1):
             self.budget.end(OUT_OF_MEMORY)
             return False
         self.budget.depth = max(self.budget.depth, ply + (frame.count > 0))
@@ -70,11 +70,11 @@ class Counter:
             self.count += frame.count
         else:
             while going and frame.tried < frame.count:
-                self.game.play(self.stack.moves[frame.first + frame.tried])
+                self.game.play(self.picker.moves[frame.first + frame.tried])
                 going = self.count_from(ply + 1)
                 self.game.undo()
                 frame.tried += 1
-        self.stack.close(cython.address(frame))
+        self.picker.close(cython.address(frame))
         return going
 
     def result(self) -> Result:
