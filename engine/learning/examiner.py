@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine import registry
 from engine.algorithm import resolve
 from engine.budget import Budget
+from engine.games import entries as games
 from engine.games.game import Game, random_move
 from engine.games.problem import GameProblem
+from engine.learning import entries as learning
 from engine.learning.actors import longest_episode
 from engine.learning.model import Model
 from engine.limits import Limits
@@ -25,7 +26,7 @@ def at_random(problem: GameProblem, model: Model, budget: Budget, rng: Random) -
 
 def searching(name: str, simulations: int, **settings: object) -> Player:
     """Return a player that asks a registered algorithm, handing it the model if it takes one."""
-    algorithm = next(entry for entry in registry.FAMILIES["games"] if entry.name == name)
+    algorithm = next(entry for entry in games.ALGORITHMS + learning.ALGORITHMS if entry.name == name)
     params = {param.name: param.default for param in algorithm.params} | settings
 
     def choose(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
