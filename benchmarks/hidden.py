@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.report import Row, solve
-from schemas.games.positions import describe_position
 from schemas.library import MemoryLibrary
+from schemas.positions import describe_position
 
 RANKS = "23456789TJQKA"
 DECK = [rank + suit for rank in RANKS for suit in "CDHS"]

@@ -6,7 +6,7 @@ from engine.budget import STOP_REASONS
 from engine.registry import FAMILIES
 from engine.result import Outcome
 from schemas.base import MOST_FINDINGS, JsonSchema, array_of, or_null
-from schemas.games.positions import GAMES_ANSWER, POSITION_ANSWER
+from schemas.positions import GAMES_ANSWER, POSITION_ANSWER
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
 from service.openapi.requests import title

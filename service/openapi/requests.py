@@ -6,9 +6,9 @@ from engine import registry
 from schemas import base
 from schemas.base import JsonSchema
 from schemas.batches import BATCH_REQUEST
-from schemas.games.positions import POSITION_REQUEST
 from schemas.jobs import JOB_REQUEST, BudgetSchema
 from schemas.paths.agents import AGENT_REQUEST, STEP_REQUEST
+from schemas.positions import POSITION_REQUEST
 from schemas.problem_schema import ProblemSchema
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref

@@ -11,10 +11,10 @@ from engine.errors import Invalid, within
 from engine.prepared import PREPARED
 from schemas.base import MOST_FINDINGS
 from schemas.batches import BATCH_REQUEST
-from schemas.games.positions import describe_position
 from schemas.jobs import Ceilings, read_job
 from schemas.json_text import dumps, loads
 from schemas.library import content_id
+from schemas.positions import describe_position
 from schemas.problems import check_storable, share_stored
 from service.errors import document_for
 from service.settings import Settings

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.games.catalog import CATALOG
-from schemas.games.positions import describe_position
 from schemas.library import MemoryLibrary
+from schemas.positions import describe_position
 from tests.clients.driving import overflows, press, settle, visit, write
 
 MOST_CLICKS = 8  # A double in backgammon.

@@ -3,8 +3,8 @@
 import pytest
 
 from engine.errors import Invalid
-from schemas.games.positions import describe_position
 from schemas.library import MemoryLibrary
+from schemas.positions import describe_position
 from schemas.problems import read_problem
 from schemas.refusals import errors_of
 

@@ -5,9 +5,9 @@ import pytest
 
 from engine.errors import Invalid
 from engine.games.catalog import CATALOG
-from schemas.games.positions import GAMES_ANSWER, POSITION_ANSWER, describe_position, list_games
 from schemas.games.results import RESULT_FIELDS
 from schemas.library import MemoryLibrary
+from schemas.positions import GAMES_ANSWER, POSITION_ANSWER, describe_position, list_games
 from tests.games.positions import describe, game, objection
 from tests.support import result, solve
 

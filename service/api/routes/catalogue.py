@@ -2,7 +2,7 @@
 
 import flask
 
-from schemas.games import positions
+from schemas import positions
 from service import catalogue
 from service.api.replies import reply
 from service.openapi.operations import Answer, Routes

@@ -12,9 +12,9 @@ from deepen_client import Error
 from deepen_client.documents import Json
 from engine.errors import Invalid
 from schemas import local
-from schemas.games.positions import describe_position
 from schemas.jobs import read_job
 from schemas.library import MemoryLibrary
+from schemas.positions import describe_position
 from schemas.refusals import details_of
 from service import catalogue
 from service.cli.backends.interface import ProgressCallback
