@@ -1045,7 +1045,7 @@ paths:
       schema: {type: string, minLength: 1}
   /v1/problems:
     post:
-      summary: RedisStore a problem
+      summary: Store a problem
       description: 'With or without its start and goal. The same content gets the same id, and a job then sends `{"ref": ID}`.'
       tags: [problems]
       operationId: store_problem

@@ -15,7 +15,7 @@ from schemas import local
 from schemas.jobs import read_job
 from schemas.json_text import dumps, loads_checked
 from schemas.library import MemoryLibrary
-from workers.child import collector_paused
+from workers.garbage import gc_disabled
 
 MOST_GROWTH = 15  # Ten times, and a little for sorting and for caches.
 LEAST_MS, LEAST_MB = 2, 1  # Smaller figures are mostly noise, so growth is counted from these.
@@ -57,7 +57,7 @@ def _measure(warm_up: bytes, body: bytes) -> tuple[float, float]:
 def _solve(body: bytes) -> None:
     """Read and run a request as a worker does."""
     library = MemoryLibrary()
-    with collector_paused():
+    with gc_disabled():
         job = read_job(loads_checked(body), library)
     if (reason := local.run(job, library, time.perf_counter())["stats"]["stop_reason"]) in ("time", "memory"):
         raise RuntimeError(f"The search ran out of {reason}, so its figures would say nothing about growth.")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 TICK_S = 0.05
 STOP_WITHIN_S = 12
-FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.1, 5
+FIRST_BACKOFF_S, LONGEST_BACKOFF_S = 0.1, 5
 PR_SET_PDEATHSIG = 1
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ class SupervisedProcess:
     def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
         self.name, self.command, self.environment = name, command, environment
         self.process: subprocess.Popen[bytes] | None = None
-        self._started_at = self._start_at = self._pause_s = 0.0
+        self._started_at = self._start_at = self._backoff_s = 0.0
 
     @property
     def exited(self) -> bool:
@@ -35,14 +35,18 @@ class SupervisedProcess:
                 "A part died, and is started again", extra={"which": self.name, "status": self.process.returncode}
             )
             self.kill()
-            died_young = now - self._started_at < LONGEST_PAUSE_S
-            self._pause_s = min(max(2 * self._pause_s, FIRST_PAUSE_S), LONGEST_PAUSE_S) if died_young else 0
-            self._start_at = now + self._pause_s
+            crash_loop = now - self._started_at < LONGEST_BACKOFF_S
+            self._backoff_s = min(max(2 * self._backoff_s, FIRST_BACKOFF_S), LONGEST_BACKOFF_S) if crash_loop else 0
+            self._start_at = now + self._backoff_s
         if not self.process and now >= self._start_at:
             self._started_at = now
             # In a group of its own, so that Ctrl-C reaches only the supervisor, which knows the order to stop in.
             self.process = subprocess.Popen(
-                self.command, env=self.environment, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=_follow_parent
+                self.command,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                process_group=0,
+                preexec_fn=_end_with_parent,
             )
 
     def kill(self) -> None:
@@ -54,7 +58,7 @@ class SupervisedProcess:
             self.process = None
 
 
-def _follow_parent() -> None:
+def _end_with_parent() -> None:
     """Have Linux stop a part if the supervisor is killed outright."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)

@@ -1,87 +1,27 @@
-"""A long-lived child process that does what may hang, crash or swell, and the channel between it and its parent."""
+"""A long-lived child process, for work that may hang, crash or leak."""
 
 import contextlib
-import ctypes
 import gc
 import os
-import select
 import signal
 import socket
-import struct
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any
+from collections.abc import Callable, Sequence
 
-import orjson
 import psutil
 
-Message = tuple[dict[str, Any], bytes]
+from workers.channel import Channel, ChannelClosed
 
-LENGTHS = struct.Struct("=QQ")
-READ_BYTES = 64 << 10
 LONGEST_START_S = 600  # An editable install may first rebuild the engine.
-STALL_S = 30
-HEAVY_S = 0.1
-BLOATED_MB = 1536  # Well above what the engine's cache may hold: an idle child of this size has leaked.
+SOCKET_TIMEOUT_S = 30
+MOST_IDLE_MB = 1536  # Well above what the engine's cache may hold: an idle child of this size has leaked.
 # A job has as many threads as its budget says, not as many as a numerical library would like.
 SINGLE_THREADED = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-
-
-class ChannelClosed(Exception):
-    """The process at the other end has died, or has stalled in the middle of a message."""
-
-
-class Channel:
-    """Carries messages of a small JSON head and any number of bytes."""
-
-    def __init__(self, connection: socket.socket) -> None:
-        self.socket = connection
-        self.has_garbage = False  # See `releasing_memory`.
-        self._unread = b""
-        self._poll = select.poll()
-        self._poll.register(connection, select.POLLIN)
-
-    def send(self, head: dict[str, Any], payload: bytes | IO[bytes] = b"") -> None:
-        encoded = orjson.dumps(head)
-        try:
-            if isinstance(payload, bytes):
-                self.socket.sendall(LENGTHS.pack(len(encoded), len(payload)) + encoded + payload)
-            else:
-                self.socket.sendall(LENGTHS.pack(len(encoded), payload.seek(0, os.SEEK_END)) + encoded)
-                payload.seek(0)
-                self.socket.sendfile(payload)
-        except OSError as error:
-            raise ChannelClosed from error
-
-    def has_message(self, within_s: float) -> bool:
-        """Also true if the other end has gone, which `receive` then reports."""
-        return bool(self._unread or self._poll.poll(within_s * 1000))
-
-    def receive(self) -> Message:
-        head_size, payload_size = LENGTHS.unpack(self._read(LENGTHS.size))
-        return orjson.loads(self._read(head_size)), self._read(payload_size)
-
-    def _read(self, size: int) -> bytes:
-        """Reads ahead, so that a small message takes one system call."""
-        pieces, held = [self._unread], len(self._unread)
-        while held < size:
-            try:
-                piece = self.socket.recv(READ_BYTES)
-            except OSError as error:
-                raise ChannelClosed from error
-            if not piece:
-                raise ChannelClosed
-            pieces.append(piece)
-            held += len(piece)
-        last = pieces.pop()
-        end = len(last) - (held - size)
-        self._unread = last[end:]
-        return b"".join([*pieces, last[:end]])
 
 
 class Child(Channel):
@@ -89,7 +29,7 @@ class Child(Channel):
 
     def __init__(self, module: str, redis_url: str, shared_files: Sequence[int] = ()) -> None:
         ours, theirs = socket.socketpair()
-        ours.settimeout(STALL_S)
+        ours.settimeout(SOCKET_TIMEOUT_S)
         super().__init__(ours)
         files = [theirs.fileno(), *shared_files]
         with theirs:
@@ -121,7 +61,7 @@ class Child(Channel):
     @property
     def healthy(self) -> bool:
         """Whether an idle child is worth keeping."""
-        return self.alive and self.memory_mb() < BLOATED_MB
+        return self.alive and self.memory_mb() < MOST_IDLE_MB
 
     def kill(self) -> int:
         """Return its exit status: the negated signal, if one ended it."""
@@ -145,26 +85,3 @@ def attach() -> Channel:
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """For reading a request: the collector would walk a million new lists again and again, and free none."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@contextlib.contextmanager
-def releasing_memory(parent: Channel) -> Iterator[None]:
-    """At the first lull after heavy work, return what was freed: glibc would keep it."""
-    began = time.process_time()
-    yield
-    parent.has_garbage |= time.process_time() - began > HEAVY_S
-    if parent.has_garbage and not parent.has_message(within_s=0.01):
-        parent.has_garbage = False
-        gc.collect()
-        with contextlib.suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)

@@ -14,7 +14,7 @@ class QueueOrder:
     def order(self) -> list[str]:
         return sorted(PRIORITIES, key=lambda priority: self.missed[priority] < MOST_TURNS_MISSED[priority])
 
-    def note(self, served: str, waiting: dict[str, int]) -> None:
+    def record_turn(self, served: str, waiting: dict[str, int]) -> None:
         for priority in PRIORITIES:
             is_passed_over = priority != served and waiting[priority]
             self.missed[priority] = self.missed[priority] + 1 if is_passed_over else 0

@@ -13,7 +13,7 @@ from workers.store.connection import RedisStore
 
 INTERVAL_S = 1
 LONGEST_GAP_S = 3
-SETTLING_S = 2
+GRACE_S = 2
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Reconciler:
 
     def __init__(self, store: RedisStore) -> None:
         self.store = store
-        self._previous_s = self._steady_since_s = 0.0
+        self._previous_s = self._reachable_since_s = 0.0
         self._orphans: list[bytes] = []  # The queued jobs that the previous sweep found in no queue.
 
     def run(self, stopping: threading.Event) -> None:
@@ -34,11 +34,11 @@ class Reconciler:
                 while self.sweep():
                     pass
             except redis.RedisError:
-                self._previous_s = self._steady_since_s = 0
+                self._previous_s = self._reachable_since_s = 0
 
     def sweep(self) -> bool:
         """Return whether there is more to do at once."""
-        lapsed_before_s = self._previous_s if self._previous_s - self._steady_since_s >= SETTLING_S else 0
+        lapsed_before_s = self._previous_s if self._previous_s - self._reachable_since_s >= GRACE_S else 0
         now, lost, self._orphans, more = self.store.run(
             "sweep", lapsed_before_s * 1e6, lost_too_often("its worker died or froze"), b" ".join(self._orphans)
         )
@@ -46,6 +46,6 @@ class Reconciler:
             log.warning("A worker's lease ran out", extra={"job_id": job_id.decode()})
         now_s = int(now) / 1e6
         if now_s - self._previous_s > LONGEST_GAP_S:
-            self._steady_since_s = now_s
+            self._reachable_since_s = now_s
         self._previous_s = now_s
         return bool(more)

@@ -20,6 +20,8 @@ from schemas.json_text import dumps, loads_checked
 from schemas.local import describe
 from schemas.refusals import details_of
 from workers import child, logs
+from workers.channel import Channel, ChannelClosed
+from workers.garbage import gc_disabled, serve_and_collect
 from workers.libraries import JobLibrary
 from workers.limits import CacheLimits
 from workers.store.attempts import Report
@@ -34,21 +36,19 @@ log = logging.getLogger(__name__)
 class SearchProcess:
     """For each job it sends `searching`, then any number of `progress`, then `succeeded` or `failed`."""
 
-    def __init__(self, parent: child.Channel, store: RedisStore, stop_flag: mmap.mmap) -> None:
+    def __init__(self, parent: Channel, store: RedisStore, stop_flag: mmap.mmap) -> None:
         self.parent, self.store, self.stop_flag = parent, store, stop_flag
         self.process = psutil.Process()
 
     def serve(self) -> None:
-        while True:
-            with child.releasing_memory(self.parent):
-                self.answer(*self.parent.receive())
+        serve_and_collect(self.parent, lambda: self.answer(*self.parent.receive()))
 
     def answer(self, job: dict[str, Any], request: bytes) -> None:
         try:
             self.search(job, request)
         except Invalid as error:
             self.parent.send({"event": "failed"}, dumps(details_of(error)))
-        except child.ChannelClosed:
+        except ChannelClosed:
             raise
         except Exception:
             log.exception("The search failed", extra={"job_id": job["id"]})
@@ -75,7 +75,7 @@ class SearchProcess:
         send("succeeded", task.run(self.stop_flag, lambda best: send("progress", best), library))
 
     def load(self, job: dict[str, Any], request: bytes, library: JobLibrary) -> Task:
-        with child.collector_paused():
+        with gc_disabled():
             problem = loads_checked(request or library.read(job["upload"]) or b"{}").get("problem")
             return read_settled(problem, orjson.loads(job["settled"]), library)
 
@@ -84,7 +84,7 @@ def main() -> None:
     logs.configure("search")
     store = RedisStore(os.environ["DEEPEN_REDIS_URL"])
     share_prepared(store, CacheLimits.read())
-    with contextlib.suppress(child.ChannelClosed):
+    with contextlib.suppress(ChannelClosed):
         SearchProcess(child.attach(), store, mmap.mmap(int(sys.argv[2]), 1)).serve()
 
 

@@ -54,7 +54,7 @@ class Worker:
             if self.attempt:
                 self.runner.run(self.attempt)
                 if self.attempt.claimed:
-                    self.queues.note(self.attempt.job.text("priority"), self.attempt.waiting)
+                    self.queues.record_turn(self.attempt.job.text("priority"), self.attempt.waiting)
         except redis.RedisError:
             log.warning("Stopping without Redis: the job is queued again when its lease ends", extra={"job_id": job_id})
         finally:

@@ -15,9 +15,9 @@ from deepen_client.errors import Error, Unreachable
 
 COMPRESS_FROM_BYTES = 64_000
 CONNECT_TIMEOUT_S = 10
-FIRST_PAUSE_S = 0.25
-LONGEST_PAUSE_S = 8
-PASSING_STATUSES = (429, 502, 503, 504)
+FIRST_BACKOFF_S = 0.25
+LONGEST_BACKOFF_S = 8
+TRANSIENT_STATUSES = (429, 502, 503, 504)
 BROKEN_CONNECTION = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
@@ -74,7 +74,7 @@ class Transport:
                 if response.ok or deleted_by_a_lost_try:
                     return response
                 refusal = _refusal(response)
-                if attempt == self.retries or response.status_code not in PASSING_STATUSES:
+                if attempt == self.retries or response.status_code not in TRANSIENT_STATUSES:
                     raise refusal
                 time.sleep(max(_retry_after(response), backoff(attempt)))
             attempt += 1
@@ -100,8 +100,8 @@ class Transport:
 
 
 def backoff(attempt: int) -> float:
-    """Return a pause that doubles, with jitter so that callers who failed together do not return together."""
-    return min(FIRST_PAUSE_S * 2.0**attempt, LONGEST_PAUSE_S) * random.uniform(0.75, 1.25)
+    """Return a delay that doubles, with jitter so that callers who failed together do not return together."""
+    return min(FIRST_BACKOFF_S * 2.0**attempt, LONGEST_BACKOFF_S) * random.uniform(0.75, 1.25)
 
 
 def _encode(body: Any) -> tuple[bytes | None, dict[str, str]]:

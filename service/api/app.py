@@ -52,14 +52,14 @@ def _end(response: flask.Response) -> flask.Response:
         return response
 
     # The route stands for the path, and the query is left out: a careless caller may put a key in either.
-    facts: dict[str, object] = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
-    facts |= {name: known[name] for name in ("request_id", "owner", "job_id", "batch_id") if name in known}
+    context: dict[str, object] = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
+    context |= {name: known[name] for name in ("request_id", "owner", "job_id", "batch_id") if name in known}
     metrics, began, status = state().metrics, known["began"], response.status_code
 
     @response.call_on_close
     def record() -> None:
         seconds = time.perf_counter() - began
         metrics.count_response(status, seconds)
-        log.info("Request", extra=facts | {"status": status, "ms": round(seconds * 1000, 1)})
+        log.info("Request", extra=context | {"status": status, "ms": round(seconds * 1000, 1)})
 
     return response

@@ -34,13 +34,13 @@ class GunicornWorker(ThreadWorker):  # type: ignore[misc]
             threading.Thread(target=self.wsgi.extensions["deepen"].end).start()
 
     def handle(self, conn: Any) -> Any:
-        while (keep_open := super().handle(conn)) is True and self._is_called_again(conn.sock):
+        while (keep_open := super().handle(conn)) is True and self._has_next_request(conn.sock):
             pass
         if not keep_open:
             _linger(conn.sock)
         return keep_open
 
-    def _is_called_again(self, connection: socket.socket) -> bool:
+    def _has_next_request(self, connection: socket.socket) -> bool:
         """Wait a moment for the next request, which saves passing a busy connection to the main thread and back."""
         if not self.alive or self.nr_conns >= THREADS:
             return False

@@ -17,7 +17,7 @@ from workers.store.records import BatchRecord, JobRecord
 
 Record = TypeVar("Record", JobRecord, BatchRecord)
 
-LOOK_EVERY_S = 5
+POLL_EVERY_S = 5
 SECONDS = r"[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,3})?"
 
 
@@ -46,11 +46,11 @@ def wait_slot() -> Iterator[bool]:
 def until_done(
     record: Record, read: Callable[[], Record | None], changed: threading.Event, seconds: float
 ) -> Record | None:
-    """Return the latest that is known of `record`, or None if it has gone. `changed` must be older than `record`."""
+    """Return the latest that is known of `record`, or None if it has gone. Subscribe before reading `record`."""
     stopping, deadline = state().stopping, time.monotonic() + seconds
     with wait_slot() as has_slot:
         while has_slot and not record.done and not stopping.is_set() and (left := deadline - time.monotonic()) > 0:
-            changed.wait(min(left, LOOK_EVERY_S))
+            changed.wait(min(left, POLL_EVERY_S))
             changed.clear()
             # An accepted job must be reported as accepted, even if Redis has gone since.
             with contextlib.suppress(redis.RedisError):

@@ -12,7 +12,8 @@ from schemas.json_text import loads_checked
 from service.errors import Refusal
 from service.settings import Settings
 from service.validation.shares import FairShares, Ticket
-from workers.child import ChannelClosed, Child
+from workers.channel import ChannelClosed
+from workers.child import Child
 from workers.store.connection import RedisStore
 
 Check = Literal["job", "batch", "position", "problem", "model"]
@@ -43,12 +44,12 @@ class ValidatorPool:
 
     def run(self, check: Check, body: bytes | IO[bytes], owner: str, request_id: str) -> bytes:
         """Return the check's answer as JSON, or raise `Refusal`."""
-        order = {"check": check, "owner": owner, "request_id": request_id, "generation": self.store.redis.generation}
+        request = {"check": check, "owner": owner, "request_id": request_id, "generation": self.store.redis.generation}
         slow, crashes = not isinstance(body, bytes), 0
         while crashes < 2:  # The first may have died of something else.
             with self._borrow(ticket := Ticket(owner, slow)) as validator:
                 try:
-                    if (answer := self._ask(validator, ticket, order, body)) is not None:
+                    if (answer := self._run_on(validator, ticket, request, body)) is not None:
                         return answer
                     slow = True
                 except ChannelClosed:
@@ -66,10 +67,12 @@ class ValidatorPool:
                     validator.kill()
             self._grow()
 
-    def _ask(self, validator: Child, ticket: Ticket, order: dict[str, Any], body: bytes | IO[bytes]) -> bytes | None:
+    def _run_on(
+        self, validator: Child, ticket: Ticket, request: dict[str, Any], body: bytes | IO[bytes]
+    ) -> bytes | None:
         """Return None if the check has to wait for its turn at slow work."""
         deadline = time.monotonic() + self.limits.seconds
-        validator.send(order, body)
+        validator.send(request, body)
         while True:
             has_message = validator.has_message(TICK_S)
             is_late = time.monotonic() > deadline
@@ -84,9 +87,9 @@ class ValidatorPool:
                 if head["event"] != "slow":
                     return answer if head["event"] == "passed" else None
                 with self._lock:
-                    go_on = self._shares.may_go_on_slowly(ticket)
+                    proceed = self._shares.may_do_slow_work(ticket)
                     self._grow()
-                validator.send({"go_on": go_on})
+                validator.send({"proceed": proceed})
 
     @contextlib.contextmanager
     def _borrow(self, ticket: Ticket) -> Iterator[Child]:

@@ -40,7 +40,7 @@ class FairShares:
         )
         return min(startable, key=lambda ticket: held[ticket.owner], default=None)
 
-    def may_go_on_slowly(self, ticket: Ticket) -> bool:
+    def may_do_slow_work(self, ticket: Ticket) -> bool:
         """A running check is about to do slow work. If it may not, it must wait again, as a slow one."""
         slow = self._held()[1]
         fewest = min((slow[other.owner] for other in self.waiting if other.slow), default=self.most_slow)

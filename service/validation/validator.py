@@ -20,6 +20,8 @@ from service.errors import document_for
 from service.settings import Settings
 from service.webhooks.destinations import check_destination
 from workers import child, logs
+from workers.channel import Channel, ChannelClosed
+from workers.garbage import gc_disabled, serve_and_collect
 from workers.libraries import CallerLibrary, describe_model
 from workers.store import blobs
 from workers.store.connection import RedisStore
@@ -113,36 +115,34 @@ class Checks:
         return admission
 
 
-def answer(parent: child.Channel, settings: Settings, store: RedisStore) -> None:
-    order, body = parent.receive()
-    store.follow(order["generation"])
+def answer(parent: Channel, settings: Settings, store: RedisStore) -> None:
+    head, body = parent.receive()
+    store.follow(head["generation"])
     try:
-        with child.collector_paused():
-            result = dumps(getattr(Checks(settings, store, order["owner"]), order["check"])(body))
+        with gc_disabled():
+            result = dumps(getattr(Checks(settings, store, head["owner"]), head["check"])(body))
     except Deferred:
         parent.send({"event": "deferred"})
     except Exception as error:
-        parent.send({"event": "refused"}, dumps(document_for(error, order["request_id"])))
+        parent.send({"event": "refused"}, dumps(document_for(error, head["request_id"])))
     else:
         parent.send({"event": "passed"}, result)
 
 
-def ask_before_slow_work(parent: child.Channel) -> None:
+def ask_before_slow_work(parent: Channel) -> None:
     parent.send({"event": "slow"})
-    if not parent.receive()[0]["go_on"]:
+    if not parent.receive()[0]["proceed"]:
         raise Deferred
 
 
 def main() -> None:
-    logs.configure("checker")
+    logs.configure("validator")
     settings, store = Settings.read(), RedisStore(os.environ["DEEPEN_REDIS_URL"])
     share_prepared(store, settings.cache_limits)
     parent = child.attach()
     PREPARED.before_making = lambda: ask_before_slow_work(parent)
-    with contextlib.suppress(child.ChannelClosed):
-        while True:
-            with child.releasing_memory(parent):
-                answer(parent, settings, store)
+    with contextlib.suppress(ChannelClosed):
+        serve_and_collect(parent, lambda: answer(parent, settings, store))
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ MOST_AT_ONCE = 32
 CONNECT_TIMEOUT_S = 4
 MOST_ADDRESSES = 2
 ANSWER_TIMEOUT_S = 10
-HOLD_S = 25  # Longer than a try can take. Then the delivery is due again, in case this process has died.
-LOOK_EVERY_S = 1
+LEASE_S = 25  # Longer than a try can take. Then the delivery is due again, in case this process has died.
+POLL_EVERY_S = 1
 
 log = logging.getLogger(__name__)
 
@@ -43,27 +43,27 @@ class WebhookSender:
                 changed.clear()
                 senders = [sender for sender in senders if sender.is_alive()]
                 with contextlib.suppress(redis.RedisError):
-                    for job_id in self.deliveries.take(MOST_AT_ONCE - len(senders), HOLD_S):
-                        senders.append(threading.Thread(target=self._try, args=(job_id,), daemon=True))
+                    for job_id in self.deliveries.take(MOST_AT_ONCE - len(senders), LEASE_S):
+                        senders.append(threading.Thread(target=self._deliver, args=(job_id,), daemon=True))
                         senders[-1].start()
-                changed.wait(LOOK_EVERY_S if len(senders) < MOST_AT_ONCE else LOOK_EVERY_S / 20)
+                changed.wait(POLL_EVERY_S if len(senders) < MOST_AT_ONCE else POLL_EVERY_S / 20)
 
-    def _try(self, job_id: str) -> None:
+    def _deliver(self, job_id: str) -> None:
         with contextlib.suppress(redis.RedisError, NewerFormat):  # It comes due again.
             if not (job := self.deliveries.read(job_id)):
                 return
             failure = self._send(job)
             failed_before = int(job.fields.get("failed_tries", 0))
-            facts = {"job_id": job_id, "request_id": job.text("request_id"), "try": failed_before + 1}
+            context = {"job_id": job_id, "request_id": job.text("request_id"), "try": failed_before + 1}
             if failure is None:
                 self.deliveries.end(job_id, "delivered")
-                log.info("Webhook delivered", extra=facts)
+                log.info("Webhook delivered", extra=context)
             elif failed_before < len(RETRY_AFTER_S):
                 self.deliveries.retry(job_id, RETRY_AFTER_S[failed_before])
-                log.warning("Webhook failed", extra=facts | {"cause": failure})
+                log.warning("Webhook failed", extra=context | {"cause": failure})
             else:
                 self.deliveries.end(job_id, "abandoned")
-                log.error("Webhook given up", extra=facts | {"cause": failure})
+                log.error("Webhook given up", extra=context | {"cause": failure})
 
     def _send(self, job: JobRecord) -> str | None:
         """Return why it failed, if it did."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 import pytest
 
-from workers import runner
+from workers import monitor, runner
 from workers.child import Child
 from workers.limits import LoadLimits
 from workers.store.attempts import Attempt
@@ -17,7 +17,7 @@ from workers.store.jobs import Jobs, SubmissionTerms, new_id
 def run(store, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
     monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("misbehaving_search", *arguments))
-    monkeypatch.setattr(runner, "STOP_GRACE_S", 0.3)
+    monkeypatch.setattr(monitor, "STOP_GRACE_S", 0.3)
 
     def run(*steps, time_ms=600_000, load_s=600, meanwhile=None, claimed=True):
         jobs, job_id = Jobs(store, "shop"), new_id()
@@ -46,21 +46,21 @@ def test_a_search_that_ignores_its_memory_budget_ends_with_its_best_so_far(run):
 
 
 def test_what_a_search_sent_before_it_was_killed_still_counts(run, monkeypatch):
-    monkeypatch.setattr(runner.Monitor, "_listen", lambda *_: None)  # A worker that has fallen behind.
+    monkeypatch.setattr(monitor.Monitor, "_listen", lambda *_: None)  # A worker that has fallen behind.
     assert run("search", "report", "swell")["result"] == {"outcome": "feasible", "cost": 7}
     job = run("search", "finish", "swell")
     assert (job["result"]["cost"], job["stats"]["stop_reason"], job["warnings"]) == (3, "completed", [])
 
 
 def test_a_search_that_ignores_its_time_budget_claims_nothing(run, monkeypatch):
-    monkeypatch.setattr(runner, "OVERTIME_S", 0.1)
+    monkeypatch.setattr(monitor, "OVERTIME_S", 0.1)
     job = run("search", time_ms=1)
     assert (job["status"], job["stats"]["stop_reason"], job["result"]) == ("succeeded", "time", {"outcome": "unknown"})
 
 
 def test_a_job_can_be_stopped_or_deleted_even_while_it_loads(run):
     assert run(meanwhile=Jobs.stop)["stats"]["stop_reason"] == "stopped"
-    assert run(meanwhile=Jobs.forget) is None
+    assert run(meanwhile=Jobs.delete) is None
 
 
 @pytest.mark.parametrize("step", ["report", "finish"])

@@ -66,15 +66,15 @@ def test_what_submit_returns_is_what_is_stored(jobs):
 
 def test_an_attempt_that_lost_its_lease_can_change_nothing(store, jobs):
     job_id = submit(jobs)
-    paused = take(store)
+    frozen = take(store)
     lapse_leases(store)
     current = take(store)
     before = shown(jobs, job_id)
 
-    paused.report(BEST)
-    JobLibrary(store, "shop", job_id, paused.number, []).save_checkpoint(b"stale")
-    assert not any([paused.succeed(FINAL), paused.fail(b"{}"), paused.hand_back(), paused.lose("late")])
-    assert (paused.ownership(), current.ownership()) == (Ownership.LOST, Ownership.HELD)
+    frozen.report(BEST)
+    JobLibrary(store, "shop", job_id, frozen.number, []).save_checkpoint(b"stale")
+    assert not any([frozen.succeed(FINAL), frozen.fail(b"{}"), frozen.hand_back(), frozen.lose("late")])
+    assert (frozen.ownership(), current.ownership()) == (Ownership.LOST, Ownership.HELD)
     assert shown(jobs, job_id) == before and (before["status"], before["attempts"]) == ("running", 2)
     assert JobLibrary(store, "shop", job_id, current.number, []).load_checkpoint() is None
     assert current.succeed(FINAL) and not current.succeed(BEST)
@@ -123,7 +123,7 @@ def test_the_store_gets_over_a_lost_script_and_a_closed_connection(store, jobs, 
     job_id = submit(jobs)
     redis_server.client.script_flush()
     redis_server.client.client_kill_filter(_type="normal")
-    assert jobs.forget(job_id)
+    assert jobs.delete(job_id)
 
 
 def test_a_job_is_claimed_once_but_its_claim_may_be_repeated(store, jobs):
@@ -140,11 +140,11 @@ def test_leases_that_ran_out_while_redis_was_away_may_still_be_renewed(store, jo
     take(store)
     store.redis.zadd("deepen:leases", {job_id: 1})
     reconciler = Reconciler(store)
-    monkeypatch.setattr("workers.reconciler.SETTLING_S", math.inf)
+    monkeypatch.setattr("workers.reconciler.GRACE_S", math.inf)
     for _ in range(3):
         reconciler.sweep()
     assert shown(jobs, job_id)["status"] == "running"
-    monkeypatch.setattr("workers.reconciler.SETTLING_S", 0.1)
+    monkeypatch.setattr("workers.reconciler.GRACE_S", 0.1)
     until(lambda: reconciler.sweep() or shown(jobs, job_id)["status"] == "queued")
 
 
@@ -175,7 +175,7 @@ def test_an_idempotency_key_lasts_as_long_as_its_job(store, jobs):
     with pytest.raises(KeyReused):
         submit(jobs, SubmissionTerms(100, 600, "test", Idempotency("order", "another")))
     submit(Jobs(store, "app"), terms)
-    jobs.forget(first)
+    jobs.delete(first)
     assert submit(jobs, terms) != first
 
 
@@ -214,8 +214,8 @@ def test_jobs_leave_nothing_behind_however_they_end(store, jobs):
     take(store).fail(b"{}")
     take(store)
     jobs.stop(cancelled.id)
-    assert jobs.forget(deleted.id) and not jobs.get_batch("b").done
-    assert jobs.forget(deleted_running.id)
+    assert jobs.delete(deleted.id) and not jobs.get_batch("b").done
+    assert jobs.delete(deleted_running.id)
 
     until(lambda: Reconciler(store).sweep() or store.redis.keys() == [b"deepen:metrics"])
     assert jobs.get(failed.id) is None
@@ -229,7 +229,7 @@ def test_a_full_redis_takes_no_job_but_lets_accepted_ones_finish(store, jobs):
             submit(jobs)
         store.run("heartbeat", "worker")
         assert take(store).succeed(FINAL) and shown(jobs, job_id)["status"] == "succeeded"
-        assert jobs.forget(job_id) and jobs.page(None, 10, None) == ([], None)
+        assert jobs.delete(job_id) and jobs.page(None, 10, None) == ([], None)
     finally:
         store.redis.config_set("maxmemory", 0)
 
@@ -238,6 +238,6 @@ def test_every_priority_gets_a_turn_and_higher_ones_get_more():
     turns, served = QueueOrder(), []
     for _ in range(200):
         served.append(turns.order()[0])
-        turns.note(served[-1], dict.fromkeys(PRIORITIES, 1))
+        turns.record_turn(served[-1], dict.fromkeys(PRIORITIES, 1))
     assert served[:8] == ["high"] * 8
     assert served.count("high") > 150 and served.count("normal") > served.count("low") >= 10

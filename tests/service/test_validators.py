@@ -28,21 +28,21 @@ def test_quick_checks_never_wait_for_slow_ones():
     shares = FairShares(most_slow=3, several_owners=False)
     assert len(start(shares, *(Ticket("shop", slow=True) for _ in range(9)))) == 3
     [quick] = start(shares, Ticket("shop", slow=False))
-    assert not shares.may_go_on_slowly(quick) and shares.validators_wanted() == 4
+    assert not shares.may_do_slow_work(quick) and shares.validators_wanted() == 4
 
 
 def test_one_owner_cannot_take_every_place():
     shares = FairShares(most_slow=3, several_owners=True)
     assert len(start(shares, *(Ticket("bulk", slow) for slow in [True] * 9 + [False] * 9))) == 4
     [game] = start(shares, Ticket("game", slow=False))
-    assert shares.may_go_on_slowly(game)
+    assert shares.may_do_slow_work(game)
 
 
 def test_a_batch_makes_way_for_an_owner_who_has_nothing():
     shares = FairShares(most_slow=3, several_owners=True)
     first, _, other = start(shares, Ticket("bulk", True), Ticket("bulk", True)) + start(shares, Ticket("shop", True))
     assert start(shares, Ticket("bulk", True), game := Ticket("game", True)) == []
-    assert shares.may_go_on_slowly(other) and not shares.may_go_on_slowly(first)
+    assert shares.may_do_slow_work(other) and not shares.may_do_slow_work(first)
     shares.running.remove(first)
     assert start(shares) == [game]
 

@@ -45,7 +45,7 @@ class Attempt:
     @classmethod
     def at(cls, store: RedisStore, job_id: str, give_up: Callable[[], bool]) -> Self | None:
         """Return the next attempt at a job that is queued. It holds nothing until it is claimed."""
-        if not (found := retry(lambda: store.run("look", job_id), give_up)):
+        if not (found := retry(lambda: store.run("peek", job_id), give_up)):
             return None
         flat, now = found
         fields = {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}

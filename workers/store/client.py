@@ -59,8 +59,8 @@ def _connect_to_primary(connection: AbstractConnection) -> None:
     with contextlib.suppress(redis.ResponseError):  # A proxy in front of Redis may not know the command.
         connection.send_command("HELLO", connection.protocol)
         reply = connection.read_response()
-        facts = reply if isinstance(reply, dict) else dict(zip(reply[::2], reply[1::2], strict=True))
-        if facts.get(b"role") == b"replica":
+        server = reply if isinstance(reply, dict) else dict(zip(reply[::2], reply[1::2], strict=True))
+        if server.get(b"role") == b"replica":
             raise redis.ConnectionError("The URL leads to a replica, and deepen needs the primary.")
 
 

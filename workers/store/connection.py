@@ -22,7 +22,7 @@ MOST_LOSSES = 3
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
 
 SCRIPT_PARTS = ("common", "blobs", "prepared", "jobs", "attempts", "sweep", "deliveries", "agents")
-LONGEST_PAUSE_S = 0.5
+LONGEST_BACKOFF_S = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -87,14 +87,14 @@ def _script() -> str:
 
 def retry(call: Callable[[], T], give_up: Callable[[], bool] = lambda: False) -> T:
     """Repeat `call` until Redis answers it. Once `give_up` says so, the error is raised."""
-    pause = first_pause = 0.02
+    backoff = first_backoff = 0.02
     while True:
         try:
             return call()
         except redis.RedisError as error:
             if give_up():
                 raise
-            if pause == first_pause:
+            if backoff == first_backoff:
                 log.warning("Waiting for Redis", extra={"cause": str(error)})
-        time.sleep(pause)
-        pause = min(2 * pause, LONGEST_PAUSE_S)
+        time.sleep(backoff)
+        backoff = min(2 * backoff, LONGEST_BACKOFF_S)

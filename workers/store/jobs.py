@@ -144,8 +144,8 @@ class Jobs:
     def stop(self, job_id: str) -> None:
         self.store.run("stop", self.owner, job_id)
 
-    def forget(self, job_id: str) -> bool:
-        return bool(self.store.run("forget", self.owner, job_id))
+    def delete(self, job_id: str) -> bool:
+        return bool(self.store.run("delete", self.owner, job_id))
 
 
 def _accepted(job_id: str, admission: Admission, created: int) -> JobRecord:

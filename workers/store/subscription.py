@@ -8,12 +8,12 @@ import redis
 
 from workers.store.connection import RedisStore, key
 
-PAUSE_S = 0.25
+RECONNECT_AFTER_S = 0.25
 PING_AFTER_S = 5
 
 
 class Subscription:
-    """An event only says that it is worth looking: a message can be missed, so a waiter also looks now and then."""
+    """An event is only a hint to read again. A message can be missed, so a waiter also polls now and then."""
 
     def __init__(self, store: RedisStore) -> None:
         self.store = store
@@ -43,7 +43,7 @@ class Subscription:
         while not stopping.is_set():
             with contextlib.suppress(redis.RedisError):
                 self._subscribe(stopping)
-            stopping.wait(PAUSE_S)
+            stopping.wait(RECONNECT_AFTER_S)
 
     def _subscribe(self, stopping: threading.Event) -> None:
         """Returns when the client has moved to another server, or this one has stopped answering."""

@@ -117,7 +117,7 @@ def stop_job(id: str) -> flask.Response:
 @blueprint.operation("DELETE /v1/jobs/<id>", Answer(204, "It is gone."))
 def delete_job(id: str) -> flask.Response:
     """Stop a job and forget it"""
-    if not callers_jobs().forget(id):
+    if not callers_jobs().delete(id):
         raise not_found("job", id)
     flask.g.job_id = id
     return no_content()

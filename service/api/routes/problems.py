@@ -12,7 +12,7 @@ blueprint = Routes("problems", "Send a large problem once, and then ask it many 
     "POST /v1/problems", Answer(201, "Its id, on a repeat too.", "StoredProblem", location=True), body="StorableProblem"
 )
 def store_problem() -> flask.Response:
-    """RedisStore a problem
+    """Store a problem
 
     With or without its start and goal. The same content gets the same id, and a job then sends `{"ref": ID}`.
     """

@@ -52,31 +52,31 @@ def _opening(game: str, rng: random.Random) -> Json:
     return {"type": "game", "game": ALIASES.get(name, name)} | ({"position": deal(rng)} if name == "tricks" else {})
 
 
-def _play_out(session: InteractiveGame, person: int) -> None:
+def _play_out(game: InteractiveGame, person: int) -> None:
     own_turns: list[int] = []  # How many moves had been played before each of the person's.
-    while (position := session.position())["payoffs"] is None:
+    while (position := game.position())["payoffs"] is None:
         if position["player"] == "chance":
-            click.echo(f"Chance: {printable(session.roll(position))}")
+            click.echo(f"Chance: {printable(game.roll(position))}")
         elif position["player"] != person:
-            session.play(move := session.think(position["player"])["move"])
+            game.play(move := game.think(position["player"])["move"])
             click.echo(f"deepen plays {click.style(printable(move), bold=True)}")
         else:
-            _show(session, position, person)
-            if not _take_turn(session, position, own_turns):
+            _show(game, position, person)
+            if not _take_turn(game, position, own_turns):
                 return
-    _show(session, position, person)
+    _show(game, position, person)
     click.secho(_verdict(position["payoffs"], person), bold=True)
 
 
-def _show(session: InteractiveGame, position: Json, person: int) -> None:
-    game = session.opening.get("game")
-    if game != "tricks":
-        click.echo(f"\n{diagram(game, position['position'])}\n")
+def _show(game: InteractiveGame, position: Json, person: int) -> None:
+    name = game.opening.get("game")
+    if name != "tricks":
+        click.echo(f"\n{diagram(name, position['position'])}\n")
     elif position["payoffs"] is None:
-        click.echo(f"\nYour hand: {' '.join(session.hand(person))}")
+        click.echo(f"\nYour hand: {' '.join(game.hand(person))}")
 
 
-def _take_turn(session: InteractiveGame, position: Json, own_turns: list[int]) -> bool:
+def _take_turn(game: InteractiveGame, position: Json, own_turns: list[int]) -> bool:
     """Prompt until the game has changed, and say whether it goes on."""
     legal = position["moves"]
     offer = ", ".join(legal) if len(legal) <= MOST_MOVES_OFFERED else f"such as {legal[len(legal) // 2]}"
@@ -91,21 +91,21 @@ def _take_turn(session: InteractiveGame, position: Json, own_turns: list[int]) -
         if command in ("moves", "help", "?", ""):
             click.echo(printable(f"{', '.join(legal)}\nOr type hint, undo or quit."))
         elif command == "hint":
-            hint = session.think(position["player"], session.search | {"params": {"top": 3}})
+            hint = game.think(position["player"], game.search | {"params": {"top": 3}})
             click.echo(printable(", ".join(f"{move['move']} ({move['value']:+.2f})" for move in hint["moves"])))
         elif command == "undo" and own_turns:
-            del session.moves[own_turns.pop() :]
+            del game.moves[own_turns.pop() :]
             return True
         elif command == "undo":
             note("You have not moved yet.")
-        elif _try_move(session, typed):
-            own_turns.append(len(session.moves) - 1)
+        elif _try_move(game, typed):
+            own_turns.append(len(game.moves) - 1)
             return True
 
 
-def _try_move(session: InteractiveGame, move: str) -> bool:
+def _try_move(game: InteractiveGame, move: str) -> bool:
     try:
-        session.play(move)
+        game.play(move)
     except Error as error:
         if error.status != 422:
             raise

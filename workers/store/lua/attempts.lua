@@ -1,5 +1,5 @@
 -- A job's life as a worker sees it. Every write names its attempt, and is ignored unless that attempt still holds
--- the job: a worker that was only paused cannot overwrite the answer of the one that took over.
+-- the job: a worker that was only frozen cannot overwrite the answer of the one that took over.
 
 local function held_job(id, attempt)
   even_if_full()
@@ -12,7 +12,7 @@ local function lease(set, member)
 end
 
 -- Only reads, so it waits for no disk. A job that a later release wrote is left for a newer worker.
-function commands.look(id)
+function commands.peek(id)
   local job = read_job(id)
   if job and job.status == 'queued' and tonumber(job.format) <= FORMAT then
     return {redis.call('HGETALL', job.key), digits(now)}
@@ -68,14 +68,14 @@ function commands.succeed(id, attempt, ...)
   end
 end
 
-local function forget_progress(job)
+local function clear_progress(job)
   redis.call('HDEL', job.key, 'result', 'stats', 'warnings')
 end
 
 function commands.fail(id, attempt, problem)
   local job = held_job(id, attempt)
   if job then
-    forget_progress(job)
+    clear_progress(job)
     redis.call('HSET', job.key, 'error', problem)
     finish(job, 'failed')
     return 1
@@ -93,7 +93,7 @@ local function requeue(job, problem)
   elseif problem and redis.call('HINCRBY', job.key, 'losses', 1) >= MOST_LOSSES then
     commands.fail(job.id, job.attempts, problem)
   else
-    forget_progress(job)
+    clear_progress(job)
     redis.call('HDEL', job.key, 'holder', 'started')
     set_status(job, 'queued')
     enqueue(job.id, job.priority, 'LPUSH')

@@ -2,8 +2,8 @@
 
 local UPLOAD_TTL_S = 600
 
-function commands.append(upload, chunk, urgent)
-  if urgent == '1' then
+function commands.append(upload, chunk, ignore_full)
+  if ignore_full == '1' then
     even_if_full()
   end
   local chunks = redis.call('RPUSH', key('upload', upload), chunk)

@@ -183,7 +183,7 @@ local function drop_delivery(id)
   redis.call('ZREM', key('deliveries'), id)
 end
 
-function commands.forget(owner, id)
+function commands.delete(owner, id)
   even_if_full()
   local job = read_job(id)
   if not job or job.owner ~= owner then

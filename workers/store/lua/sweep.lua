@@ -1,4 +1,4 @@
--- The reconciler's round. It writes nothing when nothing is amiss.
+-- One pass of the reconciler. It writes nothing unless there is something to repair or expire.
 
 local MOST_AT_ONCE = 500
 
