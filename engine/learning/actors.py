@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from engine.games.state import GameState
-from engine.learning.model import Model
-from engine.learning.replay import Examples
+from engine.learning.mlp.model import MlpModel
+from engine.learning.mlp.replay import Examples
 
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.games.features import Features
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
     from engine.learning.guided_tree import GuidedTree
-    from engine.learning.network import Network, read_cells
+    from engine.learning.mlp.network import Network, read_cells
     from engine.memory import Block
     from engine.native import INFINITY, memcpy
     from engine.rng import Random
@@ -24,7 +24,7 @@ else:
     from cython.cimports.engine.games.features import Features
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
     from cython.cimports.engine.learning.guided_tree import GuidedTree
-    from cython.cimports.engine.learning.network import Network, read_cells
+    from cython.cimports.engine.learning.mlp.network import Network, read_cells
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, memcpy
     from cython.cimports.engine.rng import Random
@@ -77,7 +77,7 @@ class Actor:
         self.step_storage = Block()
         self.steps = cython.cast(cython.pointer[Step], self.step_storage.require(len(episode) * cython.sizeof(Step)))
 
-    def equip(self, model: Model | None, budget: Budget) -> None:
+    def equip(self, model: MlpModel | None, budget: Budget) -> None:
         """Play the next games with this model, under this thread's budget."""
         self.budget = budget
         self.game.attach(budget)
@@ -127,7 +127,7 @@ class Actor:
             for player in range(self.game.players):
                 payoffs[player] = self.game.payoff(player) if over else 0
         else:
-            self.network.judge(self.features, payoffs)
+            self.network.evaluate(self.features, payoffs)
 
     @cython.cfunc
     @cython.nogil
@@ -189,7 +189,7 @@ class SearchingActor(Actor):
         super().__init__(state, episode, rng, trace)
         self.simulations = simulations
 
-    def equip(self, model: Model | None, budget: Budget) -> None:
+    def equip(self, model: MlpModel | None, budget: Budget) -> None:
         super().equip(model, budget)
         self.tree = GuidedTree(self.features, self.network, self.rng, budget, EXPLORATION, budget.max_depth)
 

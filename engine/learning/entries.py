@@ -26,30 +26,32 @@ def game_to_learn(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
         raise Invalid("This game is over, so there is nothing to learn. Start from an earlier position.", "problem")
 
 
-ALGORITHMS = (
-    Algorithm(
-        "puct",
-        GAME,
-        summary="AlphaZero's tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.",
-        guarantee="A legal move; `optimal` once its tree holds a forced win or loss.",
-        citation="Rosin (2011); Silver et al. (2018)",
-        search="engine.learning.puct:search",
-        params=(
-            replace(MODEL, summary="The id of a model of this game, from either learner.", required=True),
-            Param("exploration", "number", "The weight of the policy against the values found.", 2.0, 0, 1e6),
-            Param("temperature", "number", "0 plays the most visited move; 1 draws one by its visits.", 0, 0, 100),
-            TOP,
-            LEVEL,
-        ),
-        needs=(NOTHING_HIDDEN, READABLE),
-        check=player_to_move,
-        preferred=(
-            Preference(3, "any game with a `model`"),
-            Preference(
-                30, "a game without chance, with a `model`", lambda problem, params, limits: not problem.game.has_chance
-            ),
+PUCT = Algorithm(
+    "puct",
+    GAME,
+    summary="AlphaZero's tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.",
+    guarantee="A legal move; `optimal` once its tree holds a forced win or loss.",
+    citation="Rosin (2011); Silver et al. (2018)",
+    search="engine.learning.puct:search",
+    params=(
+        replace(MODEL, summary="The id of a model of this game, from either learner.", required=True),
+        Param("exploration", "number", "The weight of the policy against the values found.", 2.0, 0, 1e6),
+        Param("temperature", "number", "0 plays the most visited move; 1 draws one by its visits.", 0, 0, 100),
+        TOP,
+        LEVEL,
+    ),
+    needs=(NOTHING_HIDDEN, READABLE),
+    check=player_to_move,
+    preferred=(
+        Preference(3, "any game with a `model`"),
+        Preference(
+            30, "a game without chance, with a `model`", lambda problem, params, limits: not problem.game.has_chance
         ),
     ),
+)
+
+ALGORITHMS = (
+    PUCT,
     Algorithm(
         "self_play",
         GAME,

@@ -3,7 +3,7 @@ cimport cython
 from engine.budget cimport Budget
 from engine.games.features cimport Features
 from engine.games.game cimport MAX_PLAYERS, Game
-from engine.learning.network cimport Network
+from engine.learning.mlp.network cimport Network
 from engine.memory cimport Block
 from engine.rng cimport Random
 

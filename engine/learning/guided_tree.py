@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from engine.games.evaluation import WIN
     from engine.games.features import Features
     from engine.games.game import CHANCE, OVER, Game
-    from engine.learning.network import Network
+    from engine.learning.mlp.network import Network
     from engine.memory import Block
     from engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
     from engine.rng import Random
@@ -33,7 +33,7 @@ else:
     from cython.cimports.engine.games.evaluation import WIN
     from cython.cimports.engine.games.features import Features
     from cython.cimports.engine.games.game import CHANCE, OVER, Game
-    from cython.cimports.engine.learning.network import Network
+    from cython.cimports.engine.learning.mlp.network import Network
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, exp, fabs, log, memset, pow, sqrt
     from cython.cimports.engine.rng import Random
@@ -90,7 +90,7 @@ class GuidedTree:
             if node.verdict and plies:
                 break
             if plies == self.game.horizon // 2 + 1 or (decisions == self.max_depth and mover != CHANCE):
-                self.network.judge(self.features, payoffs)
+                self.network.evaluate(self.features, payoffs)
                 break
             if not node.child_count:
                 had_room = self.expand(index, payoffs)
@@ -119,7 +119,7 @@ class GuidedTree:
 
     def expand(self, index: cython.int, payoffs: cython.p_double) -> cython.bint:
         """Judge the position, and give its node a child for each move."""
-        self.network.judge(self.features, payoffs)
+        self.network.evaluate(self.features, payoffs)
         count = self.game.moves(self.moves)
         if self.size > MOST_NODES or not self.storage.make_room((self.size + count) * cython.sizeof(Node)):
             return False

@@ -1,13 +1,15 @@
-"""The two ways to learn a game."""
+"""The entry points of `self_play` and `td_learning`."""
 
 import functools
 
 from engine.budget import Budget
+from engine.games.entries import MCTS
 from engine.games.problem import GameProblem
 from engine.learning.actors import GreedyActor, SearchingActor
-from engine.learning.course import Course, Method
-from engine.learning.examiner import Examiner, at_random, searching
-from engine.learning.model import Model
+from engine.learning.entries import PUCT
+from engine.learning.mlp.model import MlpModel
+from engine.learning.training.arena import Arena, random_player, search_player
+from engine.learning.training.loop import Learner, TrainingLoop
 from engine.model_store import ModelStore
 from engine.result import Result
 from engine.rng import Random
@@ -21,28 +23,28 @@ def self_play(
     budget: Budget,
     rng: Random,
     model_store: ModelStore,
-    model: Model | None,
+    model: MlpModel | None,
     simulations: int,
     trace_decay: float,
     learning_rate: float,
 ) -> Result:
     """AlphaZero: the search improves on the network, and the network learns to predict the search."""
-    examiner = Examiner(
+    arena = Arena(
         problem,
         f"plain MCTS, {TEST_SIMULATIONS} simulations a move on each side",
-        searching("puct", TEST_SIMULATIONS),
-        searching("mcts", TEST_SIMULATIONS, playout="random", solver=False),
+        search_player(PUCT, TEST_SIMULATIONS),
+        search_player(MCTS, TEST_SIMULATIONS, playout="random", solver=False),
     )
-    method = Method(
+    learner = Learner(
         "self_play",
         functools.partial(SearchingActor, trace=trace_decay, simulations=simulations),
-        examiner,
+        arena,
         policy_width=min(problem.game.max_moves, WIDEST_POLICY),
-        reuse=6,
+        replay_ratio=6,
         window=300_000,
         learning_rate=learning_rate,
     )
-    return Course(problem, budget, rng, model_store, method).run(model)
+    return TrainingLoop(problem, budget, rng, model_store, learner).run(model)
 
 
 def td_learning(
@@ -50,27 +52,27 @@ def td_learning(
     budget: Budget,
     rng: Random,
     model_store: ModelStore,
-    model: Model | None,
+    model: MlpModel | None,
     exploration: float | None,
     trace_decay: float,
     learning_rate: float,
 ) -> Result:
-    """TD(λ): the network learns to predict its own later opinions, and in the end the result."""
+    """TD(λ): the network learns to predict its own later estimates, and in the end the result."""
     if exploration is None:
         exploration = 0.01 if problem.game.has_chance else 0.2  # Dice do most of the exploring.
-    examiner = Examiner(
+    arena = Arena(
         problem,
         f"random moves, against {TEST_SIMULATIONS} simulations a move",
-        searching("puct", TEST_SIMULATIONS),
-        at_random,
+        search_player(PUCT, TEST_SIMULATIONS),
+        random_player,
     )
-    method = Method(
+    learner = Learner(
         "td_learning",
         functools.partial(GreedyActor, trace=trace_decay, exploration=exploration),
-        examiner,
+        arena,
         policy_width=0,
-        reuse=2,
+        replay_ratio=2,
         window=50_000,
         learning_rate=learning_rate,
     )
-    return Course(problem, budget, rng, model_store, method).run(model)
+    return TrainingLoop(problem, budget, rng, model_store, learner).run(model)

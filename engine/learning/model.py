@@ -1,74 +1,51 @@
-"""A learnt model: a small network, and what it was learnt for."""
+"""What every kind of learnt model has, and what the searches may ask of one."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-
-from engine.algorithm import resolve
 from engine.errors import Invalid, quote
-from engine.learning.encoding import Encoding, Floats
+from engine.learning.archive import Arrays
 
 if TYPE_CHECKING:
     from engine.games.evaluation import Evaluation
     from engine.games.features import Features
-    from engine.games.game import Game
     from engine.games.state import GameState
-
-Weights = dict[str, Floats]
-
-FORMAT = 1
-KINDS = ("self_play", "td_learning")
-WIDTH_UNIT = 64  # The forward pass needs layers whose widths are multiples of this.
-FIRST_WIDTH, SECOND_WIDTH = 256, 64
-MOST_FIRST_LAYER_WEIGHTS = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Two hidden layers of rectified units, then a value head and perhaps a policy head.
+    """A new kind is a subclass, and a line in `model_file.READERS`."""
 
-    The value head gives each player's expected payoff, starting with the player whose view the cells take; a zero-sum
-    game needs only that one. The policy head gives a logit for each slot.
-    """
+    FORMAT: ClassVar[int] = 2  # The first version of the file that had this kind.
 
     kind: str  # The algorithm that learnt it.
     game: str  # The game's identity.
     games: int  # How many it has played in all.
-    encoding: Encoding
-    weights: Weights
 
-    @classmethod
-    def untrained(cls, kind: str, features: Features, encoding: Encoding, seed: int) -> Model:
-        affordable = MOST_FIRST_LAYER_WEIGHTS // encoding.input_count // WIDTH_UNIT * WIDTH_UNIT
-        first = min(FIRST_WIDTH, max(WIDTH_UNIT, affordable))
-        slots = features.slot_count if kind == "self_play" else 0
-        shapes = weight_shapes(encoding.input_count, first, SECOND_WIDTH, value_count(features.game), slots)
-        weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
-        # He et al. (2015), for the inputs that are set at one time. The heads start at zero: no opinion yet.
-        random = np.random.default_rng(seed)
-        for name, inputs_set in ("first", len(encoding.levels)), ("second", first):
-            weights[name] += random.standard_normal(shapes[name], np.float32) * np.float32((2 / inputs_set) ** 0.5)
-        return cls(kind, features.identity(), 0, encoding, weights)
+    def arrays(self) -> Arrays:
+        """Return what its file holds besides the format and the three fields above."""
+        raise NotImplementedError
+
+    def has_sizes_for(self, features: Features) -> bool:
+        raise NotImplementedError
+
+    def evaluation(self, features: Features) -> Evaluation:
+        """Return this model as the evaluation of the game that `features` read."""
+        raise NotImplementedError
 
     @property
-    def slot_count(self) -> int:
-        return len(self.weights["policy"])
+    def has_policy(self) -> bool:
+        return False
 
     @property
     def parameter_count(self) -> int:
-        return sum(array.size for array in self.weights.values())
+        return sum(array.size for array in self.arrays().values() if array.dtype.kind == "f")
 
     @property
     def nbytes(self) -> int:
-        return 4 * (self.parameter_count + self.weights["first"].size)
-
-    @cached_property
-    def first_layer_table(self) -> Floats:
-        return self.encoding.fold(self.weights["first"])
+        return sum(array.nbytes for array in self.arrays().values())
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -76,40 +53,16 @@ class Model:
             "game": self.game,
             "games": self.games,
             "parameters": self.parameter_count,
-            "format": FORMAT,
+            "format": self.FORMAT,
         }
 
     def check_fits(self, state: GameState) -> None:
-        """The compiled forward pass trusts these sizes, and an uploaded file may claim any game."""
+        """Compiled code trusts a model's sizes, and an uploaded file may claim any game."""
         if state.spec.features is None:
             raise Invalid("This game cannot be read by a network, so it takes no model.")
         features = state.features
         if self.game != features.identity():
             learnt, this = quote(self.game), quote(features.identity())
             raise Invalid(f"This model is of another game: it learnt {learnt}, and this is {this}.")
-        sizes = len(self.encoding.levels) - 1, len(self.weights["value"]), self.slot_count or features.slot_count
-        if sizes != (features.cell_count, value_count(features.game), features.slot_count):
+        if not self.has_sizes_for(features):
             raise Invalid("This model names this game, but its arrays have the wrong sizes for it.")
-
-    def evaluation(self, features: Features) -> Evaluation:
-        """Return this model as the evaluation of the game that `features` read."""
-        evaluation: Evaluation = resolve("engine.learning.evaluation:NetworkEvaluation")(features, self)
-        return evaluation
-
-
-def value_count(game: Game) -> int:
-    return 1 if game.zero_sum else int(game.players)
-
-
-def weight_shapes(inputs: int, first: int, second: int, values: int, slots: int) -> dict[str, tuple[int, ...]]:
-    """Each matrix is laid out as the forward pass reads it: hidden layers by input, heads by output."""
-    return {
-        "first": (inputs, first),
-        "first_bias": (first,),
-        "second": (first, second),
-        "second_bias": (second,),
-        "value": (values, second),
-        "value_bias": (values,),
-        "policy": (slots, second),
-        "policy_bias": (slots,),
-    }

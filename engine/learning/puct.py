@@ -10,20 +10,20 @@ from engine.games.answer import Candidate, answer, finished
 from engine.games.fallback import take_win, warned
 from engine.games.levels import handicap, misjudge, too_few_simulations
 from engine.games.problem import GameProblem
-from engine.learning.model import Model
+from engine.learning.mlp.model import MlpModel
 from engine.result import Result
 
 if TYPE_CHECKING:
     from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
     from engine.games.game import Game
     from engine.learning.guided_tree import GuidedTree
-    from engine.learning.network import Network
+    from engine.learning.mlp.network import Network
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
     from cython.cimports.engine.games.game import Game
     from cython.cimports.engine.learning.guided_tree import GuidedTree
-    from cython.cimports.engine.learning.network import Network
+    from cython.cimports.engine.learning.mlp.network import Network
     from cython.cimports.engine.rng import Random
 
 # Under a depth limit the tree is finite. It counts as done after this many simulations for each of its nodes.
@@ -35,7 +35,7 @@ def search(
     problem: GameProblem,
     budget: Budget,
     rng: Random,
-    model: Model,
+    model: MlpModel,
     exploration: float,
     temperature: float,
     top: int,

@@ -5,10 +5,10 @@ import pytest
 
 from engine.games.features import cells_of
 from engine.games.game import random_move
-from engine.learning import course
+from engine.learning.mlp.network import Network
 from engine.learning.model_file import read_model
-from engine.learning.network import Network
-from engine.learning.record import Record
+from engine.learning.training import loop
+from engine.learning.training.progress import TrainingProgress
 from engine.rng import Random
 from schemas import local
 from schemas.library import MemoryLibrary
@@ -56,7 +56,7 @@ def test_the_compiled_forward_pass_matches_numpy(library, problem, learner):
     for _ in range(40):
         if position.game.is_over():
             break
-        payoffs, logits = network.opinion(position.features)
+        payoffs, logits = network.predict(position.features)
         views = []
         for viewpoint in range(position.game.players) if position.game.is_chance() else [position.game.player()]:
             units = model.encoding.inputs(np.array([[*cells_of(position.features), viewpoint]], np.int32))[0]
@@ -94,7 +94,7 @@ def test_tic_tac_toe_is_learnt_well_enough_to_play_without_search(library, learn
 def test_each_of_three_players_learns_its_own_payoff(library, learner):
     model = result(THREE_PLAYERS, learner, library=library, nodes=6000)["model"]
     network = Network(read_model(library.models[model]))
-    payoffs, _ = network.opinion(read_problem(THREE_PLAYERS | {"moves": ["pick(1)"]}, library).features)
+    payoffs, _ = network.predict(read_problem(THREE_PLAYERS | {"moves": ["pick(1)"]}, library).features)
     assert payoffs == pytest.approx([0.3, 0.4, 0], abs=0.2)
     assert result(THREE_PLAYERS, "puct", {"model": model}, library=library, nodes=200)["pv"][:2] == [
         "pick(1)",
@@ -122,7 +122,7 @@ def test_a_seed_repeats_the_model_and_learning_goes_on_from_it(library, learner)
 
 
 def test_stopping_keeps_a_model_and_a_second_attempt_resumes(library, monkeypatch):
-    monkeypatch.setattr(course, "CHECKPOINT_GAP_MS", 0)
+    monkeypatch.setattr(loop, "CHECKPOINT_GAP_MS", 0)
     request = {"problem": game("connect_four"), "algorithm": "self_play", "budget": {"nodes": 10**6}, "seed": 1}
     flag = bytearray(1)
 
@@ -131,14 +131,14 @@ def test_stopping_keeps_a_model_and_a_second_attempt_resumes(library, monkeypatc
 
     stopped = local.solve(request, library, flag, stop_once_tested)
     assert stopped["stats"]["stop_reason"] == "stopped" and stopped["result"]["model"] in library.models
-    saved = Record.restore(library.checkpoint)
+    saved = TrainingProgress.restore(library.checkpoint)
     resumed = local.solve(request | {"budget": {"nodes": saved.games + 3}}, library)
     assert resumed["stats"]["curve"][: len(saved.curve)] == saved.curve != []
     assert resumed["result"]["games"] == read_model(library.models[resumed["result"]["model"]]).games == saved.games + 3
 
 
 def test_a_model_that_fails_its_test_is_not_the_one_kept():
-    record = Record("good")
+    record = TrainingProgress("good")
     record.add_test(0.9, 200, 0)
     record.model = "unlucky"
     record.add_test(0.85, 200, 0)

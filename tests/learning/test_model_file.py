@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from engine.errors import Invalid
-from engine.learning.model_file import model_arrays, pack, read_model, write_model
+from engine.learning.archive import pack
+from engine.learning.model_file import model_arrays, read_model, write_model
 from schemas.library import MemoryLibrary
 from tests.support import refusal, result
 
@@ -35,7 +36,7 @@ def test_numpy_reads_and_writes_the_file():
 @pytest.mark.parametrize(
     ("arrays", "reason"),
     [
-        ({"format": np.array(2)}, "format 2"),
+        ({"format": np.array(99)}, "format 99"),
         ({"kind": np.array("oracle")}, "kind"),
         ({"game": np.array(7)}, "game is not"),
         ({"step": np.zeros(10, np.int64)}, "ranges"),

@@ -1,4 +1,4 @@
-from engine.learning.course import CHECKPOINT_GAP_MS
+from engine.learning.training.loop import CHECKPOINT_GAP_MS
 from tests.running import until
 
 CONNECT_FOUR = {"type": "game", "game": "connect_four"}

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.learning.encoding import Encoding
-from engine.learning.model import weight_shapes
-from engine.learning.replay import Examples, Replay
-from engine.learning.training import NO_SLOT, Adam, Batch, losses_and_gradients
+from engine.learning.mlp.backpropagation import NO_SLOT, Minibatch, losses_and_gradients
+from engine.learning.mlp.encoding import Encoding
+from engine.learning.mlp.model import weight_shapes
+from engine.learning.mlp.replay import Examples, ReplayBuffer
+from engine.learning.training.adam import Adam
 
 
 def random_problem(values, slots):
@@ -16,7 +17,7 @@ def random_problem(values, slots):
         legal[0, 2], shares[0, 2] = NO_SLOT, 0
         shares /= shares.sum(axis=1, keepdims=True)
         legal[1], shares[1] = NO_SLOT, 0  # A chance node has no policy.
-    return weights, Batch(random.normal(size=(7, 6)), random.uniform(-1, 1, (7, values)), legal, shares)
+    return weights, Minibatch(random.normal(size=(7, 6)), random.uniform(-1, 1, (7, values)), legal, shares)
 
 
 def total_loss(weights, batch):
@@ -60,8 +61,8 @@ def test_wide_counts_share_levels_and_unseen_values_are_clipped():
 def test_a_symmetry_moves_cells_and_slots_together():
     """A rotation is not its own inverse, so this tells where a cell goes from where it comes from."""
     encoding = Encoding.fit(np.array([[0, 0, 0, 0], [1, 1, 1, 0]], np.int32), players=2)
-    replay = Replay(Examples.empty(4, 4, 1, 2), encoding, [([1, 2, 0], [1, 2, 0])], seed=1)
+    replay = ReplayBuffer(Examples.empty(4, 4, 1, 2), encoding, [([1, 2, 0], [1, 2, 0])], seed=1)
     replay.add(Examples(np.array([[1, 0, 0, 0]]), np.ones((1, 1)), np.array([[0, NO_SLOT]]), np.array([[1, 0]])))
-    batch = replay.draw(2, window=4)
+    batch = replay.sample(2, window=4)
     assert batch.slots.tolist() == [[0, NO_SLOT], [1, NO_SLOT]]
     assert (batch.inputs == encoding.inputs(np.array([[1, 0, 0, 0], [0, 1, 0, 0]], np.int32))).all()

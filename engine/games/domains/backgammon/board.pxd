@@ -12,7 +12,7 @@ cdef enum:
 # One player's checkers, on points counted from that player's own end.
 cdef struct Side:
     unsigned char count[32]
-    unsigned int held  # A bit for each point, and the bar, with a checker on it.
+    unsigned int occupied  # A bit for each point, and the bar, with a checker on it.
     unsigned int blocking  # A bit for each point with two or more, as the other player counts it.
 
 

@@ -35,7 +35,7 @@ for _point in range(52):
 
 def set_count(side: cython.pointer[Side], point: cython.int, count: cython.int) -> cython.void:
     side.count[point] = count
-    side.held = (side.held & ~(1 << point) | (count > 0) << point) & ~(1 << OFF)
+    side.occupied = (side.occupied & ~(1 << point) | (count > 0) << point) & ~(1 << OFF)
     side.blocking = side.blocking & ~(1 << BAR - point) | (count > 1) << BAR - point
 
 
@@ -43,12 +43,12 @@ def set_count(side: cython.pointer[Side], point: cython.int, count: cython.int) 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def sources(own: cython.pointer[Side], other: cython.pointer[Side], die: cython.int) -> cython.uint:
+def movable_points(own: cython.pointer[Side], other: cython.pointer[Side], die: cython.int) -> cython.uint:
     """Return a bit for each point from which a checker may move by `die`."""
-    movable: cython.uint = 1 << BAR if own.held >> BAR else own.held
+    movable: cython.uint = 1 << BAR if own.occupied >> BAR else own.occupied
     found: cython.uint = movable & ~(other.blocking << die) & ~((2 << die) - 1)
-    if 0 < own.held < 1 << 7:  # All are home, so they may bear off: exactly, or from the highest point.
-        found |= own.held & 1 << min(die, highest_bit(own.held))
+    if 0 < own.occupied < 1 << 7:  # All are home, so they may bear off: exactly, or from the highest point.
+        found |= own.occupied & 1 << min(die, highest_bit(own.occupied))
     return found
 
 
@@ -98,7 +98,7 @@ def list_plays(board: cython.pointer[BackgammonBoard], out: cython.p_int) -> cyt
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def admits(plays: cython.pointer[Plays], pips: cython.int) -> cython.bint:
+def keep_longest(plays: cython.pointer[Plays], pips: cython.int) -> cython.bint:
     """Say whether a play that uses so much of the roll is legal so far. If it uses more, the others are dropped."""
     if pips > plays.pips:
         plays.count, plays.pips = 0, pips
@@ -118,11 +118,11 @@ def list_doubles(
     highest: cython.int,
 ) -> cython.void:
     """Move the rearmost checkers first, so that no two plays lead to the same position. Hits change no later step."""
-    points: cython.uint = sources(own, other, die) & (2 << highest) - 1
+    points: cython.uint = movable_points(own, other, die) & (2 << highest) - 1
     while points:
         source = highest_bit(points)
         points ^= 1 << source
-        if admits(plays, (steps + 1) * die):
+        if keep_longest(plays, (steps + 1) * die):
             plays.out[plays.count] = play | source << 5 * steps
             plays.count += 1
         if steps < 3:
@@ -142,22 +142,22 @@ def list_pairs(
     next_die: cython.int,
     order: cython.int,
 ) -> cython.void:
-    points = sources(own, other, die)
+    points = movable_points(own, other, die)
     while points:
         source = highest_bit(points)
         points ^= 1 << source
         own_after, other_after = own[0], other[0]
-        result = change_by(other, source, die)
+        result = hash_change(other, source, die)
         step(cython.address(own_after), cython.address(other_after), source, die)
-        next_points = sources(cython.address(own_after), other, next_die)
-        if not next_points and admits(plays, die):
+        next_points = movable_points(cython.address(own_after), other, next_die)
+        if not next_points and keep_longest(plays, die):
             add_if_new(plays, order | source, result)
         while next_points:
             second = highest_bit(next_points)
             next_points ^= 1 << second
-            admits(plays, die + next_die)
+            keep_longest(plays, die + next_die)
             add_if_new(
-                plays, order | source | second << 5, result + change_by(cython.address(other_after), second, next_die)
+                plays, order | source | second << 5, result + hash_change(cython.address(other_after), second, next_die)
             )
 
 
@@ -165,7 +165,7 @@ def list_pairs(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def change_by(other: cython.pointer[Side], source: cython.int, die: cython.int) -> cython.ulonglong:
+def hash_change(other: cython.pointer[Side], source: cython.int, die: cython.int) -> cython.ulonglong:
     """Return what a step adds to a hash of the position."""
     target = max(source - die, OFF)
     hits: cython.bint = (other.count[BAR - target] == 1) & (target != OFF)
@@ -189,22 +189,22 @@ def add_if_new(plays: cython.pointer[Plays], play: cython.int, result: cython.ul
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def sensible(
+def best_steps(
     own: cython.pointer[Side], other: cython.pointer[Side], points: cython.uint, die: cython.int
 ) -> cython.uint:
-    """Keep the best steps by a glance: bear off, hit, cover a blot, land safely, and break no point."""
+    """Keep the best steps by a heuristic: bear off, hit, cover a blot, land safely, and break no point."""
     best: cython.uint = 0
-    best_worth: cython.int = -9
+    best_score: cython.int = -9
     while points:
         source = lowest_bit(points)
         points &= points - 1
         target = max(source - die, OFF)
-        worth: cython.int = 9
+        score: cython.int = 9
         if target != OFF:
-            worth = 4 * (other.count[BAR - target] == 1) + 3 * (own.count[target] == 1) + 2 * (own.count[target] > 1)
-            worth += 2 * (own.count[source] == 1) - 3 * (own.count[source] == 2) + 2 * (source > 6) - (target < 3)
-        best = (best if worth <= best_worth else 0) | (worth >= best_worth) << source
-        best_worth = max(worth, best_worth)
+            score = 4 * (other.count[BAR - target] == 1) + 3 * (own.count[target] == 1) + 2 * (own.count[target] > 1)
+            score += 2 * (own.count[source] == 1) - 3 * (own.count[source] == 2) + 2 * (source > 6) - (target < 3)
+        best = (best if score <= best_score else 0) | (score >= best_score) << source
+        best_score = max(score, best_score)
     return best
 
 
@@ -217,19 +217,19 @@ def playout_winner(start: cython.pointer[BackgammonBoard], rng: Random, heavy: c
         if die == 0:
             die, next_die = 1 + rng.below(6), 1 + rng.below(6)
         for _ in range(4 if die == next_die else 2):
-            points = sources(own, other, die)
+            points = movable_points(own, other, die)
             if not points:
                 die, next_die = next_die, die
-                points = sources(own, other, die)
+                points = movable_points(own, other, die)
                 if not points:
                     break
             if heavy:
-                points = sensible(own, other, points, die)
+                points = best_steps(own, other, points, die)
             for _ in range(rng.below(popcount(points))):
                 points &= points - 1
             step(own, other, lowest_bit(points), die)
             die = next_die
-        if own.held == 0:
+        if own.occupied == 0:
             return own - board.sides
         own, other = other, own
         die = 0

@@ -23,19 +23,19 @@ else:
     from cython.cimports.engine.native import highest_bit, lowest_bit, popcount, sqrt
 
 WEIGHTS = {
-    # Once the armies have passed each other.
+    # In a race: there is no more contact.
     "race": 1.45,  # The lead in pips and wasted pips, with half a roll for the mover, over the root of those left.
-    # While they can still meet.
+    # With contact.
     "pips": 0.265,  # The same lead.
     "on_roll": 0.01,
     "exposed": -0.185,  # The pips that the waiting player may lose to a hit, by its chance, in tens.
-    "loose": -0.05,  # The same for the mover, who can still tidy up.
+    "loose": -0.05,  # The same for the mover, who can still cover or move them.
     "best_home_point": 0.08,  # A point made on the 4, 5 or 6.
     "low_home_point": -0.005,
     "outer_point": 0.04,  # One on the 7, 8 or 9.
     "anchor": -0.095,  # Holding any point in the other's home.
     "high_anchor": 0.06,  # Holding the other's 4, 5 or 7.
-    "trapped": -0.07,  # How thick the wall before the rearmost checker is: its points among the next six, squared.
+    "trapped": -0.07,  # The prime before the rearmost checker: its points among the next six, squared.
     "on_bar": -0.06,  # A checker there, by the square of the points closed to it.
     "straggler": -0.045,  # A checker in the other's home, or on the bar.
     "buried": -0.06,  # A checker on the 1 or 2, where it has no more use.
@@ -95,10 +95,10 @@ def mover_advantage(
     """Return the advantage of the player on roll in an unfinished game."""
     own_pips, other_pips = effective_pips(mover), effective_pips(other)
     lead = (other_pips - own_pips + 4) / sqrt(own_pips + other_pips)
-    if highest_bit(mover.held) + highest_bit(other.held) < BAR:
+    if highest_bit(mover.occupied) + highest_bit(other.occupied) < BAR:
         return weights[0] * lead
     score = weights[1] * lead + weights[2] + side_score(mover, other, weights) - side_score(other, mover, weights)
-    return score - weights[3] * risk(other, mover) + weights[4] * risk(mover, other)
+    return score - weights[3] * blot_risk(other, mover) + weights[4] * blot_risk(mover, other)
 
 
 @cython.cfunc
@@ -127,9 +127,9 @@ def side_score(own: cython.pointer[Side], other: cython.pointer[Side], weights: 
         made |= (own.count[point] > 1) << point
         stacked += max(0, own.count[point] - 3)
         stragglers += own.count[point] * (point > 18)
-    wall: cython.int = 0
-    for point in range(highest_bit(own.held), 12, -1):
-        wall = max(wall, popcount(other.blocking >> point - 6 & 63))
+    prime: cython.int = 0
+    for point in range(highest_bit(own.occupied), 12, -1):
+        prime = max(prime, popcount(other.blocking >> point - 6 & 63))
     closed = popcount(other.blocking >> 18 & HOME)
     return (
         weights[5] * popcount(made & 0x70)
@@ -137,7 +137,7 @@ def side_score(own: cython.pointer[Side], other: cython.pointer[Side], weights: 
         + weights[7] * popcount(made & 0x380)
         + weights[8] * (made >> 19 != 0)
         + weights[9] * (made >> 18 & 0xD != 0)
-        + weights[10] * wall * wall / 4
+        + weights[10] * prime * prime / 4
         + weights[11] * own.count[BAR] * (1 + closed * closed) / 4
         + weights[12] * stragglers
         + weights[13] * (own.count[1] + own.count[2])
@@ -149,15 +149,15 @@ def side_score(own: cython.pointer[Side], other: cython.pointer[Side], weights: 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def risk(own: cython.pointer[Side], other: cython.pointer[Side]) -> cython.double:
+def blot_risk(own: cython.pointer[Side], other: cython.pointer[Side]) -> cython.double:
     """Add up each blot's chance of being hit, times its loss: the pips, and more the stronger the other's home is."""
     closed = popcount(other.blocking >> 18 & HOME)
     total: cython.double = 0
-    points: cython.uint = own.held & ~(1 << BAR)
+    points: cython.uint = own.occupied & ~(1 << BAR)
     while points:
         point = lowest_bit(points)
         points &= points - 1
-        shooters: cython.uint = other.held >> BAR - point & ~1 if own.count[point] == 1 else 0  # By their distance.
+        shooters: cython.uint = other.occupied >> BAR - point & ~1 if own.count[point] == 1 else 0  # By their distance.
         missed: cython.double = 1
         while shooters:
             missed *= 1 - SHOTS[lowest_bit(shooters)] * (1 / 36.0)

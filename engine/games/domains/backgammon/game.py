@@ -40,9 +40,9 @@ class Backgammon(Game):
         self.now, self.opening = self.history, False
 
     def copy(self) -> Game:
-        twin: Backgammon = Backgammon()
-        twin.now[0], twin.opening = self.now[0], self.is_first_roll()
-        return twin
+        copied: Backgammon = Backgammon()
+        copied.now[0], copied.opening = self.now[0], self.is_first_roll()
+        return copied
 
     def advance(self, move: int) -> None:
         self.play(move)
@@ -53,7 +53,7 @@ class Backgammon(Game):
         return self.opening and self.now == self.history
 
     def player(self) -> cython.int:
-        return OVER if self.now.sides[1 - self.now.turn].held == 0 else self.now.turn if self.now.high else CHANCE
+        return OVER if self.now.sides[1 - self.now.turn].occupied == 0 else self.now.turn if self.now.high else CHANCE
 
     @cython.cfunc
     @cython.nogil

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from engine.learning.model import Model
+from engine.learning.mlp.model import MlpModel
 
 if TYPE_CHECKING:
     from engine.games.evaluation import Evaluation
     from engine.games.features import Features
     from engine.games.game import MAX_PLAYERS
-    from engine.learning.network import Network
+    from engine.learning.mlp.network import Network
 else:
     from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.games.features import Features
     from cython.cimports.engine.games.game import MAX_PLAYERS
-    from cython.cimports.engine.learning.network import Network
+    from cython.cimports.engine.learning.mlp.network import Network
 
 
 @cython.final
@@ -28,7 +28,7 @@ class NetworkEvaluation(Evaluation):
     features: Features
     network: Network
 
-    def __init__(self, features: Features, model: Model) -> None:
+    def __init__(self, features: Features, model: MlpModel) -> None:
         super().__init__(features.game, is_native=False)
         self.features, self.network = features, Network(model)
 
@@ -44,4 +44,4 @@ class NetworkEvaluation(Evaluation):
     @cython.nogil
     @cython.exceptval(check=False)
     def expected_payoffs(self, out: cython.p_double) -> cython.void:
-        self.network.judge(self.features, out)
+        self.network.evaluate(self.features, out)

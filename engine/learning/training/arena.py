@@ -1,14 +1,12 @@
-"""Tests of a model: short matches against an opponent that does not learn."""
+"""The arena: short test matches between a model and a fixed baseline."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.algorithm import resolve
+from engine.algorithm import Algorithm, resolve
 from engine.budget import Budget
-from engine.games import entries as games
 from engine.games.game import Game, random_move
 from engine.games.problem import GameProblem
-from engine.learning import entries as learning
 from engine.learning.actors import longest_episode
 from engine.learning.model import Model
 from engine.limits import Limits
@@ -20,34 +18,33 @@ SLOWEST_MOVE_MS = 200  # A search for one move does not see the job's stop flag,
 Player = Callable[[GameProblem, Model, Budget, Random], int]
 
 
-def at_random(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
+def random_player(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
     return int(random_move(problem.game, rng))
 
 
-def searching(name: str, simulations: int, **settings: object) -> Player:
-    """Return a player that asks a registered algorithm, handing it the model if it takes one."""
-    algorithm = next(entry for entry in games.ALGORITHMS + learning.ALGORITHMS if entry.name == name)
+def search_player(algorithm: Algorithm, simulations: int, **settings: object) -> Player:
+    """Return a player that asks an algorithm, handing it the model if it takes one."""
     params = {param.name: param.default for param in algorithm.params} | settings
 
     def choose(problem: GameProblem, model: Model, budget: Budget, rng: Random) -> int:
         ms_left = int(budget.max_ms - budget.elapsed_ms())
         limits = Limits(max(1, min(ms_left, SLOWEST_MOVE_MS)), simulations, memory_mb=max(1, budget.bytes_left() >> 20))
-        allowance = Budget(limits)
+        move_budget = Budget(limits)
         given = params | {"model": model} if "model" in params else params
-        result = resolve(algorithm.search)(problem, allowance, rng, **given)
-        if allowance.error:
-            raise allowance.error
+        result = resolve(algorithm.search)(problem, move_budget, rng, **given)
+        if move_budget.error:
+            raise move_budget.error
         return problem.notation.parse(result.answer["move"])
 
     return choose
 
 
 @dataclass(frozen=True)
-class Examiner:
+class Arena:
     problem: GameProblem
     opponent: str  # Its description, for the job's statistics.
     candidate: Player
-    rival: Player
+    baseline: Player
 
     def score(self, model: Model, games: int, budget: Budget, rng: Random) -> float | None:
         """Return the model's share of the points, taking each seat in turn; or None if the budget ends first."""
@@ -63,13 +60,13 @@ class Examiner:
     def _play(self, model: Model, seat: int, budget: Budget, rng: Random) -> Game:
         game = self.problem.game.copy()
         game.attach(budget)
-        now = GameProblem(game, self.problem.spec)
+        position = GameProblem(game, self.problem.spec)
         for ply in range(longest_episode(game)):
             if game.is_over() or not budget.alive():
                 break
             if game.is_chance() or ply < RANDOM_OPENING_PLIES:
-                player: Player = at_random
+                player: Player = random_player
             else:
-                player = self.candidate if game.player() == seat else self.rival
-            game.advance(player(now, model, budget, rng))
+                player = self.candidate if game.player() == seat else self.baseline
+            game.advance(player(position, model, budget, rng))
         return game

@@ -9,7 +9,7 @@ cdef class Network:
     cdef readonly object model
     cdef int cell_count, first_width, second_width, value_count
     cdef readonly bint has_policy
-    cdef const long long[::1] low, step, levels, offsets, resting
+    cdef const long long[::1] low, step, levels, offsets, zero_levels
     cdef const float[:, ::1] first, second, value, policy
     cdef const float[::1] first_bias, second_bias, value_bias, policy_bias
     cdef Block scratch
@@ -20,7 +20,7 @@ cdef class Network:
     cdef float* first_units
     cdef float* second_units
 
-    cdef void judge(self, Features features, double* payoffs) noexcept nogil
+    cdef void evaluate(self, Features features, double* payoffs) noexcept nogil
     cdef float logit(self, int slot) noexcept nogil
 
 

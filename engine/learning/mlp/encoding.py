@@ -18,8 +18,8 @@ FEWEST_LEVELS_OF_A_COUNT = 4
 class Encoding:
     """Cell `c` is at level `(value - low[c]) // step[c]`, clipped to its `levels[c]` levels.
 
-    Each level has an input that is 1 or 0, which suits a cell that names a piece. A cell with many levels may be a
-    count instead, so it also has one input that rises with its level: what is learnt of 5 then says something of 6.
+    Each level has a one-hot input, which suits a cell that names a piece. A cell with many levels may be a count
+    instead, so it also has a scalar input in proportion to its level: what is learnt of 5 then says something of 6.
     """
 
     low: Integers
@@ -49,7 +49,7 @@ class Encoding:
 
     @cached_property
     def counts(self) -> Integers:
-        """The cells that have a rising input."""
+        """The cells that have a scalar input."""
         return np.flatnonzero(self.levels >= FEWEST_LEVELS_OF_A_COUNT)
 
     @property
@@ -57,29 +57,29 @@ class Encoding:
         return self.level_count + len(self.counts)
 
     @cached_property
-    def resting(self) -> Integers:
+    def zero_levels(self) -> Integers:
         """Each cell's level when it holds 0. Most cells do, so the forward pass skips them."""
         return self.levels_of(np.zeros(len(self.low), np.int32))
 
     def levels_of(self, cells: NDArray[np.int32]) -> Integers:
         return np.clip((cells - self.low) // self.step, 0, self.levels - 1)
 
-    def rise(self, levels: Integers, cells: Integers) -> Floats:
-        return ((levels - self.resting[cells]) * (4 / (self.levels[cells] - 1))).astype(np.float32)
+    def scalars(self, levels: Integers, cells: Integers) -> Floats:
+        return ((levels - self.zero_levels[cells]) * (4 / (self.levels[cells] - 1))).astype(np.float32)
 
     def inputs(self, cells: NDArray[np.int32]) -> Floats:
-        """Turn rows of cells into rows of inputs. A cell at rest sets none."""
+        """Turn rows of cells into rows of inputs. A cell that holds 0 sets none."""
         levels = self.levels_of(cells)
         inputs = np.zeros((len(cells), self.input_count), np.float32)
-        np.put_along_axis(inputs, self.offsets + levels, levels != self.resting, axis=1)
-        inputs[:, self.level_count :] = self.rise(levels[:, self.counts], self.counts)
+        np.put_along_axis(inputs, self.offsets + levels, levels != self.zero_levels, axis=1)
+        inputs[:, self.level_count :] = self.scalars(levels[:, self.counts], self.counts)
         return inputs
 
     def fold(self, weights: Floats) -> Floats:
-        """Merge the first layer's rising inputs into its levels, so that a cell costs the forward pass one row."""
+        """Merge the first layer's scalar inputs into its one-hot rows, so that a cell costs one row to read."""
         table = weights[: self.level_count].copy()
         cells = np.repeat(np.arange(len(self.levels)), self.levels)
         rows = np.flatnonzero(np.isin(cells, self.counts))
-        rise = self.rise(rows - self.offsets[cells[rows]], cells[rows])
-        table[rows] += rise[:, None] * weights[self.level_count + np.searchsorted(self.counts, cells[rows])]
+        scalars = self.scalars(rows - self.offsets[cells[rows]], cells[rows])
+        table[rows] += scalars[:, None] * weights[self.level_count + np.searchsorted(self.counts, cells[rows])]
         return table

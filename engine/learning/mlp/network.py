@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from engine.learning.model import Model
+from engine.learning.mlp.model import MlpModel
 
 if TYPE_CHECKING:
     from engine.games.features import Features
     from engine.games.game import MAX_PLAYERS
-    from engine.learning.vectors import dot, sum_rows
+    from engine.learning.mlp.vectors import dot, sum_rows
     from engine.memory import Block
     from engine.native import tanh
 else:
     from cython.cimports.engine.games.features import Features
     from cython.cimports.engine.games.game import MAX_PLAYERS
-    from cython.cimports.engine.learning.vectors import dot, sum_rows
+    from cython.cimports.engine.learning.mlp.vectors import dot, sum_rows
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import tanh
 
@@ -31,13 +31,13 @@ def read_cells(features: Features, out: cython.p_int) -> cython.void:
 @cython.final
 @cython.cclass
 class Network:
-    """One thread's reader of a model. Both hidden layers have sparse inputs, so each is a sum of a few rows."""
+    """One thread's forward pass. Both hidden layers have sparse inputs, so each is a sum of a few rows."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: MlpModel) -> None:
         self.model = model
         encoding, weights = model.encoding, model.weights
         self.low, self.step, self.levels = encoding.low, encoding.step, encoding.levels
-        self.offsets, self.resting = encoding.offsets, encoding.resting
+        self.offsets, self.zero_levels = encoding.offsets, encoding.zero_levels
         self.first, self.first_bias = model.first_layer_table, weights["first_bias"]
         self.second, self.second_bias = weights["second"], weights["second_bias"]
         self.value, self.value_bias = weights["value"], weights["value_bias"]
@@ -57,7 +57,7 @@ class Network:
         for index in range(longest):
             self.ones[index] = 1
 
-    def judge(self, features: Features, payoffs: cython.p_double) -> cython.void:
+    def evaluate(self, features: Features, payoffs: cython.p_double) -> cython.void:
         """Write each player's expected payoff in an unfinished game."""
         read_cells(features, self.cells)
         count: cython.int = 0
@@ -67,7 +67,7 @@ class Network:
                 level //= self.step[cell]
             level = min(level, self.levels[cell] - 1)
             self.rows[count] = self.offsets[cell] + level
-            count += level != self.resting[cell]
+            count += level != self.zero_levels[cell]
         bias, table = cython.address(self.first_bias[0]), cython.address(self.first[0, 0])
         sum_rows(self.first_units, bias, table, self.rows, self.ones, count, self.first_width)
 
@@ -90,12 +90,12 @@ class Network:
             payoffs[1 - viewpoint] = -payoffs[viewpoint]
 
     def logit(self, slot: cython.int) -> cython.float:
-        """Say how much the policy likes a move in the position that was judged last."""
+        """Return the policy's logit for a move in the position that was evaluated last."""
         return dot(self.second_units, cython.address(self.policy[slot, 0]), self.second_width) + self.policy_bias[slot]
 
-    def opinion(self, features: Features) -> tuple[list[float], list[float]]:
+    def predict(self, features: Features) -> tuple[list[float], list[float]]:
         """Return the expected payoffs and every slot's logit, for uncompiled callers."""
         payoffs = cython.declare(cython.double[MAX_PLAYERS])
-        self.judge(features, payoffs)
+        self.evaluate(features, payoffs)
         logits = [self.logit(slot) for slot in range(self.model.slot_count)]
         return [payoffs[player] for player in range(features.game.players)], logits

@@ -1,21 +1,20 @@
-"""Fitting a network to examples: backpropagation and Adam, in NumPy."""
+"""The network's losses and their gradients, in NumPy."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.learning.encoding import Floats
-from engine.learning.model import Weights
+from engine.learning.mlp.encoding import Floats
+from engine.learning.mlp.model import Weights
 
 NO_SLOT = -1
-WEIGHT_DECAY = 0.01
 
 
 @dataclass(frozen=True)
-class Batch:
+class Minibatch:
     inputs: Floats
-    values: Floats  # What the value head should have said.
+    values: Floats  # The value head's targets.
     slots: NDArray[np.int32]  # Each position's legal moves, padded with NO_SLOT.
     shares: Floats  # The share of the search's visits that each of them got.
 
@@ -28,13 +27,13 @@ class Losses:
     policy: float
 
 
-def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weights]:
+def losses_and_gradients(weights: Weights, batch: Minibatch) -> tuple[Losses, Weights]:
     """Return the losses, and the gradient of their sum with respect to each array."""
     size = len(batch.inputs)
     first = np.maximum(batch.inputs @ weights["first"] + weights["first_bias"], 0)
     second = np.maximum(first @ weights["second"] + weights["second_bias"], 0)
 
-    # Under squared error, a tanh that is sure and wrong has no gradient left to mend it with.
+    # Under squared error, a saturated tanh would get almost no gradient, however wrong it is.
     sums = second @ weights["value"].T + weights["value_bias"]
     value_loss = float((np.logaddexp(sums, -sums) - batch.values * sums).sum()) / size
     to_value = (np.tanh(sums) - batch.values) / size
@@ -55,7 +54,7 @@ def losses_and_gradients(weights: Weights, batch: Batch) -> tuple[Losses, Weight
     return Losses(value_loss, policy_loss), gradients
 
 
-def _policy_loss(weights: Weights, second: Floats, batch: Batch) -> tuple[float, Floats]:
+def _policy_loss(weights: Weights, second: Floats, batch: Minibatch) -> tuple[float, Floats]:
     """Return the cross-entropy of a softmax over the legal moves, and its gradient with respect to every logit."""
     logits = second @ weights["policy"].T + weights["policy_bias"]
     to_logits = np.zeros_like(logits)
@@ -68,30 +67,3 @@ def _policy_loss(weights: Weights, second: Floats, batch: Batch) -> tuple[float,
     to_chosen = (np.exp(log_policy) - batch.shares) / len(logits)
     np.add.at(to_logits, (np.nonzero(legal)[0], batch.slots[legal]), to_chosen[legal])
     return -float((batch.shares * log_policy).sum()) / len(logits), to_logits
-
-
-class Adam:
-    """Kingma and Ba (2015), with the decoupled weight decay of Loshchilov and Hutter (2019)."""
-
-    MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
-
-    def __init__(self, weights: Weights) -> None:
-        self.weights = {name: array.copy() for name, array in weights.items()}
-        self.means = {name: np.zeros_like(array) for name, array in weights.items()}
-        self.squares = {name: np.zeros_like(array) for name, array in weights.items()}
-        self.steps = 0
-
-    def step(self, gradients: Weights, rate: float) -> None:
-        self.steps += 1
-        unbiased_rate = rate * (1 - self.SQUARE_DECAY**self.steps) ** 0.5 / (1 - self.MEAN_DECAY**self.steps)
-        for name, gradient in gradients.items():
-            weight, mean, square = self.weights[name], self.means[name], self.squares[name]
-            # An unused input's averages would decay into denormal numbers, on which a processor crawls.
-            gradient += 1e-15
-            mean += (1 - self.MEAN_DECAY) * (gradient - mean)
-            square += (1 - self.SQUARE_DECAY) * (gradient * gradient - square)
-            weight *= 1 - rate * WEIGHT_DECAY
-            weight -= unbiased_rate * mean / (np.sqrt(square) + 1e-8)
-
-    def snapshot(self) -> Weights:
-        return {name: array.copy() for name, array in self.weights.items()}

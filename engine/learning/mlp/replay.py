@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.learning.encoding import Encoding, Floats
-from engine.learning.training import NO_SLOT, Batch
+from engine.learning.mlp.backpropagation import NO_SLOT, Minibatch
+from engine.learning.mlp.encoding import Encoding, Floats
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Positions and what was learnt of each, a row for each. See `Batch` for the fields."""
+    """Positions and their training targets, a row for each. See `Minibatch` for the fields."""
 
     cells: NDArray[np.int32]
     values: Floats
@@ -38,7 +38,7 @@ class Examples:
         return Examples(*(column[rows] for column in self.columns()))
 
 
-class Replay:
+class ReplayBuffer:
     def __init__(
         self, storage: Examples, encoding: Encoding, symmetries: list[tuple[list[int], list[int]]], seed: int
     ) -> None:
@@ -57,12 +57,12 @@ class Replay:
             kept[rows] = new
         self.added += len(examples)
 
-    def draw(self, size: int, window: int) -> Batch:
-        """Draw from the latest `window` positions, each seen through one of the game's symmetries or as it was."""
+    def sample(self, size: int, window: int) -> Minibatch:
+        """Sample from the latest `window` positions, augmented by the game's symmetries."""
         ages = self.random.integers(min(window, self.added, len(self.storage)), size=size)
         drawn = self.storage[(self.added - 1 - ages) % len(self.storage)]
         views = len(self.symmetries) + 1
         for view, (cell_sources, slot_targets) in enumerate(self.symmetries, start=1):
             drawn.cells[view::views] = drawn.cells[view::views][:, cell_sources]
             drawn.slots[view::views] = slot_targets[drawn.slots[view::views]]
-        return Batch(self.encoding.inputs(drawn.cells), drawn.values, drawn.slots, drawn.shares)
+        return Minibatch(self.encoding.inputs(drawn.cells), drawn.values, drawn.slots, drawn.shares)
