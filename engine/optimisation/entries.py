@@ -92,7 +92,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Takes the best move even if it is worse, and forbids undoing it for a while.",
         "Glover (1989), Tabu Search, Part I; Taillard (1991), Robust Taboo Search",
         Param("tenure", "integer", "For how many moves. Default: varied at random, by problem size.", None, 0, 10**9),
-        preferred=(preferences.SMALL_ASSIGNMENT,),
+        preferred=(preferences.SMALL_QUADRATIC_ASSIGNMENT,),
     ),
     _entry(
         "iterated_local_search",

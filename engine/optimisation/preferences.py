@@ -38,7 +38,7 @@ TOUR_WITH_TIME_TO_BREED = Preference(
     3, "a tour whose budget lets a population converge", _population_can_converge, ("tsp",)
 )
 AFFORDABLE_EXACT_TOUR = Preference(4, "a tour whose table of subsets fits the budget", _can_afford_held_karp)
-SMALL_ASSIGNMENT = Preference(
+SMALL_QUADRATIC_ASSIGNMENT = Preference(
     2,
     f"a quadratic assignment of up to {MOST_FACILITIES_FOR_TABU} facilities",
     lambda problem, params, limits: problem.count <= MOST_FACILITIES_FOR_TABU,

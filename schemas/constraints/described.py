@@ -68,20 +68,20 @@ class ConstraintsSchema(ConstraintSchema):
     def build(self, fields: dict[str, Any]) -> DescribedConstraints:
         scope = Scope(all_different=True, arithmetic=DECIMALS)
         scope.add_constants(fields["constants"], ("constants",))
-        unknowns = _read_unknowns(scope, fields["variables"])
+        variables = _read_variables(scope, fields["variables"])
         constraints = [scope.expression(text, ("constraints", at)) for at, text in enumerate(fields["constraints"])]
         if "minimize" not in fields and "maximize" not in fields:
-            return DescribedConstraints(unknowns, constraints, None, maximises=False)
-        aim = base.one_of(fields, "minimize", "maximize")
+            return DescribedConstraints(variables, constraints, None, maximises=False)
+        sense = base.one_of(fields, "minimize", "maximize")
         return DescribedConstraints(
-            unknowns, constraints, scope.expression(fields[aim], (aim,)), maximises=aim == "maximize"
+            variables, constraints, scope.expression(fields[sense], (sense,)), maximises=sense == "maximize"
         )
 
 
-def _read_unknowns(scope: Scope, sent: dict[str, Any]) -> list[DeclaredVariable]:
+def _read_variables(scope: Scope, sent: dict[str, Any]) -> list[DeclaredVariable]:
     if not sent:
         raise Invalid('There must be at least one variable, such as {"x": {"min": 0, "max": 9}}.', "variables")
-    unknowns, cells = [], 0
+    variables, cells = [], 0
     for name, document in sent.items():
         place = ("variables", name)
         with within(*place):
@@ -91,10 +91,10 @@ def _read_unknowns(scope: Scope, sent: dict[str, Any]) -> list[DeclaredVariable]
         if cells > MOST_CELLS:
             raise Invalid(f"There may be {MOST_CELLS:,} variables in all, counting each cell of an array.", *place)
         allowed = _read_values(scope, fields, place)
-        unknowns.append(
+        variables.append(
             DeclaredVariable(scope.declare(tree.Variable(name, tree.Kind.INTEGER, shape=shape), place), allowed)
         )
-    return unknowns
+    return variables
 
 
 def _read_shape(scope: Scope, sent: Any, place: Place) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.errors import Invalid, Place, quote, within
 from engine.optimisation.domains.described.model import DecisionVariable, ObjectiveModel
-from engine.optimisation.domains.described.problem import DescribedProblem
+from engine.optimisation.domains.described.problem import ObjectiveProblem
 from engine.prepared import PREPARED
 from engine.rules.checker.scope import Scope
 from engine.rules.decimals import DECIMALS
@@ -62,8 +62,8 @@ class ObjectiveSchema(ProblemSchema):
         digest = hashlib.sha256(repr(fields).encode(errors="replace")).digest()
         return PREPARED.get(("objective", digest), lambda: _read_model(fields))
 
-    def pose(self, built: ObjectiveModel, query: dict[str, Any]) -> DescribedProblem:
-        return DescribedProblem(built)
+    def pose(self, built: ObjectiveModel, query: dict[str, Any]) -> ObjectiveProblem:
+        return ObjectiveProblem(built)
 
 
 def _read_model(fields: dict[str, Any]) -> ObjectiveModel:
@@ -88,7 +88,7 @@ def _read_model(fields: dict[str, Any]) -> ObjectiveModel:
         tuple(decisions), objective, sense == "maximize", tuple(map(scaler.nearest, conditions)), scope.nbytes
     )
     if len(repr([fields["functions"], fields[sense], fields["subject_to"]])) > LONG_TEXT:
-        DescribedProblem(model).prepare()
+        ObjectiveProblem(model).prepare()
     return model
 
 

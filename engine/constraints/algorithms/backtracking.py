@@ -55,7 +55,7 @@ class Backtracking(ConstraintSearch):
     restarting: cython.bint
     started: cython.bint
     consistent: cython.bint
-    cut_short: cython.bint
+    hit_depth_limit: cython.bint
     depth: cython.int
     dead_ends: cython.longlong
     restart_at: cython.longlong
@@ -92,7 +92,7 @@ class Backtracking(ConstraintSearch):
         while self.store.work(1) and self.store.effort < until:
             if not self.consistent:
                 if self.depth == 0:
-                    return TOO_DEEP if self.cut_short else EXHAUSTED
+                    return TOO_DEEP if self.hit_depth_limit else EXHAUSTED
                 self.consistent = self.backtrack()
             elif self.restarting and self.dead_ends >= self.restart_at:
                 self.consistent = self.restart()
@@ -102,7 +102,7 @@ class Backtracking(ConstraintSearch):
                     self.accept()
                     return FOUND
                 if self.depth == self.budget.max_depth:
-                    self.cut_short, self.consistent = True, False
+                    self.hit_depth_limit, self.consistent = True, False
                 elif self.make_room() and self.budget.spend():
                     self.consistent = self.decide(variable)
                 else:
@@ -162,7 +162,7 @@ class Backtracking(ConstraintSearch):
     def backtrack(self) -> cython.bint:
         """Take back the latest decision, and rule out what it tried."""
         self.dead_ends += 1
-        self.take_back(self.depth - 1)
+        self.undo_to(self.depth - 1)
         decision = self.decisions + self.depth
         variable: cython.int = decision.variable
         domain = cython.address(self.store.domains[variable])
@@ -180,7 +180,7 @@ class Backtracking(ConstraintSearch):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def take_back(self, depth: cython.int) -> cython.void:
+    def undo_to(self, depth: cython.int) -> cython.void:
         while self.depth > depth:
             self.depth -= 1
             decision = self.decisions + self.depth
@@ -203,7 +203,7 @@ class Backtracking(ConstraintSearch):
         self.dead_ends = 0
         self.restart_at += self.restart_at // 2
         self.variable_order.randomised = True
-        self.take_back(0)
+        self.undo_to(0)
         return not self.maintains_arcs or self.propagator.propagate()
 
     @cython.cfunc

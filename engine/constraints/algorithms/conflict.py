@@ -18,10 +18,10 @@ def backtracking_oracle(budget: Budget, rng: Random, effort: int = ENDLESS) -> O
     def has_solution(query: Query) -> bool | None:
         search = Backtracking(query, budget, rng)
         search.store.most_effort = effort
-        ending = search.run_slice(ENDLESS)
-        if ending == SearchStatus.TOO_DEEP and effort == ENDLESS:
+        status = search.run_slice(ENDLESS)
+        if status == SearchStatus.TOO_DEEP and effort == ENDLESS:
             budget.end_because("depth")
-        return {SearchStatus.FOUND: True, SearchStatus.EXHAUSTED: False}.get(SearchStatus(ending))
+        return {SearchStatus.FOUND: True, SearchStatus.EXHAUSTED: False}.get(SearchStatus(status))
 
     return has_solution
 
@@ -34,7 +34,7 @@ def explained_result(pool: SolutionPool, has_solution: Oracle) -> Result:
     conflict: list[int] = []
     if problem.explains:
         pool.budget.watch(lambda: Result(result.outcome, result.answer | {"conflict": None}, result.stats))
-        origins, minimal = smallest_conflict(problem.query(listing=False), has_solution, pool.budget)
+        origins, minimal = minimal_conflict(problem.query(listing=False), has_solution, pool.budget)
         result.answer["conflict"] = conflict = [origin - 1 for origin in origins]
         if not minimal:
             result.warnings.append(
@@ -45,7 +45,7 @@ def explained_result(pool: SolutionPool, has_solution: Oracle) -> Result:
     return result
 
 
-def smallest_conflict(query: Query, has_solution: Oracle, budget: Budget) -> tuple[list[int], bool]:
+def minimal_conflict(query: Query, has_solution: Oracle, budget: Budget) -> tuple[list[int], bool]:
     """Drop constraints for as long as the rest have no solution. Return those left, and whether each is needed.
 
     The deletion filter of Chinneck and Dravnieks (1991), trying several at a time so that a few among many are found

@@ -19,11 +19,11 @@ from engine.result import Result
 from engine.rng import Random
 
 # The last argument randomises the search, for threads beyond the first.
-Method = Callable[[Query, Budget, Random, bool], ConstraintSearch]
+SearchFactory = Callable[[Query, Budget, Random, bool], ConstraintSearch]
 
 EFFORT_PER_SLICE = 100_000  # Counted rather than timed, so that a seed repeats the result.
 # Min-conflicts is the better at finding solutions, and only backtracking can show that there are no more.
-PORTFOLIO: Sequence[Method] = (MinConflicts, Backtracking)
+PORTFOLIO: Sequence[SearchFactory] = (MinConflicts, Backtracking)
 
 
 def backtracking(
@@ -44,14 +44,20 @@ def portfolio(problem: ConstraintProblem, budget: Budget, rng: Random, **params:
     return search(PORTFOLIO, problem, budget, rng, **params)
 
 
-def search(methods: Sequence[Method], problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any) -> Result:
+def search(
+    factories: Sequence[SearchFactory], problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any
+) -> Result:
     pool = SolutionPool(problem, budget, **params)
-    run(methods, pool, rng)
+    run(factories, pool, rng)
     return explained_result(pool, backtracking_oracle(budget, rng))
 
 
 def run(
-    methods: Sequence[Method], pool: SolutionPool, rng: Random, most_effort: int = ENDLESS, until_ms: float = math.inf
+    factories: Sequence[SearchFactory],
+    pool: SolutionPool,
+    rng: Random,
+    most_effort: int = ENDLESS,
+    until_ms: float = math.inf,
 ) -> None:
     """Search until the pool is finished or the budget ends; or to `most_effort` in one search, or `until_ms`."""
     budget, query = pool.budget, pool.problem.query(pool.listing)
@@ -59,9 +65,9 @@ def run(
 
     def work(share: Budget, thread: int) -> None:
         searches = []
-        for method in methods:
+        for factory in factories:
             try:
-                searches.append(method(query, share, generators[thread], thread > 0))
+                searches.append(factory(query, share, generators[thread], thread > 0))
                 searches[-1].store.most_effort = most_effort
             except MemoryError:
                 pass  # The others may need less.
@@ -82,12 +88,12 @@ def interleave(searches: list[ConstraintSearch], pool: SolutionPool, budget: Bud
                 search.suggest(hint or ())
         search = min(searches, key=lambda search: search.store.effort // EFFORT_PER_SLICE)
         search.limit_cost(pool.cost_limit)
-        ending = search.run_slice(EFFORT_PER_SLICE)
-        if ending == SearchStatus.FOUND:
+        status = search.run_slice(EFFORT_PER_SLICE)
+        if status == SearchStatus.FOUND:
             pool.offer(search.evaluator.assignment())
-        elif ending == SearchStatus.EXHAUSTED:
+        elif status == SearchStatus.EXHAUSTED:
             pool.exhausted = True
-        elif ending == SearchStatus.TOO_DEEP:
+        elif status == SearchStatus.TOO_DEEP:
             budget.end_because("depth")
         elif search.store.halted:
             return

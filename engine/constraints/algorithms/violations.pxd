@@ -8,7 +8,7 @@ from engine.constraints.propagation.store cimport DomainStore
 
 # The members of a group that have one value: how many, and the exclusive or of their numbers.
 cdef struct Occupants:
-    int count, mixed
+    int count, members_xor
 
 
 @cython.final

@@ -127,9 +127,9 @@ class ConflictCounts:
             if others:
                 self.count_conflict(variable, sign)
             if others == 1:
-                self.count_conflict(occupants.mixed ^ (variable if sign < 0 else 0), sign)
+                self.count_conflict(occupants.members_xor ^ (variable if sign < 0 else 0), sign)
             occupants.count += sign
-            occupants.mixed ^= variable
+            occupants.members_xor ^= variable
 
     def count_conflict(self, variable: cython.int, amount: cython.int) -> cython.void:
         if self.conflict_counts[variable] == 0:

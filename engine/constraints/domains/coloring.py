@@ -43,10 +43,10 @@ class Coloring(ConstraintProblem):
         self.clique = large_clique(places[edges], min(count, CLIQUE_NODES))
 
         # Welsh and Powell (1967): in this order, the greedy colouring needs no more than these.
-        enough = int(np.minimum(degrees[order] + 1, np.arange(1, count + 1)).max(initial=1))
+        upper_bound = int(np.minimum(degrees[order] + 1, np.arange(1, count + 1)).max(initial=1))
         builder = ModelBuilder()
         builder.interchangeable = True
-        palette = range(colors or enough)
+        palette = range(colors or upper_bound)
         nodes = [builder.variable(palette) for _ in names]
         builder.differ(places[edges])
         if colors is None:
@@ -75,13 +75,13 @@ class Coloring(ConstraintProblem):
     def read(self, solution: Any) -> list[int]:
         if not isinstance(solution, list) or len(solution) != len(self.names):
             raise Invalid(f"Expected a [node, color] for each of the {len(self.names):,} nodes, not {quote(solution)}.")
-        waiting = dict(zip(map(as_kept, self.names), self.places, strict=True))
-        values = [0] * len(waiting)
+        unread = dict(zip(map(as_kept, self.names), self.places, strict=True))
+        values = [0] * len(unread)
         for index, pair in enumerate(solution):
             if not isinstance(pair, list) or len(pair) != 2:
                 raise Invalid(f"Expected [node, color], not {quote(pair)}.", index)
             try:
-                place = waiting.pop(None if isinstance(pair[0], bool) else as_kept(pair[0]))
+                place = unread.pop(None if isinstance(pair[0], bool) else as_kept(pair[0]))
             except (KeyError, TypeError):  # An object cannot be hashed.
                 raise Invalid(f"{quote_id(pair[0])} is not a node, or comes twice.", index, 0) from None
             with within(index, 1):

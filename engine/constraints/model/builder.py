@@ -1,4 +1,4 @@
-"""Builds a model. Each constraint is filed as the most specific kind that it is."""
+"""Builds a model. Each constraint is stored as the most specific kind that fits it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,10 +52,10 @@ class ModelBuilder:
         whole = self.terms.term(truth)
         for term in whole.operands if whole.op is Op.ALL else (whole,):
             if not (self._add_pairs(term) or self._add_group(term)):
-                self.conditions.append((self._admitted(term), self.origin))
+                self.conditions.append((self._within_limits(term), self.origin))
 
     def minimise(self, value: Value) -> None:
-        self.cost = self._admitted(self.terms.term(value))
+        self.cost = self._within_limits(self.terms.term(value))
 
     def differ(self, pairs: NDArray[np.int64]) -> None:
         """Require the two variables of each row, which have narrow domains, to differ."""
@@ -65,7 +65,7 @@ class ModelBuilder:
         """Return rows (x, y, offset, origin), each saying that x is not y + offset."""
         return np.concatenate([*self._pair_tables, np.array(self._pairs, dtype=np.int64).reshape(-1, 4)])
 
-    def _admitted(self, term: Term) -> Term:
+    def _within_limits(self, term: Term) -> Term:
         self._weight += term.weight
         if term.depth > MOST_DEPTH:
             raise Invalid(f"This is too large to unroll: it chains more than {MOST_DEPTH} operations.")
@@ -77,7 +77,7 @@ class ModelBuilder:
         return term
 
     def _add_pairs(self, term: Term) -> bool:
-        """File `x != y + c`, however it is arranged, or `abs(x - y) != c`."""
+        """Add a disequality for `x != y + c`, however it is arranged, or `abs(x - y) != c`."""
         if term.op is not Op.UNEQUAL or not term.safe or term.operands[0].real:
             return False
         left, right = term.operands

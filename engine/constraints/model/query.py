@@ -11,4 +11,4 @@ class Query:
     model: ConstraintModel
     fixed_values: Sequence[tuple[int, int]] = ()  # Variables and their values, such as a sudoku's clues.
     disabled: Sequence[int] = ()  # The origins of constraints to leave out.
-    listing: bool = False  # Several solutions are wanted, so those that mirror one another all count.
+    listing: bool = False  # Several solutions are wanted, so symmetry breaking is off.

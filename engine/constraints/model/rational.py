@@ -18,9 +18,9 @@ LARGEST_POWER = 62
 
 @dataclass(frozen=True, slots=True)
 class Ratio:
-    """`top / (scale * divisor)`, in integers. The denominator is positive, and any fault is in `top`."""
+    """`numerator / (scale * divisor)`, in integers. The denominator is positive, and any fault is in `numerator`."""
 
-    top: Value
+    numerator: Value
     scale: int = 1
     divisor: Value = 1  # Or a term.
 
@@ -63,7 +63,7 @@ class RationalTermFactory(TermFactory):
         """Return a whole multiple of a real value and the multiplier, or else the value itself and None."""
         with contextlib.suppress(Irrational):
             if (ratio := self.ratio(value)).divisor == 1:
-                return ratio.top, ratio.scale
+                return ratio.numerator, ratio.scale
         return value, None
 
     def _exactly(self, values: Sequence[Value], compute: Callable[[list[Ratio]], Value]) -> Value | None:
@@ -79,7 +79,9 @@ class RationalTermFactory(TermFactory):
     def term(self, value: Value) -> Term:
         if isinstance(value, Rounded) and fraction_of(float(value)) != value.fraction:  # Not to be taken for its float.
             key = (value.fraction, Rounded)
-            return self._made.setdefault(key, dataclasses.replace(super().term(float(value)), low=value, high=value))
+            return self._interned.setdefault(
+                key, dataclasses.replace(super().term(float(value)), low=value, high=value)
+            )
         return super().term(value)
 
     def to_real(self, value: Value) -> Value:
@@ -89,9 +91,11 @@ class RationalTermFactory(TermFactory):
 
     def total(self, parts: Sequence[tuple[int, Value]]) -> Value:
         def add(ratios: list[Ratio]) -> Value:
-            tops, scale, divisor = self._over_one_denominator(ratios)
-            top = self._sum([(factor, top) for (factor, _), top in zip(parts, tops, strict=True)])
-            return self._real(Ratio(top, scale, divisor))
+            numerators, scale, divisor = self._over_one_denominator(ratios)
+            numerator = self._sum(
+                [(factor, numerator) for (factor, _), numerator in zip(parts, numerators, strict=True)]
+            )
+            return self._real(Ratio(numerator, scale, divisor))
 
         values = [value for _, value in parts]
         exact = self._exactly(values, add) if any(map(is_real, values)) else None
@@ -107,8 +111,8 @@ class RationalTermFactory(TermFactory):
 
     def extreme(self, op: Op, values: Sequence[Value]) -> Value:
         def pick(ratios: list[Ratio]) -> Value:
-            tops, scale, divisor = self._over_one_denominator(ratios)
-            return self._real(Ratio(self.extreme(op, tops), scale, divisor))
+            numerators, scale, divisor = self._over_one_denominator(ratios)
+            return self._real(Ratio(self.extreme(op, numerators), scale, divisor))
 
         exact = self._exactly(values, pick) if any(map(is_real, values)) else None
         return super().extreme(op, values) if exact is None else exact
@@ -124,8 +128,8 @@ class RationalTermFactory(TermFactory):
 
     def choice(self, test: Value, yes: Value, no: Value) -> Value:
         def choose(ratios: list[Ratio]) -> Value:
-            tops, scale, divisor = self._over_one_denominator(ratios)
-            return self._real(Ratio(self.choice(test, *tops), scale, divisor))
+            numerators, scale, divisor = self._over_one_denominator(ratios)
+            return self._real(Ratio(self.choice(test, *numerators), scale, divisor))
 
         varies = isinstance(test, Term) and (is_real(yes) or is_real(no))
         exact = self._exactly([yes, no], choose) if varies else None
@@ -135,8 +139,8 @@ class RationalTermFactory(TermFactory):
         array = super().array(values)
 
         def scale_up(ratios: list[Ratio]) -> Value:
-            tops, scale, divisor = self._over_one_denominator(ratios)
-            self.ratios[array] = Ratio(self.array(tops), scale, divisor)
+            numerators, scale, divisor = self._over_one_denominator(ratios)
+            self.ratios[array] = Ratio(self.array(numerators), scale, divisor)
             return array
 
         if array.real:
@@ -146,7 +150,7 @@ class RationalTermFactory(TermFactory):
     def element(self, array: Term, index: Term) -> Term:
         if ratio := self.ratios.get(array):
             return self.term(
-                self._real(Ratio(super().element(self.term(ratio.top), index), ratio.scale, ratio.divisor))
+                self._real(Ratio(super().element(self.term(ratio.numerator), index), ratio.scale, ratio.divisor))
             )
         if array.real:
             self.rounds = self.rounds or Irrational
@@ -155,64 +159,72 @@ class RationalTermFactory(TermFactory):
     # Ratios
 
     def _real(self, ratio: Ratio) -> Value:
-        if ratio.top is self.fault:
+        if ratio.numerator is self.fault:
             return super().to_real(self.fault)
-        bottom = self._product(ratio.scale, ratio.divisor)
-        if isinstance(ratio.top, int) and isinstance(bottom, int):
-            return Rounded(Fraction(ratio.top, bottom))
-        if bottom == 1:
-            return self.to_real(ratio.top)
-        quotient = self.term(super().apply(Op.DIVIDE, ratio.top, bottom))
+        denominator = self._product(ratio.scale, ratio.divisor)
+        if isinstance(ratio.numerator, int) and isinstance(denominator, int):
+            return Rounded(Fraction(ratio.numerator, denominator))
+        if denominator == 1:
+            return self.to_real(ratio.numerator)
+        quotient = self.term(super().apply(Op.DIVIDE, ratio.numerator, denominator))
         self.ratios[quotient] = ratio
         return quotient
 
     def _function(self, op: Op, a: Ratio, b: Ratio) -> Value:
         if op in ROUNDINGS:
-            return self._rounded(op, a.top, self._product(a.scale, a.divisor))
+            return self._rounded(op, a.numerator, self._product(a.scale, a.divisor))
         match op:
             case Op.ABS:
-                return self._real(Ratio(self.apply(op, a.top), a.scale, a.divisor))
+                return self._real(Ratio(self.apply(op, a.numerator), a.scale, a.divisor))
             case Op.PRODUCT:
                 return self._real(self._times(a, b))
             case Op.DIVIDE:
                 return self._real(self._times(a, self._reciprocal(b)))
             case Op.FLOOR_DIVIDE | Op.MODULO:
-                tops, scale, divisor = self._over_one_denominator([a, b])
-                whole = self.apply(op, *tops)
+                numerators, scale, divisor = self._over_one_denominator([a, b])
+                whole = self.apply(op, *numerators)
                 return self._real(Ratio(whole, scale, divisor) if op is Op.MODULO else Ratio(whole))
-            case Op.POWER if isinstance(b.top, int) and (b.scale, b.divisor) == (1, 1):
-                if 0 < abs(b.top) <= LARGEST_POWER:
-                    factors = [a if b.top > 0 else self._reciprocal(a)] * abs(b.top)
+            case Op.POWER if isinstance(b.numerator, int) and (b.scale, b.divisor) == (1, 1):
+                if 0 < abs(b.numerator) <= LARGEST_POWER:
+                    factors = [a if b.numerator > 0 else self._reciprocal(a)] * abs(b.numerator)
                     return self._real(functools.reduce(self._times, factors))
         raise Irrational
 
-    def _rounded(self, op: Op, top: Value, bottom: Value) -> Value:
+    def _rounded(self, op: Op, numerator: Value, denominator: Value) -> Value:
         def floor(dividend: Value, divisor: Value) -> Value:
             return dividend if divisor == 1 else self.apply(Op.FLOOR_DIVIDE, dividend, divisor)
 
-        if op is Op.FLOOR or (op is Op.TRUNCATE and self.term(top).low >= 0):
-            return floor(top, bottom)
+        if op is Op.FLOOR or (op is Op.TRUNCATE and self.term(numerator).low >= 0):
+            return floor(numerator, denominator)
         if op is Op.ROUND:  # Half up, and then back down from a tie that gave an odd number.
-            raised, twice = self._sum([(2, top), (1, bottom)]), self._product(2, bottom)
+            raised, twice = self._sum([(2, numerator), (1, denominator)]), self._product(2, denominator)
             rest = self.apply(Op.MODULO, raised, self._product(2, twice))
             return self._sum([(1, floor(raised, twice)), (-1, self.compare(Op.EQUAL, rest, twice))])
-        ceiling = self._sum([(-1, floor(self._sum([(-1, top)]), bottom))])
-        return ceiling if op is Op.CEIL else self.choice(self.compare(Op.LESS, top, 0), ceiling, floor(top, bottom))
+        ceiling = self._sum([(-1, floor(self._sum([(-1, numerator)]), denominator))])
+        return (
+            ceiling
+            if op is Op.CEIL
+            else self.choice(self.compare(Op.LESS, numerator, 0), ceiling, floor(numerator, denominator))
+        )
 
     def _times(self, a: Ratio, b: Ratio) -> Ratio:
-        (x, x_scale), (y, y_scale) = _cancelled(a.top, b.scale), _cancelled(b.top, a.scale)
+        (x, x_scale), (y, y_scale) = _cancelled(a.numerator, b.scale), _cancelled(b.numerator, a.scale)
         return Ratio(self._product(x, y), _scale(x_scale * y_scale), self._product(a.divisor, b.divisor))
 
     def _reciprocal(self, ratio: Ratio) -> Ratio:
-        top, bottom = ratio.top, self._product(ratio.scale, ratio.divisor)
-        if isinstance(top, int):
-            return Ratio(self._product(1 if top > 0 else -1, bottom), abs(top)) if top else Ratio(self.fault)
-        negative = self.choice(self.compare(Op.LESS, top, 0), -1, self.fault)
-        sign = self.choice(self.compare(Op.LESS, 0, top), 1, negative)
-        size = self.term(top)
+        numerator, denominator = ratio.numerator, self._product(ratio.scale, ratio.divisor)
+        if isinstance(numerator, int):
+            return (
+                Ratio(self._product(1 if numerator > 0 else -1, denominator), abs(numerator))
+                if numerator
+                else Ratio(self.fault)
+            )
+        negative = self.choice(self.compare(Op.LESS, numerator, 0), -1, self.fault)
+        sign = self.choice(self.compare(Op.LESS, 0, numerator), 1, negative)
+        size = self.term(numerator)
         if size.low <= 0 or not size.safe:
-            size = self.term(self.extreme(Op.MAX, [self.apply(Op.ABS, self._checked(top)), 1]))
-        return Ratio(self._product(sign, bottom), 1, size if size.high > 1 else 1)
+            size = self.term(self.extreme(Op.MAX, [self.apply(Op.ABS, self._checked(numerator)), 1]))
+        return Ratio(self._product(sign, denominator), 1, size if size.high > 1 else 1)
 
     def _over_one_denominator(self, ratios: Sequence[Ratio]) -> tuple[list[Value], int, Value]:
         scale = 1
@@ -224,11 +236,11 @@ class RationalTermFactory(TermFactory):
             own: functools.reduce(self._product, [each for each in divisors if each is not own] or [1])
             for own in divisors
         }
-        tops = [
-            self._product(scale // ratio.scale, self._product(ratio.top, others.get(ratio.divisor, divisor)))
+        numerators = [
+            self._product(scale // ratio.scale, self._product(ratio.numerator, others.get(ratio.divisor, divisor)))
             for ratio in ratios
         ]
-        return tops, scale, divisor
+        return numerators, scale, divisor
 
     # Integers, which must not overflow where the caller's own numbers would not
 
@@ -260,8 +272,8 @@ def _scale(scale: int) -> int:
     return scale
 
 
-def _cancelled(top: Value, scale: int) -> tuple[Value, int]:
-    if not isinstance(top, int):
-        return top, scale
-    common = math.gcd(top, scale)
-    return top // common, scale // common
+def _cancelled(numerator: Value, scale: int) -> tuple[Value, int]:
+    if not isinstance(numerator, int):
+        return numerator, scale
+    common = math.gcd(numerator, scale)
+    return numerator // common, scale // common

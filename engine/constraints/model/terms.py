@@ -1,4 +1,4 @@
-"""Expressions over a model's variables, built so that equal ones are one object and constants are folded away."""
+"""Expressions over a model's variables, with hash-consing (equal ones are one object) and constant folding."""
 
 import math
 import operator
@@ -96,7 +96,7 @@ class TermFactory:
     """Makes terms from terms and plain numbers. No simplification hides a fault that Python would raise."""
 
     def __init__(self) -> None:
-        self._made: dict[tuple[object, ...], Term] = {}
+        self._interned: dict[tuple[object, ...], Term] = {}
         self.may_overflow = False  # An integer term may pass 64 bits, since this was last cleared.
         self.fault = Term(Op.FAULT, (), (), 0, False, 0, 0, True, False, True, 1, 1)
 
@@ -107,10 +107,10 @@ class TermFactory:
         if isinstance(value, Term):
             return value
         key = (value, isinstance(value, float))
-        if key not in self._made:
+        if key not in self._interned:
             number = 0 if isinstance(value, float) else int(value)
-            self._made[key] = Term(Op.CONSTANT, (), (), number, key[1], value, value, False, True, True, 1, 1)
-        return self._made[key]
+            self._interned[key] = Term(Op.CONSTANT, (), (), number, key[1], value, value, False, True, True, 1, 1)
+        return self._interned[key]
 
     def _make(
         self,
@@ -126,7 +126,7 @@ class TermFactory:
     ) -> Term:
         operands = tuple(map(self.term, values))
         key = (op, operands, factors, number)
-        if made := self._made.get(key):
+        if made := self._interned.get(key):
             return made
         if self.fault in operands and op not in _LAZY:
             return self.fault
@@ -144,7 +144,7 @@ class TermFactory:
         elif op is Op.DISTINCT:
             weight += len(operands) ** 2 // 4
         made = Term(op, operands, factors, number, real, low, high, partial, safe, fixed, weight, depth + 1)
-        self._made[key] = made
+        self._interned[key] = made
         return made
 
     # Numbers
@@ -154,7 +154,7 @@ class TermFactory:
             return float(value)
         return value if value.real else self._make(Op.TO_REAL, [value], float(value.low), float(value.high), real=True)
 
-    def _alike(self, values: Sequence[Value]) -> Sequence[Value]:
+    def _promoted(self, values: Sequence[Value]) -> Sequence[Value]:
         return list(map(self.to_real, values)) if any(map(is_real, values)) else values
 
     def total(self, parts: Sequence[tuple[int, Value]]) -> Value:
@@ -215,20 +215,20 @@ class TermFactory:
             return self.to_real(values[0])
         if op in ROUNDINGS and not is_real(values[0]):
             return values[0]
-        given = list(map(self.to_real, values)) if op in REAL_FUNCTIONS else self._alike(values)
+        given = list(map(self.to_real, values)) if op in REAL_FUNCTIONS else self._promoted(values)
         real = is_real(given[0])
         if not any(isinstance(value, Term) for value in given):
             result = fold(op, *given)
             if result is not None and op in ROUNDINGS:
                 result = int(result) if LEAST <= result <= GREATEST else None
             return self.fault if result is None else result
-        if not real and len(given) == 2 and (simpler := self._simpler(op, *given)) is not None:
+        if not real and len(given) == 2 and (simpler := self._simplified(op, *given)) is not None:
             return simpler
         terms = list(map(self.term, given))
         low, high, partial = _bounds(op, terms[0], terms[-1])
         return self._make(op, terms, low, high, real=real and op not in ROUNDINGS, partial=partial)
 
-    def _simpler(self, op: Op, a: Value, b: Value) -> Value | None:
+    def _simplified(self, op: Op, a: Value, b: Value) -> Value | None:
         """Rewrite a function of two integers in operations that propagate better."""
         if op is Op.PRODUCT and isinstance(a, int):
             return self.total([(a, b)])
@@ -252,7 +252,7 @@ class TermFactory:
     def extreme(self, op: Op, values: Sequence[Value]) -> Value:
         """Return the MIN or MAX of one value or more."""
         pick = min if op is Op.MIN else max
-        terms = list(dict.fromkeys(map(self.term, self._alike(values))))
+        terms = list(dict.fromkeys(map(self.term, self._promoted(values))))
         low, high = pick(term.low for term in terms), pick(term.high for term in terms)
         if all(term.op is Op.CONSTANT for term in terms):
             return low
@@ -263,7 +263,7 @@ class TermFactory:
     def compare(self, op: Op, left: Value, right: Value) -> Value:
         if not isinstance(left, Term) and not isinstance(right, Term):
             return int(COMPARISONS[op](left, right))
-        a, b = map(self.term, self._alike([left, right]))
+        a, b = map(self.term, self._promoted([left, right]))
         if a.safe and b.safe and (a.high < b.low or a.low > b.high):
             return int(COMPARISONS[op](a.low, b.low))
         if a.safe and b.safe and (a is b or (op is Op.AT_MOST and a.high == b.low)):
@@ -308,7 +308,7 @@ class TermFactory:
 
     def choice(self, test: Value, yes: Value, no: Value) -> Value:
         test = self.truth(test)
-        yes, no = self._alike([yes, no])
+        yes, no = self._promoted([yes, no])
         if not isinstance(test, Term):
             return yes if test else no
         if test.safe and isinstance(yes, int) and isinstance(no, int) and self._fits([(2, yes), (2, no)]):

@@ -16,12 +16,12 @@ cdef class BoundsPropagator:
     cdef Interval enclose_selection(self, Node* node) noexcept nogil
     cdef Interval enclose_comparison(self, Node* node) noexcept nogil
     cdef bint may_equal(self, int index, Interval other) noexcept nogil
-    cdef bint confine(self, int index, double low, double high) noexcept nogil
-    cdef bint confine_sum(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_extreme(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_selection(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_comparison(self, Node* node, bint truth) noexcept nogil
-    cdef bint confine_function(self, Node* node, Interval target) noexcept nogil
-    cdef bint confine_factor(self, int index, Interval product, Interval other) noexcept nogil
+    cdef bint narrow(self, int index, double low, double high) noexcept nogil
+    cdef bint narrow_sum(self, Node* node, Interval target) noexcept nogil
+    cdef bint narrow_extreme(self, Node* node, Interval target) noexcept nogil
+    cdef bint narrow_selection(self, Node* node, Interval target) noexcept nogil
+    cdef bint narrow_comparison(self, Node* node, bint truth) noexcept nogil
+    cdef bint narrow_function(self, Node* node, Interval target) noexcept nogil
+    cdef bint narrow_factor(self, int index, Interval product, Interval other) noexcept nogil
     cdef bint keep_distinct(self, Node* node) noexcept nogil
     cdef bint exclude(self, int index, double value) noexcept nogil

@@ -1,4 +1,4 @@
-"""Reasoning on the bounds of expressions: up the tree to enclose a value, then down it to confine the variables.
+"""Bounds propagation by HC4-revise: up the expression to enclose its value, then down it to narrow the variables.
 
 Benhamou, Goualard, Granvilliers and Puget (1999), "Revising Hull and Box Consistency".
 
@@ -53,7 +53,7 @@ LONGEST_SCAN = cython.declare(cython.const[cython.int], 1_024)
 @cython.final
 @cython.cclass
 class BoundsPropagator:
-    """`enclose` an expression first: `confine` reads what that left in `known`, and is false if nothing can fit."""
+    """`enclose` an expression first: `narrow` reads what that left in `known`, and is false if nothing can fit."""
 
     def __init__(self, store: DomainStore) -> None:
         self.model = store.model
@@ -150,9 +150,9 @@ class BoundsPropagator:
             return self.store.contains(node.number, cython.cast(cython.longlong, other.low))
         return True
 
-    # Down. Only an operand that is sure to be evaluated may be confined.
+    # Down. Only an operand that is sure to be evaluated may be narrowed.
 
-    def confine(self, index: cython.int, low: cython.double, high: cython.double) -> cython.bint:
+    def narrow(self, index: cython.int, low: cython.double, high: cython.double) -> cython.bint:
         node = cython.address(self.model.nodes[index])
         op: cython.int = node.op
         target = self.known[index]
@@ -168,22 +168,22 @@ class BoundsPropagator:
             least = cython.cast(cython.longlong, target.low)
             return self.store.narrow(node.number, least, cython.cast(cython.longlong, target.high))
         if op == Op.SUM:
-            return self.confine_sum(node, target)
+            return self.narrow_sum(node, target)
         if op in (Op.MIN, Op.MAX):
-            return self.confine_extreme(node, target)
+            return self.narrow_extreme(node, target)
         if op in (Op.CHOICE, Op.ELEMENT):
-            return self.confine_selection(node, target)
+            return self.narrow_selection(node, target)
         if op >= Op.ABS:
-            return self.confine_function(node, target)
+            return self.narrow_function(node, target)
         if op == Op.CONSTANT or not is_point(target):
             return True
         if op in (Op.ALL, Op.ANY):
-            return self.confine_extreme(node, target)
+            return self.narrow_extreme(node, target)
         if op == Op.DISTINCT:
             return not target.low or self.keep_distinct(node)
-        return self.confine_comparison(node, target.low != 0)
+        return self.narrow_comparison(node, target.low != 0)
 
-    def confine_sum(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
+    def narrow_sum(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
         total = between(node.number, node.number)
         size = magnitude(target) + fabs(total.low)
         position: cython.int
@@ -197,13 +197,13 @@ class BoundsPropagator:
         for position in range(node.count):
             factor: cython.double = node.factors[position]
             part = scaled(self.known[node.operands[position]], factor)
-            if not self.confine_factor(
+            if not self.narrow_factor(
                 node.operands[position], between(part.high - fall, part.low + rise), between(factor, factor)
             ):
                 return False
         return True
 
-    def confine_extreme(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
+    def narrow_extreme(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
         """No operand of a maximum is above it, and if only one can reach it, that one must. A minimum is mirrored."""
         greatest: cython.bint = node.op in (Op.MAX, Op.ANY)
         stops_early: cython.bint = node.op in (Op.ALL, Op.ANY) and target.low == greatest
@@ -215,13 +215,13 @@ class BoundsPropagator:
             if self.known[operand].high >= target.low if greatest else self.known[operand].low <= target.high:
                 reaching = operand
                 count += 1
-            if not stops_early and not self.confine(
+            if not stops_early and not self.narrow(
                 operand, -INFINITY if greatest else target.low, target.high if greatest else INFINITY
             ):
                 return False
-        return count > 1 or (count == 1 and self.confine(reaching, target.low, target.high))
+        return count > 1 or (count == 1 and self.narrow(reaching, target.low, target.high))
 
-    def confine_selection(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
+    def narrow_selection(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
         if node.op == Op.CHOICE:
             test = self.known[node.operands[0]]
             yes: cython.bint = test.high != 0 and self.model.nodes[node.operands[1]].op != Op.FAULT
@@ -230,7 +230,7 @@ class BoundsPropagator:
             no = no and self.may_equal(node.operands[2], target)
             if yes == no:
                 return yes
-            return self.confine(node.operands[0], yes, yes) and self.confine(
+            return self.narrow(node.operands[0], yes, yes) and self.narrow(
                 node.operands[1 if yes else 2], target.low, target.high
             )
 
@@ -238,7 +238,7 @@ class BoundsPropagator:
         selector: cython.int = node.operands[1]
         places = places_in(array, self.known[selector])
         if places.high - places.low >= LONGEST_SCAN:
-            return self.confine(selector, places.low, places.high)
+            return self.narrow(selector, places.low, places.high)
         fitting = between(INFINITY, -INFINITY)
         position: cython.int
         for position in range(cython.cast(cython.int, places.low), cython.cast(cython.int, places.high) + 1):
@@ -247,13 +247,13 @@ class BoundsPropagator:
                     fitting = hull(fitting, between(position, position))
                 elif self.model.nodes[selector].op == Op.VARIABLE and not self.exclude(selector, position):
                     return False
-        if not self.confine(selector, fitting.low, fitting.high):
+        if not self.narrow(selector, fitting.low, fitting.high):
             return False
         if not is_point(fitting):
             return True
-        return self.confine(array.operands[cython.cast(cython.int, fitting.low)], target.low, target.high)
+        return self.narrow(array.operands[cython.cast(cython.int, fitting.low)], target.low, target.high)
 
-    def confine_comparison(self, node: cython.pointer[Node], truth: cython.bint) -> cython.bint:
+    def narrow_comparison(self, node: cython.pointer[Node], truth: cython.bint) -> cython.bint:
         left: cython.int = node.operands[0]
         right: cython.int = node.operands[1]
         if node.op in (Op.LESS, Op.AT_MOST) and not truth:
@@ -261,42 +261,42 @@ class BoundsPropagator:
         a, b = self.known[left], self.known[right]
         if node.op in (Op.LESS, Op.AT_MOST):
             gap: cython.bint = (node.op == Op.LESS) == truth and not self.model.nodes[left].real
-            return self.confine(left, -INFINITY, b.high - gap) and self.confine(right, a.low + gap, INFINITY)
+            return self.narrow(left, -INFINITY, b.high - gap) and self.narrow(right, a.low + gap, INFINITY)
         if (node.op == Op.EQUAL) == truth:
-            return self.confine(left, b.low, b.high) and self.confine(right, a.low, a.high)
+            return self.narrow(left, b.low, b.high) and self.narrow(right, a.low, a.high)
         if is_point(a):
             return self.exclude(right, a.low)
         return not is_point(b) or self.exclude(left, b.low)
 
-    def confine_function(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
+    def narrow_function(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
         first: cython.int = node.operands[0]
         second: cython.int = node.operands[node.count - 1]
         a, b = self.known[first], self.known[second]
         if node.op == Op.TO_REAL:
-            return self.confine_factor(first, target, between(1, 1))
+            return self.narrow_factor(first, target, between(1, 1))
         if node.op == Op.ABS or (node.op == Op.PRODUCT and first == second):
             if node.op == Op.PRODUCT:
                 target = loosened(between(sqrt(max(0, target.low)), sqrt(max(0, target.high))), 0)
             low = target.low if a.low > -target.low else -target.high
-            return self.confine(first, low, -target.low if a.high < target.low else target.high)
+            return self.narrow(first, low, -target.low if a.high < target.low else target.high)
         if node.op == Op.PRODUCT:
-            return self.confine_factor(first, target, b) and self.confine_factor(second, target, a)
+            return self.narrow_factor(first, target, b) and self.narrow_factor(second, target, a)
         if node.op == Op.FLOOR_DIVIDE and not node.real and b.low > 0:
             a = loosened(corners(Op.PRODUCT, between(target.low, target.high + 1), b), 0)
-            return self.confine(first, a.low, a.high - 1)
+            return self.narrow(first, a.low, a.high - 1)
         if node.op == Op.DIVIDE:
             a = loosened(corners(Op.PRODUCT, loosened(target, 0), b), 0)
-            return self.confine(first, a.low, a.high)
+            return self.narrow(first, a.low, a.high)
         return True
 
-    def confine_factor(self, index: cython.int, product: Interval, other: Interval) -> cython.bint:
+    def narrow_factor(self, index: cython.int, product: Interval, other: Interval) -> cython.bint:
         if other.low <= 0 <= other.high:
             return True
         if self.model.nodes[index].real or magnitude(product) >= EXACT:
             product = loosened(corners(Op.DIVIDE, loosened(product, 0), other), 0)
         elif not (other.low == 1 and other.high == 1):
             product = corners(Op.DIVIDE, product, other)
-        return self.confine(index, product.low, product.high)
+        return self.narrow(index, product.low, product.high)
 
     def keep_distinct(self, node: cython.pointer[Node]) -> cython.bint:
         position: cython.int
@@ -329,7 +329,7 @@ class BoundsPropagator:
                 if part.high - part.low == known.high - known.low and magnitude(part) < EXACT:  # The rest is fixed.
                     share = (value - known.low + part.low) / factor
                     return share != floor(share) or self.exclude(node.operands[position], share)
-        return self.confine(index, known.low + (value == known.low), known.high - (value == known.high))
+        return self.narrow(index, known.low + (value == known.low), known.high - (value == known.high))
 
 
 @cython.cfunc

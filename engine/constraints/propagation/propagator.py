@@ -257,7 +257,7 @@ class Propagator:
         if self.model.nodes[node].safe and low <= known.low and known.high <= high:
             self.mark_entailed(condition)
             return True
-        return self.bounds.confine(node, low, high)
+        return self.bounds.narrow(node, low, high)
 
     def keep_supported(self, condition: cython.int, variable: cython.int, partner: cython.int) -> cython.bint:
         """Remove each value of `variable` with which no value of `partner`, if there is one, meets the condition.

@@ -20,7 +20,7 @@ from engine.constraints.solution_pool import SolutionPool
 from engine.result import Result
 from engine.rng import Random
 
-WATCH_GAP_S = 0.002
+POLL_INTERVAL_S = 0.002
 SHUTDOWN_SHARE = 0.02  # The share of the time that is kept back, because CP-SAT is slow to stop.
 QUICK_EFFORT = 300_000  # For backtracking, which settles most questions about a conflict before CP-SAT could start.
 BYTES_PER_VARIABLE = 1_000
@@ -45,7 +45,7 @@ def translated(model: ConstraintModel) -> Translation:
 
 
 def search(problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any) -> Result:
-    return conclude(SolutionPool(problem, budget, **params), rng)
+    return finish_with_cp_sat(SolutionPool(problem, budget, **params), rng)
 
 
 def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **params: Any) -> Result:
@@ -58,26 +58,26 @@ def hybrid(problem: ConstraintProblem, budget: Budget, rng: Random, **params: An
     is_counted = budget.limits.nodes or budget.limits.depth  # Then a seed must repeat it, whatever the clock says.
     until_ms = budget.max_ms if is_counted else HEAD_START_SHARE * budget.max_ms
     portfolio.run(portfolio.PORTFOLIO, pool, rng, int(EFFORT_PER_MS * head_start_ms), until_ms)
-    return conclude(pool, rng)
+    return finish_with_cp_sat(pool, rng)
 
 
-def conclude(pool: SolutionPool, rng: Random) -> Result:
+def finish_with_cp_sat(pool: SolutionPool, rng: Random) -> Result:
     """Let CP-SAT add to the pool, unless it is finished, and explain a lack of solutions."""
     budget, translation = pool.budget, translated(pool.problem.model)
     solver = CpSatRunner(translation.plan, budget, rng, pool.stats)
     if not pool.finished and budget.alive():
         solve(translation, solver, pool)
-    quickly = backtracking_oracle(budget, rng, QUICK_EFFORT)
+    quick_oracle = backtracking_oracle(budget, rng, QUICK_EFFORT)
 
     def has_solution(part: Query) -> bool | None:
-        if (answer := quickly(part)) is not None:
+        if (answer := quick_oracle(part)) is not None:
             return answer
         found: list[tuple[int, ...]] = []
         try:
-            settled = solver.run(Translation(part.model, part.disabled, budget.alive).sat, found.append)
+            completed = solver.run(Translation(part.model, part.disabled, budget.alive).sat, found.append)
         except Interrupted:
             return None
-        return bool(found) if found or settled else None
+        return bool(found) if found or completed else None
 
     result = explained_result(pool, has_solution)
     result.warnings += solver.warnings
@@ -96,7 +96,7 @@ def solve(translation: Translation, solver: "CpSatRunner", pool: SolutionPool) -
         return pool.finished
 
     if translation.cost is None:
-        pool.exhausted = solver.run(sat, offer, every=pool.listing)
+        pool.exhausted = solver.run(sat, offer, enumerate_all=pool.listing)
     else:
         sat.minimize(translation.cost)
         minimise(sat, translation, solver, pool, offer)
@@ -112,10 +112,10 @@ def minimise(
     """Find the best solution; for a list, then the best of the rest, and so on until one is left over."""
     variables = translation.variables
     for rank in range(pool.wanted + pool.listing):
-        settled = solver.run(sat, offer)
+        completed = solver.run(sat, offer)
         if rank == 0 and solver.bound is not None:
             pool.least_cost = max(solver.bound, pool.least_cost or -math.inf)
-        if not settled:
+        if not completed:
             return
         if solver.last is None:
             break
@@ -133,29 +133,29 @@ class CpSatRunner:
     def __init__(self, plan: TranslationPlan, budget: Budget, rng: Random, stats: dict[str, Any]) -> None:
         self.plan, self.budget, self.rng, self.stats = plan, budget, rng, stats
         self.process = psutil.Process()
-        self.most_resident = self.process.memory_info().rss + budget.bytes_left()
+        self.rss_limit = self.process.memory_info().rss + budget.bytes_left()
         self.warnings: list[str] = []
         self.last: tuple[int, ...] | None = None  # The latest run's final solution, and its bound on the cost.
         self.bound: int | None = None
 
-    def run(self, sat: Any, offer: Callable[[tuple[int, ...]], bool | None], every: bool = False) -> bool:
+    def run(self, sat: Any, offer: Callable[[tuple[int, ...]], bool | None], enumerate_all: bool = False) -> bool:
         """Offer solutions until told that they are enough. Return whether the search ran to its end."""
         self.last = self.bound = None
         if not self.budget.alive():
             return False
-        solver = self._configured(every)
-        listener = SolutionCallback(self.budget, offer)
+        solver = self._configured(enumerate_all)
+        callback = SolutionCallback(self.budget, offer)
         statuses: list[Any] = []
-        thread = threading.Thread(target=lambda: statuses.append(solver.solve(sat, listener)))
+        thread = threading.Thread(target=lambda: statuses.append(solver.solve(sat, callback)))
         thread.start()
         while thread.is_alive():
-            if self.process.memory_info().rss > self.most_resident:
+            if self.process.memory_info().rss > self.rss_limit:
                 self.budget.end_because("memory")
             if not self.budget.alive():
                 solver.stop_search()
-            thread.join(WATCH_GAP_S)
+            thread.join(POLL_INTERVAL_S)
 
-        self.last = listener.last
+        self.last = callback.last
         self.stats["branches"] = self.stats.get("branches", 0) + solver.num_branches
         within_nodes = self.budget.spend_many(solver.num_conflicts)
         if statuses[0] == cp_model.MODEL_INVALID:
@@ -163,26 +163,26 @@ class CpSatRunner:
             return False
         if sat.has_objective() and statuses[0] in (cp_model.FEASIBLE, cp_model.OPTIMAL):
             self.bound = math.ceil(solver.best_objective_bound) if abs(solver.best_objective_bound) < 2**52 else None
-        if listener.stopped:
+        if callback.stopped:
             return False
         if statuses[0] in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             return True
         self.budget.end_because("time" if within_nodes and self.budget.spend_many(1) else "nodes")
         return False
 
-    def _configured(self, every: bool) -> Any:
+    def _configured(self, enumerate_all: bool) -> Any:
         solver = cp_model.CpSolver()
-        settings = solver.parameters
+        parameters = solver.parameters
         left_ms = self.budget.max_ms * (1 - SHUTDOWN_SHARE) - self.budget.elapsed_ms()
-        settings.max_time_in_seconds = max(0, left_ms / 1000)
-        settings.max_number_of_conflicts = self.budget.max_nodes - self.budget.nodes
-        settings.random_seed = self.rng.draw_seed() % 2**31
-        settings.enumerate_all_solutions = every
-        settings.num_workers = 1 if every else self.budget.threads
-        settings.absolute_gap_limit = 0
-        settings.catch_sigint_signal = False
+        parameters.max_time_in_seconds = max(0, left_ms / 1000)
+        parameters.max_number_of_conflicts = self.budget.max_nodes - self.budget.nodes
+        parameters.random_seed = self.rng.draw_seed() % 2**31
+        parameters.enumerate_all_solutions = enumerate_all
+        parameters.num_workers = 1 if enumerate_all else self.budget.threads
+        parameters.absolute_gap_limit = 0
+        parameters.catch_sigint_signal = False
         if not self.plan.small:
-            settings.table_compression_level = 0  # OR-Tools 9.15 loses rows with larger values as it compresses.
+            parameters.table_compression_level = 0  # OR-Tools 9.15 loses rows with larger values as it compresses.
         return solver
 
 

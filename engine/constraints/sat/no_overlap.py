@@ -1,4 +1,4 @@
-"""Recognises tasks that share a machine, for CP-SAT reasons far better about a whole machine than about its pairs."""
+"""Finds cliques of pairwise disjunctions, which CP-SAT propagates far better as one no-overlap constraint."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,20 +10,20 @@ Task = tuple[int, int]  # The variable that is its start, and its length.
 
 def no_overlap_sets(conditions: Iterable[Term]) -> Iterator[list[Task]]:
     """Yield sets of three tasks or more, every two of which must meet `a + length <= b or b + length <= a`."""
-    apart: dict[Task, dict[Task, None]] = {}
+    disjoint: dict[Task, dict[Task, None]] = {}
     for term in conditions:
         if term.op is Op.ANY and len(term.operands) == 2:
             first, second = map(_precedence, term.operands)
             if first and second and (first[0][0], first[1]) == (second[1], second[0][0]):
-                apart.setdefault(first[0], {})[second[0]] = None
-                apart.setdefault(second[0], {})[first[0]] = None
+                disjoint.setdefault(first[0], {})[second[0]] = None
+                disjoint.setdefault(second[0], {})[first[0]] = None
 
-    covered: dict[Task, set[Task]] = {task: set() for task in apart}
-    for task, others in apart.items():
+    covered: dict[Task, set[Task]] = {task: set() for task in disjoint}
+    for task, others in disjoint.items():
         while partner := next((other for other in others if other not in covered[task]), None):
             machine = [task, partner]
             for other in others:
-                if all(other in apart[member] for member in machine):
+                if all(other in disjoint[member] for member in machine):
                     machine.append(other)
             for member in machine:
                 covered[member].update(machine)

@@ -16,7 +16,7 @@ UNSUPPORTED = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SH
 
 @dataclass(frozen=True)
 class TranslationPlan:
-    tabulated: frozenset[Term]  # What CP-SAT cannot say, so that it is given a table over the term's variables.
+    tabulated: frozenset[Term]  # Terms that CP-SAT has no constraint for. Each becomes a table over its variables.
     small: bool  # Every value fits 32 bits.
 
 

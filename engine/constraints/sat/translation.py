@@ -45,23 +45,23 @@ class Translation:
         disabled = set(disabled)
         for x, y, offset, origin in builder.pair_table().tolist():
             if origin not in disabled:
-                self._go_on()
+                self._check_budget()
                 self.sat.add(self.variables[x] != self.variables[y] + offset)
         for group in builder.groups:
             if group.origin not in disabled:
-                self._go_on()
+                self._check_budget()
                 self.sat.add_all_different([self.variables[variable] + offset for variable, offset in group.members])
         conditions = [term for term, origin in builder.conditions if origin not in disabled]
         for term in conditions:
-            self._require(term)
+            self._post(term)
         for tasks in no_overlap_sets(conditions):
-            self._go_on()
+            self._check_budget()
             self.sat.add_no_overlap(
                 [self.sat.new_fixed_size_interval_var(self.variables[start], length, "") for start, length in tasks]
             )
-        self.cost = None if builder.cost is None else self._surely(builder.cost)
+        self.cost = None if builder.cost is None else self._defined_value(builder.cost)
 
-    def _go_on(self) -> None:
+    def _check_budget(self) -> None:
         if not self.alive():
             raise Interrupted
 
@@ -75,20 +75,20 @@ class Translation:
 
     # Constraints
 
-    def _require(self, term: Term) -> None:
+    def _post(self, term: Term) -> None:
         if term in self.plan.tabulated or term.op not in (*COMPARISONS, Op.DISTINCT, Op.ANY):
-            self.sat.add(self._surely(term) == 1)
+            self.sat.add(self._defined_value(term) == 1)
         elif term.op is Op.DISTINCT:
-            self.sat.add_all_different([self._surely(operand) for operand in term.operands])
+            self.sat.add_all_different([self._defined_value(operand) for operand in term.operands])
         elif term.op in COMPARISONS:
-            self.sat.add(COMPARISONS[term.op](*map(self._surely, term.operands)))
+            self.sat.add(COMPARISONS[term.op](*map(self._defined_value, term.operands)))
         elif term.safe:
             self._translate(term.operands)
             self.sat.add_bool_or(list(map(self._literal, term.operands)))
         else:
-            self.sat.add(self._surely(term) == 1)
+            self.sat.add(self._defined_value(term) == 1)
 
-    def _surely(self, term: Term) -> Any:
+    def _defined_value(self, term: Term) -> Any:
         """Return the value of a term that is required not to fault."""
         self._translate([term])
         if not term.safe:
@@ -100,7 +100,7 @@ class Translation:
     def _translate(self, roots: Sequence[Term]) -> None:
         pending = list(roots)
         while pending:
-            self._go_on()
+            self._check_budget()
             term = pending[-1]
             if term in self.values:
                 pending.pop()
@@ -174,31 +174,33 @@ class Translation:
         elif term.op is Op.ABS:
             self.sat.add_abs_equality(result, values[0])
         elif term.op is Op.PRODUCT:
-            self.sat.add_multiplication_equality(result, list(map(self._held, term.operands)))
+            self.sat.add_multiplication_equality(result, list(map(self._as_variable, term.operands)))
         else:
             (self.sat.add_min_equality if term.op is Op.MIN else self.sat.add_max_equality)(result, values)
         return result
 
-    def _held(self, term: Term) -> Any:
+    def _as_variable(self, term: Term) -> Any:
         """Return a term's value as one variable, where CP-SAT takes no sum."""
         if not isinstance(self.values[term], int | cp_model.IntVar):
-            held = self._integer(term.low, term.high)
-            self.sat.add(held == self.values[term])
-            self.values[term] = held
+            variable = self._integer(term.low, term.high)
+            self.sat.add(variable == self.values[term])
+            self.values[term] = variable
         return self.values[term]
 
-    def _or_else(self, term: Term, allowed: Any, stand_in: int, low: float, high: float) -> Any:
-        """Return a variable that equals the term where that is `allowed`, and `stand_in` elsewhere."""
+    def _guarded(self, term: Term, allowed: Any, default: int, low: float, high: float) -> Any:
+        """Return a variable that equals the term where that is `allowed`, and `default` elsewhere."""
         result = self._integer(low, high)
         self.sat.add(result == self.values[term]).only_enforce_if(allowed)
-        self.sat.add(result == stand_in).only_enforce_if(~allowed)
+        self.sat.add(result == default).only_enforce_if(~allowed)
         return result
 
     def _element(self, term: Term, array: list[Any], index: Any) -> tuple[Any, Any]:
         inside, last = self.true, len(array) - 1
         if term.partial:
             inside = self._all([self._compare(Op.AT_MOST, 0, index), self._compare(Op.AT_MOST, index, last)])
-        index = self._or_else(term.operands[1], inside, 0, 0, last) if term.partial else self._held(term.operands[1])
+        index = (
+            self._guarded(term.operands[1], inside, 0, 0, last) if term.partial else self._as_variable(term.operands[1])
+        )
         result = self._integer(term.low, term.high)
         self.sat.add_element(index, array, result)
         return result, inside
@@ -209,13 +211,13 @@ class Translation:
         nonzero = self.true
         if term.partial:
             nonzero = self._compare(Op.UNEQUAL, divisor, 0)
-            divisor = self._or_else(b, nonzero, 1, min(b.low, 1), max(b.high, 1))
+            divisor = self._guarded(b, nonzero, 1, min(b.low, 1), max(b.high, 1))
         quotient = self._integer(-a.magnitude, a.magnitude)
         remainder = self._integer(min(0, b.low + 1), max(0, b.high - 1))
         if isinstance(divisor, int):
             self.sat.add(dividend == quotient * divisor + remainder)
         else:
-            divisor = divisor if term.partial else self._held(b)
+            divisor = divisor if term.partial else self._as_variable(b)
             product = self._integer(-a.magnitude - b.magnitude, a.magnitude + b.magnitude)
             self.sat.add_multiplication_equality(product, [quotient, divisor])
             self.sat.add(dividend == product + remainder)
@@ -232,7 +234,7 @@ class Translation:
         scope, evaluator = term.scope(), ConstraintEvaluator(self.model)
         rows = []
         for values in itertools.product(*(self.model.builder.domains[variable] for variable in scope)):
-            self._go_on()
+            self._check_budget()
             for variable, value in zip(scope, values, strict=True):
                 evaluator.assign(variable, value)
             result = evaluator.value(term)
@@ -244,7 +246,7 @@ class Translation:
     # Literals
 
     def _compare(self, op: Op, a: Any, b: Any) -> Any:
-        self._go_on()
+        self._check_budget()
         literal = self.sat.new_bool_var("")
         self.sat.add(COMPARISONS[op](a, b)).only_enforce_if(literal)
         self.sat.add(OPPOSITES[op](a, b)).only_enforce_if(~literal)

@@ -35,17 +35,19 @@ class DescribedConstraints(ConstraintProblem):
 
     def __init__(
         self,
-        unknowns: Sequence[DeclaredVariable],
+        variables: Sequence[DeclaredVariable],
         constraints: Sequence[tree.Expression],
         objective: tree.Expression | None,
         maximises: bool,
     ) -> None:
-        self.unknowns, self.maximises = unknowns, maximises
+        self.variables, self.maximises = variables, maximises
         self.faults: dict[int, str] = {}  # Why a constraint may fail to hold. -1 is the objective.
         expressions = [*constraints] if objective is None else [*constraints, objective]
         has_reals = any(getattr(node, "kind", None) is tree.Kind.REAL for node in tree.reachable(*expressions))
         builder = ModelBuilder(RationalTermFactory() if has_reals else None)
-        cells = {u.variable: [builder.variable(u.values) for _ in range(u.variable.size)] for u in unknowns}
+        cells = {
+            each.variable: [builder.variable(each.values) for _ in range(each.variable.size)] for each in variables
+        }
         unroller = Unroller(builder.terms, cells)
         for index, constraint in enumerate(constraints):
             builder.origin = index + 1
@@ -83,28 +85,28 @@ class DescribedConstraints(ConstraintProblem):
 
     def describe(self, values: Sequence[int]) -> dict[str, Any]:
         cells = iter(values)
-        return {unknown.variable.name: _nested(cells, unknown.variable.shape) for unknown in self.unknowns}
+        return {declared.variable.name: _nested(cells, declared.variable.shape) for declared in self.variables}
 
     def read(self, solution: Any) -> list[int]:
         if not isinstance(solution, dict):
             raise Invalid(f"Expected an object with a value for each variable, not {quote(solution)}.")
-        by_name = {unknown.variable.name: unknown for unknown in self.unknowns}
+        by_name = {declared.variable.name: declared for declared in self.variables}
         for name in solution:
             if name not in by_name:
                 raise Invalid(f"There is no variable {quote(name)}. {suggest(name, by_name)}", name)
         values: list[int] = []
-        for name, unknown in by_name.items():
+        for name, declared in by_name.items():
             if name not in solution:
                 raise Invalid(f"The variable {quote(name)} needs a value.")
             with within(name):
-                values += read_value(solution[name], unknown.values, unknown.variable.shape)
+                values += read_value(solution[name], declared.values, declared.variable.shape)
         return values
 
     def infeasibility_warnings(self, conflict: Sequence[int]) -> list[str]:
         return [self.faults[index] for index in (*conflict, -1) if index in self.faults]
 
     def cp_sat_start_ms(self) -> float:
-        """Guess how long CP-SAT takes to its first solution. It expands look-ups and groups value by value."""
+        """Estimate how long CP-SAT takes to its first solution. It expands look-ups and groups value by value."""
         cells = sum(len(term.operands[0].operands) for term in self.model.numbers if term.op is Op.ELEMENT)
         values = sum(len(group.members) * group.span for group in self.model.builder.groups)
         return float(CP_SAT_START_MS + (self.model.node_count + values + TERMS_PER_CELL * cells) / CP_SAT_TERMS_PER_MS)

@@ -11,7 +11,7 @@ from engine.constraints.model.terms import Term, TermFactory, Value, is_safe
 from engine.rules import decimals, semantics, tree
 
 MOST_STEPS = 2_000_000
-HOPELESS_STEPS = 10 * MOST_STEPS
+PROJECTED_STEPS_LIMIT = 10 * MOST_STEPS
 STEPS_PER_TERM = 4  # Making a term takes about as long as this many steps among constants.
 
 OPERATORS = {
@@ -195,16 +195,16 @@ class Unroller:
         iterations = self._iterations(node.clauses, element, 1)
         match node.function:
             case "all":
-                return terms.logic(Op.ALL, (self._unless(guard, value) for guard, value in iterations))
+                return terms.logic(Op.ALL, (self._implication(guard, value) for guard, value in iterations))
             case "any":
-                return terms.logic(Op.ANY, (terms.logic(Op.ALL, way) for way in iterations))
+                return terms.logic(Op.ANY, (terms.logic(Op.ALL, pair) for pair in iterations))
             case "sum":
                 return terms.total([(1, terms.choice(guard, value, 0)) for guard, value in iterations])
             case "all_different":
                 return self._distinct(node, list(iterations))
         return self._extreme(node, list(iterations), default)
 
-    def _unless(self, guard: Value, value: Value) -> Value:
+    def _implication(self, guard: Value, value: Value) -> Value:
         return self.terms.logic(Op.ANY, [self.terms.negation(guard), value]) if isinstance(guard, Term) else value
 
     def _distinct(self, node: tree.Expression, iterations: list[Iteration]) -> Value:
@@ -246,14 +246,16 @@ class Unroller:
                 fault = self._faulted(clause, semantics.ZERO_STEP) if bounds[2] == 0 else self.terms.fault
                 yield self.terms.logic(Op.ALL, [guard, fault]), 0
                 return
-            turns = range(*bounds)  # type: ignore[arg-type]
-            count = len(turns[: MOST_STEPS + 1])
+            indexes = range(*bounds)  # type: ignore[arg-type]
+            count = len(indexes[: MOST_STEPS + 1])
             self._spend(clause, count)
             before = self.steps_left
-            for done, self.bindings[clause.variable] in enumerate(turns, start=1):
+            for done, self.bindings[clause.variable] in enumerate(indexes, start=1):
                 yield from self._iterations(inner, element, guard)
                 # Give up early on a loop that, at its pace so far, would overrun many times over.
-                if (spent := before - self.steps_left) > MOST_STEPS // 20 and spent * count > HOPELESS_STEPS * done:
+                if (
+                    spent := before - self.steps_left
+                ) > MOST_STEPS // 20 and spent * count > PROJECTED_STEPS_LIMIT * done:
                     self._spend(clause, MOST_STEPS)
             return
 

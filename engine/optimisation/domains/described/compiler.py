@@ -1,4 +1,4 @@
-"""Compiles a model into the entry points that a `ObjectiveEvaluator` calls. Each writes a double to `out`."""
+"""Compiles a model into the entry points that an `ObjectiveEvaluator` calls. Each writes a double to `out`."""
 
 from engine.optimisation.domains.described.model import ObjectiveModel
 from engine.optimisation.domains.described.tape import TapedReals

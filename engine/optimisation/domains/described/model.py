@@ -103,7 +103,7 @@ class ObjectiveModel:
 
     @functools.cached_property
     def is_smooth(self) -> bool:
-        """Whether the objective has no kink or step in a real number, so that its gradient is a guide."""
+        """Whether the objective is differentiable in its real variables, so that its gradient is a guide."""
         return not any(map(_has_kink, tree.reachable(self.objective)))
 
 

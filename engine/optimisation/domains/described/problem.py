@@ -44,7 +44,7 @@ class EvaluationLog:
                 self.large = objective, saved
 
 
-class DescribedProblem(OptimisationProblem):
+class ObjectiveProblem(OptimisationProblem):
     kind = "optimize"
     smooth_code: Code | None = None
 

@@ -4,7 +4,7 @@ Each real carries the number of its node. Each operation appends a node to a tap
 derivative by each. One sweep back along the tape (in evaluator.py) then gives the gradient, at a small multiple of
 the cost of the expression however many variables there are. Griewank and Walther (2008), "Evaluating Derivatives".
 
-TapeNode 0 stands for everything constant, and node i + 1 for cell i.
+Node 0 stands for everything constant, and node i + 1 for cell i.
 """
 
 from llvmlite import ir
