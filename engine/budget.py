@@ -38,7 +38,7 @@ REPORT_GAP_MS = cython.declare(cython.const[cython.double], 250)
 @cython.final
 @cython.cclass
 class Budget:
-    """Call `spend()` before each node, and unwind when it says no.
+    """Call `spend()` before each node, and unwind when it returns false.
 
     The clock starts when the budget is made. `stop_flag` is a buffer whose first byte another thread or process sets
     to end the search, and `publish` is handed the best result so far a few times a second. An algorithm keeps `depth`,
@@ -73,7 +73,10 @@ class Budget:
     # Nodes and time
 
     def renew(self) -> cython.bint:
-        """Read the clock and take credit for the next few nodes: as many as fill about `CLOCK_GAP_MS`."""
+        """Read the clock, and take the next batch of nodes from the count that the threads share.
+
+        `credit` is what remains of the batch. Its size, `stride`, adapts so that a batch lasts about `CLOCK_GAP_MS`.
+        """
         now = clock_ms()
         if now - self.renewed_at < CLOCK_GAP_MS:
             self.stride = min(2 * self.stride, LONGEST_STRIDE)
@@ -131,7 +134,7 @@ class Budget:
     # Ending
 
     def end(self, reason: cython.int) -> cython.void:
-        """End the search in every thread. The first reason given stands."""
+        """End the search in every thread. Only the first reason given is kept."""
         atomic_replace(cython.address(self.account.reason), RUNNING, reason)
         self.credit = 0
 
@@ -170,7 +173,7 @@ class Budget:
     # The best so far
 
     def watch(self, snapshot: Callable[[], Result | None] | None) -> None:
-        """Name the function that gives the best result so far.
+        """Set the callback that returns the best result so far.
 
         It is called with the GIL from inside `spend` and `alive`, so it must leave the search's state as it is.
         """
@@ -195,26 +198,27 @@ class Budget:
 
     def in_threads(self, work: Callable[[Budget, int], object]) -> None:
         """Run `work(budget, index)` on each thread and wait for all. Thread 0 is the caller's, with this budget."""
-        shares = [self._share() for _ in range(self.threads - 1)]
+        children = [self._child() for _ in range(self.threads - 1)]
         helpers = [
-            threading.Thread(target=share._guard, args=(work, index)) for index, share in enumerate(shares, start=1)
+            threading.Thread(target=child._run, args=(work, index)) for index, child in enumerate(children, start=1)
         ]
         for helper in helpers:
             helper.start()
-        self._guard(work, 0)
+        self._run(work, 0)
         for helper in helpers:
             helper.join()
-        for share in shares:
-            self.nodes += share.nodes
-            self.depth = max(self.depth, share.depth)
+        for child in children:
+            self.nodes += child.nodes
+            self.depth = max(self.depth, child.depth)
 
-    def _share(self) -> Budget:
-        share: Budget = Budget(self.limits)
-        share.parent = self
-        share.account = self.account
-        return share
+    def _child(self) -> Budget:
+        """Return a budget for another thread, with its own counters and the same account."""
+        child: Budget = Budget(self.limits)
+        child.parent = self
+        child.account = self.account
+        return child
 
-    def _guard(self, work: Callable[[Budget, int], object], index: int) -> None:
+    def _run(self, work: Callable[[Budget, int], object], index: int) -> None:
         try:
             work(self, index)
         except BaseException as error:

@@ -8,7 +8,7 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-LONG_INTEGER = cython.declare(cython.const[cython.int], 20)
+LONG_INTEGER = cython.declare(cython.const[cython.int], 20)  # Characters, from which an integer may exceed 64 bits.
 
 
 def integers(items: list[Any]) -> NDArray[np.int64] | None:
@@ -27,9 +27,9 @@ def integers(items: list[Any]) -> NDArray[np.int64] | None:
 
 
 def reals(
-    items: list[Any], least: cython.double, most: cython.double, gaps: cython.bint = False
+    items: list[Any], minimum: cython.double, maximum: cython.double, gaps: cython.bint = False
 ) -> NDArray[np.float64] | None:
-    """Return None unless every item is an `int` or a `float` from `least` to `most`, or with `gaps` None, for NaN."""
+    """Return None unless every item is a number from `minimum` to `maximum`. With `gaps`, None is read as NaN."""
     array = np.empty(len(items))
     cells: cython.double[::1] = array
     at: cython.Py_ssize_t
@@ -41,7 +41,7 @@ def reals(
                 cells[at] = np.nan
                 continue
             cells[at] = items[at]
-            if not least <= cells[at] <= most:
+            if not minimum <= cells[at] <= maximum:
                 return None
     except OverflowError:
         return None
@@ -49,7 +49,10 @@ def reals(
 
 
 def has_long_integer(text: bytes) -> bool:
-    """Say whether 20 digits, or a sign and 19, stand in a row and not after a point. They may not fit in 64 bits."""
+    """Say whether JSON text has a run of `LONG_INTEGER` digits and signs that does not follow a decimal point.
+
+    Each window is scanned backward from its end, so most of the text is skipped.
+    """
     letters: cython.p_uchar = text
     size: cython.Py_ssize_t = len(text)
     last: cython.Py_ssize_t = LONG_INTEGER - 1

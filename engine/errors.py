@@ -1,4 +1,4 @@
-"""Errors that are the caller's to mend. Each knows its place in what the caller sent."""
+"""Errors in the caller's input. Each carries its place: the path to the faulty value in the request."""
 
 import difflib
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Fault(Invalid):
 
 
 class within:
-    """Put `steps` in front of the place of any `Invalid` raised inside. A class, since a request enters dozens."""
+    """Put `steps` in front of the place of any `Invalid` raised inside. A class is faster than `contextmanager`."""
 
     def __init__(self, *steps: str | int) -> None:
         self.steps = steps

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 DEFAULT_TIME_MS = 1_000
-DEFAULT_TIME_MS_WHEN_COUNTED = 60_000  # With a `nodes` or `depth` limit, the clock is only a backstop.
+DEFAULT_TIME_MS_WHEN_COUNTED = 60_000  # With a `nodes` or `depth` limit, the time limit is only a safeguard.
 DEFAULT_MEMORY_MB = 1_024
 
 

@@ -51,7 +51,7 @@ class Block:
         return True
 
     def make_room(self, size: cython.size_t) -> cython.bint:
-        """Like `grow`, for a block that fills bit by bit: it doubles, or takes a smaller step near the limit."""
+        """Like `grow`, with amortised cost: the block doubles, or takes a smaller step near the memory limit."""
         if size <= self.size:
             return True
         return self.grow(max(size, 2 * self.size)) or self.grow(max(size, self.size + self.size // 16))

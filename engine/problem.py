@@ -23,7 +23,7 @@ class Problem:
         return self.ref is not None
 
     def prepared(self, kind: str, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
-        """Return something that depends only on the problem's lasting part. For a stored one it is made only once."""
+        """Return something that does not depend on the query, such as landmarks. For a stored problem it is cached."""
         return make() if self.ref is None else PREPARED.get((kind, self.ref), make, codec)
 
     def warn(self, *warnings: str) -> None:
@@ -37,5 +37,5 @@ class Problem:
         return result
 
     def unanswered(self) -> Result:
-        """Return the result of a search that had no room even to start."""
+        """Return the result of a search that ran out of memory before it could start."""
         raise NotImplementedError

@@ -58,6 +58,6 @@ def _cases(kind: str, interface: str | None) -> list[tuple[Algorithm, Preference
     """List the preferences for a type of problem from the highest rank down. A test may be slow, so order matters."""
     searching = [algorithm for algorithm in ALGORITHMS if algorithm.searches(kind, interface)]
     cases = [(algorithm, preference) for algorithm in searching for preference in algorithm.preferred]
-    # Any other search can be meant by its parameters. Learning never is: its result is a model, not an answer.
+    # Any other search may be chosen because it takes the parameters sent, bar learning, whose result is a model.
     cases += [(algorithm, Preference(0, "its parameters")) for algorithm in searching if not algorithm.learns]
     return sorted(cases, key=lambda case: -case[1].rank)

@@ -51,7 +51,7 @@ class Task:
                 budget.end_because("memory")
                 result = self.problem.unanswered()
             finally:
-                budget.watch(None)  # The snapshot holds the search's memory, and the search holds the budget.
+                budget.watch(None)  # Breaks the cycle of budget, snapshot and search, which frees the memory at once.
             if budget.error:
                 raise budget.error
             result = self.problem.concluded(result, final=True)

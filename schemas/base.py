@@ -132,7 +132,7 @@ class Schema(marshmallow.Schema):
         return checked
 
     def tolerates(self, name: str, document: Mapping[str, Any]) -> bool:
-        """Say whether an unknown field may be passed over."""
+        """Say whether an unknown field may be ignored."""
         return False
 
     def describe_unknown(self, name: str) -> str:
@@ -173,6 +173,16 @@ def settings_schema(params: tuple[Param, ...]) -> Schema:
     schema = Schema.from_dict({param.name: _param_field(param) for param in params})()
     assert isinstance(schema, Schema)
     return schema
+
+
+def check_settings(params: tuple[Param, ...], sent: dict[str, Any], owner: str, noun: str) -> dict[str, Any]:
+    """Check an algorithm's `params` or a game's `options`. An unknown one is reported as "`owner` has no `noun` …"."""
+    schema = settings_schema(params)
+    for name in sent:
+        if name not in schema.fields:
+            hint = suggest(name, schema.fields) if schema.fields else "It takes none."
+            raise Invalid(f"{owner} has no {noun} {quote(name)}. {hint}", name)
+    return schema.check(sent)
 
 
 def _param_field(param: Param) -> Field:

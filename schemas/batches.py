@@ -1,4 +1,4 @@
-"""Reads the outside of a batch. Its jobs are read one by one, as any other."""
+"""Reads a batch's envelope. Its jobs are read one by one, as any other."""
 
 from typing import Any
 

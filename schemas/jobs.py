@@ -6,7 +6,7 @@ from typing import Any
 
 from engine import registry
 from engine.algorithm import Algorithm, resolve
-from engine.errors import Invalid, quote, suggest, within
+from engine.errors import Invalid, quote, within
 from engine.limits import DEFAULT_MEMORY_MB, DEFAULT_TIME_MS, DEFAULT_TIME_MS_WHEN_COUNTED, Limits
 from engine.prepared import PREPARED
 from engine.problem import Problem
@@ -101,7 +101,7 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
     with within("algorithm"):
         algorithm = registry.choose(problem, sent, limits) if name == "auto" else registry.find(name, problem)
     with within("params"):
-        shown = _check_params(algorithm, sent)
+        shown = base.check_settings(algorithm.params, sent, algorithm.name, "parameter")
         params = _load_params(algorithm, shown, problem, library)
     if algorithm.check:
         algorithm.check(problem, params, limits)
@@ -117,15 +117,6 @@ def _limits(sent: dict[str, int], ceilings: Ceilings | None) -> Limits:
             raise Invalid(f"This service grants at most {ceiling:,}, not {sent[name]:,}.", name)
         budget[name] = min(budget.get(name, 1), ceiling)
     return Limits(**budget)
-
-
-def _check_params(algorithm: Algorithm, sent: dict[str, Any]) -> dict[str, Any]:
-    schema = base.settings_schema(algorithm.params)
-    for name in sent:
-        if name not in schema.fields:
-            hint = suggest(name, schema.fields) if schema.fields else "It takes none."
-            raise Invalid(f"{algorithm.name} has no parameter {quote(name)}. {hint}", name)
-    return schema.check(sent)
 
 
 def _load_params(algorithm: Algorithm, shown: dict[str, Any], problem: Problem, library: Library) -> dict[str, Any]:

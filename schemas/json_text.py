@@ -45,7 +45,7 @@ def loads_checked(text: bytes) -> Any:
 
 
 def _describe_not_finite(error: orjson.JSONDecodeError) -> str | None:
-    """Explain an error that is at an infinity or a NaN, as Python's own `json` writes them unasked."""
+    """Explain an error that is at an infinity or a NaN, which Python's own `json` writes by default."""
     match = NOT_FINITE.match(error.doc, error.pos)
     if match and match["infinity"]:
         cause = "is Infinity, which JSON does not have. For a missing leg or a wall, write null"
@@ -73,6 +73,7 @@ def _find_not_finite(value: Any) -> Place | None:
 
 
 def _too_deep(text: bytes) -> bool:
+    """Measure the nesting without parsing: a running sum over the brackets that are outside strings."""
     if len(text) <= DEEPEST:
         return False
     if b"\\" in text:

@@ -24,7 +24,7 @@ def solve(
     stop_flag: bytearray | None = None,
     publish: Callable[[dict[str, Any]], None] | None = None,
 ) -> dict[str, Any]:
-    """Return the fields of a finished job that do not depend on a queue. Raises `Invalid`, or its kind `Fault`."""
+    """Return the fields of a finished job that do not depend on a queue. Raises `Invalid`, or its subclass `Fault`."""
     began = time.perf_counter()
     library = library or MemoryLibrary()
     return run(read_job(request, library), library, began, stop_flag, publish)
@@ -37,7 +37,7 @@ def run(
     stop_flag: bytearray | None = None,
     publish: Callable[[dict[str, Any]], None] | None = None,
 ) -> dict[str, Any]:
-    """The same for a request that has been read, which took the time since `began`."""
+    """Like `solve`, for a request that has been read. `began` is when the reading started, by `perf_counter`."""
     job.task.prepare()
     load_ms = (time.perf_counter() - began) * 1000
 

@@ -3,11 +3,11 @@
 from http import HTTPStatus
 from typing import Any
 
-RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}  # By RFC 9110, which Python follows only from 3.13.
+RFC_9110_TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}  # Python has these only from 3.13.
 
 
 def document(status: int, detail: str, **members: Any) -> dict[str, Any]:
-    title = RENAMED.get(status) or HTTPStatus(status).phrase
+    title = RFC_9110_TITLES.get(status) or HTTPStatus(status).phrase
     return {"type": "about:blank", "title": title, "status": status, "detail": detail, **members}
 
 

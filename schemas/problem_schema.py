@@ -11,12 +11,12 @@ class ProblemSchema(Schema):
     """The fields of one problem type, bar `type`. The subclass's docstring describes the type in the OpenAPI document.
 
     A problem is read in two steps, so that a stored one is built once and then asked many questions: `build` makes the
-    lasting part (a graph, compiled rules), and `pose` adds one job's `query_fields` (a start, some moves). Both raise
-    `Invalid`, placed from the problem's root.
+    lasting part, which no query changes (a graph, compiled rules), and `pose` adds one job's `query_fields` (a start,
+    some moves). Both raise `Invalid`, placed from the problem's root.
     """
 
     kind: ClassVar[str]
-    interface: ClassVar[str | None] = None  # Its problems', so that their algorithms can be listed without one.
+    interface: ClassVar[str | None] = None  # `Problem.interface`, to list the algorithms without a problem at hand.
     query_fields: ClassVar[tuple[str, ...]] = ()
     slow_to_build: ClassVar[bool] = False  # Whether even a small document may take long, so that others go first.
     result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 DEFAULT_DISK_BYTES = 2 << 30
 SMALLEST_FILE_BYTES = 64 << 10  # What a file counts at least, which bounds their number.
-SHARE_FREED = 16  # A sweep frees one part in this many: listing the folder at every write would be slow.
+EVICTED_PART = 16  # An eviction frees one part in this many: listing the folder at every write would be slow.
 
 
 def cache_folder() -> Path:
@@ -21,7 +21,7 @@ class DiskTier:
 
     def __init__(self, max_bytes: int = DEFAULT_DISK_BYTES) -> None:
         self.max_bytes = max_bytes
-        self._room = 0  # How much more may be written before the next sweep.
+        self._free_bytes = 0  # How much more may be written before the next eviction.
 
     @property
     def folder(self) -> Path:
@@ -40,22 +40,22 @@ class DiskTier:
             return
         with contextlib.suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if size > self._room:
-                self._room = max(size, self.max_bytes // SHARE_FREED)
-                self._sweep(self.max_bytes - self._room)
-            self._room -= size
-            with tempfile.NamedTemporaryFile(dir=self.folder) as draft:  # Others may be reading.
-                draft.write(content)
-                draft.flush()
-                os.replace(draft.name, self.folder / address)
+            if size > self._free_bytes:
+                self._free_bytes = max(size, self.max_bytes // EVICTED_PART)
+                self._evict(self.max_bytes - self._free_bytes)
+            self._free_bytes -= size
+            with tempfile.NamedTemporaryFile(dir=self.folder) as temporary:  # No reader sees half a file.
+                temporary.write(content)
+                temporary.flush()
+                os.replace(temporary.name, self.folder / address)
 
     def has(self, address: str) -> bool:
         return os.path.exists(self.folder / address)
 
-    def _sweep(self, most_bytes: int) -> None:
+    def _evict(self, most_bytes: int) -> None:
         files = []
         for file in self.folder.iterdir():
-            with contextlib.suppress(FileNotFoundError):  # Another process is sweeping too.
+            with contextlib.suppress(FileNotFoundError):  # Another process is evicting too.
                 status = file.stat()
                 files.append((status.st_mtime_ns, max(status.st_size, SMALLEST_FILE_BYTES), file))
         for _, size, file in sorted(files, reverse=True):

@@ -1,4 +1,4 @@
-"""The prepared things that this process holds ready."""
+"""The prepared things that are in this process's memory."""
 
 import itertools
 import threading
@@ -12,11 +12,11 @@ ENTRIES_IN_USE = 6  # As many as one job takes: a problem, its graph and what wa
 
 
 class MemoryCache:
-    """Forgets the least recently used entries when their `nbytes` add up to more than `max_bytes`.
+    """Evicts the least recently used entries when their `nbytes` add up to more than `max_bytes`.
 
     The latest entries are measured again at every use, because they may have grown since they were handed out: a graph
     gains its reversed arcs, for one. The newest entry always stays, and so do those of the same content: else a graph
-    and its landmarks that are too large together would push each other out at every query.
+    and its landmarks that are too large together would evict each other at every query.
     """
 
     def __init__(self, max_bytes: int = DEFAULT_MEMORY_BYTES) -> None:
@@ -28,20 +28,20 @@ class MemoryCache:
     def __contains__(self, key: tuple[Hashable, ...]) -> bool:
         return key in self._entries
 
-    def find(self, key: tuple[Hashable, ...]) -> Any:
+    def get(self, key: tuple[Hashable, ...]) -> Any:
         value = self._entries.get(key, (None, 0))[0]
         if value is not None:
-            self.keep(key, value)
+            self.put(key, value)
         return value
 
-    def keep(self, key: tuple[Hashable, ...], value: Any) -> None:
+    def put(self, key: tuple[Hashable, ...], value: Any) -> None:
         with self._lock:
             self.nbytes -= self._entries.pop(key, (None, 0))[1]
             self._entries[key] = value, 0
             for recent in list(itertools.islice(reversed(self._entries), ENTRIES_IN_USE)):
                 self._measure(recent)
             if self.nbytes > self.max_bytes:
-                self._evict(spare=key[1:])
+                self._evict(pinned=key[1:])
 
     def _measure(self, key: tuple[Hashable, ...]) -> None:
         value, known = self._entries[key]
@@ -49,9 +49,9 @@ class MemoryCache:
         self._entries[key] = value, size
         self.nbytes += size - known
 
-    def _evict(self, spare: tuple[Hashable, ...]) -> None:
+    def _evict(self, pinned: tuple[Hashable, ...]) -> None:
         for key in list(self._entries):
             if self.nbytes <= self.max_bytes:
                 break
-            if key[1:] != spare:
+            if key[1:] != pinned:
                 self.nbytes -= self._entries.pop(key)[1]

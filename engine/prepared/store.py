@@ -7,7 +7,7 @@ import platform
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from engine.prepared.background import Background
+from engine.prepared.background import BackgroundBuilder
 from engine.prepared.codec import Codec, Parts, decode, encode
 from engine.prepared.disk import DEFAULT_DISK_BYTES, DiskTier
 from engine.prepared.memory import DEFAULT_MEMORY_BYTES, MemoryCache
@@ -24,7 +24,7 @@ class PreparedStore:
     def __init__(self) -> None:
         self.memory, self.disk = MemoryCache(), DiskTier()
         self.shared: SharedTier | None = None
-        self.background: Background | None = None
+        self.background: BackgroundBuilder | None = None
         # Called when a thing with a codec is in no tier. If it raises, the thing is not made.
         self.before_making: Callable[[], None] = lambda: None
 
@@ -33,10 +33,10 @@ class PreparedStore:
     ) -> None:
         """Join a service. Until then, only `local` things leave the process, and nothing is made in the background."""
         self.memory.max_bytes, self.disk.max_bytes = memory_bytes, disk_bytes
-        self.shared, self.background = shared, Background(shared, self._deliver)
+        self.shared, self.background = shared, BackgroundBuilder(shared, self._store_built)
 
     def __contains__(self, key: Key) -> bool:
-        """Say whether this process holds the thing ready."""
+        """Say whether the thing is in this process's memory."""
         return key in self.memory
 
     def get(self, key: Key, make: Callable[[], T], codec: Codec[T] | None = None) -> T:
@@ -49,7 +49,7 @@ class PreparedStore:
 
     def find(self, key: Key, codec: Codec[T] | None = None) -> T | None:
         """Like `get`, but return None rather than make the thing."""
-        if (held := self.memory.find(key)) is not None or codec is None:
+        if (held := self.memory.get(key)) is not None or codec is None:
             return cast(T | None, held)
         tiers = self._tiers(codec)
         for nearer, tier in enumerate(tiers):
@@ -57,7 +57,7 @@ class PreparedStore:
             if (content := tier.read(address)) and (parts := decode(content)) is not None:
                 for missed in tiers[:nearer]:
                     missed.write(address, content)
-                self.memory.keep(key, value := codec.unpack(parts))
+                self.memory.put(key, value := codec.unpack(parts))
                 return value
         return None
 
@@ -66,14 +66,14 @@ class PreparedStore:
         return key in self.memory or any(tier.has(address_of(key, codec.version)) for tier in self._tiers(codec))
 
     def put(self, key: Key, value: T, codec: Codec[T] | None = None) -> None:
-        self.memory.keep(key, value)
+        self.memory.put(key, value)
         if codec and self._tiers(codec):
             self.share(key, value, codec)
 
     def share(self, key: Key, value: T, codec: Codec[T]) -> None:
         """Like `put`, but hold the thing in this process only if there is nowhere else."""
         if not (tiers := self._tiers(codec)):
-            self.memory.keep(key, value)
+            self.memory.put(key, value)
         elif (parts := codec.pack(value)) is not None:
             content = encode(parts)
             for tier in tiers:
@@ -89,7 +89,7 @@ class PreparedStore:
             return [self.disk, self.shared]
         return [self.disk] if codec.local else []
 
-    def _deliver(self, address: str, content: bytes) -> None:
+    def _store_built(self, address: str, content: bytes) -> None:
         assert self.shared is not None
         self.shared.write(address, content)
         self.disk.write(address, content)

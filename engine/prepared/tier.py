@@ -4,7 +4,7 @@ from typing import Protocol
 
 
 class Tier(Protocol):
-    """Bounded in size, forgetting the least recently used. It never raises: a failure is a miss, or a lost write."""
+    """Bounded in size, evicting the least recently used. It never raises: a failure is a miss, or a lost write."""
 
     def read(self, address: str) -> bytes | None: ...
 
@@ -18,4 +18,4 @@ class SharedTier(Tier, Protocol):
     """One that every process of a service sees."""
 
     def claim(self, address: str, holder: str, seconds: float) -> bool:
-        """Take or renew the right to make a thing. Return false if another holder has it."""
+        """Take or renew the lease on making a thing. Return false if another holder has it."""

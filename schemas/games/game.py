@@ -3,8 +3,8 @@
 from typing import Any
 
 from engine.algorithm import resolve
-from engine.errors import Fault, Invalid, quote, suggest, within
-from engine.games.catalog import CATALOG, BuiltInGame
+from engine.errors import Fault, Invalid, quote, within
+from engine.games.catalog import CATALOG
 from engine.games.domains.records import is_result
 from engine.games.game import Game
 from engine.games.problem import GameProblem
@@ -59,8 +59,9 @@ class GameSchema(ProblemSchema):
     def build(self, fields: dict[str, Any]) -> GameSpec:
         source = base.one_of(fields, "game", "rules", "tree")
         if source == "game":
+            entry = CATALOG[fields["game"]]
             with within("options"):
-                return _built_in(CATALOG[fields["game"]], fields.get("options", {}))
+                return entry.spec(**base.check_settings(entry.options, fields.get("options", {}), entry.name, "option"))
         if fields.get("options"):
             raise Invalid(f"Options belong to a built-in game, not to {source}.", "options")
         with within(source):
@@ -98,15 +99,6 @@ class GameSchema(ProblemSchema):
 
 # Each makes a `GameSpec` from its field, and is imported only when it is needed.
 READERS = {"tree": "engine.games.domains.tree:read_tree", "rules": "schemas.rules.game:read_rules"}
-
-
-def _built_in(entry: BuiltInGame, sent: dict[str, Any]) -> GameSpec:
-    schema = base.settings_schema(entry.options)
-    for name in sent:
-        if name not in schema.fields:
-            hint = suggest(name, schema.fields) if schema.fields else "It takes none."
-            raise Invalid(f"{entry.name} has no option {quote(name)}. {hint}", name)
-    return entry.spec(**schema.check(sent))
 
 
 def _start(spec: GameSpec, position: Any) -> Game:

@@ -15,4 +15,4 @@ cdef class Dealer:
     cdef double* ways
 
     cdef void count_ways(self) noexcept nogil
-    cdef void deal(self, unsigned long long* hands, double ticket, Random rng) noexcept nogil
+    cdef void deal(self, unsigned long long* hands, double number, Random rng) noexcept nogil

@@ -71,8 +71,8 @@ class Dealer:
                         here[state] += rest[state - stride]
                     first += period
 
-    def deal(self, hands: cython.p_ulonglong, ticket: cython.double, rng: Random | None) -> cython.void:
-        """Write deal number `ticket`, or given `rng` a random one."""
+    def deal(self, hands: cython.p_ulonglong, number: cython.double, rng: Random | None) -> cython.void:
+        """Write the deal of that `number`, or given `rng` a random one."""
         needs = cython.declare(cython.int[4])
         state: cython.int = self.states - 1
         index: cython.int
@@ -82,19 +82,19 @@ class Dealer:
         for index in range(self.card_count):
             rest = self.ways + (index + 1) * self.states
             if rng is not None:
-                ticket = rng.uniform() * self.ways[index * self.states + state]
-            if ticket < rest[state]:
+                number = rng.uniform() * self.ways[index * self.states + state]
+            if number < rest[state]:
                 continue
-            ticket -= rest[state]
-            taker: cython.int = -1
+            number -= rest[state]
+            receiver: cython.int = -1
             for seat in range(self.seat_count):
                 if needs[seat] and not self.ruled_out[seat] & bit(self.cards[index]):
                     ways = rest[state - self.strides[seat]]
-                    taker = seat if ways else taker  # So that rounding cannot leave the card without a taker.
-                    if ticket < ways:
+                    receiver = seat if ways else receiver  # So that rounding cannot leave the card without a receiver.
+                    if number < ways:
                         break
-                    ticket -= ways
-            if taker >= 0:
-                hands[taker] |= bit(self.cards[index])
-                needs[taker] -= 1
-                state -= self.strides[taker]
+                    number -= ways
+            if receiver >= 0:
+                hands[receiver] |= bit(self.cards[index])
+                needs[receiver] -= 1
+                state -= self.strides[receiver]

@@ -1,13 +1,13 @@
 cimport cython
 
-from engine.games.domains.tricks.table cimport Play
+from engine.games.domains.tricks.table cimport TrickState
 from engine.games.game cimport Game
 
 
 @cython.final
 cdef class Tricks(Game):
-    cdef Play history[53]
-    cdef Play* now
+    cdef TrickState history[53]
+    cdef TrickState* now
     cdef int trick_count  # In the position that the game started from.
     cdef readonly object knowledge  # As of the latest `advance`.
 

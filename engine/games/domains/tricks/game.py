@@ -37,10 +37,10 @@ class Tricks(Game):
             self.now.hands[seat] = hand
 
     def copy(self) -> Tricks:
-        twin: Tricks = Tricks(self.knowledge, 0, NO_SUIT)
-        twin.history, twin.trick_count = self.history, self.trick_count
-        twin.now += self.now - cython.address(self.history[0])
-        return twin
+        clone: Tricks = Tricks(self.knowledge, 0, NO_SUIT)
+        clone.history, clone.trick_count = self.history, self.trick_count
+        clone.now += self.now - cython.address(self.history[0])
+        return clone
 
     def advance(self, move: int) -> None:
         self.knowledge = self.knowledge_now().after(self.now.seat, move, self.led_card())

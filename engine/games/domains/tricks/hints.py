@@ -49,7 +49,7 @@ class TricksHints(SearchHints):
     @cython.nogil
     @cython.exceptval(check=False)
     def plies_left(self) -> cython.int:
-        """Positions recur between tricks, so only those are said to be worth the table."""
+        """Positions recur between tricks, so only those are given the depth that earns a table entry."""
         return 0 if self.tricks.now.placed else min(self.tricks.now.left * self.tricks.now.seats, 11)
 
     def solving_cost(self) -> float:

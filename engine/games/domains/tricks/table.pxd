@@ -6,7 +6,7 @@ cdef enum:
 
 
 # The state of play, small enough to be copied at each move.
-cdef struct Play:
+cdef struct TrickState:
     unsigned long long hands[4]
     unsigned long long trick  # The cards on the table.
     int seats, trump
@@ -17,10 +17,10 @@ cdef struct Play:
     int left  # Tricks, counting the one on the table.
 
 
-cdef unsigned long long legal_cards(Play* play) noexcept nogil
-cdef void play_card(Play* play, int card) noexcept nogil
-cdef unsigned long long relative_key(Play* play) noexcept nogil
-cdef int rank_cards(Play* play, int* out, int* ranks) noexcept nogil
-cdef int quick_tricks(Play* play) noexcept nogil
-cdef int top_trumps(Play* play, int side) noexcept nogil
-cdef int margin_after_play(Play* start, Random rng) noexcept nogil
+cdef unsigned long long legal_cards(TrickState* play) noexcept nogil
+cdef void play_card(TrickState* play, int card) noexcept nogil
+cdef unsigned long long relative_key(TrickState* play) noexcept nogil
+cdef int rank_cards(TrickState* play, int* out, int* ranks) noexcept nogil
+cdef int quick_tricks(TrickState* play) noexcept nogil
+cdef int top_trumps(TrickState* play, int side) noexcept nogil
+cdef int margin_after_play(TrickState* start, Random rng) noexcept nogil

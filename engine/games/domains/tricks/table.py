@@ -1,4 +1,4 @@
-"""Trick play with every hand on the table: the rules, and what an exact search can tell without searching.
+"""Double-dummy trick play: the rules, move ordering, and bounds that need no search.
 
 Equivalent cards, quick tricks and relative ranks are as in Ginsberg (2001), "GIB: Imperfect Information in a
 Computationally Challenging Game".
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from engine.rng import Random
 
     NO_SUIT: cython.int
-    Play: Any
+    TrickState: Any
 else:
     from cython.cimports.engine.native import bit, highest_bit, lowest_bit, popcount, scramble
     from cython.cimports.engine.rng import Random
@@ -24,9 +24,8 @@ else:
 FOLLOWS = cython.declare(cython.const[cython.int], 16)
 TRUMPS = cython.declare(cython.const[cython.int], 32)
 
-RANK_NOISE = cython.declare(
-    cython.const[cython.int], 12
-)  # What a heavy playout may add to a card's promise, at random.
+# The most that a heavy playout adds to a lead's ordering score, at random.
+RANK_NOISE = cython.declare(cython.const[cython.int], 12)
 
 
 @cython.cfunc
@@ -41,7 +40,7 @@ def cards_of(suit: cython.int) -> cython.ulonglong:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def hand_at(play: cython.pointer[Play], steps: cython.int) -> cython.ulonglong:
+def hand_at(play: cython.pointer[TrickState], steps: cython.int) -> cython.ulonglong:
     """Return the hand so many seats after the mover's. In a game for two, seats 2 and 3 are empty."""
     return play.hands[(play.seat + steps) & (play.seats - 1)] if steps < play.seats else 0
 
@@ -50,7 +49,7 @@ def hand_at(play: cython.pointer[Play], steps: cython.int) -> cython.ulonglong:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def strength(play: cython.pointer[Play], card: cython.int, led: cython.int) -> cython.int:
+def strength(play: cython.pointer[TrickState], card: cython.int, led: cython.int) -> cython.int:
     return TRUMPS + (card & 15) if card >> 4 == play.trump else FOLLOWS + (card & 15) if card >> 4 == led else 0
 
 
@@ -58,7 +57,7 @@ def strength(play: cython.pointer[Play], card: cython.int, led: cython.int) -> c
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def best_reply(play: cython.pointer[Play], hand: cython.ulonglong, led: cython.int) -> cython.int:
+def best_reply(play: cython.pointer[TrickState], hand: cython.ulonglong, led: cython.int) -> cython.int:
     """Return the strength of the strongest card that a hand may play to a suit."""
     cards: cython.ulonglong = hand & cards_of(led) if hand & cards_of(led) else hand & cards_of(play.trump)
     return strength(play, highest_bit(cards), led) if cards else 0
@@ -67,12 +66,12 @@ def best_reply(play: cython.pointer[Play], hand: cython.ulonglong, led: cython.i
 # The rules
 
 
-def legal_cards(play: cython.pointer[Play]) -> cython.ulonglong:
+def legal_cards(play: cython.pointer[TrickState]) -> cython.ulonglong:
     following: cython.ulonglong = play.hands[play.seat] & cards_of(play.led)
     return following if following else play.hands[play.seat]
 
 
-def play_card(play: cython.pointer[Play], card: cython.int) -> cython.void:
+def play_card(play: cython.pointer[TrickState], card: cython.int) -> cython.void:
     if play.placed == 0:
         play.led, play.best = card >> 4, 0
     if strength(play, card, play.led) > play.best:
@@ -87,7 +86,7 @@ def play_card(play: cython.pointer[Play], card: cython.int) -> cython.void:
         play.left -= 1
 
 
-def relative_key(play: cython.pointer[Play]) -> cython.ulonglong:
+def relative_key(play: cython.pointer[TrickState]) -> cython.ulonglong:
     """Hash who holds each suit's cards from the lowest up. Ranks matter only by their order among those in play."""
     odd: cython.ulonglong = play.hands[1] | play.hands[3]
     far: cython.ulonglong = play.hands[2] | play.hands[3]
@@ -108,11 +107,11 @@ def relative_key(play: cython.pointer[Play]) -> cython.ulonglong:
     return scramble(key)
 
 
-# Which card to try first
+# Move ordering
 
 
-def rank_cards(play: cython.pointer[Play], out: cython.p_int, ranks: cython.p_int) -> cython.int:
-    """List the legal cards and how promising each is. Of neighbours in one hand, only the lowest is listed."""
+def rank_cards(play: cython.pointer[TrickState], out: cython.p_int, ranks: cython.p_int) -> cython.int:
+    """List the legal cards with their ordering scores. Of equivalent cards, only the lowest is listed."""
     live: cython.ulonglong = play.hands[0] | play.hands[1] | play.hands[2] | play.hands[3] | play.trick
     legal = legal_cards(play)
     threat: cython.int = 0  # The best that the other side can still add to the trick.
@@ -130,9 +129,9 @@ def rank_cards(play: cython.pointer[Play], out: cython.p_int, ranks: cython.p_in
             continue
         out[count] = card
         if play.placed:
-            ranks[count] = follow_promise(play, card, threat, support) - cost(play, card, popcount(below))
+            ranks[count] = follow_score(play, card, threat, support) - card_cost(play, card, popcount(below))
         else:
-            ranks[count] = lead_promise(play, card) - popcount(below)
+            ranks[count] = lead_score(play, card) - popcount(below)
         count += 1
     return count
 
@@ -140,7 +139,7 @@ def rank_cards(play: cython.pointer[Play], out: cython.p_int, ranks: cython.p_in
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def lead_promise(play: cython.pointer[Play], card: cython.int) -> cython.int:
+def lead_score(play: cython.pointer[TrickState], card: cython.int) -> cython.int:
     suit: cython.int = card >> 4
     second, partner, last = hand_at(play, 1), hand_at(play, 2), hand_at(play, 3)
     second_best, last_best = best_reply(play, second, suit), best_reply(play, last, suit)
@@ -159,7 +158,9 @@ def lead_promise(play: cython.pointer[Play], card: cython.int) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def follow_promise(play: cython.pointer[Play], card: cython.int, threat: cython.int, support: cython.int) -> cython.int:
+def follow_score(
+    play: cython.pointer[TrickState], card: cython.int, threat: cython.int, support: cython.int
+) -> cython.int:
     own = strength(play, card, play.led)
     if ((play.winner ^ play.seat) & 1 == 0 and play.best > threat) or support > max(threat, play.best):
         return 0  # The trick is the partner's.
@@ -172,8 +173,8 @@ def follow_promise(play: cython.pointer[Play], card: cython.int, threat: cython.
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def cost(play: cython.pointer[Play], card: cython.int, cards_below: cython.int) -> cython.int:
-    """Guess what it costs to part with a card. A discard is best made from a long suit."""
+def card_cost(play: cython.pointer[TrickState], card: cython.int, cards_below: cython.int) -> cython.int:
+    """Estimate what it costs to part with a card. A discard is best made from a long suit."""
     if card >> 4 == play.led:
         return cards_below
     if card >> 4 == play.trump:
@@ -181,19 +182,19 @@ def cost(play: cython.pointer[Play], card: cython.int, cards_below: cython.int) 
     return 2 * cards_below - popcount(play.hands[play.seat] & cards_of(card >> 4))
 
 
-# Tricks that are certain, between one trick and the next
+# Quick tricks, counted between one trick and the next
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def winners(own: cython.ulonglong, others: cython.ulonglong) -> cython.int:
+def top_cards(own: cython.ulonglong, others: cython.ulonglong) -> cython.int:
     """Count the cards of one suit that are above all the others."""
     return popcount(own >> highest_bit(others) if others else own)
 
 
-def quick_tricks(play: cython.pointer[Play]) -> cython.int:
+def quick_tricks(play: cython.pointer[TrickState]) -> cython.int:
     """Count the tricks that the leader can take at once, side suits first, without the lead passing even to partner."""
     own = play.hands[play.seat]
     others: cython.ulonglong = hand_at(play, 1) | hand_at(play, 2) | hand_at(play, 3)
@@ -201,7 +202,7 @@ def quick_tricks(play: cython.pointer[Play]) -> cython.int:
     suit: cython.int
     steps: cython.int
     for suit in range(4):
-        tops = winners(own & cards_of(suit), others & cards_of(suit))
+        tops = top_cards(own & cards_of(suit), others & cards_of(suit))
         if not tops:
             continue
         longest: cython.int = 0
@@ -215,17 +216,17 @@ def quick_tricks(play: cython.pointer[Play]) -> cython.int:
     return total
 
 
-def top_trumps(play: cython.pointer[Play], side: cython.int) -> cython.int:
+def top_trumps(play: cython.pointer[TrickState], side: cython.int) -> cython.int:
     """Count a side's sure trump tricks: each that one hand holds above the other side's, or beyond their number."""
     trumps = cards_of(play.trump)
     first, second = play.hands[side] & trumps, play.hands[side + 2] & trumps
     theirs: cython.ulonglong = (play.hands[1 - side] | play.hands[3 - side]) & trumps
     return max(
-        winners(first, theirs), winners(second, theirs), max(popcount(first), popcount(second)) - popcount(theirs)
+        top_cards(first, theirs), top_cards(second, theirs), max(popcount(first), popcount(second)) - popcount(theirs)
     )
 
 
-def margin_after_play(start: cython.pointer[Play], rng: Random | None) -> cython.int:
+def margin_after_play(start: cython.pointer[TrickState], rng: Random | None) -> cython.int:
     """Play out the hands with the most promising card each time, or given `rng` with one that is nearly so."""
     play = start[0]
     cards = cython.declare(cython.int[13])
