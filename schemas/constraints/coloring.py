@@ -10,9 +10,9 @@ from engine.errors import Invalid, quote
 from schemas import base
 from schemas.base import array_of
 from schemas.constraints.family import OBJECTIVE_FIELDS, ConstraintSchema, solution_fields
-from schemas.paths.edges import Edges, edges_with_weights
-from schemas.paths.network import ADJACENCY, EDGES, NODES, read_network
-from schemas.paths.nodes import NODE, Ids, NodeList
+from schemas.paths.graph.edges import Edges, edges_with_weights
+from schemas.paths.graph.network import ADJACENCY, EDGES, NODES, read_network
+from schemas.paths.graph.nodes import NODE, Ids, NodeList
 
 MOST_COLORS = 4_096
 MOST_NODES_WITHOUT_EDGES = 100_000  # A short file must not be able to ask for gigabytes.

@@ -1,6 +1,6 @@
 """The problem types of the paths family."""
 
-from schemas.paths.graph import GraphSchema
+from schemas.paths.graph.schema import GraphSchema
 from schemas.paths.grid import GridSchema
 from schemas.paths.motion import MotionSchema
 from schemas.paths.puzzle import PuzzleSchema

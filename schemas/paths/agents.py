@@ -8,7 +8,7 @@ from engine.errors import Invalid, quote
 from engine.paths.algorithms.online import AGENTS, Percept
 from schemas import base, values
 from schemas.base import array_of
-from schemas.paths.nodes import DEEPEST_ID, NODE, read_id
+from schemas.paths.graph.nodes import DEEPEST_ID, NODE, read_id
 
 LONGEST_STATE_BYTES = 1_000
 LONGEST_ACTION = 200

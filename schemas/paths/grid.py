@@ -12,7 +12,7 @@ from engine.paths.domains.grid.problem import GridProblem
 from engine.paths.problem import EXACT_BELOW, LONG_COST
 from schemas import base, values
 from schemas.base import array_of
-from schemas.paths.numbers import integer_total
+from schemas.paths.graph.numbers import integer_total
 from schemas.paths.results import path_result_fields
 from schemas.problem_schema import IndexedSchema
 

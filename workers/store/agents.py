@@ -115,29 +115,29 @@ class StoredMemory:
         self.stored: dict[str, bytes | None] = {}
         self.opened: dict[str, Any] = {}
 
-    def place(self, state: str) -> KnownState | None:
+    def find(self, state: str) -> KnownState | None:
         behind = [] if self.progress.state is None else [f"place:{self.progress.state}"]  # It will be wanted next.
         self._fetch([f"place:{state}", *behind])
         return self._open(f"place:{state}")
 
-    def places(self, states: Sequence[str]) -> list[KnownState]:
+    def lookup(self, states: Sequence[str]) -> list[KnownState]:
         fields = [f"place:{state}" for state in states]
         self._fetch(fields)
-        return [place for field in fields if (place := self._open(field))]
+        return [known for field in fields if (known := self._open(field))]
 
-    def add_place(self, state: str, place: KnownState) -> None:
+    def add(self, state: str, known: KnownState) -> None:
         if self.progress.places >= MOST_STATES:
             raise Invalid(f"An agent remembers at most {MOST_STATES:,} states, and this would be one more.", "state")
-        self.opened[f"place:{state}"] = place
+        self.opened[f"place:{state}"] = known
 
-    def note(self, stack: str, height: int) -> Any:
+    def stack_item(self, stack: str, height: int) -> Any:
         field = f"{stack}:{height}"
         if field in self.opened:
             return self.opened[field]
         self._fetch([field])
         return orjson.loads(self.stored[field] or b"null")
 
-    def set_note(self, stack: str, height: int, value: Any) -> None:
+    def set_stack_item(self, stack: str, height: int, value: Any) -> None:
         self.opened[f"{stack}:{height}"] = value
 
     def changes(self) -> dict[str, bytes]:
@@ -146,8 +146,8 @@ class StoredMemory:
 
     def _open(self, field: str) -> KnownState | None:
         if field not in self.opened and (text := self.stored[field]):
-            place = self.opened[field] = KnownState(**orjson.loads(text))
-            place.value = math.inf if place.value is None else place.value  # JSON has no infinity.
+            known = self.opened[field] = KnownState(**orjson.loads(text))
+            known.value = math.inf if known.value is None else known.value  # JSON has no infinity.
         return self.opened.get(field)
 
     def _fetch(self, fields: list[str]) -> None:

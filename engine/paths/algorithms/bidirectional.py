@@ -33,7 +33,7 @@ class HalfSearch(BestFirst):
     opposite: PathTree
     cheapest: cython.double
     meeting: cython.int  # Where that path leaves this tree,
-    twin: cython.int  # and where it enters the opposite one.
+    opposite_meeting: cython.int  # and where it enters the opposite one.
 
     def pair_with(self, other: BestFirst) -> None:
         self.opposite, self.cheapest, self.meeting = other.tree, INFINITY, NO_NODE
@@ -44,11 +44,11 @@ class HalfSearch(BestFirst):
     def enqueue(self, index: cython.int) -> cython.void:
         BestFirst.enqueue(self, index)
         node = self.tree.node(index)
-        twin = self.opposite.find(node.state)
-        if twin != NO_NODE:
-            cost = node.g + self.opposite.node(twin).g
-            if cost < self.cheapest and self.may_deepen(node.depth + self.opposite.node(twin).depth - 1, cost):
-                self.cheapest, self.meeting, self.twin = cost, index, twin
+        other = self.opposite.find(node.state)
+        if other != NO_NODE:
+            cost = node.g + self.opposite.node(other).g
+            if cost < self.cheapest and self.may_deepen(node.depth + self.opposite.node(other).depth - 1, cost):
+                self.cheapest, self.meeting, self.opposite_meeting = cost, index, other
 
 
 @cython.final
@@ -93,8 +93,8 @@ class Bidirectional(HalfSearch):
 
     def join(self) -> SolutionPath | None:
         found_here: cython.bint = self.cheapest <= self.backward.cheapest
-        route: SolutionPath | None = self.route_to(self.meeting if found_here else self.backward.twin)
-        node = self.opposite.node(self.twin if found_here else self.backward.meeting)
+        route: SolutionPath | None = self.route_to(self.meeting if found_here else self.backward.opposite_meeting)
+        node = self.opposite.node(self.opposite_meeting if found_here else self.backward.meeting)
         while route is not None and node.parent != NO_NODE:
             if not route.add(self.opposite.node(node.parent).state, NO_MOVE, node.cost):
                 return None

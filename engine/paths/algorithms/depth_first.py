@@ -150,13 +150,13 @@ class HillClimbingDepthFirst(DepthFirst):
     """Depth-first search that tries the successors in the order of their estimates."""
 
     ranking: Frontier
-    waiting: Block  # The untried moves of every frame, the next one last. A frame's `mark` is where its own begin.
-    waiting_count: cython.int
+    untried: Block  # The untried moves of every frame, the next one last. A frame's `mark` is where its own begin.
+    untried_count: cython.int
 
     def __init__(self, problem: PathProblem, budget: Budget, **options: Any) -> None:
         super().__init__(problem, budget, **options)
         self.ranking = Frontier(budget)
-        self.waiting = Block(budget)
+        self.untried = Block(budget)
 
     @cython.cfunc
     @cython.nogil
@@ -164,13 +164,13 @@ class HillClimbingDepthFirst(DepthFirst):
     def next_choice(self) -> cython.bint:
         frame = self.stack.frame(self.stack.count - 1)
         if self.step.move == NO_MOVE:
-            frame.mark = self.waiting_count
+            frame.mark = self.untried_count
             if not self.rank_successors():
                 return False
-        if self.waiting_count == frame.mark:
+        if self.untried_count == frame.mark:
             return False
-        self.waiting_count -= 1
-        self.step.move = cython.cast(cython.p_int, self.waiting.data)[self.waiting_count] - 1
+        self.untried_count -= 1
+        self.step.move = cython.cast(cython.p_int, self.untried.data)[self.untried_count] - 1
         return self.next_successor()
 
     @cython.cfunc
@@ -179,14 +179,14 @@ class HillClimbingDepthFirst(DepthFirst):
     def rank_successors(self) -> cython.bint:
         while self.next_successor():
             self.ranking.push(self.step.move, self.estimate_successor(), 0)
-        self.waiting_count += self.ranking.count
-        if not self.waiting.make_room(self.waiting_count * cython.sizeof(cython.int)):
+        self.untried_count += self.ranking.count
+        if not self.untried.make_room(self.untried_count * cython.sizeof(cython.int)):
             self.budget.end(OUT_OF_MEMORY)
             return False
-        at = self.waiting_count
+        at = self.untried_count
         while self.ranking.count and (self.ranking.count % 1024 or self.budget.alive()):
             at -= 1
-            cython.cast(cython.p_int, self.waiting.data)[at] = self.ranking.pop()
+            cython.cast(cython.p_int, self.untried.data)[at] = self.ranking.pop()
         return not self.budget.ended()
 
 
@@ -235,7 +235,7 @@ class BritishMuseum(DepthFirst):
 
 @cython.final
 @cython.cclass
-class DepthFirstDeepening(DepthFirst):
+class IterativeDeepeningSearch(DepthFirst):
     """Iterative deepening, with a threshold on the number of steps; or if `informed` IDA*, with one on `g + h`.
 
     While there is room, the tree is a transposition table of the shortest path to each state (Reinefeld and
@@ -312,8 +312,8 @@ def british_museum(problem: PathProblem, budget: Budget, rng: Random, **options:
 
 
 def iterative_deepening(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return DepthFirstDeepening(problem, budget, informed=False, **options).run()
+    return IterativeDeepeningSearch(problem, budget, informed=False, **options).run()
 
 
 def ida_star(problem: PathProblem, budget: Budget, rng: Random, **options: Any) -> Result:
-    return DepthFirstDeepening(problem, budget, informed=True, **options).run()
+    return IterativeDeepeningSearch(problem, budget, informed=True, **options).run()

@@ -46,8 +46,8 @@ class KnownState:
 @dataclass(slots=True)
 class AgentProgress:
     state: State = None  # Where the last action was taken.
-    choice: int = 0  # Its place in that state's list.
-    places: int = 0
+    choice: int = 0  # Its index in that state's list.
+    places: int = 0  # How many states are known. Stored agents keep these fields by name.
     untried: int = 0  # Actions, in all the known states.
     idle_steps: int = 0  # Since the agent last tried something new.
     trail: int = 0  # The heights of the two stacks that online DFS keeps.
@@ -56,20 +56,20 @@ class AgentProgress:
 
 
 class AgentMemory(Protocol):
-    """A `KnownState` may be changed in place: a stored memory saves what was handed out when the step ends."""
+    """A `KnownState` may be changed in known: a stored memory saves what was handed out when the step ends."""
 
     progress: AgentProgress
 
-    def place(self, state: State) -> KnownState | None: ...
+    def find(self, state: State) -> KnownState | None: ...
 
-    def places(self, states: Sequence[State]) -> list[KnownState]:
-        """Return the places of states that have been visited."""
+    def lookup(self, states: Sequence[State]) -> list[KnownState]:
+        """Return what is known of states that have been visited."""
 
-    def add_place(self, state: State, place: KnownState) -> None: ...
+    def add(self, state: State, known: KnownState) -> None: ...
 
-    def note(self, stack: str, height: int) -> Any: ...
+    def stack_item(self, stack: str, height: int) -> Any: ...
 
-    def set_note(self, stack: str, height: int, value: Any) -> None: ...
+    def set_stack_item(self, stack: str, height: int, value: Any) -> None: ...
 
 
 class OnlineAgent:
@@ -80,9 +80,9 @@ class OnlineAgent:
     def act(self, percept: Percept) -> tuple[Status, Action]:
         """Take in where the last action led, and return the next."""
         progress = self.progress
-        here = self.memory.place(percept.state) or self._discover(percept)
+        here = self.memory.find(percept.state) or self._discover(percept)
         if progress.state is not None:
-            (previous,) = self.memory.places([progress.state])
+            (previous,) = self.memory.lookup([progress.state])
             self._record(previous, percept)
             self.learn(previous, percept.state)
         if here.goal != percept.goal or (here.actions != percept.actions and not percept.goal):
@@ -98,13 +98,13 @@ class OnlineAgent:
         raise NotImplementedError
 
     def choose(self, state: State, here: KnownState) -> int | None:
-        """Return the place of an action in `here.actions`, or None if nothing is left to try."""
+        """Return the index of an action in `here.actions`, or None if nothing is left to try."""
         raise NotImplementedError
 
     def _discover(self, percept: Percept) -> KnownState:
         actions, estimate = ([], 0.0) if percept.goal else (list(percept.actions), percept.estimate)
         here = KnownState(actions, estimate, percept.goal, estimate)
-        self.memory.add_place(percept.state, here)
+        self.memory.add(percept.state, here)
         self.progress.places += 1
         self.progress.untried += here.untried
         return here
@@ -137,9 +137,9 @@ class OnlineAgent:
         queue: deque[tuple[State, tuple[State, int] | None]] = deque([(start, None)])
         while queue:
             state, way_in = queue.popleft()
-            (place,) = self.memory.places([state])
-            yield state, place, way_in
-            for choice, result in enumerate(place.results):
+            (known,) = self.memory.lookup([state])
+            yield state, known, way_in
+            for choice, result in enumerate(known.results):
                 if result not in seen:
                     seen.add(result)
                     queue.append((result, (state, choice)))
@@ -151,7 +151,7 @@ class OnlineDepthFirst(OnlineAgent):
     def learn(self, previous: KnownState, state: State) -> None:
         progress = self.progress
         if not progress.retreating and state != progress.state:
-            self.memory.set_note("trail", progress.trail, progress.state)
+            self.memory.set_stack_item("trail", progress.trail, progress.state)
             progress.trail += 1
 
     def choose(self, state: State, here: KnownState) -> int | None:
@@ -164,7 +164,7 @@ class OnlineDepthFirst(OnlineAgent):
             return None
         if progress.trail and not progress.plan:
             progress.trail -= 1
-            behind = self.memory.note("trail", progress.trail)
+            behind = self.memory.stack_item("trail", progress.trail)
             if behind in here.results:
                 return here.results.index(behind)
         # The last action cannot be undone, but there may be a way round.
@@ -173,11 +173,11 @@ class OnlineDepthFirst(OnlineAgent):
     def _make_plan(self, start: State) -> bool:
         """Stack up the way to the nearest state with an untried action, if one can be reached."""
         ways_in = {}
-        for state, place, way_in in self.reachable_states(start):
+        for state, known, way_in in self.reachable_states(start):
             ways_in[state] = way_in
-            if place.untried:
+            if known.untried:
                 while way_in:
-                    self.memory.set_note("plan", self.progress.plan, way_in)
+                    self.memory.set_stack_item("plan", self.progress.plan, way_in)
                     self.progress.plan += 1
                     way_in = ways_in[way_in[0]]
                 return True
@@ -185,14 +185,14 @@ class OnlineDepthFirst(OnlineAgent):
 
     def _follow_plan(self, state: State, here: KnownState) -> int | None:
         self.progress.plan -= 1
-        expected, choice = self.memory.note("plan", self.progress.plan)
+        expected, choice = self.memory.stack_item("plan", self.progress.plan)
         if expected == state and choice < len(here.results):
             return int(choice)
         self.progress.plan = 0  # The world has not done what it did before.
         return self._follow_plan(state, here) if self._make_plan(state) else None
 
 
-class LearningRealTime(OnlineAgent):
+class LrtaStar(OnlineAgent):
     """LRTA*: moves to the neighbour that seems best, and raises the value of the state it leaves to match.
 
     An untried action is optimistically assumed to cost the state's own estimate.
@@ -212,30 +212,32 @@ class LearningRealTime(OnlineAgent):
         value, _, choice = self._best(state, here)
         return choice if value < math.inf else None
 
-    def _best(self, state: State, place: KnownState) -> tuple[float, int, int]:
+    def _best(self, state: State, known: KnownState) -> tuple[float, int, int]:
         """Return the value, hops and choice of the action that seems best."""
-        best = (place.estimate if place.untried else math.inf, 0, len(place.results))
-        for choice, after in enumerate(self.memory.places(place.results)):
-            if place.results[choice] != state:
-                best = min(best, (place.costs[choice] + after.value, after.hops + 1, choice))
+        best = (known.estimate if known.untried else math.inf, 0, len(known.results))
+        for choice, after in enumerate(self.memory.lookup(known.results)):
+            if known.results[choice] != state:
+                best = min(best, (known.costs[choice] + after.value, after.hops + 1, choice))
         return best
 
     def _recompute_values(self, start: State) -> None:
         """Give every state within reach the value that more cycling would end in, by Dijkstra's algorithm."""
-        states, places, _ = zip(*self.reachable_states(start), strict=True)
+        states, records, _ = zip(*self.reachable_states(start), strict=True)
         ways_in: dict[State, list[tuple[int, float]]] = defaultdict(list)
-        for number, place in enumerate(places):
-            for result, cost in zip(place.results, place.costs, strict=True):
+        for number, known in enumerate(records):
+            for result, cost in zip(known.results, known.costs, strict=True):
                 ways_in[result].append((number, cost))
-            place.value = math.inf
-        heap = sorted((place.estimate, 0, number) for number, place in enumerate(places) if place.untried or place.goal)
+            known.value = math.inf
+        heap = sorted(
+            (known.estimate, 0, number) for number, known in enumerate(records) if known.untried or known.goal
+        )
         while heap:
             value, hops, number = heapq.heappop(heap)
-            (place,) = self.memory.places([states[number]])
-            if place.value == math.inf:
-                place.value, place.hops = value, hops
+            (known,) = self.memory.lookup([states[number]])
+            if known.value == math.inf:
+                known.value, known.hops = value, hops
                 for earlier, cost in ways_in[states[number]]:
                     heapq.heappush(heap, (value + cost, hops + 1, earlier))
 
 
-AGENTS: dict[str, type[OnlineAgent]] = {"online_dfs": OnlineDepthFirst, "lrta_star": LearningRealTime}
+AGENTS: dict[str, type[OnlineAgent]] = {"online_dfs": OnlineDepthFirst, "lrta_star": LrtaStar}

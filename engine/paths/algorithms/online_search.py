@@ -10,7 +10,7 @@ import cython
 from engine.paths.algorithms.online import (
     AgentProgress,
     KnownState,
-    LearningRealTime,
+    LrtaStar,
     OnlineAgent,
     OnlineDepthFirst,
     Percept,
@@ -37,7 +37,7 @@ else:
     from cython.cimports.engine.paths.tree import NO_NODE
 
 # What the agent's Python objects take.
-PLACE_BYTES = 700
+STATE_BYTES = 700
 ACTION_BYTES = 120
 STEP_BYTES = 250
 
@@ -63,22 +63,22 @@ class LocalAgentMemory:
         self.stacks = {}
         self.progress = AgentProgress()
 
-    def place(self, state: int) -> KnownState | None:
+    def find(self, state: int) -> KnownState | None:
         return self.known[state] if state < len(self.known) else None
 
-    def places(self, states: Sequence[int]) -> list[KnownState]:
+    def lookup(self, states: Sequence[int]) -> list[KnownState]:
         self.reads += 1
         if self.reads % 64 == 0 and not has_time_to_free(self.budget, 0):
             raise OutOfBudget
         return [self.known[state] for state in states]
 
-    def add_place(self, state: int, place: KnownState) -> None:
-        self.known.append(place)
+    def add(self, state: int, known: KnownState) -> None:
+        self.known.append(known)
 
-    def note(self, stack: str, height: int) -> Any:
+    def stack_item(self, stack: str, height: int) -> Any:
         return self.stacks[stack][height]
 
-    def set_note(self, stack: str, height: int, value: Any) -> None:
+    def set_stack_item(self, stack: str, height: int, value: Any) -> None:
         self.stacks.setdefault(stack, [])[height:] = [value]
 
 
@@ -97,9 +97,9 @@ class OnlineSearch(PathSearch):
         self, problem: PathProblem, budget: Budget, agent: type[OnlineAgent], trials: int | None = None, **options: Any
     ) -> None:
         super().__init__(problem, budget, **options)
-        notebook: Any = LocalAgentMemory(budget)
-        self.agent = agent(notebook)
-        self.trials, self.informed = trials or 1, agent is LearningRealTime
+        memory: Any = LocalAgentMemory(budget)
+        self.agent = agent(memory)
+        self.trials, self.informed = trials or 1, agent is LrtaStar
         self.trial_costs = []
 
     def explore(self) -> None:
@@ -148,13 +148,13 @@ class OnlineSearch(PathSearch):
 
     @cython.cfunc
     def perceive(self, cost: float) -> Any:
-        if known := self.agent.memory.place(self.current):
+        if known := self.agent.memory.find(self.current):
             return Percept(self.current, known.actions, known.goal, cost, known.estimate)
         goal = self.space.is_goal(self.here)
         moves = []
         while not goal and self.next_successor():
             moves.append(self.step.move)
-        self.charge(PLACE_BYTES + ACTION_BYTES * len(moves))
+        self.charge(STATE_BYTES + ACTION_BYTES * len(moves))
         return Percept(self.current, moves, goal, cost, self.space.estimate(self.here) if self.informed else 0.0)
 
     @cython.cfunc
@@ -210,4 +210,4 @@ def online_dfs(problem: PathProblem, budget: Budget, rng: Random, **options: Any
 
 
 def lrta_star(problem: PathProblem, budget: Budget, rng: Random, trials: int, **options: Any) -> Result:
-    return OnlineSearch(problem, budget, LearningRealTime, trials, **options).run()
+    return OnlineSearch(problem, budget, LrtaStar, trials, **options).run()

@@ -6,7 +6,7 @@ cdef enum:
     MATRIX, EUCLIDEAN, HAVERSINE, ROUNDED, ROUNDED_UP, PSEUDO_EUCLIDEAN, MANHATTAN, MAXIMUM, GEOGRAPHICAL
 
 
-# For each city, a row of the `width` cities that are worth a leg, nearest first, and the lengths of those legs.
+# For each city, a row of its `width` candidate neighbours, nearest first, and the lengths of those legs.
 cdef struct Candidates:
     const int* cities
     const double* lengths
@@ -26,7 +26,7 @@ cdef class Cities:
     cdef readonly list arrays
 
     cdef double measure(self, int a, int b) noexcept nogil
-    cdef const void* hold(self, object array, object kind) except NULL
+    cdef const void* keep_array(self, object array, object kind) except NULL
     cdef Candidates list_candidates(self, object nearest, bint arriving) except *
 
     # Defined here so that other modules inline them. Searches go by `distance`, which may differ from the true one in

@@ -80,16 +80,16 @@ class Cities:
             self.symmetric = np.array_equal(data, data.T)
             table = data if closed else np.pad(data, (0, 1))
             if not self.symmetric:
-                self.true_table = cython.cast(cython.p_double, self.hold(table, np.float64))
+                self.true_table = cython.cast(cython.p_double, self.keep_array(table, np.float64))
                 table = reduce_matrix(table)
                 data = table[:count, :count]
-            self.table = cython.cast(cython.p_double, self.hold(table, np.float64))
+            self.table = cython.cast(cython.p_double, self.keep_array(table, np.float64))
             nearest, self.names = nearest_in_matrix(data, wanted), np.arange(count)
         else:
             self.symmetric = True
             places, space = _locate(metric, data)
             nearest, self.names = nearest_in_space(space, wanted)
-            self.places = cython.cast(cython.p_double, self.hold(places[self.names], np.float64))
+            self.places = cython.cast(cython.p_double, self.keep_array(places[self.names], np.float64))
             if count <= (MOST_TABULATED_ON_A_SPHERE if self.metric in (HAVERSINE, GEOGRAPHICAL) else MOST_TABULATED):
                 self._tabulate()
         self.leaving = self.arriving = self.list_candidates(nearest, False)
@@ -97,7 +97,7 @@ class Cities:
             self.arriving = self.list_candidates(nearest_in_matrix(data.T, wanted), True)
         self.partners = cython.NULL
         if fixed_legs:
-            self.partners = cython.cast(cython.p_int, self.hold(_partners(fixed_legs, self.names), np.intc))
+            self.partners = cython.cast(cython.p_int, self.keep_array(_partners(fixed_legs, self.names), np.intc))
 
     def measure(self, a: cython.int, b: cython.int) -> cython.double:
         """Work out a distance from coordinates. All but the first two rules are TSPLIB's (Reinelt, 1995)."""
@@ -123,7 +123,7 @@ class Cities:
         cosine = 0.5 * ((1 + cos(dy)) * cos(dx) - (1 - cos(dy)) * cos(p[0] + q[0]))
         return floor(TSPLIB_RADIUS_KM * acos(max(-1.0, min(1.0, cosine))) + 1)
 
-    def hold(self, array: Any, kind: Any) -> cython.pointer[cython.const[cython.void]]:
+    def keep_array(self, array: Any, kind: Any) -> cython.pointer[cython.const[cython.void]]:
         """Return the address of an array's items, and keep it alive."""
         array = np.ascontiguousarray(array, kind)
         self.arrays.append(array)
@@ -132,8 +132,8 @@ class Cities:
     def list_candidates(self, nearest: Any, arriving: cython.bint) -> Candidates:
         if self.dummy >= 0:  # Any city may be the last, so the dummy is everyone's candidate.
             nearest = np.vstack([np.insert(nearest, 0, self.dummy, axis=1), np.arange(self.width)])
-        cities = cython.cast(cython.p_int, self.hold(nearest, np.intc))
-        lengths = cython.cast(cython.p_double, self.hold(np.empty(nearest.shape), np.float64))
+        cities = cython.cast(cython.p_int, self.keep_array(nearest, np.intc))
+        lengths = cython.cast(cython.p_double, self.keep_array(np.empty(nearest.shape), np.float64))
         for city in range(self.size):
             first = city * self.width
             for slot in range(first, first + self.width):
@@ -147,7 +147,7 @@ class Cities:
         return Candidates(cities, lengths)
 
     def _tabulate(self) -> None:
-        table = cython.cast(cython.p_double, self.hold(np.zeros((self.size, self.size)), np.float64))
+        table = cython.cast(cython.p_double, self.keep_array(np.zeros((self.size, self.size)), np.float64))
         for a in range(self.size):
             for b in range(a):
                 table[a * self.size + b] = table[b * self.size + a] = self.measure(a, b)

@@ -17,7 +17,7 @@ cdef struct Join:
 
 
 # A child, as the pairs of ports to join in its first parent, in order.
-cdef struct Child:
+cdef struct Offspring:
     double delta
     int count
     Join joins[MOST_JOINS]
@@ -39,7 +39,7 @@ cdef class EdgeAssembly:
     cdef unsigned char* unused
     cdef int differing_count, stamp_now
 
-    cdef Child child, best
+    cdef Offspring child, best
     cdef int cut_count
     cdef int[LONGEST_CYCLE] cuts
     cdef int[LONGEST_CYCLE] subtour_of

@@ -31,7 +31,7 @@ def held_karp(search: LandscapeSearch) -> None:
     table: SubsetTable = SubsetTable(search)
     with cython.nogil:
         if table.fill(search):
-            search.landscape.load(table.trace())
+            search.landscape.load(table.read_tour())
             search.update_incumbent()
             search.incumbent.bound = search.incumbent.cost
 
@@ -96,7 +96,7 @@ class SubsetTable:
                 lasts &= lasts - 1
                 rest = visited ^ bit(last)
                 before = self.may_precede(rest, last) if self.has_fixed_legs else rest
-                way = self.best_way(rest, before, self.legs_to(last), cython.address(previous))
+                way = self.shortest_path(rest, before, self.legs_to(last), cython.address(previous))
                 way = way if rest else self.from_start[last]
                 self.shortest[visited * self.count + last] = way
         return True
@@ -114,7 +114,7 @@ class SubsetTable:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def best_way(
+    def shortest_path(
         self, visited: cython.ulonglong, lasts: cython.ulonglong, onward: cython.p_double, last: cython.p_int
     ) -> cython.double:
         """Return the shortest way through `visited` to one of `lasts` and along its `onward` leg, and write which."""
@@ -132,13 +132,13 @@ class SubsetTable:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def trace(self) -> cython.p_int:
+    def read_tour(self) -> cython.p_int:
         visited = bit(self.count) - 1
         lasts = visited
         onward: cython.p_double = self.to_finish
         last: cython.int = 0
         for place in range(self.count, 0, -1):
-            self.best_way(visited, lasts, onward, cython.address(last))
+            self.shortest_path(visited, lasts, onward, cython.address(last))
             self.tour[place] = self.free[last]
             visited ^= bit(last)
             lasts, onward = self.may_precede(visited, last), self.legs_to(last)

@@ -7,7 +7,7 @@ from engine.optimisation.domains.tsp.tour cimport Tour
 from engine.optimisation.landscape cimport Landscape, Move
 
 
-cdef struct Ends:
+cdef struct MoveEndpoints:
     int b, d, e, f
 
 
@@ -15,9 +15,9 @@ cdef struct Ends:
 cdef class TourLandscape(Landscape):
     cdef Cities cities
     cdef Tour tour
-    cdef LinKernighan chains  # Every change marks its cities active here, for the next descent.
+    cdef LinKernighan lin_kernighan  # Every change marks its cities active here, for the next descent.
     cdef Block block
     cdef int* scratch
 
     cdef int pin_ends(self) noexcept nogil
-    cdef Ends ends(self, const Move* move) noexcept nogil
+    cdef MoveEndpoints ends(self, const Move* move) noexcept nogil

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from engine.rng import Random
 
     Move: Any
-    Ends: Any
+    MoveEndpoints: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -52,7 +52,7 @@ class TourLandscape(Landscape):
         super().__init__(budget, rng, size=size, neighbourhood=moves, solution_bytes=size * cython.sizeof(cython.int))
         self.cities = cities
         self.tour = Tour(cities, start, end, budget)
-        self.chains = LinKernighan(self.tour, budget)
+        self.lin_kernighan = LinKernighan(self.tour, budget)
         self.block = Block(budget)
         self.scratch = cython.cast(cython.p_int, self.block.require(2 * self.solution_bytes))
 
@@ -84,7 +84,7 @@ class TourLandscape(Landscape):
     def randomise(self) -> cython.void:
         free = self.pin_ends()
         self.rng.shuffle(self.tour.order + 1, free)
-        self.tour.join_partners(self.scratch)
+        self.tour.enforce_fixed_legs(self.scratch)
         self.tour.index()
         self.recompute()
 
@@ -93,7 +93,7 @@ class TourLandscape(Landscape):
     @cython.exceptval(check=False)
     def construct(self) -> cython.void:
         nearest_neighbour_tour(self.tour, self.pin_ends(), self.scratch, self.budget, self.rng)
-        self.tour.join_partners(self.scratch)
+        self.tour.enforce_fixed_legs(self.scratch)
         self.tour.index()
         self.recompute()
 
@@ -152,11 +152,11 @@ class TourLandscape(Landscape):
         move.delta += self.tour.leg(at.e, at.b, way) + self.tour.leg(at.d, at.f, way) - self.tour.leg(at.e, at.f, way)
         return not self.tour.is_fixed(at.e, at.f)
 
-    def ends(self, move: cython.pointer[cython.const[Move]]) -> Ends:
+    def ends(self, move: cython.pointer[cython.const[Move]]) -> MoveEndpoints:
         """Name the other cities whose legs a move changes. A 2-opt move has only two, which stand in for e and f."""
         way = 1 - 2 * (move.kind & 1)
         outwards = way if move.kind // 2 == SHIFT else -way
-        return Ends(
+        return MoveEndpoints(
             self.tour.after(move.a, way),
             self.tour.after(move.b, -outwards),
             move.c,
@@ -177,9 +177,9 @@ class TourLandscape(Landscape):
             if kind == TURN:
                 self.tour.reverse(at.f, at.b, way)
         self.cost += move.delta
-        self.chains.activate(move.a)
-        self.chains.activate(move.b)
-        self.chains.activate(at.f)
+        self.lin_kernighan.activate(move.a)
+        self.lin_kernighan.activate(move.b)
+        self.lin_kernighan.activate(at.f)
 
 
 @cython.cfunc

@@ -76,7 +76,7 @@ class Legs:
         at_least = self.lengths[(self.lengths >= length / 2) & (self.lengths < self.missing)]
         return 20 if len(at_least) > 2 and (at_least == length).all() else 1_000
 
-    def find_obstacle(self, start: int, end: int | None, closed: bool) -> str | None:
+    def why_infeasible(self, start: int, end: int | None, closed: bool) -> str | None:
         """Say why the missing legs leave no tour, if a quick test proves it."""
         count = len(self.lengths)
         if self.missing == math.inf:

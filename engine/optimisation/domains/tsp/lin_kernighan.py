@@ -1,11 +1,11 @@
 """Variable-depth search for tours. Lin and Kernighan (1973); Kanellakis and Papadimitriou (1980) when asymmetric.
 
-Removing a leg leaves a path from a loose city (t2) to the anchor (t1). Each link of a chain joins the loose city to a
-candidate (t3), and removes a leg so that another city comes loose. The chain is cut where closing it would gain most.
+Removing a leg leaves a path from its free end (t2) to the anchor (t1). Each link of a chain joins the free end to a
+candidate (t3), and removes a leg to free another city. The chain is cut where closing it would gain most.
 
-    FLIP    loose … t4 | t3 …                 becomes  t4 … loose  t3 …
-    SHIFT   loose … t5 | t6 … t3 | t4 …       becomes  t6 … t3  loose … t5  t4 …      (Or-opt, of any length)
-    TWIST   loose … t6 | t5 … t3 | t4 …       becomes  t6 … loose  t3 … t5  t4 …
+    FLIP    t2 … t4 | t3 …                 becomes  t4 … t2  t3 …
+    SHIFT   t2 … t5 | t6 … t3 | t4 …       becomes  t6 … t3  t2 … t5  t4 …      (Or-opt, of any length)
+    TWIST   t2 … t6 | t5 … t3 | t4 …       becomes  t6 … t2  t3 … t5  t4 …
 
 A shift reverses nothing, so it alone serves asymmetric tours. Most chains fail, so they are tried on a short list of
 pieces of the tour, at a cost that does not depend on its size; only a chain that gains is made on the tour itself.
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.optimisation.domains.tsp.tour import Tour
 
-    DEEPEST: cython.int
-    BROADEST: cython.int
+    MAX_DEPTH: cython.int
+    MAX_BREADTH: cython.int
     Piece: Any
-    Path: Any
-    Location: Any
-    Link: Any
-    Choices: Any
+    HamiltonianPath: Any
+    PathPosition: Any
+    ChainLink: Any
+    RankedLinks: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -55,13 +55,13 @@ class LinKernighan:
         self.block = Block(budget)
         self.queue = cython.cast(cython.p_int, self.block.require(tour.size * (cython.sizeof(cython.int) + 1)))
         self.active = cython.cast(cython.p_uchar, self.queue + tour.size)
-        self.head = self.waiting = 0
+        self.head = self.queued = 0
 
     def activate(self, city: cython.int) -> cython.void:
         if not self.active[city]:
             self.active[city] = True
-            self.queue[self.tour.wrap(self.head + self.waiting)] = city
-            self.waiting += 1
+            self.queue[self.tour.wrap(self.head + self.queued)] = city
+            self.queued += 1
 
     def optimise(self, tolerance: cython.double, reach: cython.int) -> cython.double:
         """Improve the tour until no city is active or the budget ends, and return by how much.
@@ -70,10 +70,10 @@ class LinKernighan:
         """
         self.reach = reach
         saved: cython.double = 0
-        while self.waiting and self.budget.spend():
+        while self.queued and self.budget.spend():
             city = self.queue[self.head]
             self.head = self.tour.wrap(self.head + 1)
-            self.waiting -= 1
+            self.queued -= 1
             self.active[city] = False
             if self.improve(city, 1, tolerance) or self.improve(city, -1, tolerance):
                 saved += self.best_gain
@@ -94,34 +94,37 @@ class LinKernighan:
             self.commit()
         return self.best_depth > 0
 
-    def extend(self, depth: cython.int, loose: cython.int, gain: cython.double) -> cython.void:
+    def extend(self, depth: cython.int, free_end: cython.int, gain: cython.double) -> cython.void:
         """Try the most promising links, a few near the start of a chain and then only one, until some chain gains."""
-        choices = cython.declare(Choices)
-        choices.room, choices.count = max(1, BROADEST - 2 * depth), 0
-        self.list_links(depth, loose, gain, cython.address(choices))
+        choices = cython.declare(RankedLinks)
+        choices.room, choices.count = max(1, MAX_BREADTH - 2 * depth), 0
+        self.list_links(depth, free_end, gain, cython.address(choices))
         for choice in range(choices.count):
             if not self.budget.spend():
                 return
             link = cython.address(choices.links[choice])
             self.chain[depth] = link[0]
-            closed = link.gain - self.tour.leg(self.anchor, link.loose, self.way)
+            closed = link.gain - self.tour.leg(self.anchor, link.free_end, self.way)
             if closed > self.best_gain:
                 self.best_gain, self.best_depth = closed, depth + 1
-            if depth + 1 < DEEPEST and link.gain - self.candidates.lengths[link.loose * self.width] > self.best_gain:
+            if (
+                depth + 1 < MAX_DEPTH
+                and link.gain - self.candidates.lengths[link.free_end * self.width] > self.best_gain
+            ):
                 rearrange(
                     cython.address(self.paths[depth]), link, self.tour.size, cython.address(self.paths[depth + 1])
                 )
-                self.extend(depth + 1, link.loose, link.gain)
+                self.extend(depth + 1, link.free_end, link.gain)
             if self.best_depth:
                 return
 
     def list_links(
-        self, depth: cython.int, loose: cython.int, gain: cython.double, choices: cython.pointer[Choices]
+        self, depth: cython.int, free_end: cython.int, gain: cython.double, choices: cython.pointer[RankedLinks]
     ) -> cython.void:
-        link = cython.declare(Link)
+        link = cython.declare(ChainLink)
         path = cython.address(self.paths[depth])
         symmetric = self.tour.cities.symmetric
-        for slot in range(loose * self.width, (loose + 1) * self.width):
+        for slot in range(free_end * self.width, (free_end + 1) * self.width):
             left = gain - self.candidates.lengths[slot]
             if left <= self.best_gain:  # The gain criterion: every improving chain has a rotation that passes it.
                 return
@@ -129,7 +132,7 @@ class LinKernighan:
             location = self.locate(path, link.t3)
             link.far = location.offset
             if symmetric and location.offset > 1 and location.before >= 0:
-                link.kind, link.loose, link.t4, link.t5 = FLIP, location.before, location.before, location.before
+                link.kind, link.free_end, link.t4, link.t5 = FLIP, location.before, location.before, location.before
                 link.gain = left + self.tour.cities.distance(location.before, link.t3)
                 shortlist(choices, cython.address(link))
             if (depth == 0 or not symmetric) and location.after >= 0:
@@ -138,9 +141,9 @@ class LinKernighan:
                 self.list_shifts(path, link, choices)
 
     def list_shifts(
-        self, path: cython.pointer[cython.const[Path]], link: Link, choices: cython.pointer[Choices]
+        self, path: cython.pointer[cython.const[HamiltonianPath]], link: ChainLink, choices: cython.pointer[RankedLinks]
     ) -> cython.void:
-        """Joining the loose city to t3 has closed a loop. List the ways to open it again from t4."""
+        """Joining the free end to t3 has closed a loop. List the ways to open it again from t4."""
         gain = link.gain
         for slot in range(link.t4 * self.width, (link.t4 + 1) * self.width):
             left = gain - self.candidates.lengths[slot]
@@ -152,16 +155,16 @@ class LinKernighan:
             if location.offset >= link.far:
                 continue
             if location.after >= 0:
-                link.kind, link.loose = SHIFT, location.after
+                link.kind, link.free_end = SHIFT, location.after
                 link.gain = left + self.tour.leg(link.t5, location.after, self.way)
                 shortlist(choices, cython.address(link))
             if location.before >= 0 and self.tour.cities.symmetric:
-                link.kind, link.loose = TWIST, location.before
+                link.kind, link.free_end = TWIST, location.before
                 link.gain = left + self.tour.cities.distance(link.t5, location.before)
                 shortlist(choices, cython.address(link))
 
-    def locate(self, path: cython.pointer[cython.const[Path]], city: cython.int) -> Location:
-        location = cython.declare(Location)
+    def locate(self, path: cython.pointer[cython.const[HamiltonianPath]], city: cython.int) -> PathPosition:
+        location = cython.declare(PathPosition)
         rank = self.tour.steps(self.origin, city, self.way)
         piece = cython.cast(cython.pointer[Piece], path.pieces)
         location.offset = 0
@@ -172,7 +175,7 @@ class LinKernighan:
             inside = (rank - piece.first) * piece.step
         location.offset += inside
         if min(location.offset, self.tour.size - location.offset) > self.reach:
-            return Location(location.offset, -1, -1)
+            return PathPosition(location.offset, -1, -1)
         location.before = self.tour.after(city, -piece.step * self.way) if inside else -1
         location.after = self.tour.after(city, piece.step * self.way) if inside + 1 < piece.length else -1
         if self.tour.has_fixed_legs:
@@ -181,30 +184,30 @@ class LinKernighan:
         return location
 
     def commit(self) -> cython.void:
-        loose = self.origin
+        free_end = self.origin
         self.activate(self.anchor)
-        self.activate(loose)
+        self.activate(free_end)
         for depth in range(self.best_depth):
             link = cython.address(self.chain[depth])
             if link.kind == SHIFT:
-                self.tour.reverse(loose, link.t5, self.way)
-                self.tour.reverse(link.loose, link.t3, self.way)
-                self.tour.reverse(link.t5, link.loose, self.way)
+                self.tour.reverse(free_end, link.t5, self.way)
+                self.tour.reverse(link.free_end, link.t3, self.way)
+                self.tour.reverse(link.t5, link.free_end, self.way)
             else:
-                self.tour.reverse(loose, link.loose, self.way)
+                self.tour.reverse(free_end, link.free_end, self.way)
                 if link.kind == TWIST:
                     self.tour.reverse(link.t5, link.t3, self.way)
-            loose = link.loose
+            free_end = link.free_end
             self.activate(link.t3)
             self.activate(link.t4)
             self.activate(link.t5)
-            self.activate(loose)
+            self.activate(free_end)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def shortlist(choices: cython.pointer[Choices], link: cython.pointer[Link]) -> cython.void:
+def shortlist(choices: cython.pointer[RankedLinks], link: cython.pointer[ChainLink]) -> cython.void:
     if choices.count < choices.room:
         choices.count += 1
     elif link.gain <= choices.links[choices.count - 1].gain:
@@ -220,7 +223,10 @@ def shortlist(choices: cython.pointer[Choices], link: cython.pointer[Link]) -> c
 @cython.nogil
 @cython.exceptval(check=False)
 def rearrange(
-    path: cython.pointer[Path], link: cython.pointer[Link], size: cython.int, out: cython.pointer[Path]
+    path: cython.pointer[HamiltonianPath],
+    link: cython.pointer[ChainLink],
+    size: cython.int,
+    out: cython.pointer[HamiltonianPath],
 ) -> cython.void:
     """Write the path as it is after a link, whose `far` and `near` are the offsets of t3 and t5."""
     out.count = 0
@@ -241,7 +247,11 @@ def rearrange(
 @cython.nogil
 @cython.exceptval(check=False)
 def append(
-    out: cython.pointer[Path], path: cython.pointer[Path], begin: cython.int, stop: cython.int, backwards: cython.bint
+    out: cython.pointer[HamiltonianPath],
+    path: cython.pointer[HamiltonianPath],
+    begin: cython.int,
+    stop: cython.int,
+    backwards: cython.bint,
 ) -> cython.void:
     """Add the part of a path from offset `begin` up to `stop`."""
     low = out.count

@@ -30,7 +30,7 @@ def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArra
     nearer to an earlier one than to this city. Without them a cluster's candidates would all be its own.
     """
     distances: cython.double[:, ::1] = np.ascontiguousarray(matrix)
-    shadowed: cython.uchar[::1] = np.empty(len(matrix), np.uint8)
+    dominated: cython.uchar[::1] = np.empty(len(matrix), np.uint8)
     count: cython.int = len(matrix)
     nearest = np.empty((count, wanted), np.intc)
     rows: cython.int[:, ::1] = nearest
@@ -38,17 +38,17 @@ def nearest_in_matrix(matrix: NDArray[np.float64], wanted: cython.int) -> NDArra
     for city in range(count if wanted else 0):
         from_city = cython.address(distances[city, 0])
         for other in range(count):
-            shadowed[other] = other == city or from_city[other] == 0
+            dominated[other] = other == city or from_city[other] == 0
         chosen: cython.int = 0
         while chosen < min(wanted, RELATIVE_NEIGHBOURS):
             found.room, found.count = 1, 0
-            scan_row(from_city, count, city, cython.address(shadowed[0]), cython.address(found))
+            scan_row(from_city, count, city, cython.address(dominated[0]), cython.address(found))
             if found.count == 0:
                 break
             chosen = add_candidates(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)
             neighbour = found.cities[0]
             for other in range(count):
-                shadowed[other] |= (other == neighbour) | (distances[neighbour, other] < from_city[other])
+                dominated[other] |= (other == neighbour) | (distances[neighbour, other] < from_city[other])
         found.room, found.count = wanted, 0
         scan_row(from_city, count, city, cython.NULL, cython.address(found))
         add_candidates(cython.address(found), cython.address(rows[city, 0]), chosen, wanted)

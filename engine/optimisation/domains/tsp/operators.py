@@ -61,8 +61,8 @@ class LinKernighanDescent(Descent):
         while True:
             first = self.tours.rng.below(self.tours.size) if everywhere else 0
             for place in range(self.tours.size if everywhere else 0):
-                self.tours.chains.activate(self.tour.order[self.tour.wrap(first + place)])
-            self.tours.cost -= self.tours.chains.optimise(self.tours.tolerance(), reach)
+                self.tours.lin_kernighan.activate(self.tour.order[self.tour.wrap(first + place)])
+            self.tours.cost -= self.tours.lin_kernighan.optimise(self.tours.tolerance(), reach)
             if 2 * reach >= self.tours.size or self.tours.budget.ended():
                 return
             reach *= REACH_GROWTH
@@ -95,8 +95,8 @@ class DoubleBridge(Perturbation):
         part: cython.int
         for part in range(4):
             first[part] = self.tour.after(last[part], 1)
-            self.tours.chains.activate(last[part])
-            self.tours.chains.activate(first[part])
+            self.tours.lin_kernighan.activate(last[part])
+            self.tours.lin_kernighan.activate(first[part])
         for part in range(4):
             self.tours.cost += self.tours.cities.distance(last[part], first[(part + 2) % 4])
             self.tours.cost -= self.tours.cities.distance(last[part], first[part])
@@ -160,7 +160,7 @@ class EdgeAssemblyCrossover(Crossover):
     @cython.nogil
     @cython.exceptval(check=False)
     def cross(self, other: cython.pointer[cython.const[cython.void]]) -> cython.void:
-        if self.tour.heading < 0:
+        if self.tour.orientation < 0:
             self.tours.save(self.tours.scratch)
             self.tours.load(self.tours.scratch)
         self.assembly.cross(cython.cast(cython.p_int, other))

@@ -1,4 +1,4 @@
-"""Takes out of an asymmetric matrix what every tour must pay for leaving and for entering each city.
+"""Reduced costs for an asymmetric matrix: each leg less the potentials of the cities that it leaves and enters.
 
 A constant taken from a row or a column changes all tours alike. What is left shows which legs are really cheap, so
 candidates are better and hopeless chains end sooner. The constants are the duals of the assignment problem, found by

@@ -60,9 +60,9 @@ class TourProblem(OptimisationProblem):
 
     def prepare(self) -> None:
         end = None if self.end == ANY_CITY else self.end
-        if self.instance.legs and (obstacle := self.instance.legs.find_obstacle(self.start, end, self.instance.closed)):
+        if self.instance.legs and (reason := self.instance.legs.why_infeasible(self.start, end, self.instance.closed)):
             self.proven_infeasible = True
-            self.warn(f"The missing legs leave no tour: {obstacle}.")
+            self.warn(f"The missing legs leave no tour: {reason}.")
         self.cities = self.instance.cities
         self.first = int(np.argmax(self.cities.names == self.start))
         self.last = ANY_CITY if self.end == ANY_CITY else int(np.argmax(self.cities.names == self.end))

@@ -8,27 +8,27 @@ cdef enum:
     JOURNAL_SIZE = 2048
 
 
-cdef struct Segment:
+cdef struct Reversal:
     int first, length
 
 
 @cython.final
 cdef class Tour:
     cdef Cities cities
-    cdef int size, dummy, start, end, heading
+    cdef int size, dummy, start, end, orientation
     cdef bint has_fixed_legs
     cdef Block block
     cdef int* order
     cdef int* position
-    cdef Segment[JOURNAL_SIZE] journal
-    cdef int flips, saved_heading
+    cdef Reversal[JOURNAL_SIZE] journal
+    cdef int flips, saved_orientation
 
     cdef void index(self) noexcept nogil
-    cdef void join_partners(self, int* scratch) noexcept nogil
+    cdef void enforce_fixed_legs(self, int* scratch) noexcept nogil
     cdef void write(self, int* out) noexcept nogil
     cdef double length(self) noexcept nogil
     cdef void reverse(self, int first, int last, int way) noexcept nogil
-    cdef void flip(self, Segment segment) noexcept nogil
+    cdef void flip(self, Reversal segment) noexcept nogil
     cdef void checkpoint(self) noexcept nogil
     cdef bint rollback(self) noexcept nogil
 
@@ -40,10 +40,10 @@ cdef class Tour:
 
     # The city some steps after another, fewer than `size`; before it, if they are negative.
     cdef inline int after(self, int city, int steps) noexcept nogil:
-        return self.order[self.wrap(self.position[city] + steps * self.heading)]
+        return self.order[self.wrap(self.position[city] + steps * self.orientation)]
 
     cdef inline int steps(self, int first, int last, int way) noexcept nogil:
-        return self.wrap((self.position[last] - self.position[first]) * self.heading * way)
+        return self.wrap((self.position[last] - self.position[first]) * self.orientation * way)
 
     # The length of the leg from a to b, as one who walks `way` meets them.
     cdef inline double leg(self, int a, int b, int way) noexcept nogil:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.optimisation.domains.tsp.cities import Cities
 
     JOURNAL_SIZE: cython.int
-    Segment: Any
+    Reversal: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -23,7 +23,7 @@ else:
 @cython.final
 @cython.cclass
 class Tour:
-    """A cycle through all the cities. It runs through `order` forwards or backwards, as `heading` is 1 or -1.
+    """A cycle through all the cities. It runs through `order` forwards or backwards, as `orientation` is 1 or -1.
 
     So of the two ways to reverse a segment, itself or all the rest, the shorter will always do. In an open tour the
     dummy lies between `start` and `end`, which is -1 if any city may be the last.
@@ -49,14 +49,14 @@ class Tour:
         self.position = self.order + self.size
 
     def index(self) -> cython.void:
-        """Take up a tour that has been written into `order`."""
+        """Compute the positions of a tour that has been written into `order`."""
         for place in range(self.size):
             self.position[self.order[place]] = place
-        self.heading = 1
+        self.orientation = 1
         self.flips = JOURNAL_SIZE + 1
 
-    def join_partners(self, scratch: cython.p_int) -> cython.void:
-        """Mend `order` to use the fixed legs: each chain of them is laid whole where one of its ends first comes."""
+    def enforce_fixed_legs(self, scratch: cython.p_int) -> cython.void:
+        """Reorder the cities so that each chain of fixed legs is whole, where the first of its ends was."""
         partners = self.cities.partners
         if partners == cython.NULL:
             return
@@ -77,7 +77,7 @@ class Tour:
 
     def write(self, out: cython.p_int) -> cython.void:
         """Write the cities from `start` on, with any dummy city last."""
-        step = self.heading
+        step = self.orientation
         if self.cities.symmetric and self.after(self.start, 1) == self.dummy:
             step = -step
         place = self.position[self.start]
@@ -91,26 +91,26 @@ class Tour:
         total: cython.double = 0
         place = self.position[self.start]
         for _ in range(self.size if self.size > 1 else 0):
-            following = self.wrap(place + way * self.heading)
+            following = self.wrap(place + way * self.orientation)
             total += self.cities.true_distance(self.order[place], self.order[following])
             place = following
         return total
 
     def reverse(self, first: cython.int, last: cython.int, way: cython.int) -> cython.void:
         """Reverse the segment that runs `way` from one city to another."""
-        segment = cython.declare(Segment)
-        segment.first = self.position[first if way == self.heading else last]
+        segment = cython.declare(Reversal)
+        segment.first = self.position[first if way == self.orientation else last]
         segment.length = self.steps(first, last, way) + 1
         if 2 * segment.length > self.size:
             segment.first = self.wrap(segment.first + segment.length)
             segment.length = self.size - segment.length
-            self.heading = -self.heading
+            self.orientation = -self.orientation
         self.flip(segment)
         if self.flips < JOURNAL_SIZE:
             self.journal[self.flips] = segment
         self.flips += self.flips <= JOURNAL_SIZE
 
-    def flip(self, segment: Segment) -> cython.void:
+    def flip(self, segment: Reversal) -> cython.void:
         order, position = self.order, self.position
         low, high = segment.first, self.wrap(segment.first + segment.length - 1)
         swaps = segment.length // 2
@@ -124,7 +124,7 @@ class Tour:
 
     def checkpoint(self) -> cython.void:
         self.flips = 0
-        self.saved_heading = self.heading
+        self.saved_orientation = self.orientation
 
     def rollback(self) -> cython.bint:
         """Undo every reversal since `checkpoint`, or return false if they were too many to remember."""
@@ -133,5 +133,5 @@ class Tour:
         while self.flips:
             self.flips -= 1
             self.flip(self.journal[self.flips])
-        self.heading = self.saved_heading
+        self.orientation = self.saved_orientation
         return True

@@ -32,7 +32,7 @@ MOST_GOALS_ESTIMATED = 64  # Beyond this, the estimate measures the way to the r
 
 @cython.cclass
 class GridSpace(Space):
-    if TYPE_CHECKING:  # Arrays by direction, declared in grid_space.pxd.
+    if TYPE_CHECKING:  # Arrays by direction, declared in space.pxd.
         dx: Any
         dy: Any
         offset: Any

@@ -10,7 +10,7 @@ cdef enum:
 
 
 # The directions that some points span, in sectors either side of the first, and how far they reach.
-cdef struct Arc:
+cdef struct AngularSpan:
     int points
     double first, low, high
     double reach
@@ -20,7 +20,7 @@ cdef struct Arc:
 cdef class Horizon:
     cdef Obstacles obstacles
     cdef Budget budget
-    cdef Frontier waiting
+    cdef Frontier queue
     cdef double x, y
     cdef double[SECTORS] depths
     cdef int[::1] pieces
@@ -29,5 +29,5 @@ cdef class Horizon:
     cdef bint compute(self, double x, double y) noexcept nogil
     cdef bint hides(self, double dx, double dy) noexcept nogil
     cdef void enqueue(self, int box) noexcept nogil
-    cdef bint hides_box(self, int box, double gap) noexcept nogil
+    cdef bint hides_box(self, int box, double distance) noexcept nogil
     cdef void cast_shadow(self, int piece) noexcept nogil

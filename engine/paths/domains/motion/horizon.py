@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.paths.domains.motion.obstacles import Obstacles
     from engine.paths.frontier import Frontier
 
-    Arc: Any
+    AngularSpan: Any
     SECTORS: cython.int
 else:
     from cython.cimports.engine.budget import Budget
@@ -31,7 +31,7 @@ TOO_NEAR = cython.declare(cython.const[cython.double], 1e6)  # In tolerances. Su
 class Horizon:
     """The view is cut into sectors, and in each nothing can be seen beyond its depth. All distances are squared.
 
-    After a `survey`, the first `count` of `pieces` include all that are in sight.
+    After `compute`, the first `count` of `pieces` include all that are in sight.
     """
 
     if TYPE_CHECKING:
@@ -39,21 +39,21 @@ class Horizon:
 
     def __init__(self, obstacles: Obstacles, budget: Budget) -> None:
         self.obstacles, self.budget = obstacles, budget
-        self.waiting = Frontier(budget)  # Boxes, nearest first: a shadow can hide only what is farther.
+        self.queue = Frontier(budget)  # Boxes, nearest first: a shadow can hide only what is farther.
         self.pieces = np.empty(obstacles.leaves, np.int32)
 
     def compute(self, x: cython.double, y: cython.double) -> cython.bint:
         """Compute the horizon of a point. Return false if the budget ended first."""
-        self.x, self.y, self.count, self.waiting.count = x, y, 0, 0
+        self.x, self.y, self.count, self.queue.count = x, y, 0, 0
         sector: cython.int
         for sector in range(SECTORS):
             self.depths[sector] = INFINITY
         self.enqueue(1)
         opened: cython.int = 0
-        while self.waiting.count and (opened % 256 != 255 or self.budget.alive()):
+        while self.queue.count and (opened % 256 != 255 or self.budget.alive()):
             opened += 1
-            gap, box = self.waiting.lowest(), self.waiting.pop()
-            if self.hides_box(box, gap):
+            distance, box = self.queue.lowest(), self.queue.pop()
+            if self.hides_box(box, distance):
                 continue
             if box < self.obstacles.leaves:
                 self.enqueue(2 * box)
@@ -66,52 +66,52 @@ class Horizon:
 
     def hides(self, dx: cython.double, dy: cython.double) -> cython.bint:
         """Say whether a point this far from the viewpoint, and not the same, is surely out of sight."""
-        return dx * dx + dy * dy > self.depths[cython.cast(cython.int, bearing(dx, dy)) % SECTORS]
+        return dx * dx + dy * dy > self.depths[cython.cast(cython.int, pseudo_angle(dx, dy)) % SECTORS]
 
     def enqueue(self, box: cython.int) -> cython.void:
         dx: cython.double = max(0.0, self.obstacles.boxes[box, 0] - self.x, self.x - self.obstacles.boxes[box, 2])
         dy: cython.double = max(0.0, self.obstacles.boxes[box, 1] - self.y, self.y - self.obstacles.boxes[box, 3])
         if dx < INFINITY:  # Otherwise the box is empty.
-            self.waiting.push(box, dx * dx + dy * dy, 0)
+            self.queue.push(box, dx * dx + dy * dy, 0)
 
-    def hides_box(self, box: cython.int, gap: cython.double) -> cython.bint:
-        if gap == 0:
+    def hides_box(self, box: cython.int, distance: cython.double) -> cython.bint:
+        if distance == 0:
             return False
-        arc = cython.declare(Arc)
-        arc.points = 0
+        span = cython.declare(AngularSpan)
+        span.points = 0
         corner: cython.int
         for corner in range(4):
             x, y = self.obstacles.boxes[box, corner & 2], self.obstacles.boxes[box, 1 + 2 * (corner & 1)]
-            widen(cython.address(arc), x - self.x, y - self.y)
+            widen(cython.address(span), x - self.x, y - self.y)
         sector: cython.int
-        for sector in range(sector_at(arc.first + arc.low - MARGIN), sector_at(arc.first + arc.high + MARGIN) + 1):
-            if self.depths[sector % SECTORS] >= gap:
+        for sector in range(sector_at(span.first + span.low - MARGIN), sector_at(span.first + span.high + MARGIN) + 1):
+            if self.depths[sector % SECTORS] >= distance:
                 return False
         return True
 
     def cast_shadow(self, piece: cython.int) -> cython.void:
         """A piece is convex, so a ray that passes between two of its corners enters it."""
         too_near: cython.double = TOO_NEAR * self.obstacles.tolerances[piece]
-        arc = cython.declare(Arc)
-        arc.points = 0
+        span = cython.declare(AngularSpan)
+        span.points = 0
         edge: cython.int
         for edge in range(self.obstacles.first[piece], self.obstacles.first[piece + 1]):
             dx, dy = self.obstacles.edges[edge, 0] - self.x, self.obstacles.edges[edge, 1] - self.y
             if fabs(dx) + fabs(dy) > too_near:
-                widen(cython.address(arc), dx, dy)
-        if not arc.points or arc.high - arc.low > SECTORS // 2 - MARGIN:
+                widen(cython.address(span), dx, dy)
+        if not span.points or span.high - span.low > SECTORS // 2 - MARGIN:
             return  # The point is on an edge, and the corners do not tell on which side the piece lies.
         sector: cython.int
-        for sector in range(sector_at(arc.first + arc.low + MARGIN) + 1, sector_at(arc.first + arc.high - MARGIN)):
-            self.depths[sector % SECTORS] = min(self.depths[sector % SECTORS], arc.reach)
+        for sector in range(sector_at(span.first + span.low + MARGIN) + 1, sector_at(span.first + span.high - MARGIN)):
+            self.depths[sector % SECTORS] = min(self.depths[sector % SECTORS], span.reach)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def bearing(dx: cython.double, dy: cython.double) -> cython.double:
-    """A pseudo-angle, from 0 to `SECTORS`: it keeps their order, and opposites are half a turn apart."""
+def pseudo_angle(dx: cython.double, dy: cython.double) -> cython.double:
+    """From 0 to `SECTORS`. It keeps the order of true angles, and opposites are half a turn apart."""
     rise = dy / (fabs(dx) + fabs(dy))
     return SECTORS // 4 * (1 + rise if dx >= 0 else 3 - rise)
 
@@ -121,7 +121,7 @@ def bearing(dx: cython.double, dy: cython.double) -> cython.double:
 @cython.nogil
 @cython.exceptval(check=False)
 def sector_at(direction: cython.double) -> cython.int:
-    """Counts from a turn back, so that an arc may begin below 0."""
+    """Counts from a turn back, so that a span may begin below 0."""
     return cython.cast(cython.int, direction + SECTORS)
 
 
@@ -129,10 +129,10 @@ def sector_at(direction: cython.double) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def widen(arc: cython.pointer[Arc], dx: cython.double, dy: cython.double) -> cython.void:
-    if not arc.points:
-        arc.first, arc.low, arc.high, arc.reach = bearing(dx, dy), 0, 0, 0
-    turn: cython.double = bearing(dx, dy) - arc.first
+def widen(span: cython.pointer[AngularSpan], dx: cython.double, dy: cython.double) -> cython.void:
+    if not span.points:
+        span.first, span.low, span.high, span.reach = pseudo_angle(dx, dy), 0, 0, 0
+    turn: cython.double = pseudo_angle(dx, dy) - span.first
     turn += SECTORS * ((turn < -(SECTORS // 2)) - (turn > SECTORS // 2))
-    arc.low, arc.high, arc.reach = min(arc.low, turn), max(arc.high, turn), max(arc.reach, dx * dx + dy * dy)
-    arc.points += 1
+    span.low, span.high, span.reach = min(span.low, turn), max(span.high, turn), max(span.reach, dx * dx + dy * dy)
+    span.points += 1

@@ -21,7 +21,7 @@ PROBE_LENGTH = cython.declare(cython.const[cython.double], 1e4)  # In tolerances
 
 # A point's contact with the pieces. Of several, the highest counts.
 CLEAR = cython.declare(cython.const[cython.int], 0)
-HEMMED_IN = cython.declare(cython.const[cython.int], 1)
+ENCLOSED = cython.declare(cython.const[cython.int], 1)
 CAN_SLIDE = cython.declare(cython.const[cython.int], 2)
 INSIDE = cython.declare(cython.const[cython.int], 3)
 
@@ -129,7 +129,7 @@ class Obstacles:
 
     def collides(self, x: cython.double, y: cython.double) -> cython.bint:
         contact = self.box_contact(1, x, y)
-        return contact == INSIDE or contact == HEMMED_IN
+        return contact == INSIDE or contact == ENCLOSED
 
     def box_contact(self, box: cython.int, x: cython.double, y: cython.double) -> cython.int:
         if not (self.boxes[box, 0] <= x <= self.boxes[box, 2] and self.boxes[box, 1] <= y <= self.boxes[box, 3]):
@@ -152,7 +152,7 @@ class Obstacles:
                 dx, dy = PROBE_LENGTH * tolerance * self.edges[edge, 2], PROBE_LENGTH * tolerance * self.edges[edge, 3]
                 if not (self.has_seams and self.blocks(x, y, x + dx, y + dy) and self.blocks(x, y, x - dx, y - dy)):
                     return CAN_SLIDE
-                contact = HEMMED_IN
+                contact = ENCLOSED
         return contact
 
 

@@ -77,7 +77,7 @@ class Corners:
 class VisibilitySpace(Space):
     """The states are the goal, the start and the corners, and a move is the state that it leads to.
 
-    A shortest path is a taut string, which only grazes the corners that it bends round. Other edges are left out.
+    It is the reduced graph: a shortest path is tangent to the obstacles where it bends, so other edges are left out.
     """
 
     obstacles: Obstacles

@@ -6,8 +6,8 @@ from typing import Any
 
 from engine.errors import Invalid, Place, quote
 from engine.paths.domains.graph.names import NodeId, integer_key
-from schemas.paths.edges import ABSENT, Edges, edges_with_objects, edges_with_weights, placed
-from schemas.paths.nodes import Ids, as_list, read_ids
+from schemas.paths.graph.edges import ABSENT, Edges, edges_with_objects, edges_with_weights, placed
+from schemas.paths.graph.nodes import Ids, as_list, read_ids
 
 
 @dataclass

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote
 from engine.paths.problem import EXACT_BELOW
-from schemas.paths.edges import ABSENT, BARE, Edges
-from schemas.paths.numbers import holds_number, integer_total, read_numbers
+from schemas.paths.graph.edges import ABSENT, BARE, Edges
+from schemas.paths.graph.numbers import holds_number, integer_total, read_numbers
 
 CLOSED = np.inf
 NOT_WEIGHTS = ("source", "target", "id", "key")  # NetworkX tells parallel edges apart by an integer `key`.

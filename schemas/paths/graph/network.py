@@ -11,9 +11,9 @@ from engine.errors import within
 from engine.paths.domains.graph.names import NodeNames, quote_id
 from schemas import base
 from schemas.base import array_of
-from schemas.paths.adjacency import read_adjacency
-from schemas.paths.edges import Edges, read_edges
-from schemas.paths.nodes import NODE, Ids, NodeList, number_nodes
+from schemas.paths.graph.adjacency import read_adjacency
+from schemas.paths.graph.edges import Edges, read_edges
+from schemas.paths.graph.nodes import NODE, Ids, NodeList, number_nodes
 
 FORMS = ("edges", "links", "adjacency", "dimacs")
 

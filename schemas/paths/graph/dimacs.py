@@ -5,8 +5,8 @@ from array import array
 import numpy as np
 
 from engine.errors import Invalid, quote
-from schemas.paths.edges import Edges, edges_with_weights
-from schemas.paths.nodes import Ids
+from schemas.paths.graph.edges import Edges, edges_with_weights
+from schemas.paths.graph.nodes import Ids
 from schemas.values import LARGEST_NUMBER
 
 MOST_NODES_WITHOUT_ARCS = 1_000_000  # A short file must not be able to ask for gigabytes.

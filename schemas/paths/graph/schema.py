@@ -12,12 +12,12 @@ from engine.paths.domains.graph.names import IntegerKeys, NodeId, NodeNames, quo
 from engine.paths.domains.graph.problem import GraphProblem
 from schemas import base, values
 from schemas.base import array_of
-from schemas.paths.dimacs import read_dimacs
-from schemas.paths.network import ADJACENCY, EDGES, NODES, NUMBER, read_network
-from schemas.paths.nodes import NODE, NodeList, find_key, find_node, read_id
-from schemas.paths.numbers import read_number
+from schemas.paths.graph.dimacs import read_dimacs
+from schemas.paths.graph.network import ADJACENCY, EDGES, NODES, NUMBER, read_network
+from schemas.paths.graph.nodes import NODE, NodeList, find_key, find_node, read_id
+from schemas.paths.graph.numbers import read_number
+from schemas.paths.graph.weights import read_weights
 from schemas.paths.results import path_result_fields
-from schemas.paths.weights import read_weights
 from schemas.problem_schema import IndexedSchema
 
 STRAIGHT_LINES = ("euclidean", "haversine")

@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import Invalid, Place, quote, within
 from engine.paths.domains.graph.names import quote_id
 from schemas import values
-from schemas.paths.nodes import Ids, read_ids
+from schemas.paths.graph.nodes import Ids, read_ids
 
 ENDS = ("source", "target")
 BARE = None  # In place of an attribute's name: a weight that stands alone, as in [from, to, weight].

@@ -12,7 +12,7 @@ from engine.paths.domains.graph.names import NodeId, NodeNames, as_sent, integer
 from engine.paths.domains.graph.numbering import Numbering
 from engine.paths.problem import EXACT_BELOW
 from schemas import values
-from schemas.paths.numbers import read_number
+from schemas.paths.graph.numbers import read_number
 
 Ids = NDArray[np.int64] | list[NodeId]
 
