@@ -69,7 +69,7 @@ class GraphIndex:
         return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
 
     def parts(self) -> Parts:
-        return vars(self) | {"names": self.names.ids}
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"names": self.names.ids}
 
     @classmethod
     def from_parts(cls, parts: Parts) -> Self:
