@@ -14,15 +14,15 @@ SLOW_OPERATIONS = {"/", "//", "%", "**", *semantics.TO_REAL}
 @dataclass(frozen=True)
 class Cost:
     work: float = 0  # Operations, less those that burn fuel for themselves.
-    turns: float = 0  # Loop turns, all told.
+    iterations: float = 0  # Loop iterations in all.
     metered: float = 0  # The operations that `work` leaves out.
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.work + other.work, self.turns + other.turns, self.metered + other.metered)
+        return Cost(self.work + other.work, self.iterations + other.iterations, self.metered + other.metered)
 
 
 class Costs:
-    """`charges` holds the fuel to burn in each turn of a loop, or call of a function, that is metered."""
+    """`charges` holds the fuel to burn in each iteration of a loop, or call of a function, that is metered."""
 
     def __init__(self) -> None:
         self.charges: dict[tree.Node | tree.Function, int] = {}
@@ -51,31 +51,31 @@ class Costs:
             cost = self.of(*function.body) + Cost(2)
             if cost.work > LITTLE_WORK:
                 self.charges[function] = int(cost.work)
-                cost = Cost(2, cost.turns, cost.work + cost.metered)
+                cost = Cost(2, cost.iterations, cost.work + cost.metered)
             self._functions[function] = cost
         return self._functions[function]
 
     def _clauses(self, clauses: tuple[tree.Clause, ...], inner: Cost) -> Cost:
         for clause in reversed(clauses):
             if isinstance(clause, tree.Range):
-                inner = self._loop(clause, _most_turns(clause), inner)
+                inner = self._loop(clause, _trip_count(clause), inner)
             elif isinstance(clause, tree.GroupLoop):
                 cells = math.prod(clause.cell.variable.shape[-2:])
                 inner = self._loop(clause, cells, inner + Cost(4 * len(clause.steps))) + Cost(cells // 32)
             inner += self.of(*tree.children(clause))
         return inner
 
-    def _loop(self, loop: tree.Node, turns: float, body: Cost) -> Cost:
-        if turns == 0:
+    def _loop(self, loop: tree.Node, iterations: float, body: Cost) -> Cost:
+        if iterations == 0:
             return Cost()
         body += Cost(1, 1)
-        if turns * body.work <= LITTLE_WORK:
-            return Cost(turns * body.work, turns * body.turns, turns * body.metered)
+        if iterations * body.work <= LITTLE_WORK:
+            return Cost(iterations * body.work, iterations * body.iterations, iterations * body.metered)
         self.charges[loop] = int(body.work)
-        return Cost(body.work, turns * body.turns, turns * (body.work + body.metered))
+        return Cost(body.work, iterations * body.iterations, iterations * (body.work + body.metered))
 
 
-def _most_turns(loop: tree.Range) -> float:
+def _trip_count(loop: tree.Range) -> float:
     match loop:
         case tree.Range(start=tree.Number(value=start), stop=tree.Number(value=stop), step=tree.Number(value=step)):
             return float(max(0, -((start - stop) // step))) if step else 0

@@ -1,4 +1,4 @@
-"""Works out an expression over constants while checking, when compiling it would cost more than it saves."""
+"""Constant evaluation: interprets an expression while checking, where compiling it would cost more than it saves."""
 
 from collections.abc import Iterator, Mapping
 
@@ -82,7 +82,7 @@ class Interpreter:
 
     def _reduce(self, node: tree.Reduce) -> Value:
         default = None if node.default is None else self._value(node.default)
-        values = (self._value(node.element) for _ in self._ways(node.clauses))
+        values = (self._value(node.element) for _ in self._iterations(node.clauses))
         match node.function:
             case "any":
                 return any(values)
@@ -100,8 +100,8 @@ class Interpreter:
             raise Undefined(semantics.nothing_to_choose(node.function))
         return best
 
-    def _ways(self, clauses: tuple[tree.Clause, ...]) -> Iterator[None]:
-        """Yield once for each way through the clauses, with their variables bound."""
+    def _iterations(self, clauses: tuple[tree.Clause, ...]) -> Iterator[None]:
+        """Yield once for each iteration of the clauses, with their variables bound."""
         if not clauses:
             yield
             return
@@ -109,10 +109,10 @@ class Interpreter:
         match clause:
             case tree.Filter():
                 if self._value(clause.condition):
-                    yield from self._ways(inner)
+                    yield from self._iterations(inner)
             case tree.Let():
                 self.bindings[clause.variable] = self._value(clause.value)
-                yield from self._ways(inner)
+                yield from self._iterations(inner)
             case tree.Range():
                 start, stop, step = (int(self._value(bound)) for bound in (clause.start, clause.stop, clause.step))
                 if step == 0:
@@ -120,6 +120,6 @@ class Interpreter:
                 for index in range(start, stop, step):
                     self._step(clause)
                     self.bindings[clause.variable] = index
-                    yield from self._ways(inner)
+                    yield from self._iterations(inner)
             case tree.GroupLoop():
                 raise clause.at.error("group cannot be used here.")

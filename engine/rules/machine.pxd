@@ -11,7 +11,7 @@ cdef enum:
 # What compiled code knows of its caller. Each field has 8 bytes, in the order of `Context` in llvm/builder.py.
 cdef struct Context:
     long long fuel
-    long long turns
+    long long iterations
     long long site
     long long fault_value
     bint (*refuel)(Context*) noexcept nogil

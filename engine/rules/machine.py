@@ -27,7 +27,7 @@ ALLOWANCE_WITHOUT_BUDGET = cython.declare(cython.const[cython.longlong], 4_000_0
 @cython.final
 @cython.cclass
 class Machine:
-    """One thread's means of calling some `Code`.
+    """Calls some `Code` on behalf of one thread.
 
     `run(entry, cells, out, argument)` returns `HALTED` if the rules fault, or if they are slow and the budget ends
     while they run: `faulted` tells which. Quick rules always finish, so a search can still use them to spell out its
@@ -67,11 +67,11 @@ class Machine:
         return False
 
     def refuel_between_calls(self) -> cython.bint:
-        self.context.site = 0  # The one that blames the rules as a whole for being slow.
+        self.context.site = 0  # The site for the rules as a whole being too slow.
         return self.refuel()
 
     def faulted(self) -> cython.bint:
-        """After a halt, say whether the rules are to blame."""
+        """After a halt, say whether the rules faulted, rather than the budget ending."""
         return self.context.site != HALTED
 
     def fault(self, **reproduction: Any) -> Fault:

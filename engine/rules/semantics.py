@@ -10,14 +10,14 @@ Value = int | float
 SMALLEST_INTEGER, LARGEST_INTEGER = -(2**63), 2**63 - 1
 SMALLEST_CELL, LARGEST_CELL = -(2**31), 2**31 - 1
 EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
-MOST_TURNS = 1_000_000
+MOST_ITERATIONS = 1_000_000
 
 OVERFLOW = "The result overflows: it is too large to hold."
 DIVISION_BY_ZERO = "Division by zero."
 NEGATIVE_SHIFT = "A shift cannot be negative."
 NEGATIVE_POWER = "An integer cannot be raised to a negative power that varies. Make the base a float."
 ZERO_STEP = "The step of a range cannot be 0."
-TOO_MANY_TURNS = f"More than {MOST_TURNS:,} loop turns in one evaluation."
+TOO_MANY_ITERATIONS = f"More than {MOST_ITERATIONS:,} loop turns in one evaluation."
 
 
 def outside_domain(function: str) -> str:

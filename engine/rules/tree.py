@@ -28,9 +28,9 @@ class Role(Enum):
     """What a variable is. The value names it in messages."""
 
     CONSTANT = "a constant"
-    GIVEN = "read-only"  # In memory: the player to move, a variable of an objective.
+    INPUT = "read-only"  # In memory: the player to move, a variable of an objective.
     STATE = "state"  # In memory, and changed by a `do`.
-    OUTCOME = "set by a move"  # Like state, but seen by nothing except a `do`.
+    OUTPUT = "set by a move"  # Like state, but seen by nothing except a `do`.
     PARAMETER = "a parameter"
     LOCAL = "a local"  # May be read before it is set.
     BOUND = "a loop variable"  # Always set before it is read: a generator's variable, or a temporary.
@@ -57,7 +57,7 @@ class Variable:
 
     name: str
     kind: Kind
-    role: Role = Role.GIVEN
+    role: Role = Role.INPUT
     shape: tuple[int, ...] = ()
     values: NDArray[Any] | None = None  # A constant's, as int64 or float64.
 
@@ -151,7 +151,7 @@ class Apply(Expression):
 
 @dataclass(frozen=True, eq=False)
 class Reduce(Expression):
-    """`sum`, `any`, `all`, `min`, `max` or `all_different` of `element`, for each way through the nested `clauses`.
+    """`sum`, `any`, `all`, `min`, `max` or `all_different` of `element`, for each iteration of the nested `clauses`.
 
     `any` and `all` stop early. `min` and `max` of nothing are `default`, which is evaluated first, or else a fault.
     """
@@ -180,7 +180,7 @@ class Call(Expression):
 
 @dataclass(frozen=True, eq=False)
 class Range(Node):
-    """Go on with `variable` at each integer of `range(start, stop, step)`."""
+    """Loop `variable` over each integer of `range(start, stop, step)`."""
 
     variable: Variable
     start: Expression
@@ -190,7 +190,7 @@ class Range(Node):
 
 @dataclass(frozen=True, eq=False)
 class GroupLoop(Node):
-    """Go on with `row` and `column` at each cell that `steps` join to `cell` through equal cells, nearest first."""
+    """Loop `row` and `column` over each cell that `steps` join to `cell` through equal cells, nearest first."""
 
     row: Variable
     column: Variable
@@ -200,7 +200,7 @@ class GroupLoop(Node):
 
 @dataclass(frozen=True, eq=False)
 class Let(Node):
-    """Go on with `variable` set to `value`."""
+    """Bind `variable` to `value`."""
 
     variable: Variable
     value: Expression
@@ -208,7 +208,7 @@ class Let(Node):
 
 @dataclass(frozen=True, eq=False)
 class Filter(Node):
-    """Go on only if `condition` holds."""
+    """Skip the iteration unless `condition` holds."""
 
     condition: Expression
 
@@ -286,7 +286,7 @@ class Function:
     parameters: tuple[Variable, ...]
     body: Block
     kind: Kind | None  # None if it never returns a number.
-    acts: bool  # It changes state, so that only a `do` may call it.
+    writes_state: bool  # Then only a `do` may call it.
     depth: int  # Its deepest nesting, with that of the functions that it calls.
 
 

@@ -8,10 +8,10 @@ import pytest
 
 from engine.errors import Fault, Invalid
 from engine.games.domains.described import program
+from engine.rng import Random
 from engine.rules.llvm.actions import ActionEmitter
 from tests.rules.reference import Faulted, Interpreter
 from tests.rules.support import GALLERY, game, legal, played
-from tests.support import result
 
 CONSTANTS = {"STEPS": [[0, 1], [1, -1], [-1, 0], [1, 1]], "MARK": [1, 2], "HUGE": 2**40}
 FUNCTIONS = [
@@ -178,9 +178,11 @@ def test_a_playout_draws_every_legal_move_alike(side):
             ],
             "end": [{"when": "marked >= 0", "winner": f"0 if marked == {chosen} else 1"}],
         }
-        problem, plain = {"type": "game", "rules": rules}, {"playout": "random", "solver": False}
-        wins = sum(result(problem, "mcts", plain, seed=seed, nodes=1)["value"] > 0 for seed in range(200))
-        assert 22 <= wins <= 58
+        playout, rng, wins = played({"type": "game", "rules": rules}).playout(heavy=False), Random(chosen), 0
+        for _ in range(2_000):
+            playout.run(rng)
+            wins += playout.payoffs[0] > 0
+        assert 340 <= wins <= 460
 
 
 def test_reversi_and_its_kin_get_bitboards(formulas):

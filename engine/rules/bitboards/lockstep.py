@@ -26,18 +26,18 @@ ZERO: Cases = {0: ANY_MOVE}
 
 @dataclass
 class CallFrame:
-    """One call: every setting of each variable, oldest first, and what has been returned."""
+    """One call: every assignment to each variable, oldest first, and what has been returned."""
 
-    settings: dict[tree.Variable, list[tuple[MoveSet, Cases]]] = field(default_factory=dict)
+    assignments: dict[tree.Variable, list[tuple[MoveSet, Cases]]] = field(default_factory=dict)
     returned: list[tuple[Term, MoveSet]] = field(default_factory=list)
 
     def assign(self, variable: tree.Variable, value: Cases, active: MoveSet) -> None:
-        self.settings.setdefault(variable, []).append((active, value))
+        self.assignments.setdefault(variable, []).append((active, value))
 
 
 @dataclass
 class Exits:
-    """The moves that have left a loop by `break`, and this turn of it by `continue`."""
+    """The moves that have left a loop by `break`, and this iteration of it by `continue`."""
 
     broken: MoveSet = NO_MOVES
     continued: MoveSet = NO_MOVES
@@ -45,13 +45,13 @@ class Exits:
 
 @dataclass(frozen=True)
 class Formula:
-    """`legal` is right only while `doubtful`, the moves whose `when` may fault, is empty."""
+    """`legal` is right only while `may_fault`, the moves whose `when` may fault, is empty."""
 
     at: tree.Location
     legal: MoveSet
-    doubtful: MoveSet
+    may_fault: MoveSet
     unknowns: Sequence[tree.Let]  # The numbers that it needs from the state.
-    parts: Sequence[MoveSet]  # In an order in which they can be worked out.
+    parts: Sequence[MoveSet]  # In topological order.
     width: int  # In bits, a whole number of words.
     work: int
 
@@ -67,8 +67,8 @@ def formula_for(actions: Sequence[Action], costs: Costs) -> Formula | None:
             legal |= lockstep.legal(action)
     except (Unsupported, RecursionError):
         return None
-    doubtful, unknowns = lockstep.values.doubtful(), lockstep.values.unknowns
-    needed = parts(legal, doubtful)
+    may_fault, unknowns = lockstep.values.may_fault(), lockstep.values.unknowns
+    needed = parts(legal, may_fault)
     boards = {(part.cell.array, part.symbol, part.other) for part in needed if isinstance(part, Compared)}
     sizes = [array.size for array, _, _ in boards]
     words = math.ceil(max([count, *sizes]) / 64)
@@ -77,7 +77,7 @@ def formula_for(actions: Sequence[Action], costs: Costs) -> Formula | None:
     if 64 * words > WIDEST or operations > MOST_OPERATIONS or one_by_one > count // 2:
         return None
     work = operations + int(costs.of(*unknowns).work)
-    return Formula(actions[0].when.at, legal, doubtful, unknowns, needed, 64 * words, work)
+    return Formula(actions[0].when.at, legal, may_fault, unknowns, needed, 64 * words, work)
 
 
 class Lockstep:
@@ -130,9 +130,9 @@ class Lockstep:
                     found |= compare(node.at, "==", item, self.value(option, active), active)
                 return found
             case tree.Reduce(function="any" | "all") if self._varies(node):
-                # No move stops early, so that the turns do not wait for one another. That can only add to the doubt.
+                # No move stops early, so the iterations are independent. At worst, more moves may fault.
                 found = NO_MOVES
-                for inner in self._ways(node.clauses, active):
+                for inner in self._iterations(node.clauses, active):
                     holds = self.truth(node.element, inner)
                     found |= inner & holds if node.function == "any" else inner - holds
                 return found if node.function == "any" else ANY_MOVE - found
@@ -153,7 +153,7 @@ class Lockstep:
                 values.step(cost.work + cost.metered)
                 return {values.unknown(node, active): ANY_MOVE}
             case tree.Read(indexes=()):
-                return self._recall(node.variable, active)
+                return self._lookup(node.variable, active)
             case tree.Read():
                 return values.read(node, [self.value(index, active) for index in node.indexes], active)
             case tree.Arithmetic():
@@ -180,20 +180,20 @@ class Lockstep:
     def _varies(self, node: tree.Expression) -> bool:
         """Say whether an expression may differ from move to move."""
         named = tree.variables_in(node, self._variables)
-        return any(variable.role is Role.LOCAL or variable in self.frame.settings for variable in named)
+        return any(variable.role is Role.LOCAL or variable in self.frame.assignments for variable in named)
 
     def _only(self, node: tree.Expression, active: MoveSet) -> list[tuple[Term, MoveSet]]:
         """Like `value`, but the cases hold no other move."""
         return self.values.restrict(self.value(node, active), active)
 
-    def _recall(self, variable: tree.Variable, active: MoveSet) -> Cases:
+    def _lookup(self, variable: tree.Variable, active: MoveSet) -> Cases:
         cases: list[tuple[Term, MoveSet]] = []
-        for moves, value in reversed(self.frame.settings.get(variable, [])):
+        for moves, value in reversed(self.frame.assignments.get(variable, [])):
             if active.lies_within(moves):
                 return gather([*cases, *self.values.restrict(value, active)]) if cases else value
             cases += self.values.restrict(value, active & moves)
             active -= moves
-        self.values.doubt(active)  # Read before it is set.
+        self.values.mark_may_fault(active)  # Read before it is set.
         return gather(cases)
 
     def _logic(self, node: tree.Logic, active: MoveSet) -> Cases:
@@ -207,7 +207,7 @@ class Lockstep:
 
     def _sum(self, node: tree.Reduce, active: MoveSet) -> Cases:
         total = ZERO
-        for inner in self._ways(node.clauses, active):
+        for inner in self._iterations(node.clauses, active):
             term = gather([*self._only(node.element, inner), (0, active - inner)])
             total = self.values.operate(node.at, "+", total, term, active)
         return total
@@ -217,14 +217,14 @@ class Lockstep:
         for parameter, argument in zip(node.function.parameters, node.arguments, strict=True):
             callee.assign(parameter, self.value(argument, active), active)
         self.frame = callee
-        self.values.doubt(self._block(node.function.body, active, Exits()))  # It ended without a number.
+        self.values.mark_may_fault(self._block(node.function.body, active, Exits()))  # It ended without a number.
         self.frame = caller
         return gather(callee.returned)
 
     # Loops and statements
 
-    def _ways(self, clauses: Sequence[tree.Clause], active: MoveSet) -> Iterator[MoveSet]:
-        """Yield the moves that take each way through the clauses, with its variables set."""
+    def _iterations(self, clauses: Sequence[tree.Clause], active: MoveSet) -> Iterator[MoveSet]:
+        """Yield the moves that take each iteration of the clauses, with its variables set."""
         if not active:
             return
         if not clauses:
@@ -232,36 +232,36 @@ class Lockstep:
             return
         match clause := clauses[0]:
             case tree.Filter():
-                yield from self._ways(clauses[1:], active & self.truth(clause.condition, active))
+                yield from self._iterations(clauses[1:], active & self.truth(clause.condition, active))
             case tree.Let():
                 self.frame.assign(clause.variable, self.value(clause.value, active), active)
-                yield from self._ways(clauses[1:], active)
+                yield from self._iterations(clauses[1:], active)
             case tree.Range():
-                for inner in self._turns(clause, active):
-                    yield from self._ways(clauses[1:], inner)
+                for inner in self._range_iterations(clause, active):
+                    yield from self._iterations(clauses[1:], inner)
             case tree.GroupLoop():
                 raise Unsupported
 
-    def _turns(self, loop: tree.Range, active: MoveSet) -> Iterator[MoveSet]:
-        """Each move has a range of its own. Yield those that have a first turn, then a second, and so on."""
+    def _range_iterations(self, loop: tree.Range, active: MoveSet) -> Iterator[MoveSet]:
+        """Each move has a range of its own. Yield those that have a first iteration, a second, and so on."""
         bounds = [self.value(bound, active) for bound in (loop.start, loop.stop, loop.step)]
         ranges = []
         for terms, moves in self.values.combinations(bounds, active):
             if (known := numbers(terms)) is None:
                 raise Unsupported
             if known[-1] == 0:
-                self.values.doubt(active & moves)
+                self.values.mark_may_fault(active & moves)
             else:
                 ranges.append((range(*known), moves))
-        for turn in itertools.count():
+        for order in itertools.count():
             self.values.step(len(ranges))
-            ranges = [(indexes, moves) for indexes, moves in ranges if indexes[turn:]]
+            ranges = [(indexes, moves) for indexes, moves in ranges if indexes[order:]]
             if not ranges:
                 return
             going = NO_MOVES
             for _, moves in ranges:
                 going |= moves
-            self.frame.assign(loop.variable, gather((indexes[turn], moves) for indexes, moves in ranges), active)
+            self.frame.assign(loop.variable, gather((indexes[order], moves) for indexes, moves in ranges), active)
             yield active & going
 
     def _block(self, block: tree.Block, active: MoveSet, exits: Exits) -> MoveSet:
@@ -298,10 +298,10 @@ class Lockstep:
 
     def _for(self, node: tree.For, active: MoveSet) -> MoveSet:
         left = NO_MOVES
-        for turn in self._ways(node.clauses, active):
+        for iterating in self._iterations(node.clauses, active):
             exits = Exits()
-            left |= active - turn
-            active = self._block(node.body, active & turn, exits) | exits.continued
+            left |= active - iterating
+            active = self._block(node.body, active & iterating, exits) | exits.continued
             left |= exits.broken
             if not active:
                 break

@@ -1,4 +1,4 @@
-"""Formulas for sets of moves, with a bit for each move. What can be worked out while compiling is."""
+"""Formulas for sets of moves, with a bit for each move. Constant parts are folded."""
 
 from __future__ import annotations
 

@@ -40,7 +40,7 @@ class CaseOperations:
         self.unknowns: list[tree.Let] = []
         self._named: dict[tree.Expression, tree.Read] = {}
         self._users: dict[tree.Variable, MoveSet] = {}
-        self._doubtful = NO_MOVES
+        self._may_fault = NO_MOVES
         self._steps = self._tests = 0
 
     def step(self, count: float = 1) -> None:
@@ -49,8 +49,8 @@ class CaseOperations:
         if self._steps > MOST_STEPS or self._tests > MOST_TESTS:
             raise Unsupported
 
-    def doubt(self, moves: MoveSet) -> None:
-        self._doubtful |= moves
+    def mark_may_fault(self, moves: MoveSet) -> None:
+        self._may_fault |= moves
 
     def unknown(self, node: tree.Expression, active: MoveSet) -> tree.Read:
         """Name an expression on the state alone. It is worked out once, before any move is known to need it."""
@@ -63,9 +63,9 @@ class CaseOperations:
         self._users[name.variable] = self._users.get(name.variable, NO_MOVES) | active
         return name
 
-    def doubtful(self) -> MoveSet:
+    def may_fault(self) -> MoveSet:
         """Return the moves for which something may fault."""
-        found = self._doubtful
+        found = self._may_fault
         for unknown, users in self._users.items():
             found |= users & Faults(-1, unknown)
         return found
@@ -119,7 +119,7 @@ class CaseOperations:
                     (self.unknown(later(terms), active & moves) if known is None else int(now(*known)), moves)
                 )
             except semantics.Undefined:
-                self.doubt(active & moves)
+                self.mark_may_fault(active & moves)
         return gather(results)
 
     def read(self, node: tree.Read, indexes: Sequence[Cases], active: MoveSet) -> Cases:
@@ -131,7 +131,7 @@ class CaseOperations:
             if (known := numbers(terms)) is None:
                 singly.append((self._cell_at(node, terms, active & moves), moves))
             elif (cell := _flatten(known, array.shape)) is None:
-                self.doubt(active & moves)
+                self.mark_may_fault(active & moves)
             else:
                 cells.append((cell, moves))
         if array.values is not None:

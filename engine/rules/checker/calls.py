@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from engine.errors import quote, suggest
 from engine.rules import semantics, tree
-from engine.rules.checker.operators import OperatorChecker, surely_inside
-from engine.rules.checker.symbols import View, number, read, temporary
+from engine.rules.checker.operators import OperatorChecker, statically_in_bounds
+from engine.rules.checker.symbols import ArrayView, number, read, temporary
 from engine.rules.tree import Expression, Kind, Location
 
 REDUCTIONS = ("sum", "any", "all", "min", "max")
@@ -15,8 +15,8 @@ BUILT_IN = (*REDUCTIONS, *OF_ONE_NUMBER, "len", "inside", "count", "line")
 ORTHOGONAL_STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 MOST_STEPS = 24
 
-# What each turn of a loop yields: a number, a part of an array, or a group's row and column.
-Item = Expression | View | tuple[Expression, ...]
+# What each iteration of a loop yields: a number, a part of an array, or a group's row and column.
+Item = Expression | ArrayView | tuple[Expression, ...]
 
 
 class CallChecker(OperatorChecker):
@@ -65,9 +65,9 @@ class CallChecker(OperatorChecker):
 
     # Arrays and boards
 
-    def _length(self, view: View) -> Expression:
+    def _length(self, view: ArrayView) -> Expression:
         length = number(view.at, view.shape[0])
-        if surely_inside(view) or 0 in view.shape:
+        if statically_in_bounds(view) or 0 in view.shape:
             return length
         first_cell = view.cell(*(number(view.at, 0) for _ in view.shape))
         return tree.Choice(view.at, Kind.INTEGER, first_cell, length, length)  # Read only in case it faults.
@@ -83,7 +83,7 @@ class CallChecker(OperatorChecker):
         )
         return tree.Logic(at, Kind.INTEGER, "and", tests) if len(tests) > 1 else tests[0]
 
-    def _count(self, view: View, value: Expression, at: Location) -> Expression:
+    def _count(self, view: ArrayView, value: Expression, at: Location) -> Expression:
         lets, view = view.pinned()
         sought = tree.Let(at, temporary(value.kind), value)
         loops = [over(at, length) for length in view.shape]
@@ -125,7 +125,7 @@ class CallChecker(OperatorChecker):
         return tree.Reduce(at, kind, name, tuple(clauses), element, default)
 
     def _numbers(self, node: ast.expr) -> tuple[list[tree.Clause], Expression]:
-        """Check a generator, a range or a one-dimensional array: return its clauses, and what each turn gives."""
+        """Check a generator, a range or a one-dimensional array: return its clauses, and what each iteration gives."""
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
             return self._generator(node)
         clauses, item = self.loop(node)
@@ -142,7 +142,7 @@ class CallChecker(OperatorChecker):
             loop, item = self.loop(part.iter)
             clauses += loop
             for name, value in self.unpack(part.target, item):
-                if isinstance(value, View):
+                if isinstance(value, ArrayView):
                     self.local[name.id] = value
                 elif isinstance(value, tree.Read) and value.variable.role is tree.Role.BOUND:
                     self.local[name.id] = value.variable
@@ -159,7 +159,7 @@ class CallChecker(OperatorChecker):
     # Loops
 
     def loop(self, node: ast.expr) -> tuple[list[tree.Clause], Item]:
-        """Check what follows `in`: return the clauses that run through it, and what each turn gives."""
+        """Check what follows `in`: return the clauses that run through it, and what each iteration gives."""
         at = self.source.at(node)
         if isinstance(node, ast.Call) and self.calls(node, "range"):
             counter = temporary(Kind.INTEGER)
@@ -169,7 +169,7 @@ class CallChecker(OperatorChecker):
             return [group], (read(at, group.row), read(at, group.column))
         lets, view = self.array(node, "a range or an array").pinned()
         loop = over(at, view.shape[0])
-        part = View(at, view.variable, (*view.indexes, read(at, loop.variable)))
+        part = ArrayView(at, view.variable, (*view.indexes, read(at, loop.variable)))
         return [*lets, loop], part if part.shape else part.cell()
 
     def range_bounds(self, node: ast.Call) -> tuple[Expression, Expression, Expression]:
@@ -196,8 +196,8 @@ class CallChecker(OperatorChecker):
             steps = [(down, right) for down, right in table.tolist() if abs(down) < rows and abs(right) < columns]
         return tree.GroupLoop(at, temporary(Kind.INTEGER), temporary(Kind.INTEGER), cell, tuple(steps))
 
-    def unpack(self, target: ast.expr, item: Item) -> list[tuple[ast.Name, Expression | View]]:
-        """Pair the names after `for` with what they stand for in each turn."""
+    def unpack(self, target: ast.expr, item: Item) -> list[tuple[ast.Name, Expression | ArrayView]]:
+        """Pair the names after `for` with what they stand for in each iteration."""
         at = self.source.at(target)
         if isinstance(target, ast.Name) and not isinstance(item, tuple):
             return [(target, item)]
@@ -211,11 +211,11 @@ class CallChecker(OperatorChecker):
         """Return the `count` numbers of a row."""
         if isinstance(item, tree.Read) and item.variable.size == 0:
             return [number(at, 0)] * count  # An empty list has no rows to disagree.
-        if isinstance(item, View) and item.shape == (count,):
+        if isinstance(item, ArrayView) and item.shape == (count,):
             return [item.cell(number(at, index)) for index in range(count)]
         if isinstance(item, tuple) and len(item) == count:
             return list(item)
-        shape = list(item.shape) if isinstance(item, View) else [len(item)] if isinstance(item, tuple) else None
+        shape = list(item.shape) if isinstance(item, ArrayView) else [len(item)] if isinstance(item, tuple) else None
         found = f"an array with shape {shape}" if shape else "one number"
         raise at.error(f"Expected {count} number{'s' * (count != 1)} to unpack, not {found}.")
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.errors import quote, suggest
 from engine.rules import semantics, syntax, tree
 from engine.rules.arrays import MOST_DIMENSIONS
-from engine.rules.checker.symbols import SymbolTable, View, number, read
+from engine.rules.checker.symbols import ArrayView, SymbolTable, number, read
 from engine.rules.semantics import Undefined
 from engine.rules.tree import Expression, Kind, Location, Number, Role
 
@@ -46,13 +46,13 @@ class OperatorChecker:
         symbols: SymbolTable,
         source: syntax.SourceMap,
         parameters: Sequence[tree.Variable] = (),
-        may_act: bool = False,
+        may_write_state: bool = False,
     ) -> None:
         self.symbols = symbols
         self.source = source
-        self.local: dict[str, tree.Variable | View] = {parameter.name: parameter for parameter in parameters}
-        self.may_act = may_act
-        self.acts = False
+        self.local: dict[str, tree.Variable | ArrayView] = {parameter.name: parameter for parameter in parameters}
+        self.may_write_state = may_write_state
+        self.writes_state = False
         self.depth = self.deepest = 0
 
     def call(self, node: ast.Call) -> Expression:
@@ -79,16 +79,16 @@ class OperatorChecker:
         yield
         self.depth = depth
 
-    def act(self, at: Location, what: str) -> None:
-        if not self.may_act:
+    def note_write(self, at: Location, what: str) -> None:
+        if not self.may_write_state:
             raise at.error(f"{what}, which only a `do` may.")
-        self.acts = True
+        self.writes_state = True
 
     # What a node must be
 
     def number(self, node: ast.expr) -> Expression:
         checked = self.value(node)
-        if isinstance(checked, View):
+        if isinstance(checked, ArrayView):
             needed = len(checked.variable.shape)
             indexes = f"{needed} index{'es' if needed > 1 else ''}"
             raise checked.at.error(f"Expected a number, but {checked.variable.name} is an array that takes {indexes}.")
@@ -100,9 +100,9 @@ class OperatorChecker:
             raise checked.at.error(f"{what} must be an integer, and this is a float. Use // or int(…).")
         return checked
 
-    def array(self, node: ast.expr, what: str, dimensions: int | None = None) -> View:
+    def array(self, node: ast.expr, what: str, dimensions: int | None = None) -> ArrayView:
         checked = self.value(node)
-        if not isinstance(checked, View):
+        if not isinstance(checked, ArrayView):
             raise checked.at.error(f"Expected {what}, not a number.")
         if dimensions not in (None, len(checked.shape)):
             raise checked.at.error(f"Expected {what}, not an array with shape {list(checked.shape)}.")
@@ -117,7 +117,7 @@ class OperatorChecker:
 
     # Nodes
 
-    def value(self, node: ast.expr) -> Expression | View:
+    def value(self, node: ast.expr) -> Expression | ArrayView:
         at = self.source.at(node)
         with self.nested(at):
             match node:
@@ -154,7 +154,7 @@ class OperatorChecker:
             raise at.error("This number is too large: integers and floats have 64 bits.")
         return number(at, value)
 
-    def _name(self, name: str, at: Location) -> Expression | View:
+    def _name(self, name: str, at: Location) -> Expression | ArrayView:
         found = self.local.get(name) or self.symbols.variables.get(name)
         if found is None:
             if name == "pi":
@@ -163,25 +163,25 @@ class OperatorChecker:
                 raise at.error(f"{name} is a function. Call it: {name}(…).")
             known = [*self.local, *self.symbols.variables, "True", "False"]
             raise at.error(f"There is no name {quote(name)}. {suggest(name, known)}")
-        if isinstance(found, View):
-            return View(at, found.variable, found.indexes)
-        if found.role is Role.OUTCOME:
-            self.act(at, f"This uses {name}")
-        return View(at, found) if found.shape else folded(read(at, found))
+        if isinstance(found, ArrayView):
+            return ArrayView(at, found.variable, found.indexes)
+        if found.role is Role.OUTPUT:
+            self.note_write(at, f"This uses {name}")
+        return ArrayView(at, found) if found.shape else folded(read(at, found))
 
-    def _subscript(self, node: ast.Subscript, at: Location) -> Expression | View:
+    def _subscript(self, node: ast.Subscript, at: Location) -> Expression | ArrayView:
         view = self.subscripted(node, at)
         return view if view.shape else folded(view.cell())
 
-    def subscripted(self, node: ast.Subscript, at: Location) -> View:
+    def subscripted(self, node: ast.Subscript, at: Location) -> ArrayView:
         array = self.value(node.value)
-        if not isinstance(array, View):
+        if not isinstance(array, ArrayView):
             raise at.error("One index too many: what stands before the last brackets is already a number.")
         if isinstance(node.slice, ast.Tuple):
             raise at.error("Give each index its own brackets: a[r][c].")
-        return View(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))
+        return ArrayView(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))
 
-    def _list(self, items: list[ast.expr], at: Location) -> View:
+    def _list(self, items: list[ast.expr], at: Location) -> ArrayView:
         """A list of constants is a constant array without a name."""
         rows: list[NDArray[Any]] = []
         for item in map(self.value, items):
@@ -198,7 +198,7 @@ class OperatorChecker:
             raise at.error(
                 "An integer here would be rounded: a list with a decimal in it holds floats, exact up to 2**53."
             )
-        return View(at, tree.constant("the list", values))
+        return ArrayView(at, tree.constant("the list", values))
 
     def _chain(self, node: ast.BinOp, at: Location) -> Expression:
         steps: list[ast.BinOp] = []
@@ -261,18 +261,18 @@ class OperatorChecker:
 
 
 def folded(cell: tree.Read) -> Expression:
-    values = known_values(View(cell.at, cell.variable, cell.indexes))
+    values = known_values(ArrayView(cell.at, cell.variable, cell.indexes))
     return cell if values is None else number(cell.at, values.item())
 
 
-def known_values(view: Expression | View) -> NDArray[Any] | None:
+def known_values(view: Expression | ArrayView) -> NDArray[Any] | None:
     """Return the part of a constant that constant indexes pick, if that is what `view` is."""
-    if not isinstance(view, View) or view.variable.values is None or not surely_inside(view):
+    if not isinstance(view, ArrayView) or view.variable.values is None or not statically_in_bounds(view):
         return None
     indexes = tuple(int(index.value) for index in view.indexes if isinstance(index, Number))
     return np.asarray(view.variable.values[indexes])
 
 
-def surely_inside(view: View) -> bool:
+def statically_in_bounds(view: ArrayView) -> bool:
     pairs = zip(view.indexes, view.variable.shape, strict=False)
     return all(isinstance(index, Number) and 0 <= index.value < length for index, length in pairs)

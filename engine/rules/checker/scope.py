@@ -74,7 +74,7 @@ class Scope:
     def block(self, written: object, place: Place, parameters: Sequence[tree.Variable] = ()) -> tree.Block:
         """Check the statements of a `do`."""
         statements, source = syntax.parse_block(self._text(written, place), place)
-        return StatementChecker(self.symbols, source, parameters, may_act=True).whole_block(statements)
+        return StatementChecker(self.symbols, source, parameters, may_write_state=True).whole_block(statements)
 
     def constant(self, written: object, place: Place) -> Value:
         """Return the value of a number, or of an expression over constants."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.rules import syntax, tree
 from engine.rules.checker.calls import CallChecker
-from engine.rules.checker.symbols import SymbolTable, View, read, temporary
+from engine.rules.checker.symbols import ArrayView, SymbolTable, read, temporary
 from engine.rules.tree import Block, Expression, Kind, Location, Role, Statement
 
 MOST_ARGUMENTS = 32
@@ -17,9 +17,9 @@ class StatementChecker(CallChecker):
         symbols: SymbolTable,
         source: syntax.SourceMap,
         parameters: Sequence[tree.Variable] = (),
-        may_act: bool = False,
+        may_write_state: bool = False,
     ) -> None:
-        super().__init__(symbols, source, parameters, may_act)
+        super().__init__(symbols, source, parameters, may_write_state)
         self.real_locals: set[str] = set()
         self.returned: list[Expression] | None = None  # None outside a function.
         self.loops = 0
@@ -69,7 +69,7 @@ class StatementChecker(CallChecker):
             raise at.error(f"Functions cannot be recursive, and {cycle}. Use a loop.")
         if (name, kinds) not in self.symbols.functions:
             node, source = self.symbols.definitions[name]
-            checker = StatementChecker(self.symbols, source, may_act=True)
+            checker = StatementChecker(self.symbols, source, may_write_state=True)
             self.symbols.being_checked.append(name)
             self.symbols.functions[name, kinds] = checker._definition(node, kinds, self.depth)
             self.symbols.being_checked.pop()
@@ -83,7 +83,9 @@ class StatementChecker(CallChecker):
         body = self.whole_block(node.body, arguments)
         parameters = tuple(each for name in arguments if isinstance(each := self.local[name], tree.Variable))
         kind = tree.common_kind(*self.returned) if self.returned else None
-        return tree.Function(self.source.at(node), node.name, parameters, body, kind, self.acts, self.deepest - depth)
+        return tree.Function(
+            self.source.at(node), node.name, parameters, body, kind, self.writes_state, self.deepest - depth
+        )
 
     def call_defined(self, name: str, node: ast.Call) -> Expression:
         call = self._call(name, node)
@@ -98,8 +100,8 @@ class StatementChecker(CallChecker):
         function = self._function(name, tuple(argument.kind for argument in arguments), at)
         self.descend(at, function.depth)
         self.depth -= function.depth
-        if function.acts:
-            self.act(at, f"{name} changes state")
+        if function.writes_state:
+            self.note_write(at, f"{name} changes state")
         return tree.Call(at, function.kind or Kind.INTEGER, function, arguments)
 
     # Statements
@@ -161,7 +163,7 @@ class StatementChecker(CallChecker):
         outer = self.local
         opening = []
         for name, value in self.unpack(node.target, item):
-            if not isinstance(value, View):
+            if not isinstance(value, ArrayView):
                 opening.append(self._store(name, value))
             elif name.id in self.symbols.variables:
                 raise self.source.at(name).error(f"The name {name.id} is taken, so it cannot stand for a row.")
@@ -210,19 +212,19 @@ class StatementChecker(CallChecker):
     def _store(self, target: ast.expr, value: Expression) -> tree.Assign:
         return self._fill(self._target(target), value)
 
-    def _target(self, node: ast.expr) -> View:
+    def _target(self, node: ast.expr) -> ArrayView:
         at = self.source.at(node)
         if isinstance(node, ast.Subscript):
             target = self.subscripted(node, at)
         elif isinstance(node, ast.Name):
             found = self.local.get(node.id) or self.symbols.variables[node.id]
-            target = found if isinstance(found, View) else View(at, found)
+            target = found if isinstance(found, ArrayView) else ArrayView(at, found)
         else:
             self.value(node)
             raise at.error("Only a name or a cell of an array can be assigned to.")
         name, role = target.variable.name, target.variable.role
-        if role in (Role.STATE, Role.OUTCOME):
-            self.act(at, f"This changes {name}")
+        if role in (Role.STATE, Role.OUTPUT):
+            self.note_write(at, f"This changes {name}")
         elif role is not Role.LOCAL:
             hint = " To choose who moves next, set next_player." if name == "player" else ""
             raise at.error(f"{name} is {role.value}, and cannot be assigned to.{hint}")
@@ -230,7 +232,7 @@ class StatementChecker(CallChecker):
             raise at.error(f"{name} is an array: assign to one cell at a time, with an index for each dimension.")
         return target
 
-    def _fill(self, target: View, value: Expression) -> tree.Assign:
+    def _fill(self, target: ArrayView, value: Expression) -> tree.Assign:
         if value.kind is Kind.REAL:
             if target.variable.role is not Role.LOCAL:
                 raise value.at.error(f"{target.variable.name} holds integers, and this is a float. Use // or int(…).")

@@ -12,7 +12,7 @@ MOST_GROUP_CELLS = 1 << 17  # Each use of `group` has a queue as long as its boa
 
 
 @dataclass(frozen=True)
-class View:
+class ArrayView:
     """An array, or the part of it that some leading indexes pick."""
 
     at: tree.Location
@@ -26,7 +26,7 @@ class View:
     def cell(self, *indexes: tree.Expression) -> tree.Read:
         return tree.Read(self.at, self.variable.kind, self.variable, self.indexes + indexes)
 
-    def pinned(self) -> tuple[list[tree.Let], "View"]:
+    def pinned(self) -> tuple[list[tree.Let], "ArrayView"]:
         """Return the same view through temporaries, so that its indexes are evaluated once."""
         lets: list[tree.Let] = []
         indexes: list[tree.Expression] = []
@@ -35,7 +35,7 @@ class View:
                 lets.append(tree.Let(index.at, temporary(tree.Kind.INTEGER), index))
                 index = read(index.at, lets[-1].variable)
             indexes.append(index)
-        return lets, View(self.at, self.variable, tuple(indexes))
+        return lets, ArrayView(self.at, self.variable, tuple(indexes))
 
 
 @dataclass

@@ -19,7 +19,7 @@ LARGEST_AMOUNT = 1e100  # So that sums of them stay finite.
 
 @dataclass(frozen=True)
 class Conjunct:
-    """Part of a `when`. A speculative one is tried ahead of its turn, so it may rule moves out but may not fault."""
+    """Part of a `when`. A speculative one is tried early, so it may rule moves out but may not fault."""
 
     condition: tree.Expression
     is_speculative: bool = False
@@ -106,7 +106,7 @@ class ActionEmitter:
         return charges
 
     def require_legal(self, move: Value, otherwise: Label) -> None:
-        """Go on if a move is legal, and else jump. This makes the very tests that `scan` does, so it faults alike."""
+        """Fall through if a move is legal, and else jump. It makes the same tests as `scan`, so it faults alike."""
         for action in self.dispatch(move):
             tests = [test for level in schedule(action) for test in level]
             self.builder.pay(self._work(tests), action.when.at)

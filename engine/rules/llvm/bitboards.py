@@ -22,20 +22,22 @@ class BitboardEmitter:
         self._faulted: dict[tree.Variable, Value] = {}
         self._boards: dict[tuple[tree.Variable, str, int | tree.Expression], Value] = {}
 
-    def legal(self, in_doubt: Label) -> Value:
+    def legal(self, slow_path: Label) -> Value:
         """Return the legal moves. If a `when` may fault, jump: only testing the moves one by one can tell."""
         builder, formula = self.builder, self.formula
         builder.burn(formula.work, formula.at)
         for unknown in formula.unknowns:
-            self._work_out(unknown)
-        with builder.catching_faults(in_doubt):
+            self._evaluate_unknown(unknown)
+        with builder.catching_faults(slow_path):
             for part in formula.parts:
                 self._sets[part] = self._emit(part)
-        if formula.doubtful:
-            builder.unless(builder.icmp_unsigned("==", self._sets[formula.doubtful], self.kind(0)), in_doubt, rare=True)
+        if formula.may_fault:
+            builder.unless(
+                builder.icmp_unsigned("==", self._sets[formula.may_fault], self.kind(0)), slow_path, rare=True
+            )
         return self._sets[formula.legal]
 
-    def _work_out(self, unknown: tree.Let) -> None:
+    def _evaluate_unknown(self, unknown: tree.Let) -> None:
         """An unknown that faults counts as 0, which is harmless where a guard keeps every move from it."""
         builder = self.builder
         result, faulted = builder.slot(LONG, LONG(0)), builder.slot(BIT, BIT(1))

@@ -93,7 +93,7 @@ class BoardEmitter:
     def group(self, steps: tuple[tuple[int, int], ...], done: Label) -> Iterator[tuple[Value, Value, Label]]:
         """Repeat what is written inside for each cell of the group, breadth first.
 
-        Yields the row, the column and the end of the turn. A cell's neighbours are looked at after its own turn.
+        Yields the row, the column and the loop latch. A cell's neighbours are read after its own iteration.
         """
         builder = self.builder
         words = ir.ArrayType(LONG, (self.size + 63) // 64)
@@ -111,15 +111,15 @@ class BoardEmitter:
         first = self._index(self.row, self.column)
         sought = self._content(first)
         visit(first)
-        top, next_turn = builder.label(), builder.label()
+        top, latch = builder.label(), builder.label()
         builder.enter(top)
         builder.unless(builder.icmp_unsigned("<", builder.get(taken), builder.get(queued)), done)
         index = builder.zext(builder.get(builder.element(queue, INT, builder.get(taken)), INT), LONG)
         builder.increase(taken, LONG(1))
         row = builder.with_range(builder.udiv(index, LONG(self.columns)), 0, self.rows - 1)
         column = builder.with_range(builder.urem(index, LONG(self.columns)), 0, self.columns - 1)
-        yield row, column, next_turn
-        builder.enter(next_turn)
+        yield row, column, latch
+        builder.enter(latch)
         for down, right in steps:
             passed = builder.label()
             visit(self._step(row, column, down, right, sought, passed)[2])

@@ -29,7 +29,7 @@ TOO_SLOW = "The rules take too long to run."
 class Context(IntEnum):
     """The fields of `Context` in machine.pxd."""
 
-    FUEL, TURNS, SITE, FAULT_VALUE, REFUEL, WORKSPACE = range(6)
+    FUEL, ITERATIONS, SITE, FAULT_VALUE, REFUEL, WORKSPACE = range(6)
 
 
 def declare_function(module: ir.Module, name: str, *more_arguments: ir.Type) -> ir.Function:
@@ -146,7 +146,7 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
             self.branch(label)
 
     def unless(self, condition: Value, otherwise: Label, *, rare: bool = False) -> None:
-        """Go on if `condition` holds, and else jump."""
+        """Fall through if `condition` holds, and else jump."""
         onward = self.label()
         jump = self.cbranch(condition, onward, otherwise)
         if rare:
@@ -155,14 +155,14 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
 
     @contextmanager
     def counting(self, count: int, first: Value = None) -> Iterator[tuple[Value, Label]]:
-        """Repeat what is written inside for each index up to `count`. Yields the index, and the end of the turn."""
+        """Repeat what is written inside for each index up to `count`. Yields the index and the loop latch."""
         counter = self.slot(LONG, LONG(0) if first is None else first)
-        top, next_turn, done = self.label(), self.label(), self.label()
+        top, latch, done = self.label(), self.label(), self.label()
         self.enter(top)
         index = self.get(counter)
         self.unless(self.icmp_unsigned("<", index, LONG(count)), done)
-        yield self.with_range(index, 0, max(0, count - 1)), next_turn
-        self.enter(next_turn)
+        yield self.with_range(index, 0, max(0, count - 1)), latch
+        self.enter(latch)
         self.increase(counter, LONG(1))
         self.branch(top)
         self.position_at_end(done)

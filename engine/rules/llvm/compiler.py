@@ -45,9 +45,9 @@ class Compiler(CompilationUnit):
 
     def compile(self) -> Code:
         while self._undefined:
-            function, reals, counts_turns = variant = self._undefined.pop()
+            function, reals, counts_iterations = variant = self._undefined.pop()
             builder = FunctionBuilder(self._functions[variant], self._sites)
-            Emitter(self, builder, reals).define(function, counts_turns)
+            Emitter(self, builder, reals).define(function, counts_iterations)
             self._finish(builder)
         loaded = jit.LoadedCode(jit.object_code(self.module, self.instructions), self.tables.external)
         addresses = {name: loaded.address(function.name) for name, function in self.entries.items()}

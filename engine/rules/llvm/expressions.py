@@ -18,18 +18,18 @@ class ExpressionEmitter:
         self.unit, self.builder = unit, builder
         self.memory = VariableEmitter(builder, unit.layout, unit.tables, reals)
         self.reals = CheckedReals(builder, reals)
-        self.counts_turns = False
+        self.counts_iterations = False
 
     def begin(self, *nodes: tree.Node) -> int:
         """Start one evaluation of these nodes. Return its work, for which the caller must pay."""
         cost = self.unit.costs.of(*nodes)
-        self.counts_turns = cost.turns > semantics.MOST_TURNS
-        if self.counts_turns:
-            self.builder.store(LONG(semantics.MOST_TURNS), self.builder.field(Context.TURNS))
+        self.counts_iterations = cost.iterations > semantics.MOST_ITERATIONS
+        if self.counts_iterations:
+            self.builder.store(LONG(semantics.MOST_ITERATIONS), self.builder.field(Context.ITERATIONS))
         return int(cost.work) + 1
 
     def require_true(self, condition: Expression, otherwise: Label) -> None:
-        """Like `evaluate`, for a condition: go on if it holds, and else jump."""
+        """Like `evaluate`, for a condition: fall through if it holds, and else jump."""
         self.builder.pay(self.begin(condition), condition.at)
         self.test(condition, otherwise)
 
@@ -122,7 +122,7 @@ class ExpressionEmitter:
         arguments = [self.as_kind(argument, parameter.kind) for argument, parameter in pairs]
         kind = self.memory.type_of(node.kind)
         result = builder.slot(kind)
-        callee = self.unit.function(function, self.memory.reals, self.counts_turns)
+        callee = self.unit.function(function, self.memory.reals, self.counts_iterations)
         returned = builder.invoke(callee, result, *arguments)
         if not needs_value:
             return None
@@ -132,7 +132,7 @@ class ExpressionEmitter:
     # Conditions
 
     def test(self, node: Expression, otherwise: Label) -> None:
-        """Go on if the expression is true, and else jump."""
+        """Fall through if the expression is true, and else jump."""
         builder = self.builder
         match node:
             case tree.Logic(operator="and"):
@@ -217,42 +217,42 @@ class ExpressionEmitter:
         return builder.get(result, kind)
 
     def _running_total(self, slot: Value, term: Value) -> Value:
-        """A sum has at most `MOST_TURNS` terms, so one of small integers needs no check for overflow."""
+        """A sum has at most `MOST_ITERATIONS` terms, so one of small integers needs no check for overflow."""
         total = self.builder.get(slot, term.type)
         if term.type != LONG:
             return total
-        least, most = (bound * semantics.MOST_TURNS for bound in self.builder.range_of(term))
+        least, most = (bound * semantics.MOST_ITERATIONS for bound in self.builder.range_of(term))
         return self.builder.with_range(
             total, max(min(least, 0), integers.SMALLEST), min(max(most, 0), integers.LARGEST)
         )
 
     @contextmanager
     def clauses(self, clauses: Sequence[tree.Clause]) -> Iterator[Label]:
-        """Repeat what is written inside for each way through the clauses. Yields the end of the innermost turn."""
+        """Repeat what is written inside for each iteration of the clauses. Yields the innermost latch."""
         builder = self.builder
-        done = next_turn = builder.label()
+        done = latch = builder.label()
         with ExitStack() as loops:
             for clause in clauses:
                 match clause:
                     case tree.Let():
                         self.memory.bound[clause.variable] = self.value(clause.value)
                     case tree.Filter():
-                        self.test(clause.condition, next_turn)
+                        self.test(clause.condition, latch)
                     case tree.Range():
-                        next_turn = loops.enter_context(self._range(clause, next_turn))
-                        self.turn(clause)
+                        latch = loops.enter_context(self._range(clause, latch))
+                        self.meter_iteration(clause)
                     case tree.GroupLoop():
-                        cell = loops.enter_context(self._board(clause.cell).group(clause.steps, next_turn))
-                        self.memory.bound[clause.row], self.memory.bound[clause.column], next_turn = cell
-                        self.turn(clause)
-            yield next_turn
+                        cell = loops.enter_context(self._board(clause.cell).group(clause.steps, latch))
+                        self.memory.bound[clause.row], self.memory.bound[clause.column], latch = cell
+                        self.meter_iteration(clause)
+            yield latch
         builder.enter(done)
 
-    def turn(self, loop: tree.Node) -> None:
+    def meter_iteration(self, loop: tree.Node) -> None:
         builder = self.builder
-        if self.counts_turns:
-            left = builder.increase(builder.field(Context.TURNS), LONG(-1))
-            builder.require(builder.icmp_signed(">=", left, LONG(0)), loop.at, semantics.TOO_MANY_TURNS)
+        if self.counts_iterations:
+            left = builder.increase(builder.field(Context.ITERATIONS), LONG(-1))
+            builder.require(builder.icmp_signed(">=", left, LONG(0)), loop.at, semantics.TOO_MANY_ITERATIONS)
         if charge := self.unit.costs.charges.get(loop):
             builder.burn(charge, loop.at)
 
@@ -263,7 +263,7 @@ class ExpressionEmitter:
         (first, last), (least_stop, most_stop), (least_step, most_step) = map(builder.range_of, (start, stop, step))
         if least_step <= 0 <= most_step:
             builder.require(builder.icmp_signed("!=", step, LONG(0)), loop.at, semantics.ZERO_STEP)
-        counter, top, next_turn = builder.slot(LONG, start), builder.label(), builder.label()
+        counter, top, latch = builder.slot(LONG, start), builder.label(), builder.label()
         builder.enter(top)
         index = builder.get(counter)
         if least_step > 0:
@@ -276,8 +276,8 @@ class ExpressionEmitter:
             span = min(first, least_stop), max(last, most_stop)
         builder.unless(more, done)
         self.memory.bound[loop.variable] = builder.with_range(index, *span)
-        yield next_turn
-        builder.enter(next_turn)
+        yield latch
+        builder.enter(latch)
         may_wrap = span[0] + least_step < integers.SMALLEST or span[1] + most_step > integers.LARGEST
         builder.store(builder.intrinsic("sadd.sat", index, step) if may_wrap else builder.add(index, step), counter)
         builder.branch(top)

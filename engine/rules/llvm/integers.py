@@ -77,7 +77,7 @@ def _power(builder: FunctionBuilder, at: Location, base: Value, exponent: Value)
             power = _plain(builder, at, "*", power, base)
         return power
 
-    # By repeated squaring, which takes at most 63 turns.
+    # By repeated squaring, which takes at most 63 iterations.
     builder.require_between(exponent, 0, LARGEST, at, semantics.NEGATIVE_POWER)
     product, square, bits = (builder.slot(LONG, value) for value in (LONG(1), base, exponent))
     top, done = builder.label(), builder.label()

@@ -16,8 +16,8 @@ class Emitter(ExpressionEmitter):
             self.builder.pay(self.begin(*block), block[0].at)
             self._block(block)
 
-    def define(self, function: tree.Function, counts_turns: bool) -> None:
-        self.counts_turns = counts_turns
+    def define(self, function: tree.Function, counts_iterations: bool) -> None:
+        self.counts_iterations = counts_iterations
         self.result_kind = function.kind or tree.Kind.INTEGER
         if charge := self.unit.costs.charges.get(function):
             self.builder.burn(charge, function.at)
@@ -26,7 +26,7 @@ class Emitter(ExpressionEmitter):
         self._block(function.body)
         self.builder.ret(NO_NUMBER)
 
-    def _block(self, block: tree.Block, next_turn: Label = None, after_loop: Label = None) -> None:
+    def _block(self, block: tree.Block, latch: Label = None, after_loop: Label = None) -> None:
         builder = self.builder
         for node in block:
             match node:
@@ -36,7 +36,7 @@ class Emitter(ExpressionEmitter):
                 case tree.Perform():
                     self.call(node.call, needs_value=False)
                 case tree.If():
-                    self._if(node, next_turn, after_loop)
+                    self._if(node, latch, after_loop)
                 case tree.While():
                     self._while(node)
                 case tree.For():
@@ -44,7 +44,7 @@ class Emitter(ExpressionEmitter):
                 case tree.Break():
                     builder.branch(after_loop)
                 case tree.Continue():
-                    builder.branch(next_turn)
+                    builder.branch(latch)
                 case tree.Return():
                     if node.value is not None:
                         builder.store(self.as_kind(node.value, self.result_kind), builder.out)
@@ -53,15 +53,15 @@ class Emitter(ExpressionEmitter):
                 builder.position_at_end(builder.label())  # Never reached, but whatever follows needs a block.
                 return
 
-    def _if(self, node: tree.If, next_turn: Label, after_loop: Label) -> None:
+    def _if(self, node: tree.If, latch: Label, after_loop: Label) -> None:
         builder = self.builder
         done = builder.label()
         for condition, body in node.branches:
             self.test(condition, otherwise := builder.label())
-            self._block(body, next_turn, after_loop)
+            self._block(body, latch, after_loop)
             builder.branch(done)
             builder.position_at_end(otherwise)
-        self._block(node.otherwise, next_turn, after_loop)
+        self._block(node.otherwise, latch, after_loop)
         builder.enter(done)
 
     def _while(self, node: tree.While) -> None:
@@ -69,13 +69,13 @@ class Emitter(ExpressionEmitter):
         top, done = builder.label(), builder.label()
         builder.enter(top)
         self.test(node.condition, done)
-        self.turn(node)
+        self.meter_iteration(node)
         self._block(node.body, top, done)
         builder.branch(top)
         builder.position_at_end(done)
 
     def _for(self, node: tree.For) -> None:
         done = self.builder.label()
-        with self.clauses(node.clauses) as next_turn:
-            self._block(node.body, next_turn, done)
+        with self.clauses(node.clauses) as latch:
+            self._block(node.body, latch, done)
         self.builder.enter(done)

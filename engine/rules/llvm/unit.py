@@ -16,7 +16,7 @@ from engine.rules.llvm.variables import ConstantPool
 
 MOST_INSTRUCTIONS = 300_000
 
-Variant = tuple[tree.Function, Reals, bool]  # The last says whether it counts its loop turns.
+Variant = tuple[tree.Function, Reals, bool]  # The last says whether it counts its loop iterations.
 
 
 class CompilationUnit:
@@ -33,9 +33,9 @@ class CompilationUnit:
         self._functions: dict[Variant, ir.Function] = {}
         self._undefined: list[Variant] = []
 
-    def function(self, function: tree.Function, reals: Reals, counts_turns: bool) -> ir.Function:
+    def function(self, function: tree.Function, reals: Reals, counts_iterations: bool) -> ir.Function:
         """Declare a caller's function. Its body is emitted later, so a long chain of calls needs no deep recursion."""
-        variant = function, reals, counts_turns and self.costs.function(function).turns > 0
+        variant = function, reals, counts_iterations and self.costs.function(function).iterations > 0
         if variant not in self._functions:
             kinds = (LONG if each.kind is tree.Kind.INTEGER else reals.type for each in function.parameters)
             self._functions[variant] = declare_function(self.module, f"def.{len(self._functions)}", *kinds)

@@ -27,6 +27,6 @@ class DescribedEvaluation(Evaluation):
     @cython.nogil
     @cython.exceptval(check=False)
     def evaluate(self) -> cython.double:
-        guess: cython.double = 0
-        self.described.run(self.described.guess_payoff, cython.address(guess), 0)
-        return max(-1.0, min(1.0, guess))
+        score: cython.double = 0
+        self.described.run(self.described.evaluate, cython.address(score), 0)
+        return max(-1.0, min(1.0, score))

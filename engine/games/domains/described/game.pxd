@@ -22,7 +22,7 @@ cdef class DescribedGame(Game):
     cdef readonly object rules
     cdef readonly str content_hash
     cdef Machine machine
-    cdef Entry list_moves, list_chances, weigh, apply, judge, stalemate, rush, guess_payoff
+    cdef Entry list_moves, list_chances, weigh, apply, test_end, stalemate, playout, evaluate
     cdef int player_moves, pass_move, max_plies
     cdef bint may_pass
 
@@ -30,10 +30,10 @@ cdef class DescribedGame(Game):
     cdef int frame_size
     cdef GameFrame* root
     cdef GameFrame* frame
-    cdef int* trail  # The moves since `position`, to reproduce a fault.
+    cdef int* history  # The moves since `position`, to reproduce a fault.
     cdef int* root_moves  # Kept, so that a legal move can be given however slow the rules and short the budget.
     cdef int root_count
-    cdef int* found  # What `settle` and `outcomes` listed last.
+    cdef int* found  # What `resolve` and `outcomes` listed last.
     cdef double* weights
     cdef double final_payoffs[MAX_PLAYERS]
     cdef object fault
@@ -44,12 +44,12 @@ cdef class DescribedGame(Game):
     cpdef double payoff(self, int player) noexcept nogil
     cpdef unsigned long long key(self) noexcept nogil
     cpdef double probability(self, int move) noexcept nogil
-    cdef GameFrame* above(self, GameFrame* frame, int count) noexcept nogil
-    cdef void duplicate(self) noexcept nogil
+    cdef GameFrame* frame_at(self, GameFrame* frame, int count) noexcept nogil
+    cdef void push_frame(self) noexcept nogil
     cdef bint step(self, int move) noexcept nogil
-    cdef int settle(self, int wanted) noexcept nogil
-    cdef void settle_root(self) noexcept nogil
-    cdef void call_it_a_draw(self) noexcept nogil
+    cdef int resolve(self, int wanted) noexcept nogil
+    cdef void resolve_root(self) noexcept nogil
+    cdef void score_as_draw(self) noexcept nogil
     cdef int another_can_move(self) noexcept nogil
     cdef int outcomes(self, int* out) noexcept nogil
     cdef int draw_outcome(self, Random rng, int count) noexcept nogil

@@ -60,19 +60,19 @@ class DescribedGame(Game):
         self.machine = Machine(code)
         self.list_moves, self.list_chances = self.machine.entry("list_moves"), self.machine.entry("list_chances")
         self.weigh, self.apply = self.machine.entry("weigh"), self.machine.entry("apply")
-        self.judge, self.rush = self.machine.entry("judge"), self.machine.entry("rush")
-        self.stalemate, self.guess_payoff = self.machine.entry("stalemate"), self.machine.entry("evaluate")
+        self.test_end, self.playout = self.machine.entry("test_end"), self.machine.entry("playout")
+        self.stalemate, self.evaluate = self.machine.entry("stalemate"), self.machine.entry("evaluate")
 
         self.blocks: list[Block] = []
         self.frame_size = (rules.layout.size + 15) // 16 * 16
         frames = depth + HORIZON + 2  # With the root, and one to play out in.
         self.root = self.frame = cython.cast(cython.pointer[GameFrame], self.allocate(frames * self.frame_size))
-        self.trail = cython.cast(cython.p_int, self.allocate(4 * self.max_plies))
+        self.history = cython.cast(cython.p_int, self.allocate(4 * self.max_plies))
         self.root_moves = cython.cast(cython.p_int, self.allocate(4 * self.max_moves))
         self.found = cython.cast(cython.p_int, self.allocate(4 * self.max_moves))
         self.weights = cython.cast(cython.p_double, self.allocate(8 * self.max_moves))
         self.root_count = 0
-        self.machine.context.workspace = self.trail
+        self.machine.context.workspace = self.history
 
     def allocate(self, size: cython.size_t) -> cython.p_void:
         block: Block = Block()
@@ -83,26 +83,26 @@ class DescribedGame(Game):
         """Set up a position, given the bytes of its state."""
         memcpy(self.root + 1, cython.cast(cython.p_char, cells), len(cells))
         self.root.player = player
-        self.settle_root()
+        self.resolve_root()
         self.raise_fault()
         return self
 
     def copy(self) -> Game:
         depth = (cython.cast(cython.p_char, self.frame) - cython.cast(cython.p_char, self.root)) // self.frame_size
-        twin: DescribedGame = DescribedGame(self.rules, self.machine.code, self.content_hash, depth)
-        memcpy(twin.root, self.root, (depth + 1) * self.frame_size)
-        twin.frame = twin.above(twin.root, depth)
-        memcpy(twin.trail, self.trail, 4 * self.frame.plies)
-        memcpy(twin.root_moves, self.root_moves, 4 * self.root_count)
-        memcpy(twin.final_payoffs, self.final_payoffs, cython.sizeof(self.final_payoffs))
-        twin.root_count = self.root_count
-        return twin
+        clone: DescribedGame = DescribedGame(self.rules, self.machine.code, self.content_hash, depth)
+        memcpy(clone.root, self.root, (depth + 1) * self.frame_size)
+        clone.frame = clone.frame_at(clone.root, depth)
+        memcpy(clone.history, self.history, 4 * self.frame.plies)
+        memcpy(clone.root_moves, self.root_moves, 4 * self.root_count)
+        memcpy(clone.final_payoffs, self.final_payoffs, cython.sizeof(self.final_payoffs))
+        clone.root_count = self.root_count
+        return clone
 
     def advance(self, move: int) -> None:
         memmove(self.root, self.frame, self.frame_size)
         self.frame = self.root
         if self.step(move):
-            self.settle_root()
+            self.resolve_root()
         self.raise_fault()
 
     def attach(self, budget: Budget) -> None:
@@ -130,12 +130,12 @@ class DescribedGame(Game):
         return max(1, count)
 
     def play(self, move: cython.int) -> cython.void:
-        self.duplicate()
+        self.push_frame()
         if self.step(move):
-            self.settle(1)
+            self.resolve(1)
 
     def undo(self) -> cython.void:
-        self.frame = self.above(self.frame, -1)
+        self.frame = self.frame_at(self.frame, -1)
 
     def payoff(self, player: cython.int) -> cython.double:
         return self.final_payoffs[player]
@@ -165,20 +165,20 @@ class DescribedGame(Game):
         """Return the position as `start` takes it."""
         return cython.cast(cython.p_char, self.frame + 1)[: 4 * len(self.rules.state.opening)], self.frame.player
 
-    # Working out a position
+    # Resolving a position
 
-    def above(self, frame: cython.pointer[GameFrame], count: cython.int) -> cython.pointer[GameFrame]:
+    def frame_at(self, frame: cython.pointer[GameFrame], count: cython.int) -> cython.pointer[GameFrame]:
         return cython.cast(cython.pointer[GameFrame], cython.cast(cython.p_char, frame) + count * self.frame_size)
 
-    def duplicate(self) -> cython.void:
-        memcpy(self.above(self.frame, 1), self.frame, self.frame_size)
-        self.frame = self.above(self.frame, 1)
+    def push_frame(self) -> cython.void:
+        memcpy(self.frame_at(self.frame, 1), self.frame, self.frame_size)
+        self.frame = self.frame_at(self.frame, 1)
 
     def step(self, move: cython.int) -> cython.bint:
-        """Change the frame by a move, leaving it to be settled. Return false, with the game over, after a halt."""
+        """Change the frame by a move, leaving it to be resolved. Return false, with the game over, after a halt."""
         if self.frame.mover == OVER:  # A line that was cut short earlier is being played on.
             return False
-        self.trail[self.frame.plies] = move
+        self.history[self.frame.plies] = move
         self.frame.plies += 1
         if move == self.pass_move:
             self.frame.player = (self.frame.player + 1) % self.players
@@ -187,14 +187,14 @@ class DescribedGame(Game):
             return False
         return True
 
-    def settle(self, wanted: cython.int) -> cython.int:
+    def resolve(self, wanted: cython.int) -> cython.int:
         """Find who is to move, or the payoffs. Put at least `wanted` of the moves in `found`, and return how many."""
         frame = self.frame
         frame.next_player, frame.mover, frame.first_move, frame.total_weight = 0, OVER, 0, 0
-        if self.run(self.judge, self.final_payoffs, 0):
+        if self.run(self.test_end, self.final_payoffs, 0):
             return 0
         if frame.plies >= self.max_plies:
-            self.call_it_a_draw()
+            self.score_as_draw()
             return 0
         count: cython.int = self.outcomes(self.found) if self.has_chance else 0
         mover: cython.int = CHANCE if count else frame.player
@@ -209,11 +209,11 @@ class DescribedGame(Game):
             frame.mover, frame.first_move = mover, self.found[0]
         return max(0, count)
 
-    def settle_root(self) -> cython.void:
-        self.root_count = self.settle(EVERY_MOVE)
+    def resolve_root(self) -> cython.void:
+        self.root_count = self.resolve(EVERY_MOVE)
         memcpy(self.root_moves, self.found, 4 * self.root_count)
 
-    def call_it_a_draw(self) -> cython.void:
+    def score_as_draw(self) -> cython.void:
         memset(self.final_payoffs, 0, cython.sizeof(self.final_payoffs))
 
     def another_can_move(self) -> cython.int:
@@ -243,7 +243,7 @@ class DescribedGame(Game):
                 out[count] = out[index]
                 count += 1
         if listed > 0 and count == 0:
-            self.call_it_a_draw()
+            self.score_as_draw()
             with cython.gil:
                 self.report(Fault("Chance is to move, but all its moves weigh 0.", "chance"))
             return HALTED
@@ -268,14 +268,14 @@ class DescribedGame(Game):
         return answer
 
     def halt(self) -> cython.void:
-        self.call_it_a_draw()
+        self.score_as_draw()
         if self.machine.faulted():
             with cython.gil:
                 self.report(self.machine.fault())
 
     def report(self, fault: Fault) -> None:
         fault.move_below("rules")
-        fault.reproduction["moves"] = [self.rules.spell(self.trail[ply]) for ply in range(self.frame.plies)]
+        fault.reproduction["moves"] = [self.rules.spell(self.history[ply]) for ply in range(self.frame.plies)]
         if self.budget is None:
             self.fault = fault
         else:

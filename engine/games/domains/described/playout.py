@@ -19,7 +19,9 @@ else:
     from cython.cimports.engine.native import memcpy
     from cython.cimports.engine.rng import Random
 
-SPARSE = cython.declare(cython.const[cython.int], 24)  # With fewer than one move in so many legal, guessing is slow.
+SPARSE = cython.declare(
+    cython.const[cython.int], 24
+)  # With fewer than one move in so many legal, rejection sampling is slow.
 
 
 @cython.final
@@ -36,19 +38,19 @@ class DescribedPlayout(Playout):
     @cython.exceptval(check=False)
     def run(self, rng: Random) -> cython.void:
         """Play in one spare frame, as far as `max_plies` allows. Compiled code does most of it."""
-        self.described.duplicate()
+        self.described.push_frame()
         dense: cython.bint = (
             self.described.root.mover == CHANCE or self.described.root_count * SPARSE >= self.described.player_moves
         )
         going: cython.bint = self.described.frame.mover != OVER
         while going and not (
-            dense and self.described.run(self.described.rush, self.described.final_payoffs, rng.bits())
+            dense and self.described.run(self.described.playout, self.described.final_payoffs, rng.bits())
         ):
-            count = self.described.settle(EVERY_MOVE)
+            count = self.described.resolve(EVERY_MOVE)
             if self.described.frame.mover == OVER:
                 break
             if self.described.budget is not None and self.described.budget.ended():
-                self.described.call_it_a_draw()
+                self.described.score_as_draw()
                 break
             if self.described.frame.mover == CHANCE:
                 going = self.described.step(self.described.draw_outcome(rng, count))

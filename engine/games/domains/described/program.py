@@ -28,9 +28,9 @@ from engine.rules.llvm.compiler import Compiler
 from engine.rules.llvm.statements import Emitter
 
 NOWHERE = tree.Location(())
-LARGEST_RUSHED = 20_000  # Instructions. Rushing needs a second copy of every `when`, and only saves time.
-MOST_GUESSES = 48
-WIDEST_DRAWN_FROM = 128  # Bits. On a larger board, a few guesses cost less than the whole set of legal moves.
+LARGEST_WITH_PLAYOUT = 20_000  # Instructions. A compiled playout is optional, and copies every `when`.
+MOST_SAMPLES = 48
+WIDEST_DRAWN_FROM = 128  # Bits. On a larger board, a few samples cost less than the whole set of legal moves.
 ZERO_SUM_TOLERANCE = 1e-9
 # Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
@@ -52,13 +52,13 @@ def compile_game(rules: GameRules) -> Code:
     # Beside long loops a call costs nothing, and a second copy of them is slow to compile.
     with compiler.entry("apply", inline=moving.metered == 0) as emitter:
         _apply(emitter, rules)
-    with compiler.entry("judge", inline=True) as emitter:
-        _judge(emitter, rules)
+    with compiler.entry("test_end", inline=True) as emitter:
+        _test_end(emitter, rules)
     with compiler.entry("stalemate") as emitter:
         _stalemate(emitter, rules)
-    with compiler.entry("rush") as emitter:
-        if compiler.instructions < LARGEST_RUSHED:
-            _rush(emitter, rules, formula)
+    with compiler.entry("playout") as emitter:
+        if compiler.instructions < LARGEST_WITH_PLAYOUT:
+            _playout(emitter, rules, formula)
     compiler.expression("evaluate", rules.evaluate or tree.Number(NOWHERE, tree.Kind.INTEGER, 0))
     return compiler.compile()
 
@@ -66,15 +66,15 @@ def compile_game(rules: GameRules) -> Code:
 def _legal_set(emitter: Emitter, formula: Formula) -> None:
     """Write a bit for each legal move to `out` and return 1, unless the moves must be tested one by one."""
     builder = emitter.builder
-    builder.store(BitboardEmitter(emitter, formula).legal(in_doubt := builder.label()), builder.out)
+    builder.store(BitboardEmitter(emitter, formula).legal(slow_path := builder.label()), builder.out)
     builder.ret(INT(1))
-    builder.position_at_end(in_doubt)
+    builder.position_at_end(slow_path)
 
 
-def _ask_legal_set(emitter: Emitter, formula: Formula, in_doubt: Label) -> Value:
+def _ask_legal_set(emitter: Emitter, formula: Formula, slow_path: Label) -> Value:
     builder, kind = emitter.builder, ir.IntType(formula.width)
     is_sure = builder.invoke(emitter.unit.entries["legal_set"], moves := builder.slot(kind), LONG(0))
-    builder.unless(builder.trunc(is_sure, BIT), in_doubt, rare=True)
+    builder.unless(builder.trunc(is_sure, BIT), slow_path, rare=True)
     return builder.get(moves, kind)
 
 
@@ -90,10 +90,10 @@ def _list(emitter: Emitter, actions: Sequence[Action], formula: Formula | None =
 
     if formula:
         each_move(
-            builder, _ask_legal_set(emitter, formula, in_doubt := builder.label()), lambda move: keep(move, BIT(1))
+            builder, _ask_legal_set(emitter, formula, slow_path := builder.label()), lambda move: keep(move, BIT(1))
         )
         builder.branch(full)
-        builder.position_at_end(in_doubt)
+        builder.position_at_end(slow_path)
     ActionEmitter(emitter, actions).scan(keep)
     builder.enter(full)
     builder.ret(builder.trunc(builder.get(count), INT))
@@ -117,7 +117,7 @@ def _apply(emitter: Emitter, rules: GameRules) -> None:
     builder.store(builder.get(next_player, INT), player)
 
 
-def _judge(emitter: Emitter, rules: GameRules) -> None:
+def _test_end(emitter: Emitter, rules: GameRules) -> None:
     """Return 1 if an ending holds, having written the payoffs to `out`."""
     builder = emitter.builder
     for condition, verdict in rules.endings:
@@ -135,7 +135,7 @@ def _stalemate(emitter: Emitter, rules: GameRules) -> None:
     else:
         payoff = {"lose": -1, "win": 1}.get(rules.no_moves, 0)
         stuck = builder.widen(builder.get(_header(builder, PLAYER_OFFSET), INT))
-        _single_out(builder, stuck, DOUBLE(payoff), DOUBLE(-payoff), rules)
+        _store_payoffs(builder, stuck, DOUBLE(payoff), DOUBLE(-payoff), rules)
 
 
 def _pay(emitter: Emitter, verdict: Verdict, rules: GameRules) -> None:
@@ -147,10 +147,10 @@ def _pay(emitter: Emitter, verdict: Verdict, rules: GameRules) -> None:
     detail = f"The winner is {{}}, and must be a player from 0 to {rules.players - 1}, or -1 for a draw."
     builder.require_between(winner, -1, rules.players - 1, verdict.at, detail)
     others_get = builder.select(builder.icmp_signed("<", winner, LONG(0)), DOUBLE(0), DOUBLE(-1))
-    _single_out(builder, winner, DOUBLE(1), others_get, rules)
+    _store_payoffs(builder, winner, DOUBLE(1), others_get, rules)
 
 
-def _single_out(builder: FunctionBuilder, one: Value, gets: Value, others_get: Value, rules: GameRules) -> None:
+def _store_payoffs(builder: FunctionBuilder, one: Value, gets: Value, others_get: Value, rules: GameRules) -> None:
     for player in range(rules.players):
         payoff = builder.select(builder.icmp_signed("==", one, LONG(player)), gets, others_get)
         builder.store(payoff, builder.element(builder.out, DOUBLE, player))
@@ -173,20 +173,20 @@ def _pay_points(emitter: Emitter, expressions: Sequence[tree.Expression], rules:
         require_within(total, ZERO_SUM_TOLERANCE, expressions[-1].at, detail)
 
 
-def _rush(emitter: Emitter, rules: GameRules, formula: Formula | None) -> None:
-    """Play uniformly random moves, seeded by the argument, and note them in the trail at the context's workspace.
+def _playout(emitter: Emitter, rules: GameRules, formula: Formula | None) -> None:
+    """Play uniformly random moves, seeded by the argument, and note them in the history at the context's workspace.
 
     Returns 1 with the payoffs in `out` if an ending holds, or 0 where the caller must step in: chance is to move, the
     plies are used up, or no move was found.
     """
     builder, entries = emitter.builder, emitter.unit.entries
     state, plies = builder.slot(LONG, builder.arguments[0]), _header(builder, PLIES_OFFSET)
-    trail = builder.get(builder.field(Context.WORKSPACE), POINTER)
+    history = builder.get(builder.field(Context.WORKSPACE), POINTER)
     top, stuck = builder.label(), builder.label()
 
     builder.enter(top)
     builder.burn(4 * PREPAID_FUEL, NOWHERE)  # Each of the steps below takes its first little work on credit.
-    with builder.if_then(builder.icmp_signed("!=", builder.invoke(entries["judge"], builder.out, LONG(0)), INT(0))):
+    with builder.if_then(builder.icmp_signed("!=", builder.invoke(entries["test_end"], builder.out, LONG(0)), INT(0))):
         builder.ret(INT(1))
     builder.unless(builder.icmp_signed("<", builder.get(plies, INT), INT(rules.max_plies)), stuck)
     if rules.chance:
@@ -197,24 +197,24 @@ def _rush(emitter: Emitter, rules: GameRules, formula: Formula | None) -> None:
         builder.unless(builder.icmp_unsigned("!=", moves, moves.type(0)), stuck)
         move = nth_move(builder, moves, _random_below(builder, state, count_moves(builder, moves)))
     else:
-        move = _guess(emitter, rules, state, stuck)
-    builder.store(builder.trunc(move, INT), builder.element(trail, INT, builder.widen(builder.get(plies, INT))))
+        move = _rejection_sample(emitter, rules, state, stuck)
+    builder.store(builder.trunc(move, INT), builder.element(history, INT, builder.widen(builder.get(plies, INT))))
     builder.increase(plies, INT(1))
     builder.invoke(entries["apply"], builder.out, move)
     builder.branch(top)
     builder.position_at_end(stuck)
 
 
-def _guess(emitter: Emitter, rules: GameRules, state: Value, stuck: Label) -> Value:
-    """Guess until a move is legal, which is far quicker than listing them unless few are."""
+def _rejection_sample(emitter: Emitter, rules: GameRules, state: Value, stuck: Label) -> Value:
+    """Draw until a move is legal, which is far quicker than listing them unless few are."""
     builder = emitter.builder
-    guessed = builder.label()
-    with builder.counting(min(3 * rules.player_moves, MOST_GUESSES)) as (_, guess_again):
+    accepted = builder.label()
+    with builder.counting(min(3 * rules.player_moves, MOST_SAMPLES)) as (_, rejected):
         move = _random_below(builder, state, LONG(rules.player_moves))
-        ActionEmitter(emitter, rules.actions).require_legal(move, guess_again)
-        builder.branch(guessed)
+        ActionEmitter(emitter, rules.actions).require_legal(move, rejected)
+        builder.branch(accepted)
     builder.branch(stuck)
-    builder.position_at_end(guessed)
+    builder.position_at_end(accepted)
     return move
 
 

@@ -13,7 +13,7 @@ from engine.rules.checker.state import State
 from engine.rules.layout import Cells, MemoryLayout, Storage
 from engine.rules.tree import Kind, Role, Variable
 
-# Where things lie in `Frame` of game.py, in bytes.
+# Where things lie in `GameFrame` of game.pxd, in bytes.
 PLAYER_OFFSET, NEXT_PLAYER_OFFSET, PLIES_OFFSET, STATE_OFFSET = 0, 4, 8, 32
 
 Verdict = tree.Expression | tuple[tree.Expression, ...]  # The winner, or each player's payoff.
@@ -27,8 +27,8 @@ class GameRules:
 
         self.scope = scope = Scope()
         self.layout = MemoryLayout(STATE_OFFSET)
-        player = scope.declare(Variable("player", Kind.INTEGER, Role.GIVEN), ())
-        next_player = scope.declare(Variable("next_player", Kind.INTEGER, Role.OUTCOME), ())
+        player = scope.declare(Variable("player", Kind.INTEGER, Role.INPUT), ())
+        next_player = scope.declare(Variable("next_player", Kind.INTEGER, Role.OUTPUT), ())
         self.layout.cells[player] = Cells(PLAYER_OFFSET, Storage.INT32)
         self.layout.cells[next_player] = Cells(NEXT_PLAYER_OFFSET, Storage.INT32)
         scope.add_constants(fields["constants"], ("constants",))

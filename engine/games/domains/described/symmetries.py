@@ -52,7 +52,7 @@ class Symmetries:
         }
 
     def generated_by(self, written: Sequence[Mapping[str, Any]], place: Place) -> list[tuple[list[int], list[int]]]:
-        """Return the declared symmetries and their combinations, as `Game.symmetries` lists them."""
+        """Return the declared symmetries and their combinations, as `Features.symmetries` lists them."""
         if len(written) >= MOST_SYMMETRIES:
             raise _too_many(place)
         declared = [self._permutation(patterns, (*place, index)) for index, patterns in enumerate(written)]
