@@ -6,27 +6,30 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.mcts.puct import Puct
 from engine.games.state import GameState
 from engine.learning.mlp.model import MlpModel
 from engine.learning.mlp.replay import Examples
 
 if TYPE_CHECKING:
-    from engine.budget import Budget
+    from engine.budget import OUT_OF_MEMORY, Budget
     from engine.games.features import Features
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
-    from engine.learning.guided_tree import GuidedTree
+    from engine.games.mcts.search_tree import NOWHERE, ROOT, SearchTree
+    from engine.games.mcts.tree_search import TreeSearch
     from engine.learning.mlp.network import Network, read_cells
     from engine.memory import Block
-    from engine.native import INFINITY, memcpy
+    from engine.native import INFINITY, memcpy, memset
     from engine.rng import Random
 else:
-    from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
     from cython.cimports.engine.games.features import Features
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
-    from cython.cimports.engine.learning.guided_tree import GuidedTree
+    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT, SearchTree
+    from cython.cimports.engine.games.mcts.tree_search import TreeSearch
     from cython.cimports.engine.learning.mlp.network import Network, read_cells
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, memcpy
+    from cython.cimports.engine.native import INFINITY, memcpy, memset
     from cython.cimports.engine.rng import Random
 
 NO_SLOT = cython.declare(cython.const[cython.int], -1)
@@ -42,7 +45,7 @@ Step: Any = cython.struct(
 
 
 def longest_episode(game: Game) -> int:
-    """A longer game is cut short and judged by the network. The other half of the horizon is for looking ahead."""
+    """A longer game is cut short and evaluated by the network. The other half of the horizon is for looking ahead."""
     return int(max(1, min(game.horizon // 2 - 1, 1000)))
 
 
@@ -107,7 +110,7 @@ class Actor:
             length += 1
 
         returns = cython.declare(cython.double[MAX_PLAYERS])
-        self.appraise(returns)
+        self.evaluate(returns)
         for ply in range(length - 1, -1, -1):
             self.game.undo()
             step = cython.address(self.steps[ply])
@@ -120,8 +123,8 @@ class Actor:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def appraise(self, payoffs: cython.p_double) -> cython.void:
-        """Write the payoffs of a finished game, or else the network's guess at them."""
+    def evaluate(self, payoffs: cython.p_double) -> cython.void:
+        """Write the payoffs of a finished game, or else the network's estimate of them."""
         over: cython.bint = self.game.player() == OVER
         if over or self.network is None:
             for player in range(self.game.players):
@@ -165,7 +168,7 @@ class GreedyActor(Actor):
         step.estimate[mover] = -INFINITY
         for i in range(count):
             self.game.play(self.moves[i])
-            self.appraise(payoffs)
+            self.evaluate(payoffs)
             self.game.undo()
             if payoffs[mover] > step.estimate[mover]:
                 best = self.moves[i]
@@ -180,10 +183,11 @@ class GreedyActor(Actor):
 @cython.final
 @cython.cclass
 class SearchingActor(Actor):
-    """AlphaZero's player: a short guided search improves on the policy, and its visit counts are the lesson."""
+    """AlphaZero's player: a short PUCT search improves on the policy, and its visit counts are the policy's target."""
 
     simulations: cython.int
-    tree: GuidedTree
+    search: TreeSearch
+    tree: SearchTree
 
     def __init__(self, state: GameState, episode: Examples, rng: Random, trace: float, simulations: int) -> None:
         super().__init__(state, episode, rng, trace)
@@ -191,42 +195,67 @@ class SearchingActor(Actor):
 
     def equip(self, model: MlpModel | None, budget: Budget) -> None:
         super().equip(model, budget)
-        self.tree = GuidedTree(self.features, self.network, self.rng, budget, EXPLORATION, budget.max_depth)
+        assert model is not None
+        policy = Puct(model.leaf_evaluator(self.features), self.rng, EXPLORATION, NOISE_SHARE)
+        self.search = TreeSearch(policy, budget, budget.max_bytes // budget.threads, solver=True)
+        self.tree = self.search.tree
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(self, ply: cython.int) -> cython.int:
-        self.tree.plant()
-        self.tree.add_noise(NOISE_SHARE)
-        for _ in range(self.simulations):
-            if not (self.tree.simulate() and self.budget.alive()):
-                break
+        step = cython.address(self.steps[ply])
+        self.run_search(step.estimate)
         if self.budget.ended():
             return 0
-        self.record_visits(ply)
-
-        mover = self.game.player()
-        best = self.tree.favourite(0, mover)
-        chosen = self.draw_by_visits() if self.rng.uniform() < COOLING**ply else best
-        step = cython.address(self.steps[ply])
+        best = self.tree.favourite(ROOT)
+        total = self.discount_refuted_moves(best)
+        self.record_visits(ply, total)
+        chosen = self.draw_by_visits(total) if self.rng.uniform() < COOLING**ply else best
         step.trace = self.trace if chosen == best else 0
-        for player in range(self.game.players):
-            step.estimate[player] = self.tree.root_totals[player] / self.tree.nodes[0].visits
-        if self.game.zero_sum:  # The root's mean is dragged down by the moves that were only tried.
-            node = self.tree.nodes[best]
-            step.estimate[mover] = node.total / max(1, node.visits)
-            if node.verdict:
-                step.estimate[mover] = 1 if (node.verdict > 0) == (mover == 0) else -1
-            step.estimate[1 - mover] = -step.estimate[mover]
+        if self.tree.nodes[ROOT].proof != NOWHERE:
+            memcpy(step.estimate, self.tree.proof_of(ROOT).payoffs, self.game.players * cython.sizeof(cython.double))
+        elif self.game.zero_sum:  # The root's mean is dragged down by the moves that were only tried.
+            mover = self.game.player()
+            step.estimate[mover], step.estimate[1 - mover] = self.tree.nodes[best].mean, -self.tree.nodes[best].mean
         return self.tree.nodes[chosen].move
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def draw_by_visits(self) -> cython.int:
-        index = self.tree.nodes[0].first_child
-        left: cython.longlong = self.rng.below(self.tree.nodes[0].visits - 1) - self.tree.nodes[index].visits
+    def run_search(self, means: cython.p_double) -> cython.void:
+        """Search from here, and write each player's mean payoff."""
+        if not self.search.start():
+            self.budget.end(OUT_OF_MEMORY)
+        memset(means, 0, MAX_PLAYERS * cython.sizeof(cython.double))
+        done: cython.int = 0
+        while done < self.simulations and self.tree.nodes[ROOT].proof == NOWHERE and self.budget.alive():
+            self.search.simulate()
+            done += 1
+            for player in range(self.game.players):
+                means[player] += (self.search.payoffs[player] - means[player]) / done
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def discount_refuted_moves(self, best: cython.int) -> cython.longlong:
+        """Take the visits from moves that are proven worse than `best`, and return how many are left in all."""
+        first = self.tree.first_child(ROOT)
+        solved: cython.bint = self.tree.nodes[ROOT].proof != NOWHERE
+        total: cython.longlong = 0
+        for index in range(first, first + self.tree.family_of(ROOT).listed):
+            child = self.tree.nodes + index
+            if index != best and (self.tree.is_lost(child) or solved) and child.mean < self.tree.nodes[best].mean:
+                child.visits = 0
+            total += child.visits
+        return total
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def draw_by_visits(self, total: cython.longlong) -> cython.int:
+        index = self.tree.first_child(ROOT)
+        left: cython.longlong = self.rng.below(total) - self.tree.nodes[index].visits
         while left >= 0:
             index += 1
             left -= self.tree.nodes[index].visits
@@ -235,14 +264,14 @@ class SearchingActor(Actor):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def record_visits(self, ply: cython.int) -> cython.void:
+    def record_visits(self, ply: cython.int, total: cython.double) -> cython.void:
         """Write the visited moves first, in case the row has no room for all the legal ones."""
-        root = self.tree.nodes[0]
+        first = self.tree.first_child(ROOT)
         column: cython.int = 0
         for unvisited in range(2):
-            for index in range(root.first_child, root.first_child + root.child_count):
-                child = self.tree.nodes[index]
+            for index in range(first, first + self.tree.family_of(ROOT).listed):
+                child = self.tree.nodes + index
                 if (child.visits == 0) == unvisited and column < self.slots.shape[1]:
                     self.slots[ply, column] = self.features.slot(child.move)
-                    self.shares[ply, column] = child.visits / (root.visits - 1.0)
+                    self.shares[ply, column] = child.visits / total
                     column += 1

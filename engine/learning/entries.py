@@ -30,7 +30,7 @@ PUCT = Algorithm(
     "puct",
     GAME,
     summary="AlphaZero's tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.",
-    guarantee="A legal move; `optimal` once its tree holds a forced win or loss.",
+    guarantee="A legal move; `optimal` once the solver has proven the position.",
     citation="Rosin (2011); Silver et al. (2018)",
     search="engine.learning.puct:search",
     params=(

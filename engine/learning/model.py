@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.errors import Invalid, quote
+from engine.games.mcts.leaf_evaluator import LeafEvaluator, StaticEvaluator
 from engine.learning.archive import Arrays
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ class Model:
     def evaluation(self, features: Features) -> Evaluation:
         """Return this model as the evaluation of the game that `features` read."""
         raise NotImplementedError
+
+    def leaf_evaluator(self, features: Features) -> LeafEvaluator:
+        """Return this model as `puct` uses it. A kind that has a policy overrides this, to give priors."""
+        return StaticEvaluator(self.evaluation(features))
 
     @property
     def has_policy(self) -> bool:

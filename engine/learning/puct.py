@@ -1,93 +1,71 @@
 """Choosing a move with a learnt model."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-import cython
-
-from engine.games.answer import Candidate, answer, finished
-from engine.games.fallback import take_win, warned
-from engine.games.levels import handicap, misjudge, too_few_simulations
+from engine.budget import Budget
+from engine.games import levels
+from engine.games.answer import Candidate, finished
+from engine.games.fallback import fall_back, take_win, warned
+from engine.games.mcts.puct import Puct
+from engine.games.mcts.ranking import conclude
+from engine.games.mcts.root_parallel import search_trees
 from engine.games.problem import GameProblem
-from engine.learning.mlp.model import MlpModel
+from engine.games.state import GameState
+from engine.learning.model import Model
 from engine.result import Result
+from engine.rng import Random
 
-if TYPE_CHECKING:
-    from engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
-    from engine.games.game import Game
-    from engine.learning.guided_tree import GuidedTree
-    from engine.learning.mlp.network import Network
-    from engine.rng import Random
-else:
-    from cython.cimports.engine.budget import COMPLETED, OUT_OF_DEPTH, OUT_OF_MEMORY, OUT_OF_NODES, Budget
-    from cython.cimports.engine.games.game import Game
-    from cython.cimports.engine.learning.guided_tree import GuidedTree
-    from cython.cimports.engine.learning.mlp.network import Network
-    from cython.cimports.engine.rng import Random
-
-# Under a depth limit the tree is finite. It counts as done after this many simulations for each of its nodes.
-SIMULATIONS_TO_SETTLE = cython.declare(cython.const[cython.longlong], 100)
-MOST_MOVES_DRAWN_FROM = 1_000  # By a level or a temperature. Listing tens of thousands would overrun the budget.
+MOST_MOVES_DRAWN_FROM = 1_000  # By a temperature. Listing tens of thousands would overrun the budget.
+HELPER_NOISE = 0.25  # PUCT draws nothing, so without noise every thread would grow the same tree.
 
 
 def search(
     problem: GameProblem,
     budget: Budget,
     rng: Random,
-    model: MlpModel,
+    model: Model,
     exploration: float,
     temperature: float,
     top: int,
     level: int,
 ) -> Result:
-    if problem.game.is_over():
+    game = problem.game
+    if game.is_over():
         return finished(problem.notation)
-    own = problem.copy()
-    game: Game = own.game
-    game.attach(budget)
-    weakness = handicap(level)
-    tree: GuidedTree = GuidedTree(own.features, Network(model), rng, budget, exploration, budget.max_depth)
-    tree.plant()
-    budget.watch(lambda: answer(problem.notation, tree.ranking(top), top))
-    grow(tree, budget, weakness.simulations if weakness else -1)
+    handicap = levels.handicap(level)
+    ends_by_depth = budget.limits.nodes is None
 
-    ranking = tree.ranking(max(top, MOST_MOVES_DRAWN_FROM) if weakness or temperature else top)
-    proof = None if weakness else tree.proof(problem.game)
-    if weakness:
-        ranking = misjudge(ranking, weakness, rng, game.largest_payoff)
-    elif temperature and not proof:
-        ranking = by_temperature(ranking, temperature, rng)
-    if proof:
-        return answer(problem.notation, ranking, top, solved=True, proof=proof)
-    result = answer(problem.notation, take_win(problem, budget, ranking), top)
+    def make_policy(state: GameState, own_rng: Random, thread: int) -> Puct:
+        evaluator = model.leaf_evaluator(state.features)
+        return Puct(evaluator, own_rng, exploration, HELPER_NOISE if thread else 0, ends_by_depth)
+
+    trees = search_trees(problem, budget, rng, make_policy, handicap=handicap, solver=True, top=top)
+    solved = any(tree.is_solved() for tree in trees)
+
+    def choose(ranking: list[Candidate]) -> list[Candidate]:
+        if handicap:
+            ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
+        elif solved:
+            return ranking
+        elif temperature:
+            ranking = by_temperature(ranking, temperature, rng, game.largest_payoff)
+        return take_win(problem, budget, ranking)
+
+    result = conclude(problem, trees, top, choose, MOST_MOVES_DRAWN_FROM if temperature else levels.MOVES_WEIGHED)
+    if result is None:
+        return fall_back(problem, budget, top, stats={"prunings": 0})
     # The policy already ranks the moves that no simulation reached.
-    cut_short = too_few_simulations(budget.nodes, len(problem.game.legal_moves()), weakness)
-    return warned(result) if cut_short and not tree.nodes[0].verdict else result
+    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+    return warned(result) if cut_short else result
 
 
-@cython.cfunc
-def grow(tree: GuidedTree, budget: Budget, simulations: cython.longlong) -> cython.void:
-    depth_is_the_limit: cython.bint = budget.limits.depth is not None and budget.limits.nodes is None
-    with cython.nogil:
-        while budget.nodes != simulations and not tree.nodes[0].verdict and budget.spend():
-            if not tree.simulate():
-                budget.end(OUT_OF_MEMORY)
-            elif depth_is_the_limit and budget.nodes >= SIMULATIONS_TO_SETTLE * tree.size:
-                budget.end(OUT_OF_DEPTH)
-            budget.depth = tree.deepest
-        budget.end(COMPLETED if tree.nodes[0].verdict else OUT_OF_NODES)
-
-
-def by_temperature(ranking: list[Candidate], temperature: float, rng: Random) -> list[Candidate]:
+def by_temperature(ranking: list[Candidate], temperature: float, rng: Random, scale: float = 1) -> list[Candidate]:
     """Put in front a move drawn in proportion to its visits to the power of 1 / `temperature`.
 
     A move that is sure to lose is never drawn, however often it was visited before that was found out.
     """
-    visits = [(candidate.visits or 0) if candidate.value > -1 else 0 for candidate in ranking]
+    visits = [(candidate.visits or 0) if candidate.value > -scale else 0 for candidate in ranking]
     most = max(1, *visits)
     weights = [(count / most) ** (1 / temperature) for count in visits]
-    left = rng.uniform() * sum(weights)
+    left = rng.draw_seed() % 2**52 / 2**52 * sum(weights)
     for index, weight in enumerate(weights):
         left -= weight
         if left < 0:

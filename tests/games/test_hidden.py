@@ -135,6 +135,20 @@ def test_other_algorithms_refuse_hidden_cards(algorithm):
     assert pointer == "/algorithm" and "average_over_deals, ismcts" in detail
 
 
+def test_a_full_tree_of_information_sets_is_pruned_and_the_search_goes_on():
+    small, large = (
+        solve(full_deal(4, size=5), "ismcts", nodes=60_000, memory_mb=mb, time_ms=60_000) for mb in (1, 256)
+    )
+    assert small["stats"]["prunings"] > 0 == large["stats"]["prunings"] and small["stats"]["nodes"] == 60_000
+    assert small["result"]["value"] == pytest.approx(large["result"]["value"], abs=0.05)
+
+
+def test_information_sets_prove_a_deal_that_is_all_in_view():
+    problem = tricks(deal(random.Random(3), 4, 3)[0])
+    found = result(problem, "ismcts", nodes=100_000)
+    assert (found["outcome"], found["value"]) == ("optimal", pytest.approx(result(problem, "alpha_beta")["value"]))
+
+
 def test_sampling_ends_at_its_depth_or_level_and_says_so():
     """A depth budget once ran until the clock stopped it, so no seed repeated it."""
     first, second = (solve(SHOWN_OUT, "ismcts", depth=2, time_ms=5_000) for _ in range(2))

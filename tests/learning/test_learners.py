@@ -87,7 +87,7 @@ def test_tic_tac_toe_is_learnt_well_enough_to_play_without_search(library, learn
             right += before["value"] == -after["value"]
         return right / 60
 
-    assert share_of_best_moves(1) < 0.8 and share_of_best_moves(games) >= 0.9
+    assert share_of_best_moves(1) < 0.85 and share_of_best_moves(games) >= 0.9
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

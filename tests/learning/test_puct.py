@@ -31,11 +31,11 @@ def test_proofs_agree_with_alpha_beta(puct):
             "tic_tac_toe", rng.sample([column + row for column in "abc" for row in "123"], rng.randint(2, 4))
         )
         found, truth = puct(problem, nodes=20_000)["result"], result(problem, "alpha_beta")
+        assert (found["outcome"], found["value"]) == ("optimal", truth["value"])
         if truth["value"] == 0:
-            assert (found["outcome"], found["proven"]) == ("feasible", None)
+            assert found["proven"] == truth["proven"]
             continue
         proofs += 1
-        assert (found["outcome"], found["value"]) == ("optimal", truth["value"])
         assert len(found["pv"]) == found["proven"]["plies"] >= truth["proven"]["plies"]
         ending = result(problem | {"moves": problem["moves"] + found["pv"]}, "alpha_beta")
         assert ending["payoffs"][found["player"]] == truth["value"]
@@ -47,8 +47,17 @@ def test_budgets(puct):
     assert sum(move["visits"] for move in job["result"]["moves"]) == job["stats"]["nodes"] == 300
     stats = puct(game("connect_four"), depth=2)["stats"]
     assert (stats["stop_reason"], stats["depth"]) == ("depth", 2)
-    assert puct(game("connect_four"), memory_mb=1, time_ms=30_000)["stats"]["stop_reason"] == "memory"
     assert puct(game("connect_four", "1212121"))["result"]["payoffs"] == [1, -1]
+
+
+def test_a_full_tree_is_pruned_and_the_search_goes_on(puct):
+    stats = puct(game("connect_four"), memory_mb=1, nodes=20_000, time_ms=60_000)["stats"]
+    assert stats["nodes"] == 20_000 and stats["prunings"] > 2
+
+
+def test_threads_add_their_visits(puct):
+    job = puct(game("connect_four"), {"top": 7}, nodes=4_000, threads=2, time_ms=60_000)
+    assert 3_500 <= sum(move["visits"] for move in job["result"]["moves"]) <= job["stats"]["nodes"]
 
 
 def test_temperature_draws_by_visits_and_levels_vary(puct):

@@ -1,15 +1,17 @@
-"""Information-set Monte Carlo tree search as a job: one answer from every thread's tree."""
-
-from collections import Counter
-from collections.abc import Iterable
+"""Information-set Monte Carlo tree search as a job."""
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.answer import Candidate, answer, finished
+from engine.games.answer import Candidate, finished
 from engine.games.fallback import fall_back, take_win
-from engine.games.mcts.forest import grow_forest
-from engine.games.mcts.information_tree import InformationTree
+from engine.games.mcts.information_sets import InformationSetUct
+from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
+from engine.games.mcts.ranking import conclude
+from engine.games.mcts.root_parallel import search_trees
+from engine.games.mcts.tree_policy import TreePolicy
+from engine.games.mcts.uct import Uct
 from engine.games.problem import GameProblem
+from engine.games.state import GameState
 from engine.result import Result
 from engine.rng import Random
 
@@ -17,32 +19,25 @@ from engine.rng import Random
 def search(
     problem: GameProblem, budget: Budget, rng: Random, *, exploration: float, playout: str, top: int, level: int
 ) -> Result:
-    game = problem.game
+    """What holds in one world proves nothing of another, so the solver runs only once nothing is hidden."""
+    game, hidden = problem.game, problem.is_hidden
     if game.is_over():
         return finished(problem.notation)
     handicap = levels.handicap(level)
 
-    def plant(share: Budget, own_rng: Random, _size: int) -> InformationTree:
-        return InformationTree(problem.copy(), share, own_rng, exploration, playout == "heavy")
+    def make_policy(state: GameState, own_rng: Random, _thread: int) -> TreePolicy:
+        evaluator = PlayoutEvaluator(state.playout(heavy=playout == "heavy"), own_rng)
+        if hidden:
+            return InformationSetUct(evaluator, own_rng, exploration, state.information_set)
+        return Uct(evaluator, own_rng, exploration)
 
-    def snapshot(trees: list[InformationTree]) -> Result | None:
-        return answer(problem.notation, ranking, top) if (ranking := rank(trees)) else None
+    def choose(ranking: list[Candidate]) -> list[Candidate]:
+        if handicap:
+            ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
+        return take_win(problem, budget, ranking)
 
-    ranking = rank(grow_forest(budget, rng, handicap, plant, snapshot))
-    if not ranking or levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap):
-        return fall_back(problem, budget, top)
-    if handicap:
-        ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
-    return answer(problem.notation, take_win(problem, budget, ranking), top)
-
-
-def rank(trees: Iterable[InformationTree]) -> list[Candidate]:
-    """Put the most visited move first."""
-    visits: Counter[int] = Counter()
-    totals: dict[int, float] = {}
-    for tree in trees:
-        for move, count, total in tree.root_moves():
-            visits[move] += count
-            totals[move] = totals.get(move, 0) + total
-    ranking = [Candidate(move, totals[move] / count, visits=count) for move, count in visits.items()]
-    return sorted(ranking, key=lambda entry: (entry.visits, entry.value), reverse=True)
+    trees = search_trees(problem, budget, rng, make_policy, handicap=handicap, solver=not hidden, top=top)
+    solved = any(tree.is_solved() for tree in trees)
+    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+    result = None if cut_short else conclude(problem, trees, top, choose)
+    return result or fall_back(problem, budget, top, stats={"prunings": 0})

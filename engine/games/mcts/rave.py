@@ -1,8 +1,8 @@
 """Rapid action value estimation: Gelly and Silver (2011), "Monte-Carlo Tree Search and Rapid Action Value Estimation
 in Computer Go".
 
-A move is credited with every simulation in which its player made it, however much later. That estimate is biased but
-comes hundreds of times sooner, and gives way to the move's own mean as its visits grow.
+A move is credited with every simulation in which its player made it, however much later: all moves as first (AMAF).
+That estimate is biased but comes hundreds of times sooner, and gives way to the move's own mean as its visits grow.
 """
 
 from __future__ import annotations
@@ -12,77 +12,119 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.mcts.search_tree import NOWHERE, SearchTree
+    from engine.games.mcts.leaf_evaluator import LeafEvaluator
+    from engine.games.mcts.search_tree import NOWHERE, ROOT
+    from engine.games.mcts.tree_policy import TreePolicy
+    from engine.games.mcts.uct import inverse_root, root_of_log
     from engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from engine.native import INFINITY, memset
-
-    Shared: Any
+    from engine.rng import Random
 else:
-    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, SearchTree
+    from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator
+    from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT
+    from cython.cimports.engine.games.mcts.tree_policy import TreePolicy
+    from cython.cimports.engine.games.mcts.uct import inverse_root, root_of_log
     from cython.cimports.engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from cython.cimports.engine.native import INFINITY, memset
+    from cython.cimports.engine.rng import Random
 
+LEAF_VISITS = cython.declare(
+    cython.const[cython.int], 4
+)  # Every child is listed at once, so a node is expanded later than in UCT.
 PRIOR_WEIGHT = cython.declare(cython.const[cython.float], 30)  # In simulations.
-EQUAL_TRUST = cython.declare(cython.const[cython.float], 1500)  # Visits at which a move's own mean counts for half.
+EQUIVALENCE = cython.declare(cython.const[cython.float], 1500)  # Visits at which a move's own mean counts for half.
 HEAVIEST = cython.declare(cython.const[cython.float], 1e5)  # A float mean with more weight would stop moving.
-EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.05)  # Sharing does most of the exploring.
+EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.05)  # AMAF does most of the exploring.
+UNVISITED_FIRST = cython.declare(
+    cython.const[cython.double], 5e4
+)  # An exploration term that puts any unvisited child first.
+
+Amaf: Any = cython.struct(mean=cython.float, weight=cython.float)  # One for each child follows the children.
 
 
 @cython.final
 @cython.cclass
-class Rave:
-    def __init__(self, tree: SearchTree, playout: PlacementPlayout) -> None:
-        self.tree = tree
+class Rave(TreePolicy):
+    """A node's `weight` is 1 / √visits."""
+
+    playout: PlacementPlayout
+
+    def __init__(self, evaluator: LeafEvaluator, rng: Random, exploration: float, playout: PlacementPlayout) -> None:
+        """`playout` is the one that `evaluator` runs."""
+        super().__init__(evaluator, rng, EXPLORATION_SHARE * exploration * evaluator.game.largest_payoff)
         self.playout = playout
-        tree.side_bytes = cython.sizeof(Shared)
+        self.leaf_visits, self.side_bytes = LEAF_VISITS, cython.sizeof(Amaf)
+        memset(playout.first_mover, NOBODY, MOST_POINTS)
 
-    def shared(self, node: cython.int) -> cython.pointer[Shared]:
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def amaf(self, node: cython.int) -> cython.pointer[Amaf]:
         after_children = self.tree.first_child(node) + self.tree.family_of(node).listed
-        return cython.cast(cython.pointer[Shared], cython.address(self.tree.nodes[after_children]))
+        return cython.cast(cython.pointer[Amaf], self.tree.nodes + after_children)
 
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def start_family(self, node: cython.int) -> cython.void:
         """Begin a new family's estimates at the game's priors. Every child can then be chosen from the start."""
-        moves = cython.declare(cython.int[448])
         priors = cython.declare(cython.float[448])
-        family, first, shared = self.tree.family_of(node), self.tree.first_child(node), self.shared(node)
+        family, children, amaf = (
+            self.tree.family_of(node),
+            self.tree.nodes + self.tree.first_child(node),
+            self.amaf(node),
+        )
         index: cython.int
         for index in range(family.listed):
-            moves[index] = self.tree.nodes[first + index].move
-        self.playout.priors(moves, family.listed, priors)
+            self.moves[index] = children[index].move
+        self.playout.priors(self.moves, family.listed, priors)
         for index in range(family.listed):
-            shared[index].mean = priors[index]
-            shared[index].weight = PRIOR_WEIGHT
-            self.tree.nodes[first + index].spread = 2  # More than after any visit.
+            amaf[index].mean, amaf[index].weight = priors[index], PRIOR_WEIGHT
+            children[index].weight = 2  # More than after any visit.
         family.tried = family.listed
 
-    def start_simulation(self) -> cython.void:
-        memset(self.playout.first_mover, NOBODY, MOST_POINTS)
-
-    def select(self, node: cython.int, boldness: cython.double) -> cython.int:
-        """Return the unproven child with the best blend of both estimates, or `NOWHERE`."""
-        first, shared = self.tree.first_child(node), self.shared(node)
-        best: cython.int = NOWHERE
-        best_worth: cython.double = -INFINITY
-        index: cython.int
-        for index in range(self.tree.family_of(node).listed):
-            child = cython.address(self.tree.nodes[first + index])
-            worth: cython.double = shared[index].mean
-            if child.visits:
-                weight: cython.double = shared[index].weight
-                own_weight: cython.double = child.visits * (1 + weight * (1 / EQUAL_TRUST))
-                worth += (child.mean - worth) * own_weight / (own_weight + weight)
-            worth += EXPLORATION_SHARE * boldness * child.spread
-            if worth > best_worth and child.proof == NOWHERE:
-                best, best_worth = first + index, worth
-        return best
-
-    def learn(self, node: cython.int, move: cython.int, payoff: cython.double) -> cython.void:
-        """Share a simulation that left `node` by `move` among its children. Call it from the leaf upwards."""
-        family, first, shared = self.tree.family_of(node), self.tree.first_child(node), self.shared(node)
-        self.playout.first_mover[move] = family.player
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def select(self, node: cython.int) -> cython.int:
+        """Return the unproven child with the best blend of both estimates."""
+        family, first, amaf = self.tree.family_of(node), self.tree.first_child(node), self.amaf(node)
+        exploration: cython.double = self.exploration * root_of_log(self.tree.nodes[node].visits)
+        if node == ROOT and not self.has_tried_enough():
+            exploration = UNVISITED_FIRST
+        best: cython.int = family.best_solved
+        best_value: cython.double = -INFINITY
         index: cython.int
         for index in range(family.listed):
-            played: cython.float = self.playout.first_mover[self.tree.nodes[first + index].move] == family.player
-            weight: cython.float = min(shared[index].weight + played, HEAVIEST)
-            shared[index].mean += played * (cython.cast(cython.float, payoff) - shared[index].mean) / weight
-            shared[index].weight = weight
+            child = self.tree.nodes + first + index
+            value: cython.double = amaf[index].mean
+            if child.visits:
+                weight: cython.double = amaf[index].weight
+                own_weight: cython.double = child.visits * (1 + weight * (1 / EQUIVALENCE))
+                value += (child.mean - value) * own_weight / (own_weight + weight)
+            value += exploration * child.weight
+            if value > best_value and child.proof == NOWHERE:
+                best, best_value = index, value
+        return first + best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def update(self, plies: cython.int, payoffs: cython.p_double) -> cython.void:
+        ply: cython.int
+        index: cython.int
+        for ply in range(plies - 1, -1, -1):
+            parent, child = self.path[ply].parent, self.tree.nodes + self.path[ply].child
+            family, amaf = self.tree.family_of(parent), self.amaf(parent)
+            children = self.tree.nodes + self.tree.first_child(parent)
+            player: cython.int = family.player
+            payoff: cython.float = payoffs[player]
+            child.weight = inverse_root(child.visits)
+            self.playout.first_mover[child.move] = player
+            for index in range(family.listed):
+                played: cython.float = self.playout.first_mover[children[index].move] == player
+                weight: cython.float = min(amaf[index].weight + played, HEAVIEST)
+                amaf[index].mean += played * (payoff - amaf[index].mean) / weight
+                amaf[index].weight = weight
+        memset(self.playout.first_mover, NOBODY, MOST_POINTS)

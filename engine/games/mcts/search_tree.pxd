@@ -1,19 +1,25 @@
 cimport cython
 
 from engine.budget cimport Budget
-from engine.games.game cimport MAX_PLAYERS
+from engine.games.game cimport MAX_PLAYERS, Game
 from engine.memory cimport Block
 
 
 cdef enum:
     NOWHERE = 0
     ROOT = 1
+    OTHER_ROOTS = 2  # One for each player, where the players see different things and so need a tree each.
+    FIRST_FREE = OTHER_ROOTS + MAX_PLAYERS
+
+
+cdef enum:
+    OBSERVATION = -3  # The `player` of a family whose children are not moves, but what a player may see next.
 
 
 cdef struct Node:
     double mean  # The payoff so far of the player who chose `move`; exact once there is a proof.
     long long visits
-    float spread  # 1 / √visits.
+    float weight  # The probability of an outcome of chance. For a player's move, the tree policy's to use.
     int move
     int family  # Its slot, or NOWHERE.
     int proof
@@ -37,8 +43,10 @@ cdef struct Proof:
 cdef class SearchTree:
     cdef Node* nodes
     cdef bint crowded
+    cdef bint has_priors  # The root's weights are priors, which rank even the moves that were never visited.
+    cdef double largest_payoff
     cdef readonly int prunings
-    cdef int used, room, most_slots, proof_slots, kept, spare_room
+    cdef int used, room, most_slots, proof_slots, kept, kept_nodes, spare_room
     cdef int side_bytes  # What a family keeps for each child, after the last of them.
     cdef long long fewest_visits
     cdef Block block, spare
@@ -54,9 +62,16 @@ cdef class SearchTree:
     cdef inline int first_child(self, int node) noexcept nogil:
         return self.nodes[node].family + 1
 
+    cdef inline bint is_lost(self, Node* node) noexcept nogil:
+        return node.proof != NOWHERE and node.mean <= -self.largest_payoff
+
+    cdef void clear(self) noexcept nogil
     cdef int family_slots(self, int children) noexcept nogil
     cdef int allocate(self, int slots) noexcept nogil
     cdef void prune(self) noexcept nogil
+    cdef int child_by_move(self, int node, int move) noexcept nogil
+    cdef bint compact(self) noexcept nogil
+    cdef bint keep_roots(self) noexcept nogil
     cdef bint keep_below(self, Node* node) noexcept nogil
     cdef int keep(self, int slot, int slots) noexcept nogil
     cdef int favourite(self, int node) noexcept nogil

@@ -10,24 +10,28 @@ import numpy as np
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.games.game import CHANCE
+    from engine.games.game import CHANCE, Game
     from engine.memory import Block
-    from engine.native import memcpy, memset
+    from engine.native import INFINITY, memcpy, memset
 
     NOWHERE: cython.int
     ROOT: cython.int
+    FIRST_FREE: cython.int
+    OTHER_ROOTS: cython.int
+    OBSERVATION: cython.int
     Node: Any
     Family: Any
     Proof: Any
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.games.game import CHANCE
+    from cython.cimports.engine.games.game import CHANCE, Game
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import memcpy, memset
+    from cython.cimports.engine.native import INFINITY, memcpy, memset
 
 FIRST_ROOM = cython.declare(cython.const[cython.int], 64)
 MOST_SLOTS = cython.declare(cython.const[cython.int], 1 << 29)
 SLOTS_FOR_EACH_SPARE = cython.declare(cython.const[cython.int], 5)
+FEWEST_VISITS = cython.declare(cython.const[cython.int], 8)  # Of a node whose children outlast the first pruning.
 ALWAYS_LISTED = 400  # Of the root's moves: all those of any board.
 
 
@@ -43,22 +47,27 @@ class SearchTree:
         family_of: Callable[[cython.int], Any]
         proof_of: Callable[[cython.int], Any]
         first_child: Callable[[cython.int], cython.int]
+        is_lost: Callable[[Any], cython.bint]
 
-    def __init__(self, budget: Budget, size: int, players: int) -> None:
+    def __init__(self, budget: Budget, size: int, game: Game) -> None:
         """Stay within `size` bytes."""
         slots = min(size // cython.sizeof(Node), MOST_SLOTS)
-        self.budget = budget
+        self.budget, self.largest_payoff = budget, game.largest_payoff
         self.spare_room = slots // SLOTS_FOR_EACH_SPARE
         self.most_slots = slots - self.spare_room
-        self.proof_slots = 1 + players * cython.sizeof(cython.double) // cython.sizeof(Node)
+        self.proof_slots = 1 + game.players * cython.sizeof(cython.double) // cython.sizeof(Node)
         self.block = Block(budget)
         self.spare = Block(budget)
         self.room = FIRST_ROOM
         self.nodes = cython.cast(cython.pointer[Node], self.block.require(self.room * cython.sizeof(Node)))
-        self.used = ROOT + 1
-        self.fewest_visits = 8
         self.prunings = self.kept = self.side_bytes = 0
-        self.crowded = False
+        self.clear()
+
+    def clear(self) -> cython.void:
+        memset(self.nodes, 0, FIRST_FREE * cython.sizeof(Node))
+        self.used = FIRST_FREE
+        self.fewest_visits = FEWEST_VISITS
+        self.crowded = self.has_priors = False
 
     def family_slots(self, children: cython.int) -> cython.int:
         return 1 + children + (children * self.side_bytes + cython.sizeof(Node) - 1) // cython.sizeof(Node)
@@ -77,26 +86,66 @@ class SearchTree:
         return self.used - slots
 
     def prune(self) -> cython.void:
-        """Make room by forgetting what lies below rarely visited nodes, which keep their own statistics and proofs.
-
-        What remains is copied out to the spare block and back, so a search that ends meanwhile has its tree whole.
-        """
+        """Make room by forgetting what lies below rarely visited nodes, which keep their own statistics and proofs."""
         self.crowded = False
-        if not self.spare.grow(max(self.spare_room, ROOT + 1) * cython.sizeof(Node)):
-            return
-        root = cython.address(cython.cast(cython.pointer[Node], self.spare.data)[ROOT])
+        self.prunings += self.compact()
+
+    def reroot(self, moves: list[int], most_families: int) -> int:
+        """Keep only the subtree that these moves lead to, and return how many nodes it has: 0 if there is none.
+
+        Copying takes time, so its branches are pruned to about `most_families` families.
+        """
+        node: cython.int = ROOT
+        for move in moves:
+            node = self.child_by_move(node, move)
+        self.prunings = self.kept_nodes = 0
+        if self.nodes[node].family != NOWHERE:
+            self.nodes[ROOT] = self.nodes[node]
+            self.nodes[ROOT].proof = NOWHERE  # The solver finds it again from the children.
+            self.fewest_visits = 1 + self.nodes[ROOT].visits // most_families
+            if not self.compact():
+                self.kept_nodes = 0
+            self.fewest_visits = FEWEST_VISITS
+        if self.kept_nodes == 0:
+            self.clear()
+        return int(self.kept_nodes)
+
+    def child_by_move(self, node: cython.int, move: cython.int) -> cython.int:
+        """Return a child that has been visited, or `NOWHERE`."""
+        child: cython.int
+        for child in range(self.first_child(node), self.first_child(node) + self.family_of(node).listed):
+            if self.nodes[child].move == move and self.nodes[child].visits:
+                return child
+        return NOWHERE
+
+    def compact(self) -> cython.bint:
+        """Keep the families of nodes with `fewest_visits`, doubling that until they fit the spare block.
+
+        They are copied out to it and back, so a search that ends meanwhile has its tree whole.
+        """
+        if not self.spare.grow(max(min(self.spare_room, self.used), FIRST_FREE) * cython.sizeof(Node)):
+            return False
         while self.fewest_visits <= self.nodes[ROOT].visits and not self.budget.ended():
-            root[0] = self.nodes[ROOT]
-            self.kept = ROOT + 1
-            if self.keep_below(root):
+            if self.keep_roots():
                 memcpy(self.nodes, self.spare.data, self.kept * cython.sizeof(Node))
                 self.used = self.kept
-                self.prunings += 1
-                return
+                return True
             self.fewest_visits *= 2
+        return False
+
+    def keep_roots(self) -> cython.bint:
+        roots = cython.cast(cython.pointer[Node], self.spare.data)
+        memcpy(roots, self.nodes, FIRST_FREE * cython.sizeof(Node))
+        self.kept, self.kept_nodes = FIRST_FREE, 0
+        root: cython.int
+        for root in range(ROOT, FIRST_FREE):
+            if not self.keep_below(roots + root):
+                return False
+        return True
 
     def keep_below(self, node: cython.pointer[Node]) -> cython.bint:
         """Copy what a node in the spare block refers to. Return false if room or time ran out."""
+        self.kept_nodes += node.visits > 0
         if node.proof != NOWHERE:
             node.proof = self.keep(node.proof, self.proof_slots)
             if node.proof == NOWHERE:
@@ -128,16 +177,16 @@ class SearchTree:
     def is_solved(self) -> bool:
         return bool(self.nodes[ROOT].proof != NOWHERE)
 
-    def root_moves(self, wanted: int) -> list[tuple[int, float, int, int | None]]:
-        """List visited moves of the root, the `wanted` best among them: move, mean, visits, and plies if proven."""
+    def root_moves(self, wanted: int) -> list[tuple[int, float, int, float, int | None]]:
+        """List moves of the root, the `wanted` best among them: move, mean, visits, prior, and plies if proven."""
         found = []
         child: cython.int
         for index in self.leading_children(wanted):
             child = self.first_child(ROOT) + index
             node = self.nodes[child]
-            if node.visits:
+            if node.visits or self.has_priors:
                 plies = None if node.proof == NOWHERE else int(self.proof_of(child).plies + 1)
-                found.append((node.move, node.mean, node.visits, plies))
+                found.append((node.move, node.mean, node.visits, node.weight if self.has_priors else 0, plies))
         return found
 
     def leading_children(self, wanted: int) -> Iterable[int]:
@@ -151,7 +200,9 @@ class SearchTree:
         index: cython.int
         for index in range(family.tried):
             mean = children[index].mean
-            if children[index].proof == NOWHERE:
+            if children[index].visits == 0:
+                demerits[0, index] = -children[index].weight / 4 if self.has_priors else INFINITY
+            elif children[index].proof == NOWHERE:
                 demerits[0, index] = -children[index].visits - mean / (2 + 2 * abs(mean))
             else:
                 demerits[1, index] = -mean
@@ -160,11 +211,7 @@ class SearchTree:
     def line_after(self, move: int) -> list[int]:
         """Return the expected line after one of the root's moves."""
         line: list[int] = []
-        node: cython.int = NOWHERE
-        child: cython.int
-        for child in range(self.first_child(ROOT), self.first_child(ROOT) + self.family_of(ROOT).tried):
-            if self.nodes[child].move == move:
-                node = self.favourite(child)
+        node: cython.int = self.favourite(self.child_by_move(ROOT, move))
         while node != NOWHERE:
             line.append(self.nodes[node].move)
             node = self.favourite(node)
@@ -174,6 +221,8 @@ class SearchTree:
         """Return the most visited child, unless a proven one is known to be as good. `NOWHERE` at a leaf."""
         family, first = self.family_of(node), self.first_child(node)
         best: cython.int = NOWHERE
+        if family.player == OBSERVATION:
+            return NOWHERE
         child: cython.int
         for child in range(first, first + family.listed):
             open_choice: cython.bint = family.player == CHANCE or self.nodes[child].proof == NOWHERE

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.games.evaluation import Evaluation
     from engine.games.features import Features
     from engine.games.game import Game
+    from engine.games.mcts.leaf_evaluator import LeafEvaluator
 
 Weights = dict[str, Floats]
 
@@ -81,6 +82,10 @@ class MlpModel(Model):
     def evaluation(self, features: Features) -> Evaluation:
         evaluation: Evaluation = resolve("engine.learning.mlp.evaluation:NetworkEvaluation")(features, self)
         return evaluation
+
+    def leaf_evaluator(self, features: Features) -> LeafEvaluator:
+        evaluator: LeafEvaluator = resolve("engine.learning.mlp.leaf_evaluator:NetworkEvaluator")(features, self)
+        return evaluator
 
 
 def value_count(game: Game) -> int:
