@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.mcts.puct import Puct
+from engine.games.mcts.selection.puct import Puct
 from engine.games.state import GameState
 from engine.learning.mlp.model import MlpModel
 from engine.learning.mlp.replay import Examples

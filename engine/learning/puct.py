@@ -4,9 +4,9 @@ from engine.budget import Budget
 from engine.games import levels
 from engine.games.answer import Candidate, finished
 from engine.games.fallback import fall_back, take_win, warned
-from engine.games.mcts.puct import Puct
 from engine.games.mcts.ranking import conclude
 from engine.games.mcts.root_parallel import search_trees
+from engine.games.mcts.selection.puct import Puct
 from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from engine.learning.model import Model

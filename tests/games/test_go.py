@@ -3,6 +3,8 @@ import random
 import pyspiel
 import pytest
 
+from engine.games.domains.go.ownership import ownership
+from engine.rng import Random
 from tests.games.positions import describe, engine_game, game, legal_names, objection
 from tests.support import result
 
@@ -71,3 +73,9 @@ def test_the_winner_accepts_a_pass():
 def test_the_vital_point_of_three_in_a_row_is_found():
     rows = ["...OX.X", "OOOOXX.", "OOOOX.X", "XXXXXXX", "OOOOOOO", "O.O.O.O", "OOOOOOO"]
     assert result(go(rows), nodes=3000)["move"] == result(go(rows, player=1), nodes=3000)["move"] == "B7"
+
+
+def test_ownership_counts_dead_stones_for_the_other_side_after_two_passes():
+    rows = [".X.XO.O", "XXXXOO.", "...XO.O", ".O.XOOO", "...XO..", "XXXXO.X", ".X.XO.."]
+    owners = ownership(engine_game(go(rows, ["pass", "pass"])).game, Random(1), 200)
+    assert [round(owner) for owner in owners] == [1, 1, 1, 1, -1, -1, -1] * 7

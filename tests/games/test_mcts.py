@@ -4,8 +4,8 @@ import pytest
 
 from engine.budget import Budget
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
+from engine.games.mcts.selection.uct import Uct
 from engine.games.mcts.tree_search import TreeSearch
-from engine.games.mcts.uct import Uct
 from engine.limits import Limits
 from engine.rng import Random
 from schemas import local

@@ -4,12 +4,12 @@ from engine.budget import Budget
 from engine.games import levels
 from engine.games.answer import Candidate, finished
 from engine.games.fallback import fall_back, take_win
-from engine.games.mcts.information_sets import InformationSetUct
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
 from engine.games.mcts.ranking import conclude
 from engine.games.mcts.root_parallel import search_trees
+from engine.games.mcts.selection.information_sets import InformationSetUct
+from engine.games.mcts.selection.uct import Uct
 from engine.games.mcts.tree_policy import TreePolicy
-from engine.games.mcts.uct import Uct
 from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from engine.result import Result

@@ -6,10 +6,10 @@ from engine.games.answer import Candidate, finished
 from engine.games.fallback import fall_back, take_win, warned
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
 from engine.games.mcts.ranking import conclude
-from engine.games.mcts.rave import Rave
 from engine.games.mcts.root_parallel import search_trees
+from engine.games.mcts.selection.rave import Rave
+from engine.games.mcts.selection.uct import Uct
 from engine.games.mcts.tree_policy import TreePolicy
-from engine.games.mcts.uct import Uct
 from engine.games.playout import PlacementPlayout
 from engine.games.problem import GameProblem
 from engine.games.state import GameState

@@ -46,5 +46,6 @@ cdef class GoBoard:
     cdef int lift(self, int stone) noexcept nogil
     cdef void take_back(self, int point) noexcept nogil
     cdef void play(self, int point, int colour) noexcept nogil
+    cdef void find_owners(self, signed char* owners) noexcept nogil
     cdef int area_lead(self) noexcept nogil
     cdef void play_at_random(self, Random rng, int colour, int passes) noexcept nogil

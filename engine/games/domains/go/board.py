@@ -33,7 +33,7 @@ else:
 class GoBoard:
     """Rows run from the top, with one edge point between them. `steps` lead to the four neighbours, then diagonally."""
 
-    if TYPE_CHECKING:  # Declared or inlined in go_board.pxd.
+    if TYPE_CHECKING:  # Declared or inlined in board.pxd.
         colour: Any
         vacant: Any
         points: Any
@@ -179,13 +179,22 @@ class GoBoard:
 
     def area_lead(self) -> cython.int:
         """Return Black's stones and the vacant regions that only they touch, less White's."""
+        owners = cython.declare(cython.schar[421])
+        self.find_owners(owners)
         lead: cython.int = 0
+        point: cython.int
+        for point in range(self.extent):
+            lead += owners[point]
+        return lead
+
+    def find_owners(self, owners: cython.p_schar) -> cython.void:
+        """Write 1 for each point of Black's area, -1 for White's, and otherwise 0."""
         seen = cython.declare(cython.uchar[421])
         region = cython.declare(cython.short[421])
         index: cython.int
         way: cython.int
         for index in range(self.extent):
-            lead += (self.colour[index] == BLACK) - (self.colour[index] == WHITE)
+            owners[index] = (self.colour[index] == BLACK) - (self.colour[index] == WHITE)
             seen[index] = self.colour[index] != VACANT
         for index in range(self.vacant_count):
             region[0] = self.vacant[index]
@@ -203,8 +212,8 @@ class GoBoard:
                     size += not seen[beside]
                     seen[beside] = True
                 done += 1
-            lead += size * ((touched >> BLACK & 1) - (touched >> WHITE & 1))
-        return lead
+            for done in range(size):
+                owners[region[done]] = (touched >> BLACK & 1) - (touched >> WHITE & 1)
 
     def play_at_random(self, rng: Random, colour: cython.int, passes: cython.int) -> cython.void:
         """Choose uniformly among the legal moves, a pass included, until two passes or twice the board's points."""

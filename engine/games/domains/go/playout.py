@@ -23,40 +23,35 @@ else:
 @cython.final
 @cython.cclass
 class GoPlayout(PlacementPlayout):
-    go: Go
-    board: GoBoard
-    policy: GoPolicy
-    sandbox: GoBoard  # Playouts need no undo, so they run on a copy.
-    sandbox_policy: GoPolicy
-
     def __init__(self, game: Go, heavy: bool) -> None:
         super().__init__(game, heavy)
-        self.go = game
-        self.board, self.sandbox = game.board, GoBoard(game.size)
-        self.policy, self.sandbox_policy = GoPolicy(self.board), GoPolicy(self.sandbox)
+        self.go, self.sandbox = game, GoBoard(game.size)
+        self.policy, self.sandbox_policy = GoPolicy(game.board), GoPolicy(self.sandbox)
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def run(self, rng: Random) -> cython.void:
-        self.sandbox.copy_from(self.board)
-        if not self.heavy or self.go.now.passes == 2:
-            self.sandbox.play_at_random(rng, self.go.turn, self.go.now.passes)
+        if self.heavy and self.go.now.passes < 2:
+            self.play_on(rng)
         else:
-            colour = self.go.turn
-            move: cython.int = self.go.now.move
-            passes: cython.int = 0
-            left = 3 * self.board.size * self.board.size
-            while left and passes < 2:
-                move = self.sandbox_policy.choose(rng, move, colour)
-                self.sandbox.play(move, colour)
-                if move != PASS and self.first_mover[move] == NOBODY:
-                    self.first_mover[move] = colour
-                passes = passes + 1 if move == PASS else 0
-                colour ^= 1
-                left -= 1
+            self.sandbox.copy_from(self.go.board)
+            self.sandbox.play_at_random(rng, self.go.turn, self.go.now.passes)
         self.payoffs[BLACK] = self.go.black_payoff(self.sandbox)
         self.payoffs[WHITE] = -self.payoffs[BLACK]
+
+    def play_on(self, rng: Random) -> cython.void:
+        """Leave the end of a heavy playout in `sandbox`."""
+        self.sandbox.copy_from(self.go.board)
+        colour = self.go.turn
+        move: cython.int = self.go.now.move
+        passes: cython.int = 0
+        left = 3 * self.go.size * self.go.size
+        while left and passes < 2:
+            move = self.sandbox_policy.choose(rng, move, colour)
+            self.sandbox.play(move, colour)
+            if move != PASS and self.first_mover[move] == NOBODY:
+                self.first_mover[move] = colour
+            passes = passes + 1 if move == PASS else 0
+            colour ^= 1
+            left -= 1
 
     @cython.cfunc
     @cython.nogil

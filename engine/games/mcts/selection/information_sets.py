@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from engine.games.information import InformationSet
     from engine.games.mcts.leaf_evaluator import LeafEvaluator
     from engine.games.mcts.search_tree import NOWHERE, OBSERVATION, OTHER_ROOTS, ROOT
+    from engine.games.mcts.selection.uct import inverse_root, root_of_log
     from engine.games.mcts.tree_policy import TreePolicy
-    from engine.games.mcts.uct import inverse_root, root_of_log
     from engine.native import INFINITY, scramble
     from engine.rng import Random
 else:
@@ -28,8 +28,8 @@ else:
     from cython.cimports.engine.games.information import InformationSet
     from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, OBSERVATION, OTHER_ROOTS, ROOT
+    from cython.cimports.engine.games.mcts.selection.uct import inverse_root, root_of_log
     from cython.cimports.engine.games.mcts.tree_policy import TreePolicy
-    from cython.cimports.engine.games.mcts.uct import inverse_root, root_of_log
     from cython.cimports.engine.native import INFINITY, scramble
     from cython.cimports.engine.rng import Random
 

@@ -14,16 +14,16 @@ import cython
 if TYPE_CHECKING:
     from engine.games.mcts.leaf_evaluator import LeafEvaluator
     from engine.games.mcts.search_tree import NOWHERE, ROOT
+    from engine.games.mcts.selection.uct import inverse_root, root_of_log
     from engine.games.mcts.tree_policy import TreePolicy
-    from engine.games.mcts.uct import inverse_root, root_of_log
     from engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from engine.native import INFINITY, memset
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT
+    from cython.cimports.engine.games.mcts.selection.uct import inverse_root, root_of_log
     from cython.cimports.engine.games.mcts.tree_policy import TreePolicy
-    from cython.cimports.engine.games.mcts.uct import inverse_root, root_of_log
     from cython.cimports.engine.games.playout import MOST_POINTS, NOBODY, PlacementPlayout
     from cython.cimports.engine.native import INFINITY, memset
     from cython.cimports.engine.rng import Random

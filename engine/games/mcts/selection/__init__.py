@@ -1,0 +1,1 @@
+"""The selection rules: each is a `TreePolicy`."""
