@@ -1,5 +1,6 @@
 """Options that take a request's own settings, such as `--param weight=1.5`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -7,6 +8,10 @@ import orjson
 
 
 def read_settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    return parse_settings(pairs)
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
     """Read NAME=VALUE pairs. A value is JSON where it can be, and text otherwise."""
     settings = {}
     for pair in pairs:

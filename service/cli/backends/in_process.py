@@ -17,14 +17,14 @@ from schemas.library import MemoryLibrary
 from schemas.positions import describe_position
 from schemas.refusals import details_of
 from service import catalogue
-from service.cli.backends.interface import ProgressCallback
+from service.cli.backends.interface import ProgressCallback, StopSignal
 
 
 class LocalBackend:
     def __init__(self) -> None:
         self.library = MemoryLibrary()
 
-    def solve(self, request: Json, watch: ProgressCallback | None = None) -> Json:
+    def solve(self, request: Json, watch: ProgressCallback | None = None, stop: StopSignal | None = None) -> Json:
         created = _now()
         began = time.perf_counter()
         with _refusals():
@@ -47,7 +47,7 @@ class LocalBackend:
             "warnings": [],
             "error": None,
         }
-        stop_flag = bytearray(1)
+        stop_flag = stop.flag if stop else bytearray(1)
         publish = (lambda progress: watch(document | progress)) if watch else None
 
         def search() -> Json:

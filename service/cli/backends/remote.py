@@ -1,8 +1,11 @@
 """The backend of `--url`: a service, through the Python client."""
 
-from deepen_client import Client
+import contextlib
+import threading
+
+from deepen_client import Client, Error, Job
 from deepen_client.documents import Json
-from service.cli.backends.interface import ProgressCallback
+from service.cli.backends.interface import ProgressCallback, StopSignal
 
 
 class RemoteBackend:
@@ -13,16 +16,28 @@ class RemoteBackend:
         self.upload_model = client.upload_model
         self.download_model = client.download_model
 
-    def solve(self, request: Json, watch: ProgressCallback | None = None) -> Json:
-        job = self.client.submit(**request)
-        if watch is None:
-            return self.client.wait(job).document
+    def solve(self, request: Json, watch: ProgressCallback | None = None, stop: StopSignal | None = None) -> Json:
+        if watch is None and stop is None:
+            return self.client.solve(**request).document
+        job, finished = self.client.submit(**request), threading.Event()
+        if stop:
+            threading.Thread(target=self._relay, args=(stop, job, finished), daemon=True).start()
         try:
             for latest in self.client.follow(job):
-                watch(latest.document)
+                if watch:
+                    watch(latest.document)
         except KeyboardInterrupt:
             return self.client.stop(job).document
+        finally:
+            finished.set()
         return latest.document
+
+    def _relay(self, stop: StopSignal, job: Job, finished: threading.Event) -> None:
+        while not finished.is_set():
+            if stop.wait(timeout=1):
+                with contextlib.suppress(Error):  # Whoever follows the job hears of a service that has gone.
+                    self.client.stop(job)
+                return
 
     def position(self, game: Json) -> Json:
         return self.client.position(game).document

@@ -1,7 +1,6 @@
 """`deepen play`: a game against the engine, in the terminal."""
 
 import random
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,12 +10,10 @@ from deepen_client.documents import Json
 from service.cli.backends import backend_options, choose_backend
 from service.cli.interactive_game import InteractiveGame, deal
 from service.cli.output.diagrams import diagram
-from service.cli.readers import load_source
-from service.cli.readers.source import FileOptions
+from service.cli.readers.games import read_game
 from service.cli.request_options import override, read_settings
-from service.cli.terminal import CommandError, note, printable, refusals_explained
+from service.cli.terminal import note, printable, refusals_explained
 
-ALIASES = {"gomoku": "mnk", "draughts": "checkers", "reversi": "othello"}
 MOST_MOVES_OFFERED = 12
 
 
@@ -43,13 +40,8 @@ def play(game: str, url: str | None, local: bool, api_key: str | None, player: i
 
 
 def _opening(game: str, rng: random.Random) -> Json:
-    if Path(game).suffix or Path(game).is_file():
-        problem = load_source(game, FileOptions(format="json")).request.get("problem")
-        if not isinstance(problem, dict):
-            raise CommandError(f'{game} holds no problem. Expected {{"type": "game", "rules": …}}.')
-        return problem
-    name = game.lower().replace("-", "_")
-    return {"type": "game", "game": ALIASES.get(name, name)} | ({"position": deal(rng)} if name == "tricks" else {})
+    problem = read_game(game)
+    return {"position": deal(rng)} | problem if problem.get("game") == "tricks" else problem
 
 
 def _play_out(game: InteractiveGame, person: int) -> None:
