@@ -2403,6 +2403,12 @@ components:
         rules:
           type: object
           properties:
+            names:
+              type: [object, 'null']
+              additionalProperties:
+                type: array
+                items: {type: string}
+              description: 'Lists of names, as {"HAND": ["rock", "paper"]}. Each name is its place in its list, from 0.'
             constants:
               type: [object, 'null']
               additionalProperties:
@@ -2411,14 +2417,15 @@ components:
                 - {type: boolean}
                 - type: array
                   items: {}
-              description: Names for numbers and rectangular arrays.
+                - {type: string}
+              description: Numbers, arrays, or expressions over earlier constants.
             functions:
               anyOf:
               - {type: string}
               - type: array
                 items: {type: string}
               - {type: 'null'}
-              description: 'A block of `def`s that take and return numbers. Default: `""`.'
+              description: 'A block of `def`s. Default: `""`.'
             state:
               type: [object, 'null']
               additionalProperties:
@@ -2427,6 +2434,7 @@ components:
                 - {type: boolean}
                 - type: array
                   items: {}
+                - {type: string}
                 - type: object
                   properties:
                     shape:
@@ -2440,7 +2448,7 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
-                  required: [shape]
+                    of: {type: string}
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
             actions:
@@ -2456,7 +2464,7 @@ components:
                       - {type: string}
                       - type: array
                         items: {}
-                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                    description: 'Each parameter''s values: integers, a list of `names`, or a `range(…)`. The last changes
                       fastest.'
                   when:
                     anyOf:
@@ -2529,6 +2537,7 @@ components:
                 - {type: boolean}
                 - type: array
                   items: {}
+                - {type: string}
               description: Names that are left out keep their opening values.
           additionalProperties: false
           description: 'Where to start. Default: the opening.'
@@ -2585,6 +2594,12 @@ components:
         rules:
           type: [object, 'null']
           properties:
+            names:
+              type: [object, 'null']
+              additionalProperties:
+                type: array
+                items: {type: string}
+              description: 'Lists of names, as {"HAND": ["rock", "paper"]}. Each name is its place in its list, from 0.'
             constants:
               type: [object, 'null']
               additionalProperties:
@@ -2593,14 +2608,15 @@ components:
                 - {type: boolean}
                 - type: array
                   items: {}
-              description: Names for numbers and rectangular arrays.
+                - {type: string}
+              description: Numbers, arrays, or expressions over earlier constants.
             functions:
               anyOf:
               - {type: string}
               - type: array
                 items: {type: string}
               - {type: 'null'}
-              description: 'A block of `def`s that take and return numbers. Default: `""`.'
+              description: 'A block of `def`s. Default: `""`.'
             state:
               type: [object, 'null']
               additionalProperties:
@@ -2609,6 +2625,7 @@ components:
                 - {type: boolean}
                 - type: array
                   items: {}
+                - {type: string}
                 - type: object
                   properties:
                     shape:
@@ -2622,7 +2639,7 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
-                  required: [shape]
+                    of: {type: string}
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
             players:
@@ -2643,7 +2660,7 @@ components:
                       - {type: string}
                       - type: array
                         items: {}
-                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                    description: 'Each parameter''s values: integers, a list of `names`, or a `range(…)`. The last changes
                       fastest.'
                   when:
                     anyOf:
@@ -2677,7 +2694,7 @@ components:
                       - {type: string}
                       - type: array
                         items: {}
-                    description: 'Each parameter''s values: a list of integers, or a `range(…)` over constants. The last changes
+                    description: 'Each parameter''s values: integers, a list of `names`, or a `range(…)`. The last changes
                       fastest.'
                   when:
                     anyOf:
@@ -2960,14 +2977,15 @@ components:
             - {type: boolean}
             - type: array
               items: {}
-          description: Names for numbers and rectangular arrays.
+            - {type: string}
+          description: Numbers, arrays, or expressions over earlier constants.
         functions:
           anyOf:
           - {type: string}
           - type: array
             items: {type: string}
           - {type: 'null'}
-          description: 'A block of `def`s that take and return numbers. Default: `""`.'
+          description: 'A block of `def`s. Default: `""`.'
         minimize:
           anyOf:
           - {type: string}
@@ -3286,7 +3304,8 @@ components:
             - {type: boolean}
             - type: array
               items: {}
-          description: Names for numbers and rectangular arrays.
+            - {type: string}
+          description: Numbers, arrays, or expressions over earlier constants.
         constraints:
           type: [array, 'null']
           items:
@@ -3367,6 +3386,7 @@ components:
                   - {type: boolean}
                   - type: array
                     items: {}
+                  - {type: string}
                 description: Names that are left out keep their opening values.
             additionalProperties: true
           - {type: string}

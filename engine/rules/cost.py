@@ -79,7 +79,7 @@ def _trip_count(loop: tree.Range) -> float:
     match loop:
         case tree.Range(start=tree.Number(value=start), stop=tree.Number(value=stop), step=tree.Number(value=step)):
             return float(max(0, -((start - stop) // step))) if step else 0
-    return math.inf
+    return math.inf if loop.most_iterations is None else loop.most_iterations
 
 
 def _own_work(node: tree.Node) -> int:
@@ -90,6 +90,8 @@ def _own_work(node: tree.Node) -> int:
             return SLOW_OPERATION if node.function in SLOW_OPERATIONS else len(node.arguments)
         case tree.Member():
             return len(node.options)
+        case tree.Allocate():
+            return 1 + node.variable.size // 4
         case tree.Line():
             return 4 * sum(node.cell.variable.shape[-2:])
     return 1

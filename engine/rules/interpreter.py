@@ -20,20 +20,20 @@ class Interpreter:
     def evaluate(self, expression: tree.Expression, bindings: Mapping[tree.Variable, Value] | None = None) -> Value:
         """Return the value, given those of any scalars. Raises `Fault`, or `Invalid` if it is not constant."""
         self.bindings = dict(bindings or {})
-        return self._value(expression)
+        return self.value(expression)
 
-    def _value(self, node: tree.Expression) -> Value:
-        self._step(node)
+    def value(self, node: tree.Expression) -> Value:
+        self.step(node.at)
         try:
             value = self._compute(node)
         except Undefined as reason:
             raise Fault(node.at.describe(str(reason)), *node.at.place) from None
         return semantics.as_real(value) if node.kind is tree.Kind.REAL else int(value)
 
-    def _step(self, node: tree.Node) -> None:
+    def step(self, at: tree.Location) -> None:
         self.steps_left -= 1
         if self.steps_left < 0:
-            raise node.at.error("This takes too long to work out. Send its value as a constant.")
+            raise at.error("This takes too long to work out. Send its value as a constant.")
 
     def _compute(self, node: tree.Expression) -> Value:
         match node:
@@ -42,27 +42,31 @@ class Interpreter:
             case tree.Read():
                 return self._read(node)
             case tree.Arithmetic():
-                value = self._value(node.operands[0])
+                value = self.value(node.operands[0])
                 for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-                    value = self.arithmetic.operate(symbol, value, self._value(operand))
+                    value = self.arithmetic.operate(symbol, value, self.value(operand))
                 return value
             case tree.Compare():
-                left = self._value(node.operands[0])
+                left = self.value(node.operands[0])
                 for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-                    if not self.arithmetic.operate(symbol, left, left := self._value(operand)):
+                    if not self.arithmetic.operate(symbol, left, left := self.value(operand)):
                         return 0
                 return 1
             case tree.Logic():
                 for operand in node.operands:
-                    if bool(value := self._value(operand)) == (node.operator == "or"):
+                    if bool(value := self.value(operand)) == (node.operator == "or"):
                         break
                 return value
             case tree.Choice():
-                return self._value(node.if_true if self._value(node.condition) else node.if_false)
+                return self.value(node.if_true if self.value(node.condition) else node.if_false)
             case tree.Member():
-                return self._value(node.item) in [self._value(option) for option in node.options]
+                return self.value(node.item) in [self.value(option) for option in node.options]
+            case tree.Checked():
+                if not 0 <= (value := self.value(node.value)) < self.value(node.limit):
+                    raise Undefined(node.detail.replace("{}", str(value)))
+                return value
             case tree.Apply():
-                return self.arithmetic.apply(node.function, *map(self._value, node.arguments))
+                return self.arithmetic.apply(node.function, *map(self.value, node.arguments))
             case tree.Reduce():
                 return self._reduce(node)
         raise node.at.error("Only constants, operators and the functions of numbers can be used here.")
@@ -73,7 +77,7 @@ class Interpreter:
             return self.bindings[variable]
         if variable.values is None:
             raise node.at.error(f"Only constants can be used here, and {variable.name} is not one.")
-        indexes = tuple(int(self._value(index)) for index in node.indexes)
+        indexes = tuple(int(self.value(index)) for index in node.indexes)
         for index, length in zip(indexes, variable.shape, strict=True):
             if not 0 <= index < length:
                 raise Undefined(semantics.outside_array(variable.name, length, index))
@@ -81,8 +85,8 @@ class Interpreter:
         return value
 
     def _reduce(self, node: tree.Reduce) -> Value:
-        default = None if node.default is None else self._value(node.default)
-        values = (self._value(node.element) for _ in self._iterations(node.clauses))
+        default = None if node.default is None else self.value(node.default)
+        values = (self.value(node.element) for _ in self.iterations(node.clauses))
         match node.function:
             case "any":
                 return any(values)
@@ -100,7 +104,7 @@ class Interpreter:
             raise Undefined(semantics.nothing_to_choose(node.function))
         return best
 
-    def _iterations(self, clauses: tuple[tree.Clause, ...]) -> Iterator[None]:
+    def iterations(self, clauses: tuple[tree.Clause, ...]) -> Iterator[None]:
         """Yield once for each iteration of the clauses, with their variables bound."""
         if not clauses:
             yield
@@ -108,18 +112,18 @@ class Interpreter:
         clause, inner = clauses[0], clauses[1:]
         match clause:
             case tree.Filter():
-                if self._value(clause.condition):
-                    yield from self._iterations(inner)
+                if self.value(clause.condition):
+                    yield from self.iterations(inner)
             case tree.Let():
-                self.bindings[clause.variable] = self._value(clause.value)
-                yield from self._iterations(inner)
+                self.bindings[clause.variable] = self.value(clause.value)
+                yield from self.iterations(inner)
             case tree.Range():
-                start, stop, step = (int(self._value(bound)) for bound in (clause.start, clause.stop, clause.step))
+                start, stop, step = (int(self.value(bound)) for bound in (clause.start, clause.stop, clause.step))
                 if step == 0:
-                    raise Undefined(semantics.ZERO_STEP)
+                    raise Fault(clause.at.describe(semantics.ZERO_STEP), *clause.at.place)
                 for index in range(start, stop, step):
-                    self._step(clause)
+                    self.step(clause.at)
                     self.bindings[clause.variable] = index
-                    yield from self._iterations(inner)
+                    yield from self.iterations(inner)
             case tree.GroupLoop():
                 raise clause.at.error("group cannot be used here.")

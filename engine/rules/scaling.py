@@ -92,6 +92,8 @@ class Scaler:
                 return dataclasses.replace(node, value=self.nearest(node.value))
             case tree.Assign(target=target) if target.variable in self._scales:
                 return dataclasses.replace(node, value=self._held(target.variable, node.value))
+            case tree.Assign(target=target) if target.variable.shape or target.variable.role is Role.RESULT:
+                return dataclasses.replace(node, target=self._copy(target), value=self.nearest(node.value))
             case tree.Return(value=tree.Expression() as value) if None in self._scales:
                 return dataclasses.replace(node, value=self._held(None, value))
             case tree.Call():
@@ -244,7 +246,9 @@ def _real_locals(block: tree.Block) -> set[tree.Variable]:
     while pending:
         node = pending.pop()
         if isinstance(node, tree.Assign) and node.target.kind is Kind.REAL:
-            found.add(node.target.variable)
+            variable = node.target.variable
+            if not variable.shape and variable.role is not Role.RESULT:  # Other functions may see those.
+                found.add(variable)
         pending += (child for child in tree.children(node) if isinstance(child, tree.Statement))
     return found
 

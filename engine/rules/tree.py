@@ -1,15 +1,15 @@
 """The checked tree. Every name in it is resolved, and every expression is one number of a known kind.
 
 Shorthand is gone: `sum(row)`, `count` and `x in row` have become a `Reduce`, `inside` some comparisons, `len` a number,
-a loop over an array a loop over its indexes, and `a += 1` or `a, b = b, a` plain assignments. Operations on constants
-are already done, unless they fault.
+a loop over an array a loop over its indexes, and `a += 1`, `a, b = b, a` or `a[0] = a[1]` assignments of single cells.
+Operations on constants are already done, unless they fault.
 """
 
 from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -33,6 +33,7 @@ class Role(Enum):
     OUTPUT = "set by a move"  # Like state, but seen by nothing except a `do`.
     PARAMETER = "a parameter"
     LOCAL = "a local"  # May be read before it is set.
+    RESULT = "a result"  # Where a function puts one of several results, or an array, for its caller to read.
     BOUND = "a loop variable"  # Always set before it is read: a generator's variable, or a temporary.
 
 
@@ -60,14 +61,18 @@ class Variable:
     role: Role = Role.INPUT
     shape: tuple[int, ...] = ()
     values: NDArray[Any] | None = None  # A constant's, as int64 or float64.
+    # A ragged constant is padded to `shape`. For each dimension whose rows differ, this is a table of their lengths.
+    lengths: tuple[Variable | None, ...] = ()
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
 
 
-def constant(name: str, values: NDArray[Any]) -> Variable:
-    return Variable(name, Kind.INTEGER if values.dtype.kind == "i" else Kind.REAL, Role.CONSTANT, values.shape, values)
+def constant(name: str, values: NDArray[Any], lengths: Sequence[NDArray[Any] | None] = ()) -> Variable:
+    kind = Kind.INTEGER if values.dtype.kind == "i" else Kind.REAL
+    tables = tuple(None if table is None else constant(name, table) for table in lengths)
+    return Variable(name, kind, Role.CONSTANT, values.shape, values, tables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +99,15 @@ class Read(Expression):
 
     variable: Variable
     indexes: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Checked(Expression):
+    """The integer `value`, which must be at least 0 and below `limit`. `{}` in the fault's `detail` stands for it."""
+
+    value: Expression
+    limit: Expression
+    detail: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,12 +168,17 @@ class Reduce(Expression):
     """`sum`, `any`, `all`, `min`, `max` or `all_different` of `element`, for each iteration of the nested `clauses`.
 
     `any` and `all` stop early. `min` and `max` of nothing are `default`, which is evaluated first, or else a fault.
+    With nothing but `Let` clauses, a `sum` is a let-expression.
     """
 
     function: str
     clauses: tuple[Clause, ...]
     element: Expression
     default: Expression | None = None
+
+    @property
+    def is_let(self) -> bool:
+        return self.function == "sum" and all(isinstance(clause, Let) for clause in self.clauses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,6 +205,7 @@ class Range(Node):
     start: Expression
     stop: Expression
     step: Expression
+    most_iterations: int | None = None  # Where the bounds vary, but the length of an array limits them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,6 +256,13 @@ class Assign(Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class Allocate(Statement):
+    """Set every cell of a local array to 0. To use the array before this is a fault."""
+
+    variable: Variable
+
+
+@dataclass(frozen=True, eq=False)
 class Perform(Statement):
     """A call whose value, if it has one, is dropped."""
 
@@ -279,7 +306,10 @@ class Return(Statement):
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """A `def`, checked once for each mixture of integers and reals that it is called with."""
+    """A `def`, checked once for each mixture of integers, reals and arrays that it is called with.
+
+    Its body names an array argument's own variable, and `parameters` has the indexes that pick the part passed.
+    """
 
     at: Location
     name: str
@@ -288,6 +318,8 @@ class Function:
     kind: Kind | None  # None if it never returns a number.
     writes_state: bool  # Then only a `do` may call it.
     depth: int  # Its deepest nesting, with that of the functions that it calls.
+    borrowed: tuple[Variable, ...] = ()  # The local arrays of its callers that it is passed.
+    results: tuple[Variable, ...] = ()  # If it has these, the number that it returns means nothing.
 
 
 def children(node: Node) -> Iterator[Node]:
@@ -310,6 +342,19 @@ def reachable(*roots: Node) -> Iterator[Node]:
         if isinstance(node, Call) and node.function not in called:
             called.add(node.function)
             pending += node.function.body
+
+
+def is_pure(node: Node) -> bool:
+    """Say whether evaluating a node leaves the state and its function's local arrays as they were."""
+    return not any(isinstance(each, Call) and _has_effects(each.function) for each in reachable(node))
+
+
+def _has_effects(function: Function) -> bool:
+    if function.writes_state or not function.borrowed:
+        return function.writes_state
+    return any(
+        isinstance(each, Assign) and each.target.variable in function.borrowed for each in reachable(*function.body)
+    )
 
 
 def variables_in(node: Node, known: dict[Node, set[Variable]] | None = None) -> set[Variable]:

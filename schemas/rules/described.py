@@ -9,14 +9,14 @@ from schemas.rules import fields
 
 MOST_ITEMS = 4_096
 
-CELLS: base.JsonSchema = {"type": ["integer", "boolean", "array"]}
+CELLS: base.JsonSchema = {"type": ["integer", "boolean", "array", "string"]}
 FILLED: base.JsonSchema = {
     "type": "object",
     "properties": {
         "shape": base.array_of({"type": ["integer", "string"]}),
         "fill": {"type": ["integer", "boolean", "string"]},
+        "of": {"type": "string"},
     },
-    "required": ["shape"],
     "additionalProperties": False,
 }
 
@@ -33,7 +33,7 @@ def list_of(description: str, item: base.Schema, **options: Any) -> base.Field:
 class ActionSchema(base.Schema):
     name = base.text("A move is written `name(1,2)`, or `name` if there are no parameters.", required=True)
     params = base.Field(
-        "Each parameter's values: a list of integers, or a `range(…)` over constants. The last changes fastest.",
+        "Each parameter's values: integers, a list of `names`, or a `range(…)`. The last changes fastest.",
         {"type": "object", "additionalProperties": {"type": ["string", "array"]}},
         values.mapping,
         default=dict,
@@ -43,6 +43,7 @@ class ActionSchema(base.Schema):
 
 
 class RulesSchema(base.Schema):
+    names = fields.names()
     constants = fields.constants()
     functions = fields.functions()
     state = base.Field(

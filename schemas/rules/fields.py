@@ -18,9 +18,15 @@ def block(description: str, **options: Any) -> base.Field:
 
 
 def constants() -> base.Field:
-    shape = {"type": "object", "additionalProperties": {"type": ["number", "boolean", "array"]}}
-    return base.Field("Names for numbers and rectangular arrays.", shape, values.mapping, default=dict)
+    shape = {"type": "object", "additionalProperties": {"type": ["number", "boolean", "array", "string"]}}
+    return base.Field("Numbers, arrays, or expressions over earlier constants.", shape, values.mapping, default=dict)
+
+
+def names() -> base.Field:
+    shape = {"type": "object", "additionalProperties": base.array_of({"type": "string"})}
+    description = 'Lists of names, as {"HAND": ["rock", "paper"]}. Each name is its place in its list, from 0.'
+    return base.Field(description, shape, values.mapping, default=dict)
 
 
 def functions() -> base.Field:
-    return block("A block of `def`s that take and return numbers.", default="")
+    return block("A block of `def`s.", default="")

@@ -26,8 +26,8 @@ OPERATORS = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.In: lambda a, b: a in b,
-    ast.NotIn: lambda a, b: a not in b,
+    ast.In: lambda a, b: a in cells(b),
+    ast.NotIn: lambda a, b: a not in cells(b),
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
     ast.Not: operator.not_,
@@ -56,8 +56,57 @@ def at(array, index):
     return array[index]
 
 
+class Slice:
+    """As in numpy, a slice is a window on its array."""
+
+    def __init__(self, array, start, stop):
+        start, stop = start or 0, len(array) if stop is None else stop
+        if not (0 <= start <= len(array) and 0 <= stop <= len(array)):
+            raise Faulted("slice")
+        self.array, self.places = array, range(start, stop)
+
+    def __len__(self):
+        return len(self.places)
+
+    def __getitem__(self, index):
+        return self.array[self.places[index]]
+
+    def __setitem__(self, index, value):
+        self.array[self.places[index]] = value
+
+    def __add__(self, other):
+        return [*self, *other]
+
+    def __radd__(self, other):
+        return [*other, *self]
+
+    def __eq__(self, other):
+        return list(self) == list(other)
+
+
+def is_number(value):
+    return isinstance(value, int | float)
+
+
+def copied(value):
+    return value if is_number(value) else [copied(item) for item in value]
+
+
+def cells(value):
+    for item in value:
+        yield from [item] if is_number(item) else cells(item)
+
+
+def over_cells(function):
+    return lambda *given, **named: function(cells(given[0] if len(given) == 1 else given), **named)
+
+
+def zeros(*shape):
+    return np.zeros(shape, int).tolist()
+
+
 def inside(array, *indexes):
-    return all(0 <= index < side for index, side in zip(indexes, np.shape(array), strict=True))
+    return not indexes or (0 <= indexes[0] < len(array) and inside(array[indexes[0]], *indexes[1:]))
 
 
 def line(board, r, c):
@@ -85,10 +134,12 @@ def total(numbers):
     return result
 
 
-FUNCTIONS = {function.__name__: function for function in (abs, min, max, len, int, float, round, any, all, range)}
+FUNCTIONS = {function.__name__: function for function in (abs, len, int, float, round, range, divmod, list)}
+FUNCTIONS |= {function.__name__: function for function in (enumerate, reversed, zip)}
+FUNCTIONS |= {function.__name__: over_cells(function) for function in (min, max, any, all)}
 FUNCTIONS |= {name: getattr(math, name) for name in ("sqrt", "exp", "log", "sin", "cos", "tanh", "floor", "ceil")}
-FUNCTIONS |= {"sum": total, "inside": inside, "line": line, "group": group}
-FUNCTIONS["count"] = lambda array, value: int((np.array(array) == value).sum())
+FUNCTIONS |= {"sum": over_cells(total), "array": zeros, "inside": inside, "line": line, "group": group}
+FUNCTIONS["count"] = lambda array, value: list(cells(array)).count(value)
 
 
 def checked(function, *arguments, **named):
@@ -133,6 +184,10 @@ class Interpreter:
                 raise Faulted("unset")
             case ast.Tuple() | ast.List():
                 return [self.value(item, local) for item in node.elts]
+            case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper)):
+                return Slice(self.value(node.value, local), *(end and self.value(end, local) for end in (lower, upper)))
+            case ast.ListComp():
+                return [copied(self.value(node.elt, inner)) for inner in self.ways(node.generators, dict(local))]
             case ast.Subscript():
                 return at(self.value(node.value, local), self.value(node.slice, local))
             case ast.BinOp():
@@ -168,12 +223,16 @@ class Interpreter:
             return
         target = clauses[0].target
         for item in self.value(clauses[0].iter, local):
-            if isinstance(target, ast.Name):
-                local[target.id] = item
-            else:
-                local.update(zip([part.id for part in target.elts], item, strict=True))
+            self.bind(target, item, local)
             if all(self.value(test, local) for test in clauses[0].ifs):
                 yield from self.ways(clauses[1:], local)
+
+    def bind(self, target, item, local):
+        if isinstance(target, ast.Name):
+            local[target.id] = item
+        else:
+            for part, value in zip(target.elts, item, strict=True):
+                self.bind(part, value, local)
 
     def call(self, definition, arguments):
         try:
@@ -189,14 +248,33 @@ class Interpreter:
         return array, index
 
     def store(self, holder, key, value, local):
-        if holder is not local and not -(2**31) <= value < 2**31:
+        if not is_number(value) and holder is not local:
+            self.fill(holder[key], value, local)
+        elif self.is_state(holder) and not -(2**31) <= value < 2**31:
             raise Faulted("beyond 32 bits")
-        holder[key] = value
+        else:
+            holder[key] = value
+
+    def fill(self, array, values, local):
+        assert len(array) == len(values)
+        for index, value in enumerate(values):
+            self.store(array, index, value, local)
+
+    def is_state(self, holder):
+        while isinstance(holder, Slice):
+            holder = holder.array
+
+        def holds(array):
+            return array is holder or (isinstance(array, list) and any(map(holds, array)))
+
+        return holder is self.names or any(map(holds, self.names.values()))
 
     def assign(self, target, value, local):
         if isinstance(target, ast.Tuple):
             for part, item in zip(target.elts, list(value), strict=True):
                 self.assign(part, item, local)
+        elif isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Slice):
+            self.fill(self.value(target, local), value, local)
         else:
             self.store(*self.place(target, local), value, local)
 
@@ -204,7 +282,7 @@ class Interpreter:
         for node in statements:
             match node:
                 case ast.Assign():
-                    value = self.value(node.value, local)
+                    value = copied(self.value(node.value, local))
                     for target in node.targets:
                         self.assign(target, value, local)
                 case ast.AugAssign():

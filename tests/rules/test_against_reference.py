@@ -15,6 +15,7 @@ from tests.rules.support import game, legal, played
 
 EDGES = [0, 1, -1, 2, -2, 3, 7, -7, 62, 63, 64, 2**31, -(2**31), 3037000500, 2**62, 2**63 - 1, -(2**63)]
 CONSTANTS = {"T": [3, -1, 4, 0], "HALVES": [0.5, -1.5, 2.25], "STEPS": [[0, 1], [1, -1], [-2, 0]], "EDGES": EDGES}
+CONSTANTS |= {"NEAR": [[1, 3], [0, 2, 3], [], [2]], "RAYS": [[[0, 1], [2]], [[], [3, 2, 1], [1]]]}
 FUNCTIONS = [
     "def bump(i):",
     "    row[i % 4] += 1",
@@ -25,6 +26,17 @@ FUNCTIONS = [
     "    for i in range(4):",
     "        if row[i] >= v: return i",
     "    return -1",
+    "def weigh(cells):",
+    "    return sum(i * v for i, v in enumerate(cells, 1))",
+    "def ends(cells):",
+    "    return min(cells), max(cells) / 2",
+    "def shift(cells, by):",
+    "    for i in range(len(cells)): cells[i] += by",
+    "def doubled(cells):",
+    "    if a > 6: return [0] * 4",
+    "    twice = [v for v in cells]",
+    "    shift(twice[1:], weigh(twice))",
+    "    return twice",
 ]
 INTEGERS = [
     *(f"I {symbol} I" for symbol in "+ - * // % & | ^ == < >= and or".split()),
@@ -46,6 +58,13 @@ INTEGERS = [
     *("any(v == I for v in row if I)", "all(p * q < I for p, q in STEPS)", "min(k for k in range(I % 3))"),
     *("max((k + I for k in T for m in range(k) if m > I), default=I)", "any(sum(r) > I for r in board)"),
     *("sum(4 * p + q for p, q in group(board, I % 3, 1))", "sum(1 for p, q in group(board, 1, I % 4, STEPS))"),
+    *("sum(board)", "I in board", "max(board[1:])", "len(NEAR[I % 5])", "NEAR[I % 4][I % 3]", "I in NEAR[a % 4]"),
+    *("RAYS[I % 2][I % 3][I % 2]", "sum(RAYS[I % 2])", "inside(RAYS, a, b, I)", "count(RAYS, I)", "weigh(NEAR[I % 4])"),
+    *("sum(row[a:a + 2])", "sum(row[I % 5:I % 6])", "row[1:][I % 4]", "len(row[:I % 6])", "weigh(board[I % 3][b:])"),
+    *("weigh(row[a % 3:a % 3 + 2])", "board[0] == board[I % 3]", "row[:2] != STEPS[I % 3]", "weigh(T)"),
+    *("sum(i * v for i, v in enumerate(reversed(row)))", "sum(p * q for p, q in zip(NEAR[I % 4], row[1:]))"),
+    *("sum(i * k for i, k in enumerate(reversed(range(a, b, I % 3 + 1))))", "max(reversed(range(a, I % 9, -2)))"),
+    "sum(i * p - q * v for i, ((p, q), v) in enumerate(zip(STEPS, T), start=I % 9))",
     *("int(R)", "round(R)", "floor(R)", "ceil(R)", "R < R", "R == I % 9", "not R"),
 ]
 REALS = [
@@ -65,7 +84,26 @@ SIMPLE += [
     "out = a + bump(I) * row[0]",
 ]
 SIMPLE += ["x = out = I % 99", "x, out = STEPS[I % 3]", "board[I % 3][I % 4] = I % 3"]
+ARRAYS = [
+    *("cells = [I, I, I, I]", "cells = [I % 9] * 4", "cells = array(4)", "cells[I % 5] = I", "cells = row[:]"),
+    *("cells = [v + I for v in reversed(cells)]", "cells = doubled(board[I % 3])", "cells = doubled(cells)"),
+    *("row = cells", "out = weigh(cells) % 999", "shift(cells, I)", "shift(board[I % 3][1:3], I % 3)"),
+    *("board[I % 3] = board[I % 3]", "board[0], board[a % 3] = board[a % 3], row", "row[1:] = row[:3]"),
+    *("row[a:a + 2] = b, I", "row = T[2:] + [I] + row[:1]", "row = list(range(4))", "row[:] = [a, b] * 2"),
+    *("x, out = divmod(I, I)", "x, y = ends(cells)", "out, y = ends(NEAR[I % 4])", "(a, b), x = STEPS[I % 3], I"),
+    *(
+        "board = [[(p * q + I) % 3 for p in range(4)] for q in range(3)]",
+        "row = [p - q for p in row[2:] for q in T[:2]]",
+    ),
+    *(
+        "near = NEAR[I % 4]; out = near[I % 3] + len(near)",
+        "grid = array(2, 3); grid[a % 3][b % 3] = 7; out = sum(grid)",
+    ),
+    "reals = [0] * 3; reals[I % 3] = R; out = int(sum(reals) * 64)",
+]
 HEADS = [
+    "for x, out in zip(NEAR[I % 4], reversed(T)):",
+    "for x in (a, I, b):",
     "if I:",
     "for x in range(I % 5, I % 3, -1):",
     "for x in board[a % 3]:",
@@ -99,7 +137,7 @@ def statements(choose, depth, in_loop=False):
             if head.startswith("if") and choose([False, True]):
                 lines += [fill(choose, "elif I:", 1), "    out += 1", "else:", "    out -= 1"]
         else:
-            lines.append(fill(choose, choose(SIMPLE + ["if I: break", "if I: continue"] * in_loop), 2))
+            lines.append(fill(choose, choose(SIMPLE + ARRAYS + ["if I: break", "if I: continue"] * in_loop), 2))
     return lines
 
 
@@ -142,7 +180,7 @@ def test_generated_programs(data, seed):
     def choose(options):
         return data.draw(st.sampled_from(options))
 
-    opening = ["if a != 8: x, y = b, 0.25"]  # Sometimes the locals are unset.
+    opening = ["if a != 8: x, y, cells = b, 0.25, T"]  # Sometimes the locals are unset.
     programs = [opening + statements(choose, 2) for _ in range(3)]
     rng = random.Random(seed)
     compare(programs, [random_state(rng) for _ in range(12)], constants=CONSTANTS, functions=FUNCTIONS)
@@ -153,6 +191,14 @@ def test_every_form_of_expression():
     programs = [f"out = ({fill(rng.choice, form, 0)}) % 9973" for form in INTEGERS]
     programs += [f"out = int(({fill(rng.choice, form, 0)}) * 999 % 9973)" for form in REALS]
     compare(programs, [random_state(rng) for _ in range(20)], constants=CONSTANTS, functions=FUNCTIONS)
+
+
+def test_every_form_of_statement_on_arrays():
+    rng = random.Random(5)
+    opening = "if a != 8: x, y, cells = b, 0.25, T"
+    closing = "out = (out + weigh(cells) + x + int(4 * y)) % 9973"
+    programs = [[opening, fill(rng.choice, form, 0), closing] for form in ARRAYS]
+    compare(programs, [random_state(rng) for _ in range(30)], constants=CONSTANTS, functions=FUNCTIONS)
 
 
 def test_arithmetic_at_the_edges_of_64_bits():
@@ -181,7 +227,7 @@ def test_constant_expressions_are_worked_out_alike():
     compared = 0
     for _ in range(400):
         text = fill(rng.choice, rng.choice("IR"), 2)
-        if any(word in text for word in ("line", "group", "first", "half")):
+        if any(word in text for word in ("line", "group", "first", "half", "weigh")):
             continue
         scope = Scope()
         scope.add_constants(names, ())

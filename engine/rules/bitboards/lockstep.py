@@ -59,7 +59,7 @@ class Formula:
 def formula_for(actions: Sequence[Action], costs: Costs) -> Formula | None:
     """Return a formula for actions whose moves are numbered from 0, or None if testing each move is the better way."""
     count = sum(action.count for action in actions)
-    if not FEWEST_MOVES <= count <= WIDEST:
+    if not FEWEST_MOVES <= count <= WIDEST or any(action.after for action in actions):
         return None
     lockstep, legal = Lockstep(costs), NO_MOVES
     try:
@@ -148,13 +148,15 @@ class Lockstep:
         match node:
             case tree.Number(value=int(number)):
                 return {number: ANY_MOVE}
+            case tree.Call() if node.function.results or node.function.borrowed:
+                raise Unsupported
             case _ if not self._varies(node):
                 cost = self._cost_of(node)
                 values.step(cost.work + cost.metered)
                 return {values.unknown(node, active): ANY_MOVE}
             case tree.Read(indexes=()):
                 return self._lookup(node.variable, active)
-            case tree.Read():
+            case tree.Read() if node.variable.role not in (Role.LOCAL, Role.RESULT):
                 return values.read(node, [self.value(index, active) for index in node.indexes], active)
             case tree.Arithmetic():
                 result = self.value(node.operands[0], active)
@@ -171,6 +173,15 @@ class Lockstep:
                 return gather([*self._only(node.if_true, active & holds), *self._only(node.if_false, active - holds)])
             case tree.Logic():
                 return self._logic(node, active)
+            case tree.Checked():
+                value, limit = self.value(node.value, active), self.value(node.limit, active)
+                inside = values.compare(node.at, ">=", value, ZERO, active) & values.compare(
+                    node.at, "<", value, limit, active
+                )
+                values.mark_may_fault(active - inside)
+                return value
+            case tree.Reduce(is_let=True):
+                return next((self.value(node.element, inner) for inner in self._iterations(node.clauses, active)), {})
             case tree.Reduce(function="sum"):
                 return self._sum(node, active)
             case tree.Call():
@@ -180,7 +191,9 @@ class Lockstep:
     def _varies(self, node: tree.Expression) -> bool:
         """Say whether an expression may differ from move to move."""
         named = tree.variables_in(node, self._variables)
-        return any(variable.role is Role.LOCAL or variable in self.frame.assignments for variable in named)
+        return any(
+            variable.role in (Role.LOCAL, Role.RESULT) or variable in self.frame.assignments for variable in named
+        )
 
     def _only(self, node: tree.Expression, active: MoveSet) -> list[tuple[Term, MoveSet]]:
         """Like `value`, but the cases hold no other move."""
@@ -271,7 +284,7 @@ class Lockstep:
             if not active:
                 break
             match node:
-                case tree.Assign() if node.target.kind is Kind.INTEGER:
+                case tree.Assign() if node.target.kind is Kind.INTEGER and not node.target.indexes:
                     self.frame.assign(node.target.variable, self.value(node.value, active), active)
                 case tree.If():
                     active = self._if(node, active, exits)

@@ -5,23 +5,23 @@ import functools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from engine.errors import Invalid, Place, quote, suggest
 from engine.rules import tree
 from engine.rules.checker.scope import Scope
+from engine.rules.checker.spelling import Parameter as Parameter
+from engine.rules.checker.spelling import Template
+from engine.rules.names import NameList
 
 MOST_MOVES = 65_536
 MOST_PARAMETERS = 16
 NAME = re.compile(r"[^()\s][^()]{0,63}")
-MOVE = re.compile(r"([^()]+)(?:\((|[+-]?[0-9]{1,19}(?:,[+-]?[0-9]{1,19})*)\))?")
+MOVE = re.compile(r"([^()]+)(?:\(([^()]*)\))?")
+INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
 
-
-@dataclass(frozen=True)
-class Parameter:
-    variable: tree.Variable
-    values: Sequence[int]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,15 @@ class Action:
     parameters: tuple[Parameter, ...]
     when: tree.Expression
     do: tree.Block
-    amount: tree.Expression | None  # The weight of one of chance's moves, or the cost of a puzzle's.
+    amount: tree.Expression | None  # A weight for chance or for playouts, or a puzzle's cost.
+    place: Place = ()
+    requires: tuple[tuple[tree.Expression, str], ...] = ()  # With their reasons. They are the last operands of `when`.
+    after: tree.Expression | None = None
+    notation: Template | None = None
+
+    @property
+    def variables(self) -> list[tree.Variable]:
+        return [parameter.variable for parameter in self.parameters]
 
     @functools.cached_property
     def count(self) -> int:
@@ -45,23 +53,30 @@ class Action:
         sizes = [len(parameter.values) for parameter in self.parameters]
         return [math.prod(sizes[index + 1 :]) for index in range(len(sizes))]
 
-    def spell(self, move: int) -> str:
-        values = [
-            str(parameter.values[(move - self.first) // stride % len(parameter.values)])
-            for parameter, stride in zip(self.parameters, self.strides, strict=True)
-        ]
-        return f"{self.name}({','.join(values)})" if values else self.name
+    def values_of(self, move: int) -> list[int]:
+        pairs = zip(self.parameters, self.strides, strict=True)
+        return [each.values[(move - self.first) // stride % len(each.values)] for each, stride in pairs]
 
-    def number(self, values: Sequence[int]) -> int:
-        """Return the move with these values, or raise `Invalid`."""
-        if len(values) != len(self.parameters):
+    def spell(self, move: int) -> str:
+        values = self.values_of(move)
+        if self.notation:
+            return self.notation.spell(values)
+        words = map(Parameter.spell, self.parameters, values)
+        return f"{self.name}({','.join(words)})" if values else self.name
+
+    def number(self, words: Sequence[str]) -> int:
+        """Return the move whose parameters have these numbers or names, or raise `Invalid`."""
+        if len(words) != len(self.parameters):
             names = ",".join(parameter.variable.name for parameter in self.parameters)
             raise Invalid(f"Write this move as {self.name}{f'({names})' if names else ''}.")
         move = self.first
-        for parameter, stride, value in zip(self.parameters, self.strides, values, strict=True):
-            if value not in parameter.values:
-                allowed = suggest("", parameter.values)
-                raise Invalid(f"In {self.name}, {parameter.variable.name} cannot be {value}. {allowed}")
+        for parameter, stride, word in zip(self.parameters, self.strides, words, strict=True):
+            numbers = parameter.names.numbers if parameter.names else {}
+            value = int(word) if INTEGER.fullmatch(word) else _look_up(word, numbers)
+            if value is None or value not in parameter.values:
+                allowed = suggest(word if value is None else "", map(parameter.spell, parameter.values))
+                wrong = quote(word) if value is None else parameter.spell(value)
+                raise Invalid(f"In {self.name}, {parameter.variable.name} cannot be {wrong}. {allowed}")
             move += stride * parameter.values.index(value)
         return move
 
@@ -77,7 +92,7 @@ class MoveTable:
         self._choices = 0  # The values of all parameters, bar the first of each.
 
     def add(self, written: Sequence[Mapping[str, Any]], place: Place, amount: str | None = None) -> list[Action]:
-        """Check a list of actions, and return those that have moves. `amount` names their weight or cost."""
+        """Check a list of actions, and return those that have moves. `amount` names a weight or a cost."""
         known = len(self._in_order)
         for index, fields in enumerate(written):
             self._add(fields, (*place, index), amount)
@@ -92,14 +107,31 @@ class MoveTable:
             raise Invalid(f"There is already a move called {quote(name)}.", *place, "name")
         parameters = tuple(self._parameters(fields["params"], (*place, "params")))
         variables = [parameter.variable for parameter in parameters]
+
+        def check(written: object, *field: str | int) -> tree.Expression:
+            return scope.expression(written, (*place, *field), variables)
+
+        when = check(fields["when"], "when")
+        requires = tuple(
+            (check(each["when"], "requires", index, "when"), each["else"])
+            for index, each in enumerate(fields.get("requires", ()))
+        )
+        if requires:
+            conditions = when, *(condition for condition, _ in requires)
+            when = tree.Logic(when.at, tree.common_kind(*conditions), "and", conditions)
         action = Action(
             name,
             self.count,
             parameters,
-            scope.expression(fields["when"], (*place, "when"), variables),
+            when,
             scope.block(fields["do"], (*place, "do"), variables),
-            scope.expression(fields[amount], (*place, amount), variables) if amount else None,
+            check(fields[amount], amount) if amount and amount in fields else None,
+            place,
+            requires,
+            check(fields["after"], "after") if "after" in fields else None,
         )
+        if "notation" in fields and self.count + action.count <= MOST_MOVES:
+            action = replace(action, notation=Template(fields["notation"], parameters, scope, (*place, "notation")))
         self._by_name[squeezed(name)] = action
         self.count += action.count
         if self.count > MOST_MOVES:
@@ -124,7 +156,14 @@ class MoveTable:
                 values = [self._scope.constant_integer(item, (*here, index)) for index, item in enumerate(given)]
             if len(set(values)) < len(values):
                 raise Invalid("Each value of a parameter may be listed only once.", *here)
-            yield Parameter(tree.Variable(name, tree.Kind.INTEGER, tree.Role.PARAMETER), _as_range_if_even(values))
+            variable = tree.Variable(name, tree.Kind.INTEGER, tree.Role.PARAMETER)
+            yield Parameter(variable, _as_range_if_even(values), self._names_of(given))
+
+    def _names_of(self, given: str | list[Any]) -> NameList | None:
+        """A parameter is written by name if it runs over a list of names, a slice of one, or some of its members."""
+        if isinstance(given, list):
+            return self._scope.name_list_with(given)
+        return self._scope.names.get(re.sub(r"\[[^\[\]]*:[^\[\]]*\]$", "", squeezed(given)))
 
     def action_of(self, move: int) -> Action:
         return self._in_order[bisect.bisect(self._in_order, move, key=lambda action: action.first) - 1]
@@ -138,16 +177,36 @@ class MoveTable:
         if not found:
             raise Invalid(f"{quote(text)} is not a move. A move is written name, or name(1,2) with its parameters.")
         name, values = found.groups()
-        action = self._by_name.get(name) or next(
-            (action for known, action in self._by_name.items() if known.casefold() == name.casefold()), None
-        )
+        action = _look_up(name, self._by_name)
         if action is None:
             raise Invalid(f"There is no action {quote(name)}. {suggest(name, self._by_name)}")
-        return action.number([int(value) for value in values.split(",")] if values else [])
+        return action.number(values.split(",") if values else [])
+
+    @functools.cached_property
+    def has_notation(self) -> bool:
+        return any(action.notation for action in self._in_order)
+
+    def written_as(self, text: str) -> list[int]:
+        """List the moves, legal or not, that their action's `notation` spells so, whatever the spaces and the case."""
+        return self._by_spelling.get(squeezed(text).casefold(), [])
+
+    @functools.cached_property
+    def _by_spelling(self) -> dict[str, list[int]]:
+        moves: dict[str, list[int]] = {}
+        for action in self._in_order:
+            for move in range(action.first, action.first + action.count) if action.notation else ():
+                moves.setdefault(squeezed(action.spell(move)).casefold(), []).append(move)
+        return moves
 
 
 def squeezed(text: str) -> str:
     return "".join(text.split())
+
+
+def _look_up(word: str, known: Mapping[str, T]) -> T | None:
+    if word in known:
+        return known[word]
+    return next((value for name, value in known.items() if name.casefold() == word.casefold()), None)
 
 
 def _too_many_moves(place: Place) -> Invalid:

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import quote, suggest
-from engine.rules import semantics, syntax, tree
+from engine.rules import algebra, semantics, syntax, tree
 from engine.rules.arrays import MOST_DIMENSIONS
-from engine.rules.checker.symbols import ArrayView, SymbolTable, number, read
+from engine.rules.checker.symbols import SymbolTable
+from engine.rules.checker.views import ArrayView, ShapeMismatch, number
 from engine.rules.semantics import Undefined
 from engine.rules.tree import Expression, Kind, Location, Number, Role
 
@@ -51,6 +53,7 @@ class OperatorChecker:
         self.symbols = symbols
         self.source = source
         self.local: dict[str, tree.Variable | ArrayView] = {parameter.name: parameter for parameter in parameters}
+        self.local_arrays: dict[str, ArrayView] = {}  # The locals that have turned out to be arrays.
         self.may_write_state = may_write_state
         self.writes_state = False
         self.depth = self.deepest = 0
@@ -60,6 +63,19 @@ class OperatorChecker:
 
     def membership(self, item: Expression, container: ast.expr) -> Expression:
         raise NotImplementedError
+
+    def arrays_equal(self, left: ArrayView, right: ArrayView) -> Expression:
+        raise NotImplementedError
+
+    def calls(self, node: ast.Call, built_in: str) -> bool:
+        return isinstance(node.func, ast.Name) and node.func.id == built_in and built_in not in self.symbols.definitions
+
+    def arguments(self, node: ast.Call, *names: str, optional: int = 0) -> list[ast.expr]:
+        if node.keywords or not len(names) - optional <= len(node.args) <= len(names):
+            usage = f"{ast.unparse(node.func)}({', '.join(names)})"
+            given = "arguments by name" if node.keywords else f"{len(node.args)} argument{'s' * (len(node.args) != 1)}"
+            raise self.source.at(node).error(f"Call it as {usage}, not with {given}.")
+        return node.args
 
     # Limits
 
@@ -87,12 +103,7 @@ class OperatorChecker:
     # What a node must be
 
     def number(self, node: ast.expr) -> Expression:
-        checked = self.value(node)
-        if isinstance(checked, ArrayView):
-            needed = len(checked.variable.shape)
-            indexes = f"{needed} index{'es' if needed > 1 else ''}"
-            raise checked.at.error(f"Expected a number, but {checked.variable.name} is an array that takes {indexes}.")
-        return checked
+        return _as_number(self.value(node))
 
     def integer(self, node: ast.expr, what: str) -> Expression:
         checked = self.number(node)
@@ -103,14 +114,14 @@ class OperatorChecker:
     def array(self, node: ast.expr, what: str, dimensions: int | None = None) -> ArrayView:
         checked = self.value(node)
         if not isinstance(checked, ArrayView):
-            raise checked.at.error(f"Expected {what}, not a number.")
-        if dimensions not in (None, len(checked.shape)):
-            raise checked.at.error(f"Expected {what}, not an array with shape {list(checked.shape)}.")
+            raise ShapeMismatch(checked.at, f"Expected {what}, not a number.")
+        if dimensions not in (None, checked.rank):
+            raise checked.at.error(f"Expected {what}, not {checked.describe()}.")
         return checked
 
     def constant_table(self, node: ast.expr, dimensions: int, what: str) -> NDArray[np.int64]:
         view = self.array(node, what, dimensions)
-        values = known_values(view)
+        values = view.known_values()
         if values is None or view.variable.kind is Kind.REAL:
             raise view.at.error(f"Expected {what}.")
         return values
@@ -154,40 +165,58 @@ class OperatorChecker:
             raise at.error("This number is too large: integers and floats have 64 bits.")
         return number(at, value)
 
+    def named(self, name: str, at: Location) -> ArrayView | None:
+        """Return what a name stands for. A number is a view of one cell."""
+        found = self.local.get(name) or self.symbols.variables.get(name) or self.symbols.implicit.get(name)
+        if isinstance(found, tree.Variable) and found.role is Role.LOCAL:
+            found = self.local_arrays.get(name, found)
+        if isinstance(found, ArrayView):
+            return dataclasses.replace(found, at=at)
+        return None if found is None else ArrayView(at, found)
+
     def _name(self, name: str, at: Location) -> Expression | ArrayView:
-        found = self.local.get(name) or self.symbols.variables.get(name)
-        if found is None:
+        view = self.named(name, at)
+        if view is None:
             if name == "pi":
                 return number(at, math.pi)
             if name in self.symbols.definitions:
                 raise at.error(f"{name} is a function. Call it: {name}(…).")
-            known = [*self.local, *self.symbols.variables, "True", "False"]
+            known = [*self.local, *self.symbols.variables, *self.symbols.implicit, "True", "False"]
             raise at.error(f"There is no name {quote(name)}. {suggest(name, known)}")
-        if isinstance(found, ArrayView):
-            return ArrayView(at, found.variable, found.indexes)
-        if found.role is Role.OUTPUT:
+        if view.variable.role is Role.OUTPUT:
             self.note_write(at, f"This uses {name}")
-        return ArrayView(at, found) if found.shape else folded(read(at, found))
+        return view if view.rank else view.value()
 
     def _subscript(self, node: ast.Subscript, at: Location) -> Expression | ArrayView:
         view = self.subscripted(node, at)
-        return view if view.shape else folded(view.cell())
+        return view if view.rank else view.value()
 
     def subscripted(self, node: ast.Subscript, at: Location) -> ArrayView:
         array = self.value(node.value)
         if not isinstance(array, ArrayView):
-            raise at.error("One index too many: what stands before the last brackets is already a number.")
+            raise ShapeMismatch(at, "One index too many: what stands before the last brackets is already a number.")
         if isinstance(node.slice, ast.Tuple):
             raise at.error("Give each index its own brackets: a[r][c].")
-        return ArrayView(at, array.variable, (*array.indexes, self.integer(node.slice, "An index")))
+        array = dataclasses.replace(array, at=at)
+        if isinstance(node.slice, ast.Slice):
+            return self._slice(array, node.slice, at)
+        return array.item(self.integer(node.slice, "An index"))
+
+    def _slice(self, array: ArrayView, node: ast.Slice, at: Location) -> ArrayView:
+        if node.step:
+            raise at.error("A slice cannot have a step. Use reversed(…), or loop over a range with a step.")
+        start = self.integer(node.lower, "A bound of a slice") if node.lower else number(at, 0)
+        stop = self.integer(node.upper, "A bound of a slice") if node.upper else None
+        return array.sliced(start, stop, algebra.constant_difference(stop or array.length, start))
 
     def _list(self, items: list[ast.expr], at: Location) -> ArrayView:
         """A list of constants is a constant array without a name."""
         rows: list[NDArray[Any]] = []
         for item in map(self.value, items):
-            row = np.array(item.value) if isinstance(item, Number) else known_values(item)
+            row = np.array(item.value) if isinstance(item, Number) else None
+            row = item.known_values() if isinstance(item, ArrayView) else row
             if row is None:
-                raise item.at.error("A list written out here may hold only constants.")
+                raise item.at.error("A list written out here may hold only constants. Give it a name first.")
             if row.ndim == MOST_DIMENSIONS or (rows and row.shape != rows[0].shape):
                 raise item.at.error(f"An array is rectangular, and has at most {MOST_DIMENSIONS} dimensions.")
             self.symbols.nodes_left -= row.size
@@ -237,7 +266,11 @@ class OperatorChecker:
         return self.applied(at, operand.kind, "-", operand)
 
     def _compare(self, node: ast.Compare, at: Location) -> Expression:
-        first = self.number(node.left)
+        left = self.value(node.left)
+        if isinstance(left, ArrayView) and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            same = self.arrays_equal(left, self.array(node.comparators[0], "an array to compare with"))
+            return same if isinstance(node.ops[0], ast.Eq) else self.applied(at, Kind.INTEGER, "not", same)
+        first = _as_number(left)
         if any(isinstance(operator, ast.In | ast.NotIn) for operator in node.ops):
             if len(node.ops) > 1:
                 raise at.error("`in` cannot be chained with other comparisons. Join them with `and`.")
@@ -260,19 +293,10 @@ class OperatorChecker:
         return tree.Apply(at, kind, function, arguments)
 
 
-def folded(cell: tree.Read) -> Expression:
-    values = known_values(ArrayView(cell.at, cell.variable, cell.indexes))
-    return cell if values is None else number(cell.at, values.item())
-
-
-def known_values(view: Expression | ArrayView) -> NDArray[Any] | None:
-    """Return the part of a constant that constant indexes pick, if that is what `view` is."""
-    if not isinstance(view, ArrayView) or view.variable.values is None or not statically_in_bounds(view):
-        return None
-    indexes = tuple(int(index.value) for index in view.indexes if isinstance(index, Number))
-    return np.asarray(view.variable.values[indexes])
-
-
-def statically_in_bounds(view: ArrayView) -> bool:
-    pairs = zip(view.indexes, view.variable.shape, strict=False)
-    return all(isinstance(index, Number) and 0 <= index.value < length for index, length in pairs)
+def _as_number(checked: Expression | ArrayView) -> Expression:
+    if isinstance(checked, ArrayView):
+        needed = len(checked.variable.shape)
+        indexes = f"{needed} index{'es' if needed > 1 else ''}"
+        detail = f"Expected a number, but {checked.variable.name} is an array that takes {indexes}."
+        raise ShapeMismatch(checked.at, detail)
+    return checked

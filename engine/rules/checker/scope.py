@@ -15,22 +15,29 @@ import ast
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.errors import Invalid, Place, quote, within
+import numpy as np
+
+from engine.errors import Invalid, Place, quote, suggest, within
 from engine.rules import syntax, tree
-from engine.rules.arrays import read_numbers
+from engine.rules.arrays import read_numbers, read_ragged
+from engine.rules.checker import lists
 from engine.rules.checker.statements import StatementChecker
 from engine.rules.checker.symbols import SymbolTable
 from engine.rules.interpreter import Interpreter
+from engine.rules.names import NameList, numbers_for_names
 from engine.rules.semantics import FLOATS, ZERO_STEP, NumberSystem, Value
 
 MOST_TEXT_BYTES = 64 << 10
 MOST_CONSTANTS = 4_096
+MOST_NAMES = 4_096
 
 
 class Scope:
     def __init__(self, *, all_different: bool = False, arithmetic: NumberSystem = FLOATS) -> None:
         self.symbols = SymbolTable(all_different, arithmetic)
         self.interpreter = Interpreter(arithmetic=arithmetic)
+        self.names: dict[str, NameList] = {}
+        self._numbers_of_names: dict[str, int] = {}
         self._text_bytes = 0
 
     @property
@@ -55,9 +62,38 @@ class Scope:
         if len(constants) > MOST_CONSTANTS:
             raise Invalid(f"There may be {MOST_CONSTANTS:,} constants. Gather some into an array.", *place)
         for name, value in constants.items():
+            numbers = self.constant_data(value, (*place, name))
             with within(*place, name):
-                values = read_numbers(value)
-            self.declare(tree.constant(name, values), (*place, name))
+                values, lengths = read_ragged(numbers)
+            self.declare(tree.constant(name, values, lengths), (*place, name))
+
+    def add_names(self, written: Mapping[str, Any], place: Place) -> None:
+        """Declare each name as its place in its list, and the list's own name as the range of them."""
+        for title, members in written.items():
+            here = (*place, title)
+            if not isinstance(members, list) or not members:
+                raise Invalid(f'Expected a list of names, such as ["rock", "paper"], not {quote(members)}.', *here)
+            if len(members) + sum(len(each.members) for each in self.names.values()) > MOST_NAMES:
+                raise Invalid(f"There may be {MOST_NAMES:,} names in all.", *here)
+            self.declare(tree.constant(title, np.arange(len(members), dtype=np.int64)), here)
+            for number, member in enumerate(members):
+                if not isinstance(member, str):
+                    raise Invalid(f"Expected a name, not {quote(member)}.", *here, number)
+                if self._numbers_of_names.get(member) != number:  # Two lists may share a name at the same place.
+                    self.declare(tree.constant(member, np.array(number, dtype=np.int64)), (*here, number))
+                    self._numbers_of_names[member] = number
+            self.names[title] = NameList(title, tuple(members))
+
+    def name_list(self, title: object, place: Place) -> NameList:
+        """Return the list that an `of` field names."""
+        if not isinstance(title, str) or title not in self.names:
+            raise Invalid(f"There is no list {quote(title)} in `names`. {suggest(title, self.names)}", *place)
+        return self.names[title]
+
+    def name_list_with(self, members: Sequence[object]) -> NameList | None:
+        """Return the first list that has all of these, which are at least one."""
+        known = self.names.values() if members and all(isinstance(each, str) for each in members) else ()
+        return next((each for each in known if each.numbers.keys() >= set(members)), None)
 
     def add_functions(self, written: object, place: Place) -> None:
         """Check a block of `def`s. Declare the variables that they use first."""
@@ -86,6 +122,14 @@ class Scope:
             return value
         return self.interpreter.evaluate(self.expression(written, place))
 
+    def constant_data(self, written: object, place: Place) -> Any:
+        """Return a number or nested lists: those of an expression over constants, or those sent, names resolved."""
+        if isinstance(written, str):
+            parsed, source = self.parse_expression(written, place)
+            return lists.evaluate(StatementChecker(self.symbols, source).built(parsed), self.interpreter)
+        with within(*place):
+            return numbers_for_names(written, self._numbers_of_names, "a name") if self.names else written
+
     def constant_integer(self, written: object, place: Place) -> int:
         value = self.constant(written, place)
         if value != int(value) or abs(value) >= 2**63:
@@ -93,7 +137,7 @@ class Scope:
         return int(value)
 
     def constant_integers(self, written: object, place: Place) -> Sequence[int]:
-        """Return the integers of `range(…)` over constants, or of a constant array. A range may be very long."""
+        """Return the integers of `range(…)` over constants, or of a constant list. A range may be very long."""
         parsed, source = self.parse_expression(written, place)
         checker = StatementChecker(self.symbols, source)
         if isinstance(parsed, ast.Call) and checker.calls(parsed, "range"):
@@ -101,7 +145,9 @@ class Scope:
             if step == 0:
                 raise source.at(parsed).error(ZERO_STEP)
             return range(start, stop, step)
-        values: list[int] = checker.constant_table(parsed, 1, "range(…) or a constant list of integers").tolist()
+        values = lists.evaluate(checker.built(parsed), self.interpreter)
+        if not isinstance(values, list) or not all(isinstance(value, int) for value in values):
+            raise source.at(parsed).error("Expected range(…) or a constant list of integers.")
         return values
 
     # For a field that is not a plain expression, but has some in it

@@ -11,9 +11,11 @@ from engine.errors import Invalid, Place, quote, suggest, within
 from engine.rules.arrays import MOST_DIMENSIONS, read_cells
 from engine.rules.checker.scope import Scope
 from engine.rules.layout import MemoryLayout, Storage
+from engine.rules.names import NameList
 from engine.rules.tree import Kind, Role, Variable
 
 MOST_CELLS = 4_096
+FIELDS = ("shape", "fill", "of")
 TOO_MANY_CELLS = f"The state may have {MOST_CELLS:,} cells in all, and here passes that."
 
 
@@ -22,11 +24,19 @@ class State:
 
     def __init__(self, written: Mapping[str, Any], place: Place, scope: Scope, layout: MemoryLayout) -> None:
         self.variables: dict[str, tuple[Variable, slice]] = {}
+        self.names: dict[str, NameList] = {}  # Of the variables that are written by name.
         cells: list[int] = []
         for name, value in written.items():
             here = (*place, name)
             scope.check_unused(name, here)
-            array = _filled(value, here, scope) if isinstance(value, dict) else _listed(value, here)
+            if isinstance(value, dict):
+                array = _filled(value, here, scope)
+                names = None if value.get("of") is None else scope.name_list(value["of"], (*here, "of"))
+            else:
+                array = _listed(scope.constant_data(value, here), here)
+                names = scope.name_list_with(np.array(value, dtype=object).ravel().tolist())
+            if names:
+                self.names[name] = names
             if len(cells) + array.size > MOST_CELLS:
                 raise Invalid(TOO_MANY_CELLS, *here)
             variable = scope.declare(Variable(name, Kind.INTEGER, Role.STATE, array.shape), here)
@@ -42,7 +52,8 @@ class State:
             if name not in self.variables:
                 raise Invalid(f"The state has no {quote(name)}. {suggest(name, self.variables)}", name)
             variable, where = self.variables[name]
-            array = _listed(value, (name,))
+            with within(name):
+                array = _listed(self.names[name].read(value) if name in self.names else value, ())
             if array.shape != variable.shape:
                 raise Invalid(f"Expected {_describe(variable.shape)}, not {_describe(array.shape)}.", name)
             cells[where] = array.ravel()
@@ -50,7 +61,8 @@ class State:
 
     def describe(self, cells: bytes) -> dict[str, Any]:
         values = np.frombuffer(cells, dtype=np.int32)
-        return {name: values[where].reshape(each.shape).tolist() for name, (each, where) in self.variables.items()}
+        state = {name: values[where].reshape(each.shape).tolist() for name, (each, where) in self.variables.items()}
+        return state | {name: names.write(state[name]) for name, names in self.names.items()}
 
 
 def _listed(value: Any, place: Place) -> NDArray[np.int32]:
@@ -63,14 +75,16 @@ def _listed(value: Any, place: Place) -> NDArray[np.int32]:
 
 def _filled(written: dict[str, Any], place: Place, scope: Scope) -> NDArray[np.int32]:
     for name in written:
-        if name not in ("shape", "fill"):
-            raise Invalid(f"There is no field {quote(name)} here. {suggest(name, ('shape', 'fill'))}", *place, name)
+        if name not in FIELDS:
+            raise Invalid(f"There is no field {quote(name)} here. {suggest(name, FIELDS)}", *place, name)
     sides = written.get("shape")
-    if not isinstance(sides, list) or not 1 <= len(sides) <= MOST_DIMENSIONS:
+    if sides is None and written.get("of") is not None:
+        sides = []
+    elif not isinstance(sides, list) or not 1 <= len(sides) <= MOST_DIMENSIONS:
         expected = f'a list of 1 to {MOST_DIMENSIONS} sides, such as [6, "COLUMNS"]'
         raise Invalid(f"Expected {expected}, not {quote(sides)}.", *place, "shape")
     shape = [scope.constant_integer(side, (*place, "shape", index)) for index, side in enumerate(sides)]
-    if min(shape) < 1:
+    if min(shape, default=1) < 1:
         raise Invalid(f"A side is at least 1, not {min(shape)}.", *place, "shape", shape.index(min(shape)))
     if math.prod(shape) > MOST_CELLS:
         raise Invalid(TOO_MANY_CELLS, *place, "shape")

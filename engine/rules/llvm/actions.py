@@ -5,11 +5,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import numpy as np
+from llvmlite import ir
 
 from engine.rules import tree
 from engine.rules.checker.actions import Action, Parameter
 from engine.rules.cost import LITTLE_WORK
-from engine.rules.llvm.builder import BIT, DOUBLE, LONG, Label, Value
+from engine.rules.llvm.builder import BIT, DOUBLE, INT, LONG, POINTER, PREPAID_FUEL, Label, Value
 from engine.rules.llvm.statements import Emitter
 from engine.rules.semantics import OVERFLOW
 
@@ -55,6 +56,7 @@ class ActionEmitter:
 
     def __init__(self, emitter: Emitter, actions: Sequence[Action]) -> None:
         self.emitter, self.builder, self.actions = emitter, emitter.builder, actions
+        self._trial_cells: Value = None
 
     def scan(self, found: Callable[[Value, Value], None], start: Value = None) -> None:
         """Go through the moves in order, from `start`. Emit `found(move, is_legal)` for each that may be legal."""
@@ -88,13 +90,48 @@ class ActionEmitter:
                     builder.burn(charges[level + 1], action.when.at)
                 self._bind(parameter, index)
                 move = builder.add(move, builder.mul(index, LONG(stride)))
-            self._tests(levels[-1][:-1], skip)
-            is_legal = BIT(1)
-            for test in levels[-1][-1:]:  # The last test needs no branch, which would often be mispredicted.
-                self.emitter.begin(test.condition)
-                is_legal = self.emitter.truth(test.condition)
-            found(move, is_legal)
+            found(move, self._last_tests(action, levels[-1], skip))
         builder.enter(done)
+
+    def _last_tests(self, action: Action, tests: Sequence[Conjunct], otherwise: Label) -> Value:
+        """Return the outcome of the very last test, which needs no branch: that would often be mispredicted."""
+        if action.after or not tests:
+            self._tests(tests, otherwise)
+            return self.holds_after(action) if action.after else BIT(1)
+        self._tests(tests[:-1], otherwise)
+        self.emitter.begin(tests[-1].condition)
+        return self.emitter.truth(tests[-1].condition)
+
+    def holds_after(self, action: Action) -> Value:
+        """Make the move on a copy of the cells, and return whether its `after` holds there."""
+        builder, unit = self.builder, self.emitter.unit
+        assert action.after is not None
+        if self._trial_cells is None:
+            self._trial_cells = builder.slot(ir.ArrayType(LONG, unit.layout.size // 8 + 1))
+        builder.copy(self._trial_cells, builder.cells, unit.layout.size)
+        values = [self.emitter.memory.bound[variable] for variable in action.variables]
+        return builder.trunc(builder.invoke(self._trial(action), POINTER(None), *values, cells=self._trial_cells), BIT)
+
+    def _trial(self, action: Action) -> ir.Function:
+        unit, name = self.emitter.unit, f"after.{action.first}"
+        if name not in unit.module.globals:
+            assert action.after is not None
+            with unit.internal_function(name, *[LONG] * len(action.parameters)) as builder:
+                emitter = Emitter(unit, builder, self.emitter.memory.reals)
+                for parameter, value in zip(action.parameters, builder.arguments, strict=True):
+                    bounds = min(parameter.values), max(parameter.values)
+                    emitter.memory.bound[parameter.variable] = builder.with_range(value, *bounds)
+                builder.burn(PREPAID_FUEL + unit.layout.size // 32, action.after.at)
+                self.begin_move(emitter, action)
+                emitter.perform(action.do)
+                emitter.require_true(action.after, fails := builder.label())
+                builder.ret(INT(1))
+                builder.position_at_end(fails)
+                builder.ret(INT(0))
+        return unit.module.globals[name]
+
+    def begin_move(self, emitter: Emitter, action: Action) -> None:
+        """Set whatever a `do` expects to find, besides the state."""
 
     def _charges(self, action: Action, levels: list[list[Conjunct]]) -> list[int]:
         """Return the fuel to burn at each level. A level with little work in all is paid for by the one around it."""
@@ -111,6 +148,8 @@ class ActionEmitter:
             tests = [test for level in schedule(action) for test in level]
             self.builder.pay(self._work(tests), action.when.at)
             self._tests(tests, otherwise)
+            if action.after:
+                self.builder.unless(self.holds_after(action), otherwise)
 
     def amount(self, what: str) -> None:
         """Write the weight or the cost of the move in the argument to `out`."""

@@ -36,8 +36,9 @@ def declare_function(module: ir.Module, name: str, *more_arguments: ir.Type) -> 
     """Every function takes the context, the cells and where to put its output. It returns `HALTED`, or 0 or more."""
     function = ir.Function(module, ir.FunctionType(INT, [POINTER, POINTER, POINTER, *more_arguments]), name)
     function.attributes.add("nounwind")
-    for pointer in function.args[:3]:
-        pointer.add_attribute("noalias")
+    for argument in function.args:
+        if argument.type == POINTER:
+            argument.add_attribute("noalias")
     return function
 
 
@@ -108,6 +109,11 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
             self.module.globals.get(full_name) or ir.Function(self.module, signature, full_name), arguments
         )
 
+    def copy(self, target: Value, source: Value, size: int) -> None:
+        name, signature = "llvm.memcpy.p0.p0.i64", ir.FunctionType(ir.VoidType(), [POINTER, POINTER, LONG, BIT])
+        function = self.module.globals.get(name) or ir.Function(self.module, signature, name)
+        self.call(function, [target, source, LONG(size), BIT(0)])
+
     def opaque(self, word: Value) -> Value:
         """An optimisation barrier. LLVM would otherwise take bitboards apart, for slower code or a slow compile."""
         return self.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=False)
@@ -122,6 +128,10 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
     def with_range(self, value: Value, least: int, most: int) -> Value:
         self._ranges[id(value)] = least, most
         return value
+
+    def narrowed(self, value: Value, least: int, most: int) -> Value:
+        """Return a copy of a value, for use only where a check has shown it to be within these bounds."""
+        return self.with_range(self.add(value, LONG(0)), least, most)
 
     def widen(self, value: Value) -> Value:
         """Make 64 bits of a truth value or a 32-bit integer."""
@@ -167,9 +177,9 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
         self.branch(top)
         self.position_at_end(done)
 
-    def invoke(self, function: ir.Function, out: Value, *arguments: Value) -> Value:
+    def invoke(self, function: ir.Function, out: Value, *arguments: Value, cells: Value = None) -> Value:
         """Call another function of the rules, and halt if it does."""
-        answer = self.call(function, [self.context, self.cells, out, *arguments])
+        answer = self.call(function, [self.context, self.cells if cells is None else cells, out, *arguments])
         self.unless(self.icmp_signed("!=", answer, INT(HALTED)), self._handler or self._halted, rare=True)
         return answer
 
@@ -193,9 +203,9 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
     @contextmanager
     def catching_faults(self, label: Label) -> Iterator[None]:
         """Make a fault in what is written inside jump to `label`."""
-        self._handler = label
+        outer, self._handler = self._handler, label
         yield
-        self._handler = None
+        self._handler = outer
 
     def pay(self, fuel: int, at: Location) -> None:
         """Like `burn`, for work that is done once in a call. The first little of it is paid for by the caller."""

@@ -60,6 +60,11 @@ class ExpressionEmitter:
                 return self._choice(node)
             case tree.Apply():
                 return self._apply(node)
+            case tree.Checked():
+                return self._checked(node)
+            case tree.Reduce(is_let=True):
+                with self.clauses(node.clauses):
+                    return self.value(node.element)
             case tree.Reduce():
                 return builder.widen(self._quantify(node)) if node.function in ("any", "all") else self._reduce(node)
             case tree.Line():
@@ -70,6 +75,13 @@ class ExpressionEmitter:
 
     def as_kind(self, node: Expression, kind: Kind) -> Value:
         return self.reals.of(self.value(node)) if kind is Kind.REAL else self.value(node)
+
+    def _checked(self, node: tree.Checked) -> Value:
+        builder = self.builder
+        value, limit = self.value(node.value), self.value(node.limit)
+        inside = builder.and_(builder.icmp_signed(">=", value, LONG(0)), builder.icmp_signed("<", value, limit))
+        builder.require(inside, node.at, node.detail, value)
+        return builder.narrowed(value, 0, max(0, builder.range_of(limit)[1] - 1))
 
     def _operate(self, at: Location, symbol: str, left: Value, right: Value) -> Value:
         if left.type == LONG and right.type == LONG and symbol != "/":
@@ -120,6 +132,7 @@ class ExpressionEmitter:
         builder, function = self.builder, node.function
         pairs = zip(node.arguments, function.parameters, strict=True)
         arguments = [self.as_kind(argument, parameter.kind) for argument, parameter in pairs]
+        arguments += [self.memory.address(variable, node.at) for variable in function.borrowed + function.results]
         kind = self.memory.type_of(node.kind)
         result = builder.slot(kind)
         callee = self.unit.function(function, self.memory.reals, self.counts_iterations)

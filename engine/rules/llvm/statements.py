@@ -21,8 +21,12 @@ class Emitter(ExpressionEmitter):
         self.result_kind = function.kind or tree.Kind.INTEGER
         if charge := self.unit.costs.charges.get(function):
             self.builder.burn(charge, function.at)
-        for parameter, argument in zip(function.parameters, self.builder.arguments, strict=True):
+        count = len(function.parameters)
+        for parameter, argument in zip(function.parameters, self.builder.arguments[:count], strict=True):
             self.memory.write(parameter, (), argument, function.at)
+        self.memory.shared = dict(
+            zip(function.borrowed + function.results, self.builder.arguments[count:], strict=True)
+        )
         self._block(function.body)
         self.builder.ret(NO_NUMBER)
 
@@ -33,6 +37,8 @@ class Emitter(ExpressionEmitter):
                 case tree.Assign(target=target):
                     value = self.as_kind(node.value, target.kind)
                     self.memory.write(target.variable, [self.value(index) for index in target.indexes], value, node.at)
+                case tree.Allocate():
+                    self.memory.allocate(node.variable)
                 case tree.Perform():
                     self.call(node.call, needs_value=False)
                 case tree.If():

@@ -1,6 +1,8 @@
 """A compilation unit: what the functions of one LLVM module share."""
 
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from llvmlite import ir
 
@@ -10,7 +12,7 @@ from engine.rules.code import FaultSite
 from engine.rules.cost import Costs
 from engine.rules.layout import MemoryLayout
 from engine.rules.llvm.boards import BoardEmitter
-from engine.rules.llvm.builder import INT, LONG, TOO_LARGE, TOO_SLOW, FunctionBuilder, declare_function
+from engine.rules.llvm.builder import INT, LONG, POINTER, TOO_LARGE, TOO_SLOW, FunctionBuilder, declare_function
 from engine.rules.llvm.reals import Reals
 from engine.rules.llvm.variables import ConstantPool
 
@@ -38,7 +40,8 @@ class CompilationUnit:
         variant = function, reals, counts_iterations and self.costs.function(function).iterations > 0
         if variant not in self._functions:
             kinds = (LONG if each.kind is tree.Kind.INTEGER else reals.type for each in function.parameters)
-            self._functions[variant] = declare_function(self.module, f"def.{len(self._functions)}", *kinds)
+            shared = [POINTER] * len(function.borrowed + function.results)
+            self._functions[variant] = declare_function(self.module, f"def.{len(self._functions)}", *kinds, *shared)
             self._functions[variant].linkage = "internal"
             self._undefined.append(variant)
         return self._functions[variant]
@@ -47,14 +50,19 @@ class CompilationUnit:
         """Return a function of a board's address, a row and a column: the longest line, or whether it has `length`."""
         name = f"line.{board.cell_type}.{board.rows}.{board.columns}.{length}"
         if name not in self.module.globals:
-            builder = FunctionBuilder(declare_function(self.module, name, LONG, LONG), self._sites)
-            builder.function.linkage = "internal"
-            row, column = builder.arguments
-            board = dataclasses.replace(board, builder=builder, base=builder.cells, row=row, column=column)
-            found = board.longest_line() if length is None else builder.widen(board.has_line(length))
-            builder.ret(builder.trunc(found, INT))
-            self._finish(builder)
+            with self.internal_function(name, LONG, LONG) as builder:
+                row, column = builder.arguments
+                board = dataclasses.replace(board, builder=builder, base=builder.cells, row=row, column=column)
+                found = board.longest_line() if length is None else builder.widen(board.has_line(length))
+                builder.ret(builder.trunc(found, INT))
         return self.module.globals[name]
+
+    @contextmanager
+    def internal_function(self, name: str, *more_arguments: ir.Type) -> Iterator[FunctionBuilder]:
+        builder = FunctionBuilder(declare_function(self.module, name, *more_arguments), self._sites)
+        builder.function.linkage = "internal"
+        yield builder
+        self._finish(builder)
 
     def _finish(self, builder: FunctionBuilder) -> int:
         builder.finish()

@@ -57,6 +57,7 @@ class VariableEmitter:
     def __init__(self, builder: FunctionBuilder, layout: MemoryLayout, tables: ConstantPool, reals: Reals) -> None:
         self.builder, self.layout, self.tables, self.reals = builder, layout, tables, reals
         self.bound: dict[tree.Variable, Value] = {}
+        self.shared: dict[tree.Variable, Value] = {}  # Pointers to what lies on a caller's stack.
         self._locals: dict[tree.Variable, tuple[Value, Value]] = {}
 
     def type_of(self, kind: Kind) -> ir.Type:
@@ -66,10 +67,8 @@ class VariableEmitter:
         builder = self.builder
         if variable in self.bound:
             return self.bound[variable]
-        if variable.role is Role.LOCAL:
-            slot, is_set = self._local(variable)
-            builder.require(builder.get(is_set, BIT), at, f"{variable.name} is read before it is set.")
-            return builder.get(slot, self.type_of(variable.kind))
+        if variable.role in (Role.LOCAL, Role.RESULT):
+            return builder.get(self._local_cell(variable, indexes, at), self.type_of(variable.kind))
 
         base, cell_type = self.array(variable)
         index = self._flatten(variable, indexes, at)
@@ -88,10 +87,10 @@ class VariableEmitter:
         builder = self.builder
         if variable.role is Role.BOUND:
             self.bound[variable] = value
-        elif variable.role is Role.LOCAL:
-            slot, is_set = self._local(variable)
-            builder.store(value, slot)
-            builder.store(BIT(1), is_set)
+        elif variable.role in (Role.LOCAL, Role.RESULT):
+            if variable.role is Role.LOCAL and not variable.shape:
+                builder.store(BIT(1), self._local(variable)[1])
+            builder.store(value, self._local_cell(variable, indexes, at))
         else:
             base, cell_type = self.array(variable)
             index = self._flatten(variable, indexes, at)
@@ -99,10 +98,33 @@ class VariableEmitter:
             builder.require_between(value, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, at, detail)
             builder.store(builder.trunc(value, cell_type), builder.element(base, cell_type, index))
 
+    def allocate(self, variable: tree.Variable) -> None:
+        builder, (cells, is_set) = self.builder, self._local(variable)
+        kind = self.type_of(variable.kind)
+        zero = LONG(0) if variable.kind is Kind.INTEGER else self.reals.lift(builder, DOUBLE(0))
+        with builder.counting(variable.size) as (index, _):
+            builder.store(zero, builder.element(cells, kind, index))
+        builder.store(BIT(1), is_set)
+
+    def address(self, variable: tree.Variable, at: tree.Location) -> Value:
+        """Return where a local or a result lies. A local must have been set."""
+        if variable in self.shared:
+            return self.shared[variable]
+        slot, is_set = self._local(variable)
+        if variable.role is Role.LOCAL:
+            self.builder.require(self.builder.get(is_set, BIT), at, f"{variable.name} is read before it is set.")
+        return slot
+
+    def _local_cell(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Location) -> Value:
+        base = self.address(variable, at)
+        if not indexes:
+            return base
+        return self.builder.element(base, self.type_of(variable.kind), self._flatten(variable, indexes, at))
+
     def board(self, variable: tree.Variable, indexes: Sequence[Value], at: tree.Location) -> BoardEmitter:
         """Return the last two dimensions around a cell."""
         builder = self.builder
-        base, cell_type = self.array(variable)
+        base, cell_type = (self.address(variable, at), LONG) if variable.role is Role.LOCAL else self.array(variable)
         rows, columns = variable.shape[-2:]
         *_, row, column = indexes
         corner = builder.sub(self._flatten(variable, indexes, at), builder.add(builder.mul(row, LONG(columns)), column))
@@ -125,5 +147,7 @@ class VariableEmitter:
 
     def _local(self, variable: tree.Variable) -> tuple[Value, Value]:
         if variable not in self._locals:
-            self._locals[variable] = self.builder.slot(self.type_of(variable.kind)), self.builder.flag()
+            kind = self.type_of(variable.kind)
+            slot = self.builder.slot(ir.ArrayType(kind, variable.size) if variable.shape else kind)
+            self._locals[variable] = slot, self.builder.flag()
         return self._locals[variable]

@@ -9,6 +9,7 @@ from typing import Any
 from engine.constraints.model.operations import Op
 from engine.constraints.model.terms import Term, TermFactory, Value, is_safe
 from engine.rules import decimals, semantics, tree
+from engine.rules.checker.views import number, read
 
 MOST_STEPS = 2_000_000
 PROJECTED_STEPS_LIMIT = 10 * MOST_STEPS
@@ -46,6 +47,7 @@ class Unroller:
         self.readers: dict[type, Callable[[Any], Value]] = {
             tree.Number: lambda node: node.value,
             tree.Read: self._read,
+            tree.Checked: self._checked,
             tree.Arithmetic: self._arithmetic,
             tree.Compare: self._compare,
             tree.Logic: self._logic,
@@ -101,6 +103,13 @@ class Unroller:
             size //= variable.shape[dimension]
             first += size * int(index)
         return self.cells[variable][first]
+
+    def _checked(self, node: tree.Checked) -> Value:
+        terms, value, limit = self.terms, self.value(node.value), self.value(node.limit)
+        inside = terms.logic(Op.ALL, [terms.compare(Op.AT_MOST, 0, value), terms.compare(Op.LESS, value, limit)])
+        if isinstance(inside, Term):
+            return terms.choice(inside, value, terms.fault)
+        return value if inside else self._faulted(node, node.detail.replace("{}", str(terms.term(value).low)))
 
     def _look_up(self, node: tree.Read, first: int, indexes: list[Value], shape: tuple[int, ...]) -> Value:
         """Read the part of an array that begins at cell `first`, by indexes that vary."""
@@ -240,6 +249,9 @@ class Unroller:
         clause, inner = clauses[0], clauses[1:]
         if isinstance(clause, tree.Range):
             bounds = [self.value(bound) for bound in (clause.start, clause.stop, clause.step)]
+            if clause.most_iterations is not None and isinstance(bounds[1], Term):
+                yield from self._iterations((*_guarded(clause, clause.most_iterations), *inner), element, guard)
+                return
             if any(isinstance(bound, Term) and not bound.fixed for bound in bounds):
                 raise clause.at.error("A range in a constraint cannot depend on a variable. Loop over all, with an if.")
             if bounds[2] == 0 or any(isinstance(bound, Term) for bound in bounds):
@@ -272,3 +284,10 @@ class Unroller:
                 yield self.terms.logic(Op.ALL, [guard, 0]), 0
         if isinstance(test, Term) or test:
             yield from self._iterations(inner, element, guard)
+
+
+def _guarded(loop: tree.Range, longest: int) -> tuple[tree.Range, tree.Filter]:
+    """Loop over a row whose length depends on a variable: as far as the longest row, with an `if`."""
+    at = loop.at
+    within_row = tree.Compare(at, tree.Kind.INTEGER, (read(at, loop.variable), loop.stop), ("<",))
+    return tree.Range(at, loop.variable, loop.start, number(at, longest), loop.step), tree.Filter(at, within_row)

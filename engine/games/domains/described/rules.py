@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.errors import Invalid, Place
 from engine.games.domains.described.symmetries import Symmetries
-from engine.games.domains.described.zero_sum import cancel
 from engine.rules import tree
+from engine.rules.algebra import cancel
 from engine.rules.checker.actions import MoveTable, squeezed
 from engine.rules.checker.scope import Scope
 from engine.rules.checker.state import State
@@ -31,6 +31,7 @@ class GameRules:
         next_player = scope.declare(Variable("next_player", Kind.INTEGER, Role.OUTPUT), ())
         self.layout.cells[player] = Cells(PLAYER_OFFSET, Storage.INT32)
         self.layout.cells[next_player] = Cells(NEXT_PLAYER_OFFSET, Storage.INT32)
+        scope.add_names(fields["names"], ("names",))
         scope.add_constants(fields["constants"], ("constants",))
         self.state = State(fields["state"], ("state",), scope, self.layout)
         scope.add_functions(fields["functions"], ("functions",))

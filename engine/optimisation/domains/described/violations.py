@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Sequence
 
 from engine.rules import tree
-from engine.rules.checker.symbols import read, temporary
+from engine.rules.checker.views import read, temporary
 from engine.rules.tree import Expression, Kind, Location
 
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}

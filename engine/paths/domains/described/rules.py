@@ -23,6 +23,7 @@ from engine.rules.semantics import EXACT_INTEGERS
 class PuzzleRules:
     def __init__(self, fields: Mapping[str, Any]) -> None:
         scope, self.layout = Scope(arithmetic=DECIMALS), MemoryLayout()
+        scope.add_names(fields["names"], ("names",))
         scope.add_constants(fields["constants"], ("constants",))
         self.state = State(fields["state"], ("state",), scope, self.layout)
         scope.add_functions(fields["functions"], ("functions",))
@@ -72,9 +73,9 @@ class PuzzleRules:
 def _with_exact_decimals(action: Action, scaler: Scaler) -> Action:
     assert action.amount is not None
     _refuse_rounded_cost(action.amount)
-    return dataclasses.replace(
-        action, when=scaler.nearest(action.when), do=scaler.block(action.do), amount=scaler.nearest(action.amount)
-    )
+    when, do, amount = scaler.nearest(action.when), scaler.block(action.do), scaler.nearest(action.amount)
+    after = scaler.nearest(action.after) if action.after else None
+    return dataclasses.replace(action, when=when, do=do, amount=amount, after=after)
 
 
 def _refuse_rounded_cost(cost: tree.Expression) -> None:

@@ -1,4 +1,4 @@
-"""Recognises payoffs that cancel, such as `(a - b) / 10` and `(b - a) / 10`, so that alpha-beta can search the game."""
+"""Compares expressions as sums of terms, to see that two payoffs cancel or that a slice has a constant length."""
 
 import dataclasses
 from collections import defaultdict
@@ -15,6 +15,14 @@ MOST_NODES = 2_000
 def cancel(first: tree.Expression, second: tree.Expression) -> bool:
     """Say whether two expressions certainly add up to 0. False may only mean that it is not plain to see."""
     return _size(first) + _size(second) <= MOST_NODES and not _add(_terms(first), _terms(second), 1)
+
+
+def constant_difference(first: tree.Expression, second: tree.Expression) -> int | None:
+    """Return `first - second` for two integers, if that is plainly constant and evaluating them changes nothing."""
+    if _size(first) + _size(second) > MOST_NODES or not all(map(tree.is_pure, (first, second))):
+        return None
+    difference = _add(_terms(first), _terms(second), -1)
+    return int(difference.get((), 0)) if difference.keys() <= {()} else None
 
 
 def _size(node: tree.Node) -> int:
@@ -50,7 +58,7 @@ def _operate(left: Sum, symbol: str, operand: tree.Expression) -> Sum:
 
 
 def _add(left: Sum, right: Sum, scale: float) -> Sum:
-    total = defaultdict(float, left)
+    total = defaultdict(int, left)
     for term, coefficient in right.items():
         total[term] += scale * coefficient
     return {term: coefficient for term, coefficient in total.items() if coefficient}
@@ -61,12 +69,14 @@ def _times(terms: Sum, factor: Hashable) -> Sum:
 
 
 def _form(part: object, bound: dict[tree.Variable, int]) -> Hashable:
-    """Return something that is equal for nodes that are written alike, whatever their loop variables are called."""
+    """Return something that is equal for nodes that are written alike, whatever their own loop variables are called."""
+    if isinstance(part, tree.Range | tree.Let):
+        bound[part.variable] = len(bound)
+    if isinstance(part, tree.GroupLoop):
+        bound |= {part.row: len(bound), part.column: len(bound) + 1}
     if isinstance(part, tree.Node):
         fields = [getattr(part, field.name) for field in dataclasses.fields(part) if field.name != "at"]
         return type(part), *[_form(field, bound) for field in fields]
     if isinstance(part, tuple):
         return tuple([_form(item, bound) for item in part])
-    if isinstance(part, tree.Variable) and part.role is tree.Role.BOUND:
-        return bound.setdefault(part, len(bound))
-    return part
+    return bound.get(part, part) if isinstance(part, tree.Variable) else part
