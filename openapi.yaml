@@ -1514,11 +1514,11 @@ components:
         algorithm:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, anytime_a_star, average_over_deals, backtracking, beam, best_first, bidirectional,
-            branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, dynamic_programming, expectiminimax, generate_and_test,
-            genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening,
-            jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs,
-            perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost,
-            null]
+            branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, double_dummy, dynamic_programming, expectiminimax,
+            generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts, iterated_local_search,
+            iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
+            online_dfs, perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning,
+            uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -3857,7 +3857,7 @@ components:
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
       description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
-    GamesAverageOverDealsParams:
+    GamesDoubleDummyParams:
       type: object
       properties:
         top:
@@ -3865,7 +3865,22 @@ components:
           minimum: 1
           description: 'How many of the best moves to list in `moves`. Default: `1`.'
       additionalProperties: false
-      description: '`average_over_deals`: Solves each deal that fits as if all could see it (all when few, else a sample),
+      description: '`double_dummy`: Solves trick play with open hands, by partition search with quick tricks. It uses one
+        thread.'
+    GamesAverageOverDealsParams:
+      type: object
+      properties:
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+      additionalProperties: false
+      description: '`average_over_deals`: Searches each deal that fits as if all could see it (all when few, else a sample),
         and averages.'
     GamesIsmctsParams:
       type: object

@@ -11,7 +11,11 @@ from engine.games.levels import FULL_STRENGTH
 GAME = ("game",)
 LARGEST_WEIGHT = 1_000_000
 
-NOTHING_HIDDEN = Need("a position with nothing hidden", lambda problem: not problem.is_hidden)
+NOTHING_HIDDEN = Need(
+    "a position with nothing hidden",
+    lambda problem: not problem.is_hidden,
+    ", and would see what the mover cannot: use ismcts",
+)
 NO_CHANCE = Need("a game without chance", lambda problem: not problem.game.has_chance)
 OPPOSED = Need(
     "one player, or two whose payoffs cancel", lambda problem: problem.game.zero_sum or problem.game.players == 1
@@ -150,6 +154,11 @@ EXPECTIMINIMAX = Algorithm(
 )
 
 
+def _to_the_end(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if limits.depth is not None:
+        raise Invalid("This search goes to the end of the game, so it takes no depth.", "budget", "depth")
+
+
 def _depth_is_given(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     if limits.depth is None:
         raise Invalid("perft counts the sequences of moves of one length: send it as depth.", "budget", "depth")
@@ -166,17 +175,30 @@ PERFT = Algorithm(
     check=_depth_is_given,
 )
 
+DOUBLE_DUMMY = Algorithm(
+    "double_dummy",
+    GAME,
+    summary="Solves trick play with open hands, by partition search with quick tricks. It uses one thread.",
+    guarantee="The exact result, and `optimal`, unless the budget ends first.",
+    citation="Ginsberg (1996); Chang (1996)",
+    search="engine.games.domains.tricks.double_dummy:search",
+    params=(TOP,),
+    needs=(Need("the game tricks", lambda problem: problem.spec.strongest == "double_dummy"), NOTHING_HIDDEN),
+    check=_to_the_end,
+    preferred=(Preference(10, "tricks, without a `depth`", lambda problem, params, limits: limits.depth is None),),
+)
+
 MAY_HIDE = Need("a game with hidden information, such as tricks", lambda problem: problem.may_hide)
 
 AVERAGE_OVER_DEALS = Algorithm(
     "average_over_deals",
     GAME,
-    summary="Solves each deal that fits as if all could see it (all when few, else a sample), and averages.",
-    guarantee="The exact average if `completed`. That is no proof: it assumes that the deal will be known in time.",
+    summary="Searches each deal that fits as if all could see it (all when few, else a sample), and averages.",
+    guarantee="The exact average if `completed` and `solved_exactly`. It assumes that the deal will be known in time.",
     citation="Levy (1989); Ginsberg (2001)",
-    search="engine.games.alphabeta.average_over_deals:search",
-    params=(TOP,),
-    needs=(MAY_HIDE, NO_CHANCE, OPPOSED),
+    search="engine.games.determinisation.average_over_deals:search",
+    params=(TOP, LEVEL),
+    needs=(MAY_HIDE,),
     check=player_to_move,
     preferred=(Preference(2, "any game that it fits"), strongest("average_over_deals")),
 )
@@ -200,8 +222,11 @@ ISMCTS = Algorithm(
         Preference(1, "any game that it fits"),
         Preference(
             20,
-            "a hidden position whose deals are too slow to solve",
-            lambda problem, params, limits: problem.is_hidden and not problem.can_solve_enough_worlds(limits),
+            "a hidden position, unless its deals are quick to solve and no lower `level` is asked for",
+            lambda problem, params, limits: (
+                problem.is_hidden
+                and (params.get("level", FULL_STRENGTH) != FULL_STRENGTH or not problem.can_solve_enough_worlds(limits))
+            ),
         ),
     ),
 )
@@ -213,6 +238,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     PERFT,
     PROGRESSIVE_DEEPENING,
     MCTS,
+    DOUBLE_DUMMY,
     AVERAGE_OVER_DEALS,
     ISMCTS,
 )

@@ -178,6 +178,8 @@ class ShallowSearch:
         totals = dict.fromkeys(moves, 0.0)
         for _ in range(SAMPLED_WORLDS):
             worlds.enter_random_world(rng)
+            if game.is_over():  # The clock ran out before a world was found.
+                break
             for move in moves:
                 game.play(move)
                 playout.run(rng)

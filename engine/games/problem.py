@@ -1,8 +1,5 @@
 """A position in which a move is wanted."""
 
-import math
-
-from engine.errors import within
 from engine.games.answer import finished
 from engine.games.fallback import fall_back
 from engine.games.state import GameState
@@ -20,13 +17,15 @@ class GameProblem(GameState, Problem):
     kind = "game"
 
     def check_searchable(self) -> None:
+        """From here on the problem holds only what the mover knows, so no algorithm, warning or error can use more."""
         if self.may_hide and not self.game.is_over():
-            with within("position"):
-                self.information_set.check_mover_sees()
+            self.replace_game(self.information_set.concealed())
 
     def can_solve_enough_worlds(self, limits: Limits) -> bool:
         """Say whether averaging over solved worlds is likely to play better than sampling information sets."""
-        cost = (self.hints.solving_cost() or math.inf) * min(self.information_set.count_worlds(), FEWEST_SOLVED_WORLDS)
+        if (cost := self.information_set.solving_cost()) is None:
+            return False
+        cost *= min(self.information_set.count_worlds(), FEWEST_SOLVED_WORLDS)
         return cost <= (limits.nodes or NOMINAL_WORLD_NODES_PER_MS * limits.time_ms * limits.threads)
 
     def unanswered(self) -> Result:

@@ -25,6 +25,13 @@ class GameState:
     def copy(self) -> "GameState":
         return GameState(self.game.copy(), self.spec)
 
+    def replace_game(self, game: Game) -> None:
+        """Let go of the present game, and of the companions that are bound to it."""
+        self.game = game
+        for name, attribute in vars(GameState).items():
+            if isinstance(attribute, cached_property):
+                vars(self).pop(name, None)
+
     def evaluated_by(self, weights: Mapping[str, float] | None, model: Any) -> "GameState":
         """Return the same position, whose copies too are evaluated with these weights, or else by this model."""
         if not (weights or model):

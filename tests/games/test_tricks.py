@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from schemas.local import solve
 from tests.games.positions import describe, engine_game, game, objection
 from tests.support import result
 
@@ -42,7 +43,7 @@ def margins(hands, seat, trump, table=()):
 
 
 @pytest.mark.parametrize(("seats", "size"), [(2, 6), (4, 3), (4, 4)])
-@pytest.mark.parametrize("algorithm", ["progressive_deepening", "average_over_deals", "alpha_beta"])
+@pytest.mark.parametrize("algorithm", ["double_dummy", "progressive_deepening", "average_over_deals", "alpha_beta"])
 def test_every_card_gets_its_exact_value(algorithm, seats, size):
     rng = random.Random(size)
     for _ in range(25):
@@ -58,18 +59,32 @@ def test_every_card_gets_its_exact_value(algorithm, seats, size):
         assert {entry["move"]: round(entry["value"] * size) for entry in found["moves"]} == expected
 
 
-def test_larger_deals_against_open_spiel():
+@pytest.mark.parametrize(("seats", "size", "suits"), [(2, 9, "CDHS"), (4, 5, "CDHS"), (4, 5, "HS"), (4, 6, "DHS")])
+def test_partition_search_agrees_with_plain_alpha_beta(seats, size, suits):
+    """`alpha_beta` knows the rules alone: no equivalent cards, no quick tricks and no table."""
+    rng = random.Random(size)
+    for _ in range(60 if size == 5 else 6):
+        problem = tricks(deal(rng, seats, size, suits=suits)[0], trump=rng.choice([None, "S", "S"]))
+        found, expected = (result(problem, name, {"top": 13}, time_ms=30_000) for name in ("auto", "alpha_beta"))
+        assert {(e["move"], e["value"]) for e in found["moves"]} == {(e["move"], e["value"]) for e in expected["moves"]}
+        assert describe(problem | {"moves": found["pv"]})["payoffs"][0] == found["value"]
+
+
+def test_a_deal_that_is_not_solved_in_time_says_so():
+    problem = tricks(deal(random.Random(0), 4, 13)[0])
+    job = solve({"problem": problem, "budget": {"nodes": 200}})
+    assert (job["algorithm"], job["result"]["outcome"]) == ("double_dummy", "feasible")
+    assert job["result"]["move"] in describe(problem)["moves"] and "before the deal was solved" in job["warnings"][0]
+    assert result(problem, memory_mb=1, time_ms=60_000)["score"] == result(problem, time_ms=60_000)["score"]
+
+
+def test_whole_deals_against_open_spiel():
     """Its bridge scores a contract by double dummy as soon as the bidding ends."""
     pyspiel = pytest.importorskip("pyspiel")
     rng = random.Random(3)
     bridge = pyspiel.load_game("bridge")
     for _ in range(2):
-        # Long suits keep all thirteen tricks quick to solve.
-        deck = [rank + suit for suit in "CDHS" for rank in RANKS]
-        for _ in range(9):
-            a, b = rng.sample(range(52), 2)
-            deck[a], deck[b] = deck[b], deck[a]
-        hands = [deck[seat * 13 : (seat + 1) * 13] for seat in range(4)]
+        hands, _ = deal(rng, 4, 13)
         state = bridge.new_initial_state()
         for cards in zip(*hands, strict=True):
             for card in cards:

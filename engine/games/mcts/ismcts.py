@@ -4,6 +4,7 @@ from engine.budget import Budget
 from engine.games import levels
 from engine.games.answer import Candidate, finished
 from engine.games.fallback import fall_back, take_win
+from engine.games.information import NO_WORLD
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
 from engine.games.mcts.ranking import conclude
 from engine.games.mcts.root_parallel import search_trees
@@ -24,11 +25,13 @@ def search(
     if game.is_over():
         return finished(problem.notation)
     handicap = levels.handicap(level)
+    samplers: list[InformationSetUct] = []
 
     def make_policy(state: GameState, own_rng: Random, _thread: int) -> TreePolicy:
         evaluator = PlayoutEvaluator(state.playout(heavy=playout == "heavy"), own_rng)
         if hidden:
-            return InformationSetUct(evaluator, own_rng, exploration, state.information_set)
+            samplers.append(policy := InformationSetUct(evaluator, own_rng, exploration, state.information_set))
+            return policy
         return Uct(evaluator, own_rng, exploration)
 
     def choose(ranking: list[Candidate]) -> list[Candidate]:
@@ -40,4 +43,8 @@ def search(
     solved = any(tree.is_solved() for tree in trees)
     cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
     result = None if cut_short else conclude(problem, trees, top, choose)
-    return result or fall_back(problem, budget, top, stats={"prunings": 0})
+    result = result or fall_back(problem, budget, top, stats={"prunings": 0})
+    result.stats["worlds"] = sum(policy.worlds_entered for policy in samplers)
+    if hidden and budget.nodes and not result.stats["worlds"]:
+        result.warnings = [NO_WORLD]
+    return result

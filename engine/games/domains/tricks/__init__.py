@@ -16,5 +16,5 @@ SPEC = GameSpec(
     playout=TricksPlayout,
     information_set=TricksInformationSet,
     has_opening=False,
-    strongest="progressive_deepening",
+    strongest="double_dummy",
 )

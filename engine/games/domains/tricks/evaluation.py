@@ -8,11 +8,11 @@ import cython
 
 if TYPE_CHECKING:
     from engine.games.domains.tricks.game import Tricks
-    from engine.games.domains.tricks.table import margin_after_play
+    from engine.games.domains.tricks.ordering import margin_after_play
     from engine.games.evaluation import Evaluation
 else:
     from cython.cimports.engine.games.domains.tricks.game import Tricks
-    from cython.cimports.engine.games.domains.tricks.table import margin_after_play
+    from cython.cimports.engine.games.domains.tricks.ordering import margin_after_play
     from cython.cimports.engine.games.evaluation import Evaluation
 
 

@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
+    from engine.games.domains.tricks.bounds import has_quick_tricks, has_sure_tricks
     from engine.games.domains.tricks.game import Tricks
-    from engine.games.domains.tricks.table import quick_tricks, rank_cards, top_trumps
+    from engine.games.domains.tricks.ordering import rank_cards
     from engine.games.hints import FOR_QUIESCENCE, SearchHints
+    from engine.native import ceil
 else:
+    from cython.cimports.engine.games.domains.tricks.bounds import has_quick_tricks, has_sure_tricks
     from cython.cimports.engine.games.domains.tricks.game import Tricks
-    from cython.cimports.engine.games.domains.tricks.table import quick_tricks, rank_cards, top_trumps
+    from cython.cimports.engine.games.domains.tricks.ordering import rank_cards
     from cython.cimports.engine.games.hints import FOR_QUIESCENCE, SearchHints
+    from cython.cimports.engine.native import ceil
 
 # Roughly how many positions an exact search visits: the first figure, times the second for each trick.
 SOLVING_COSTS = {2: (8, 1.75), 4: (2, 3.2)}
@@ -42,8 +46,14 @@ class TricksHints(SearchHints):
         margin: cython.int = -self.tricks.now.margin if side else self.tricks.now.margin
         lower[0], upper[0] = margin - self.tricks.now.left, margin + self.tricks.now.left
         if self.tricks.now.placed == 0 and lower[0] < target <= upper[0]:
-            lower[0] += 2 * max(quick_tricks(self.tricks.now), top_trumps(self.tricks.now, side))
-            upper[0] -= 2 * top_trumps(self.tricks.now, 1 - side)
+            play = self.tricks.now
+            wanted: cython.int = cython.cast(cython.int, ceil((target - lower[0]) / 2))
+            unused: cython.ulonglong = 0
+            relevant = cython.address(unused)
+            if has_sure_tricks(play, side, wanted, relevant) or has_quick_tricks(play, wanted, relevant):
+                lower[0] += 2 * wanted
+            elif has_sure_tricks(play, 1 - side, play.left - wanted + 1, relevant):
+                upper[0] = lower[0] + 2 * (wanted - 1)
 
     @cython.cfunc
     @cython.nogil

@@ -7,17 +7,24 @@ from typing import TYPE_CHECKING
 import cython
 
 from engine.errors import Invalid
+from engine.games.domains.tricks.double_dummy import DealSolver
+from engine.games.information import WorldSolver
 
 if TYPE_CHECKING:
+    from engine.budget import Budget
     from engine.games.domains.tricks.dealer import Dealer
     from engine.games.domains.tricks.game import Tricks
     from engine.games.information import InformationSet
     from engine.rng import Random
 else:
+    from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.games.domains.tricks.dealer import Dealer
     from cython.cimports.engine.games.domains.tricks.game import Tricks
     from cython.cimports.engine.games.information import InformationSet
     from cython.cimports.engine.rng import Random
+
+# Roughly how many positions solving a deal visits: the first figure, times the second for each trick.
+SOLVING_COSTS = {2: (12, 1.5), 4: (14, 2.2)}
 
 
 @cython.final
@@ -34,10 +41,11 @@ class TricksInformationSet(InformationSet):
     def is_hidden(self) -> bool:
         return any(self.tricks.knowledge.unknown)
 
-    def check_mover_sees(self) -> None:
+    def concealed(self) -> Tricks:
         if self.tricks.knowledge.unknown[self.tricks.now.seat]:
             detail = f"Player {self.tricks.now.seat} is to move, so that hand cannot be hidden. Name each of its cards."
-            raise Invalid(detail, "hands", self.tricks.now.seat)
+            raise Invalid(detail, "position", "hands", self.tricks.now.seat)
+        return self.tricks  # A request holds no more than the mover knows.
 
     def count_worlds(self) -> float:
         if self.dealer is None:
@@ -55,3 +63,10 @@ class TricksInformationSet(InformationSet):
     @cython.exceptval(check=False)
     def enter_world(self, number: cython.longlong) -> cython.void:
         self.dealer.deal(self.tricks.now.hands, number, None)
+
+    def solver(self, budget: Budget, size: int) -> WorldSolver:
+        return DealSolver(self.tricks, budget, size)
+
+    def solving_cost(self) -> float:
+        first, growth = SOLVING_COSTS[self.tricks.now.seats]
+        return float(first * growth**self.tricks.now.left)

@@ -8,13 +8,15 @@ import cython
 
 if TYPE_CHECKING:
     from engine.games.domains.tricks.game import Tricks
-    from engine.games.domains.tricks.table import legal_cards, margin_after_play, play_card
+    from engine.games.domains.tricks.ordering import margin_after_play
+    from engine.games.domains.tricks.table import legal_cards, play_card
     from engine.games.playout import Playout
     from engine.native import lowest_bit, popcount
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.domains.tricks.game import Tricks
-    from cython.cimports.engine.games.domains.tricks.table import legal_cards, margin_after_play, play_card
+    from cython.cimports.engine.games.domains.tricks.ordering import margin_after_play
+    from cython.cimports.engine.games.domains.tricks.table import legal_cards, play_card
     from cython.cimports.engine.games.playout import Playout
     from cython.cimports.engine.native import lowest_bit, popcount
     from cython.cimports.engine.rng import Random

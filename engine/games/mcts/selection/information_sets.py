@@ -49,6 +49,8 @@ class InformationSetUct(TreePolicy):
     """
 
     worlds: InformationSet
+    worlds_entered = cython.declare(cython.longlong, visibility="readonly")
+    simulations_left: cython.int  # In the present world.
     searcher: cython.int
     last_move: cython.int[MAX_PLAYERS]  # Each player's latest node, or NOWHERE for one who has left the tree.
     seen_since: cython.ulonglong[MAX_PLAYERS]  # A hash of what each has observed since.
@@ -69,10 +71,14 @@ class InformationSetUct(TreePolicy):
     @cython.exceptval(check=False)
     def descend(self) -> cython.int:
         """Go on until a new move is tried, or the searcher leaves the tree. Others who leave theirs move at random."""
-        self.worlds.enter_random_world(self.rng)
+        if self.simulations_left == 0:
+            self.worlds.enter_random_world(self.rng)
+            self.worlds_entered += self.game.player() != OVER
+            self.simulations_left = self.worlds.simulations_per_world
+        self.simulations_left -= 1
         player: cython.int
         for player in range(self.game.players):
-            self.last_move[player], self.seen_since[player] = OTHER_ROOTS + player, 0
+            self.last_move[player], self.seen_since[player] = OTHER_ROOTS + player, self.worlds.seen[player]
         plies: cython.int = 0
         self.leaf = ROOT
         while plies < min(self.most_plies, self.budget.max_depth) and self.game.player() != OVER:
@@ -86,23 +92,13 @@ class InformationSetUct(TreePolicy):
             if player != CHANCE:
                 self.last_move[player], self.seen_since[player] = child, 0
             move: cython.int = random_move(self.game, self.rng) if child == NOWHERE else self.tree.nodes[child].move
-            self.game.play(move)
+            self.worlds.play_observed(move, self.seen_since)
             if child != NOWHERE:
                 self.leaf = child
                 if self.tree.nodes[child].visits == 0:
                     break
-            self.observe(move)
         self.depth = plies
         return plies
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def observe(self, move: cython.int) -> cython.void:
-        player: cython.int
-        for player in range(self.game.players):
-            if self.last_move[player] != NOWHERE:
-                self.seen_since[player] = scramble(self.seen_since[player] + 1) ^ self.worlds.observation(player, move)
 
     @cython.cfunc
     @cython.nogil

@@ -1,0 +1,1 @@
+"""Searches that take each world as if everybody could see it."""
