@@ -1513,12 +1513,12 @@ components:
           description: 'A problem, or {"ref": ID} for a stored one.'
         algorithm:
           type: [string, 'null']
-          enum: [auto, a_star, alpha_beta, anytime_a_star, average_over_deals, backtracking, beam, best_first, bidirectional,
-            branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, double_dummy, dynamic_programming, expectiminimax,
-            generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts, iterated_local_search,
-            iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
-            online_dfs, perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing, tabu, td_learning,
-            uniform_cost, null]
+          enum: [auto, a_star, alpha_beta, ant_colony, anytime_a_star, average_over_deals, backtracking, beam, best_first,
+            bidirectional, branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, double_dummy, dynamic_programming,
+            expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts,
+            iterated_local_search, iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts,
+            minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing,
+            tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -3522,6 +3522,16 @@ components:
         empirical:
           type: [boolean, 'null']
           description: 'Measure the gradient by small steps, rather than derive it. Default: `false`.'
+        ants:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'How many tours are built before the trails change. Default: `10`.'
+        evaporation:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of the pheromone that each generation loses. Default: `0.2`.'
         propagation:
           type: [string, 'null']
           enum: [none, forward_checking, arc_consistency, null]
@@ -4103,6 +4113,26 @@ components:
           description: Stop at an objective this good.
       additionalProperties: false
       description: '`newton`: Steps to the minimum of a quadratic model inside the bounds, and starts afresh at each minimum.'
+    OptimisationAntColonyParams:
+      type: object
+      properties:
+        ants:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 100000
+          description: 'How many tours are built before the trails change. Default: `10`.'
+        evaporation:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of the pheromone that each generation loses. Default: `0.2`.'
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
+      description: '`ant_colony`: Ants build tours along trails of pheromone, each is improved locally, and the best strengthens
+        its trail.'
     OptimisationHeldKarpParams:
       type: object
       properties:

@@ -116,6 +116,15 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         preferred=(preferences.SMOOTH_AND_SMALL,),
     ),
     _entry(
+        "ant_colony",
+        "Ants build tours along trails of pheromone, each is improved locally, and the best strengthens its trail.",
+        "Stützle and Hoos (2000), MAX-MIN Ant System",
+        Param("ants", "integer", "How many tours are built before the trails change.", 10, 1, 100_000),
+        Param("evaporation", "number", "The share of the pheromone that each generation loses.", 0.2, 0, 1),
+        module="domains.tsp.ant_colony",
+        problems=("tsp",),
+    ),
+    _entry(
         "held_karp",
         "Finds the shortest tour of a few cities by dynamic programming over their subsets.",
         "Held and Karp (1962), A Dynamic Programming Approach to Sequencing Problems",

@@ -28,7 +28,7 @@ def _can_afford_held_karp(problem: Any, params: Mapping[str, Any], limits: Limit
 
 def _population_can_converge(problem: Any, params: Mapping[str, Any], limits: Limits) -> bool:
     ms = min(limits.time_ms, (limits.nodes or math.inf) / TOUR_NODES_PER_MS)
-    return problem.count**2 <= ms * BREEDING_PAIRS_PER_MS and limits.depth is None
+    return problem.address_count**2 <= ms * BREEDING_PAIRS_PER_MS and limits.depth is None
 
 
 ANY_LANDSCAPE = Preference(1, "any problem")

@@ -12,7 +12,7 @@ from tests.support import result, solve
 pytestmark = pytest.mark.usefixtures("patience")
 
 SHAPES = list(itertools.product(["points", "symmetric", "asymmetric"], ["closed", "open", "fixed"]))
-TOUR_METHODS = ["iterated_local_search", "genetic"]
+TOUR_METHODS = ["iterated_local_search", "genetic", "ant_colony"]
 
 
 @pytest.mark.parametrize(("source", "ends"), SHAPES)
@@ -32,7 +32,7 @@ def test_small_tours_are_proven(source, ends):
 
 @pytest.mark.parametrize("algorithm", TOUR_METHODS)
 @pytest.mark.parametrize(("source", "ends"), SHAPES)
-def test_chains_and_crossover_match_held_karp(algorithm, source, ends):
+def test_local_searches_match_held_karp(algorithm, source, ends):
     rng = random.Random(source + ends)
     for size in 8, 9, 12, 15:
         problem = problems.tour(rng, size, source, ends)
@@ -84,6 +84,33 @@ def test_huge_distances_that_forbid_legs_do_not_swamp_the_small(algorithm):
     matrix = [[1e30 if rng.random() < 0.4 else rng.randint(1, 99) for _ in range(12)] for _ in range(12)]
     problem = {"type": "tsp", "matrix": matrix}
     assert result(problem, algorithm, nodes=300_000)["objective"] == result(problem, "held_karp")["objective"] < 1e30
+
+
+@pytest.mark.parametrize("source", ["points", "matrix"])
+@pytest.mark.parametrize("ends", [{}, {"closed": False}, {"closed": False, "end": 1}, {"closed": False, "end": 120}])
+def test_many_stops_at_few_addresses_cost_what_the_addresses_do(source, ends):
+    """Stops at one address once filled one another's candidate lists. City 120 shares the start's address."""
+    addresses = problems.points(random.Random(8), 60)
+
+    def tour_of(points):
+        data = points if source == "points" else [[math.dist(a, b) for b in points] for a in points]
+        return {"type": "tsp", source: data} | ends
+
+    problem = tour_of(addresses * 12) | {"start": 60}
+    found = result(problem, nodes=30_000)
+    assert found["objective"] == pytest.approx(objective(problem, found["solution"]))
+    plain = tour_of(addresses) if ends.get("end") != 120 else {"type": "tsp", "points": addresses}
+    assert found["objective"] == pytest.approx(result(plain, nodes=30_000)["objective"], rel=0.002)
+    assert result(problem, "generate_and_test", {"initial": found["solution"]}, nodes=1) == found
+
+
+def test_an_address_that_is_a_shortcut_is_visited_again():
+    hubs = range(15)
+    matrix = [
+        [0 if a == b or a in hubs and b in hubs else 1 if a in hubs or b in hubs else 50 for b in range(30)]
+        for a in range(30)
+    ]
+    assert result({"type": "tsp", "matrix": matrix}, nodes=100_000)["objective"] == 30
 
 
 def test_haversine_is_in_metres_on_the_sphere():

@@ -9,7 +9,7 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.optimisation.domains.tsp.nearest import nearest_in_matrix, nearest_in_space
+from engine.nearest import nearest_in_matrix, nearest_in_space
 from engine.optimisation.domains.tsp.potentials import reduce_matrix
 
 if TYPE_CHECKING:
@@ -145,6 +145,13 @@ class Cities:
                     place -= 1
                 cities[place], lengths[place] = other, length
         return Candidates(cities, lengths)
+
+    def length(self, tour: cython.int[::1]) -> float:
+        """Return the length of a closed walk, in which a city may come more than once."""
+        total: cython.double = 0
+        for place in range(len(tour)):
+            total += self.true_distance(tour[place], tour[(place + 1) % len(tour)])
+        return float(total)
 
     def _tabulate(self) -> None:
         table = cython.cast(cython.p_double, self.keep_array(np.zeros((self.size, self.size)), np.float64))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.budget import Budget
 from engine.errors import Invalid, quote
 from engine.optimisation.domains.tsp.cities import Cities
+from engine.optimisation.domains.tsp.duplicates import representatives
 from engine.optimisation.domains.tsp.landscape import TourLandscape
 from engine.optimisation.domains.tsp.legs import Legs
 from engine.optimisation.domains.tsp.operators import (
@@ -18,6 +19,7 @@ from engine.optimisation.domains.tsp.operators import (
     LegAttributes,
     LinKernighanDescent,
 )
+from engine.optimisation.preferences import HELD_KARP_MOST_CITIES
 from engine.optimisation.problem import OptimisationProblem, read_indexes
 from engine.result import Result
 from engine.rng import Random
@@ -37,12 +39,28 @@ class TourInstance:
     warnings: tuple[str, ...] = ()
 
     @functools.cached_property
-    def cities(self) -> Cities:
-        return Cities(self.metric, self.data, self.closed, self.fixed_legs)
+    def representatives(self) -> NDArray[np.intp]:
+        """For each city, the one that stands for it in a search. What may be solved exactly is left as it is."""
+        if self.fixed_legs or len(self.data) <= HELD_KARP_MOST_CITIES:
+            return np.arange(len(self.data))
+        return representatives(self.metric, self.data)
+
+    @functools.cached_property
+    def merged(self) -> tuple[Cities, NDArray[np.intc]]:
+        return self.merge(self.representatives)
+
+    def merge(self, representatives: NDArray[np.intp]) -> tuple[Cities, NDArray[np.intc]]:
+        """Return the representatives as a search's cities, and which of those stands for each of the caller's."""
+        is_kept = representatives == np.arange(len(self.data))
+        data = self.data
+        if not is_kept.all():
+            data = data[np.ix_(is_kept, is_kept)] if self.metric == "matrix" else data[is_kept]
+        cities = Cities(self.metric, data, self.closed, self.fixed_legs)
+        return cities, np.argsort(cities.names).astype(np.intc)[(np.cumsum(is_kept) - 1)[representatives]]
 
     @property
     def nbytes(self) -> int:
-        derived = self.cities.arrays if "cities" in vars(self) else []
+        derived = [*self.merged[0].arrays, self.merged[1], self.representatives] if "merged" in vars(self) else []
         return self.data.nbytes + sum(array.nbytes for array in derived if array is not self.data)
 
 
@@ -58,14 +76,27 @@ class TourProblem(OptimisationProblem):
         if instance.legs:
             self.infeasible_cost = instance.legs.missing
 
+    @property
+    def address_count(self) -> int:
+        return int(np.count_nonzero(self.instance.representatives == np.arange(self.count)))
+
     def prepare(self) -> None:
         end = None if self.end == ANY_CITY else self.end
         if self.instance.legs and (reason := self.instance.legs.why_infeasible(self.start, end, self.instance.closed)):
             self.proven_infeasible = True
             self.warn(f"The missing legs leave no tour: {reason}.")
-        self.cities = self.instance.cities
-        self.first = int(np.argmax(self.cities.names == self.start))
-        self.last = ANY_CITY if self.end == ANY_CITY else int(np.argmax(self.cities.names == self.end))
+        kept = self.instance.representatives
+        if end is not None and kept[end] == kept[self.start]:  # A search needs its two ends to differ.
+            kept = np.where(kept == kept[end], self.start, kept)
+            kept[end] = end
+            self._search_among(*self.instance.merge(kept))
+        else:
+            self._search_among(*self.instance.merged)
+
+    def _search_among(self, cities: Cities, city_of: NDArray[np.intc]) -> None:
+        self.cities, self.city_of = cities, city_of
+        self.first = int(city_of[self.start])
+        self.last = ANY_CITY if self.end == ANY_CITY else int(city_of[self.end])
 
     def landscape(self, budget: Budget, rng: Random) -> TourLandscape:
         return TourLandscape(self.cities, self.first, self.last, budget, rng)
@@ -127,8 +158,25 @@ class TourProblem(OptimisationProblem):
         return legs.true_length(cost) if legs and cost >= legs.reduced else super().objective_of(cost)
 
     def encode(self, solution: Any) -> bytes:
-        order = np.argsort(self.cities.names)[np.array(solution, np.intp)]
-        return np.array(order if self.instance.closed else np.append(order, self.cities.dummy), np.intc).tobytes()
+        walk = self.city_of[np.array(solution, np.intp)]
+        tour = walk[np.sort(np.unique(walk, return_index=True)[1])]
+        if self.last != ANY_CITY:
+            tour = np.append(tour[tour != self.last], self.last)
+        if not self.instance.closed:
+            walk, tour = np.append(walk, self.cities.dummy), np.append(tour, self.cities.dummy)
+        walk, tour = walk.astype(np.intc), tour.astype(np.intc)
+        if self.cities.length(tour) > self.cities.length(walk) * (1 + 1e-12):
+            # Rounded distances can favour coming back to an address, and a result is never worse than its warm start.
+            self._search_among(*self.instance.merge(np.arange(self.count)))
+            return self.encode(solution)
+        return tour.tobytes()
 
     def decode(self, saved: bytes) -> Any:
-        return self.cities.names[np.frombuffer(saved, np.intc, self.count)].tolist()
+        tour = np.frombuffer(saved, np.intc, len(self.cities.names))
+        if len(tour) == self.count:
+            return self.cities.names[tour].tolist()
+        places = np.argsort(tour)[self.city_of]
+        places[self.start] = -1
+        if self.end != ANY_CITY:
+            places[self.end] = len(tour)
+        return np.argsort(places, kind="stable").tolist()

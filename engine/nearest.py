@@ -1,4 +1,4 @@
-"""Finds each city's candidates: its nearest neighbours, without ever comparing all pairs of points."""
+"""Nearest neighbours, without ever comparing all pairs of points: a tour's candidates, and a place's node on a map."""
 
 from __future__ import annotations
 
@@ -158,6 +158,18 @@ class KdTree:
         self.boxes = cython.cast(cython.pointer[Box], cython.address(self.box_cells[0]))
         self.build(1, 0, self.count)
 
+    @property
+    def nbytes(self) -> int:
+        return int(self.points.nbytes + self.cities.nbytes + self.box_cells.nbytes)
+
+    def nearest(self, x: cython.double, y: cython.double, z: cython.double) -> tuple[int, float]:
+        """Return the index of the point that is nearest to a place, and how far it is."""
+        here = cython.declare(cython.double[3], [x, y, z])
+        found = cython.declare(Shortlist)
+        found.room, found.count = 1, 0
+        self.search(1, 0, self.count, here, -1, ANYWHERE, cython.address(found))
+        return self.cities[found.cities[0]], found.distances[0] ** 0.5
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -211,7 +223,7 @@ class KdTree:
         quadrant: cython.int
         for quadrant in range(3, ANYWHERE - 1, -1):
             found.room, found.count = wanted if quadrant == ANYWHERE else PER_QUADRANT, 0
-            self.search(1, 0, self.count, place, quadrant, cython.address(found))
+            self.search(1, 0, self.count, cython.address(self.points[place, 0]), place, quadrant, cython.address(found))
             chosen = add_candidates(cython.address(found), row, chosen, wanted)
 
     @cython.cfunc
@@ -222,11 +234,12 @@ class KdTree:
         node: cython.int,
         first: cython.int,
         stop: cython.int,
+        here: cython.p_double,
         centre: cython.int,
         quadrant: cython.int,
         found: cython.pointer[Shortlist],
     ) -> cython.void:
-        here = cython.address(self.points[centre, 0])
+        """`centre` is the point that lies at `here` and is itself left out, or -1."""
         if stop - first <= LEAF_SIZE:
             for place in range(first, stop):
                 there = cython.address(self.points[place, 0])
@@ -238,11 +251,11 @@ class KdTree:
         left, right = self.distance_to(2 * node, here, quadrant), self.distance_to(2 * node + 1, here, quadrant)
         left_first: cython.bint = left < right or (left == right and centre < middle)
         if left_first and left < cutoff(found):
-            self.search(2 * node, first, middle, centre, quadrant, found)
+            self.search(2 * node, first, middle, here, centre, quadrant, found)
         if right < cutoff(found):
-            self.search(2 * node + 1, middle, stop, centre, quadrant, found)
+            self.search(2 * node + 1, middle, stop, here, centre, quadrant, found)
         if not left_first and left < cutoff(found):
-            self.search(2 * node, first, middle, centre, quadrant, found)
+            self.search(2 * node, first, middle, here, centre, quadrant, found)
 
     @cython.cfunc
     @cython.nogil
