@@ -1545,6 +1545,12 @@ components:
           type: [object, 'null']
           additionalProperties: true
           description: Any object up to 4 kB, returned as it came.
+        session:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 128
+          description: 'Games: any name. A job whose moves continue those of the session''s last one goes on from its tree
+            or table.'
       required: [problem]
       additionalProperties: false
     BatchRequest:
@@ -1633,6 +1639,20 @@ components:
           minimum: 1
           maximum: 1024
           description: 'Threads, for the algorithms that can use several. Default: `1`.'
+        clock_ms:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000000000000
+          description: 'Games: the mover''s clock. deepen decides how much of it to use.'
+        increment_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000000
+          description: Added to the clock after each move.
+        moves_to_go:
+          type: [integer, 'null']
+          minimum: 1
+          description: The mover's moves until the next time control, this one included.
       additionalProperties: false
     Problem:
       oneOf:
@@ -3436,6 +3456,16 @@ components:
           type: [integer, 'null']
           minimum: 1
           description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
         weights:
           type: [object, 'null']
           additionalProperties: true
@@ -3777,6 +3807,16 @@ components:
           type: [integer, 'null']
           minimum: 1
           description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`minimax`: Scores every line, to the budget''s depth or the end of the game.'
     GamesAlphaBetaParams:
@@ -3786,6 +3826,16 @@ components:
           type: [integer, 'null']
           minimum: 1
           description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`alpha_beta`: Minimax that skips the lines which cannot change the choice. Moves are tried in their given
         order.'
@@ -3808,6 +3858,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`expectiminimax`: Minimax that averages over chance, one move deeper each time. `depth` counts the players''
         moves.'
@@ -3838,6 +3898,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`progressive_deepening`: Alpha-beta, one ply deeper each time, with a transposition table, quiescence
         and an exact solver.'
@@ -4274,6 +4344,9 @@ components:
               type: [integer, 'null']
             memory_mb: {type: integer}
             threads: {type: integer}
+            clock_ms: {type: integer}
+            increment_ms: {type: integer}
+            moves_to_go: {type: integer}
           required: [time_ms, nodes, depth, memory_mb, threads]
           additionalProperties: true
         seed: {type: integer}
@@ -4393,6 +4466,22 @@ components:
                 value: {type: number}
                 visits:
                   type: [integer, 'null']
+                score:
+                  type: [number, 'null']
+                proven:
+                  type: [object, 'null']
+                  properties:
+                    result:
+                      type: string
+                      enum: [win, loss, draw]
+                    plies:
+                      type: [integer, 'null']
+                  required: [result, plies]
+                  additionalProperties: true
+                  description: How the game is certain to end for the mover, and after how many moves.
+                pv:
+                  type: array
+                  items: {type: string}
               required: [move, value, visits]
               additionalProperties: true
         move:
@@ -4422,6 +4511,10 @@ components:
           type: array
           items: {type: string}
           description: The expected line, from `move` on. It can be sent as `moves`.
+        turn:
+          type: array
+          items: {type: string}
+          description: 'With `params.whole_turn`: the mover''s moves until another is to move.'
         payoffs:
           type: array
           items: {type: number}
@@ -4724,9 +4817,29 @@ components:
               value: {type: number}
               visits:
                 type: [integer, 'null']
+              score:
+                type: [number, 'null']
+              proven:
+                type: [object, 'null']
+                properties:
+                  result:
+                    type: string
+                    enum: [win, loss, draw]
+                  plies:
+                    type: [integer, 'null']
+                required: [result, plies]
+                additionalProperties: true
+                description: How the game is certain to end for the mover, and after how many moves.
+              pv:
+                type: array
+                items: {type: string}
             required: [move, value, visits]
             additionalProperties: true
           description: The best `params.top` moves, best first.
+        turn:
+          type: array
+          items: {type: string}
+          description: 'With `params.whole_turn`: the mover''s moves until another is to move.'
         payoffs:
           type: array
           items: {type: number}

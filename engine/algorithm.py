@@ -12,12 +12,12 @@ from typing import Any, Literal
 class Param:
     """One setting of an algorithm, or one option of a game. A default of None leaves the choice to the algorithm.
 
-    `check(problem, value)` raises `Invalid` if the value does not suit the problem. Kinds that JSON Schema would call
-    `object`, and `any`, are checked by it alone. A `model` is sent as an id and reaches the algorithm loaded.
+    `check(problem, value)` raises `Invalid` if the value does not suit the problem. It alone checks an `object`, a list
+    of `names`, and `any`. A `model` is sent as an id and reaches the algorithm loaded.
     """
 
     name: str
-    kind: Literal["boolean", "integer", "number", "string", "object", "any", "model"]
+    kind: Literal["boolean", "integer", "number", "string", "object", "names", "any", "model"]
     summary: str
     default: Any = None
     minimum: float | None = None

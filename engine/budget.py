@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -193,6 +195,36 @@ class Budget:
                 self.publish(result, self)
         except BaseException as error:
             self.fail(error)
+
+    # Parts
+
+    @contextlib.contextmanager
+    def part(self, limits: Limits, publish: bool = False) -> Iterator[Budget]:
+        """Lend one search of several a budget of its own, within what is left of this one's time and memory.
+
+        Its nodes count here too, and so do a stop and an error. With `publish`, its best so far is this budget's.
+        """
+        time_ms = max(1, int(min(limits.time_ms, self.max_ms - self.elapsed_ms())))
+        memory_mb = max(1, min(limits.memory_mb, self.bytes_left() >> 20))
+        nodes = limits.nodes and max(1, min(limits.nodes, self.max_nodes - self.nodes))
+        capped = dataclasses.replace(limits, time_ms=time_ms, nodes=nodes, memory_mb=memory_mb)
+        part: Budget = Budget(capped, self.stop_flag, self.publish if publish else None)
+        try:
+            yield part
+        finally:
+            part.watch(None)
+            self.nodes += part.nodes
+            self.account.nodes_granted += part.nodes
+            self.depth = max(self.depth, part.depth)
+            if part.error:
+                self.fail(part.error)
+            elif part.account.reason == STOPPED:
+                self.end(STOPPED)
+
+    def end_as(self, part: Budget) -> None:
+        """End for the reason that a part did, if it had one."""
+        if part.ended():
+            self.end(part.account.reason)
 
     # Threads
 

@@ -16,3 +16,6 @@ class Limits:
     depth: int | None = None
     memory_mb: int = DEFAULT_MEMORY_MB
     threads: int = 1
+    clock_ms: int | None = None  # A game's mover's. `time_ms` is then the most that this move may take.
+    increment_ms: int | None = None
+    moves_to_go: int | None = None

@@ -62,6 +62,15 @@ class Block:
             raise MemoryError
         return self.data
 
+    def charge_to(self, budget: Budget | None) -> bool:
+        """Move the block's bytes to another budget, or to none. Return false, changing nothing, if there is no room."""
+        if budget is not None and not budget.reserve(self.size):
+            return False
+        if self.budget is not None:
+            self.budget.release(self.size)
+        self.budget = budget
+        return True
+
     def discard(self) -> cython.void:
         deallocate(self.data, self.size)
         if self.budget is not None:

@@ -15,6 +15,7 @@ class Problem:
     kind: str  # Its `type` in a request.
     interface: str | None = None  # What it offers to algorithms that know no particular type, such as "Space".
     ref: str | None = None  # The id of its content, if it is stored.
+    session: str | None = None  # Names the series of jobs that this one belongs to, and whose work it may reuse.
     warnings: tuple[str, ...] = ()  # About the input. Every result of the job lists them before the search's own.
 
     @property

@@ -34,6 +34,7 @@ class Task:
         stop_flag: Any = None,
         publish: Callable[[Result], None] | None = None,
         model_store: ModelStore | None = None,
+        session: str | None = None,
     ) -> Result:
         """Search, after `prepare`. Raises `Fault` if the caller's own rules go wrong. See `Budget` for `stop_flag`."""
 
@@ -41,6 +42,7 @@ class Task:
             if publish:
                 publish(self._complete(self.problem.concluded(result, final=False), budget, stop_reason=None))
 
+        self.problem.session = session
         search = resolve(self.algorithm.search)
         extras = {"model_store": model_store} if self.algorithm.learns else {}
         budget = Budget(self.limits, stop_flag, publish_counted if publish else None)

@@ -200,4 +200,6 @@ def _param_field(param: Param) -> Field:
             return text(param.summary, **options)
         case "object":
             return mapping(param.summary, **options)
+        case "names":
+            return Field(param.summary, array_of({"type": ["string", "integer"]}), values.sequence, **options)
     return Field(param.summary, {}, **options)

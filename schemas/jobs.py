@@ -1,12 +1,13 @@
 """Reads a job request into a task for the engine."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine import registry
 from engine.algorithm import Algorithm, resolve
 from engine.errors import Invalid, quote, within
+from engine.games.live.time_manager import maximum_ms
 from engine.limits import DEFAULT_MEMORY_MB, DEFAULT_TIME_MS, DEFAULT_TIME_MS_WHEN_COUNTED, Limits
 from engine.prepared import PREPARED
 from engine.problem import Problem
@@ -18,6 +19,9 @@ from schemas.problems import read_problem
 
 PRIORITIES = ("high", "normal", "low")
 MAX_METADATA_BYTES = 4096
+LONGEST_SESSION_NAME = 128
+CLOCK_FIELDS = ("clock_ms", "increment_ms", "moves_to_go")
+LONGEST_CLOCK_MS = 10**12
 MOST_MEMORY_MB, MOST_THREADS = 2**31 - 1, 1_024  # Even with no `Ceilings`: the engine keeps them in C integers.
 
 
@@ -36,6 +40,15 @@ class BudgetSchema(base.Schema):
     depth = base.integer("Steps or moves to look ahead.", 1)
     memory_mb = base.integer("The search's peak above the idle process. Default 1,024.", 1, MOST_MEMORY_MB)
     threads = base.integer("Threads, for the algorithms that can use several.", 1, MOST_THREADS, default=1)
+    clock_ms = base.integer("Games: the mover's clock. deepen decides how much of it to use.", 1, LONGEST_CLOCK_MS)
+    increment_ms = base.integer("Added to the clock after each move.", 0, LONGEST_CLOCK_MS)
+    moves_to_go = base.integer("The mover's moves until the next time control, this one included.", 1)
+
+
+def _read_session(value: Any) -> str:
+    if not 1 <= len(values.text(value)) <= LONGEST_SESSION_NAME:
+        raise Invalid(f"A session's name has 1 to {LONGEST_SESSION_NAME} characters, not {len(value):,}.")
+    return str(value)
 
 
 def _read_metadata(value: Any) -> dict[str, Any]:
@@ -54,6 +67,11 @@ class JobRequestSchema(base.Schema):
     priority = base.choice("Which jobs a worker takes first.", PRIORITIES, default="normal")
     webhook = base.text("A URL that is sent the finished job.")
     metadata = base.Field("Any object up to 4 kB, returned as it came.", {"type": "object"}, _read_metadata)
+    session = base.Field(
+        "Games: any name. A job whose moves continue those of the session's last one goes on from its tree or table.",
+        {"type": "string", "minLength": 1, "maxLength": LONGEST_SESSION_NAME},
+        _read_session,
+    )
 
 
 JOB_REQUEST = JobRequestSchema()
@@ -66,13 +84,18 @@ class JobRequest:
     priority: str
     webhook: str | None
     metadata: dict[str, Any] | None
+    session: str | None = None
 
     def settled(self) -> dict[str, Any]:
         """Return the choices that were left open. With the problem, they make a request for this very task."""
         return {
             "algorithm": self.task.algorithm.name,
             "params": self.params,
-            "budget": dict(vars(self.task.limits)),
+            "budget": {
+                name: value
+                for name, value in vars(self.task.limits).items()
+                if value is not None or name not in CLOCK_FIELDS
+            },
             "seed": self.task.seed,
         }
 
@@ -84,7 +107,17 @@ def read_job(document: Any, library: Library, ceilings: Ceilings | None = None) 
         limits = _limits(fields["budget"], ceilings)
     seed = fields["seed"] if "seed" in fields else secrets.randbits(31)
     task, shown = _read_task(fields, limits, seed, library)
-    return JobRequest(task, shown, fields["priority"], fields.get("webhook"), fields.get("metadata"))
+    _check_live_play(task, fields)
+    return JobRequest(
+        task, shown, fields["priority"], fields.get("webhook"), fields.get("metadata"), fields.get("session")
+    )
+
+
+def _check_live_play(task: Task, fields: dict[str, Any]) -> None:
+    if task.problem.kind != "game" and "session" in fields:
+        raise Invalid(f"Only a game has sessions, and this is a {task.problem.kind} problem.", "session")
+    if task.limits.clock_ms and (task.problem.kind != "game" or task.algorithm.learns):
+        raise Invalid("A clock is for choosing a move in a game. Send time_ms instead.", "budget", "clock_ms")
 
 
 def read_settled(problem: Any, settled: dict[str, Any], library: Library) -> Task:
@@ -111,12 +144,17 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
 def _limits(sent: dict[str, int], ceilings: Ceilings | None) -> Limits:
     counted = "nodes" in sent or "depth" in sent
     budget = {"time_ms": DEFAULT_TIME_MS_WHEN_COUNTED if counted else DEFAULT_TIME_MS, "memory_mb": DEFAULT_MEMORY_MB}
+    if "clock_ms" in sent:
+        budget["time_ms"] = sent["clock_ms"]
+    elif stray := next((name for name in CLOCK_FIELDS if name in sent), None):
+        raise Invalid(f"{stray} describes a clock, so it needs clock_ms.", stray)
     budget |= sent
     for name, ceiling in vars(ceilings).items() if ceilings else ():
         if sent.get(name, 0) > ceiling:
             raise Invalid(f"This service grants at most {ceiling:,}, not {sent[name]:,}.", name)
         budget[name] = min(budget.get(name, 1), ceiling)
-    return Limits(**budget)
+    limits = Limits(**budget)
+    return replace(limits, time_ms=min(limits.time_ms, maximum_ms(limits))) if limits.clock_ms else limits
 
 
 def _load_params(algorithm: Algorithm, shown: dict[str, Any], problem: Problem, library: Library) -> dict[str, Any]:

@@ -45,5 +45,5 @@ def run(
         if publish:
             publish(job.settled() | describe(result, load_ms))
 
-    result = job.task.run(stop_flag, publish_job if publish else None, model_store=library)
+    result = job.task.run(stop_flag, publish_job if publish else None, model_store=library, session=job.session)
     return job.settled() | describe(result, load_ms)

@@ -16,6 +16,9 @@ class Budget(TypedDict, total=False):
     depth: int
     memory_mb: int
     threads: int
+    clock_ms: int
+    increment_ms: int
+    moves_to_go: int
 
 
 class JobOptions(TypedDict, total=False):
@@ -28,6 +31,7 @@ class JobOptions(TypedDict, total=False):
     priority: Literal["high", "normal", "low"]
     webhook: str
     metadata: Mapping[str, Any]
+    session: str
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The result that every game algorithm gives."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,16 @@ from typing import Any
 from engine.games.game import Game
 from engine.games.notation import Notation
 from engine.result import Outcome, Result
+
+LINES_LISTED = 256  # The `pv` of any later entry of `moves` is the move alone, since spelling lines takes time.
+
+
+@dataclass(frozen=True)
+class Proof:
+    """How the game is certain to end for the mover."""
+
+    result: str  # win, loss or draw
+    plies: int | None = None
 
 
 @dataclass(frozen=True)
@@ -18,14 +29,7 @@ class Candidate:
     continuation: Sequence[int] = ()  # The expected line after the move.
     visits: int | None = None
     score: float | None = None  # For the mover, in the game's own unit.
-
-
-@dataclass(frozen=True)
-class Proof:
-    """How the game is certain to end for the mover."""
-
-    result: str  # win, loss or draw
-    plies: int | None = None
+    proof: Proof | None = None  # Of the game's end after this move.
 
 
 def proof_of(game: Game, value: float, plies: int | None) -> Proof | None:
@@ -47,20 +51,37 @@ def answer(
     stats: dict[str, Any] | None = None,
 ) -> Result:
     """Play the first move of `ranking`. The game stands at the root, and `solved` says that the move is proven best."""
-    chosen = ranking[0]
+    chosen = dataclasses.replace(ranking[0], proof=proof) if proof else ranking[0]
+    entries = [
+        _entry(notation, candidate, with_line=index < LINES_LISTED)
+        for index, candidate in enumerate([chosen, *ranking[1:top]])
+    ]
     fields = {
-        "move": notation.name(chosen.move),
+        "move": entries[0]["move"],
         "player": notation.seat(),
         "value": _plain(chosen.value),
         "score": chosen.score,
-        "proven": proof and {"result": proof.result, "plies": proof.plies},
-        "pv": notation.name_line([chosen.move, *chosen.continuation]),
-        "moves": [
-            {"move": notation.name(candidate.move), "value": _plain(candidate.value), "visits": candidate.visits}
-            for candidate in ranking[:top]
-        ],
+        "proven": proof and entries[0]["proven"],
+        "pv": entries[0]["pv"][:],
+        "moves": entries,
     }
     return Result(Outcome.OPTIMAL if solved else Outcome.FEASIBLE, fields, stats or {})
+
+
+def _entry(notation: Notation, candidate: Candidate, *, with_line: bool) -> dict[str, Any]:
+    if with_line and candidate.continuation:
+        line = notation.name_line([candidate.move, *candidate.continuation])
+    else:
+        line = [notation.name(candidate.move)]
+    proof = candidate.proof
+    return {
+        "move": line[0],
+        "value": _plain(candidate.value),
+        "visits": candidate.visits,
+        "score": candidate.score,
+        "proven": proof and {"result": proof.result, "plies": proof.plies},
+        "pv": line,
+    }
 
 
 def finished(notation: Notation) -> Result:

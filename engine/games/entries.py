@@ -30,6 +30,25 @@ PLAYOUT = Param(
     "heavy",
     choices=("heavy", "random"),
 )
+
+
+def _check_whole_turn(problem: Any, wanted: bool) -> None:
+    if wanted and problem.is_hidden:
+        raise Invalid("A move may show the mover something hidden, so ask for one move at a time.")
+
+
+ROOT_PARAMS = (  # Of every search that is wrapped in `move_search`.
+    Param(
+        "moves", "names", "Search only these first moves.", check=lambda problem, sent: problem.read_root_moves(sent)
+    ),
+    Param(
+        "whole_turn",
+        "boolean",
+        "List in `turn` the mover's moves until another player or chance is to move.",
+        False,
+        check=_check_whole_turn,
+    ),
+)
 MODEL = Param(
     "model",
     "model",
@@ -102,6 +121,7 @@ PROGRESSIVE_DEEPENING = Algorithm(
         MODEL,
         TOP,
         LEVEL,
+        *ROOT_PARAMS,
     ),
     needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
     check=_one_evaluation,
@@ -114,8 +134,8 @@ MINIMAX = Algorithm(
     summary="Scores every line, to the budget's depth or the end of the game.",
     guarantee="The best move at that depth; `optimal` if every line was followed to its end.",
     citation="Shannon (1950)",
-    search="engine.games.alphabeta.minimax:minimax",
-    params=(TOP,),
+    search="engine.games.alphabeta.textbook.minimax:minimax",
+    params=(TOP, *ROOT_PARAMS),
     needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
     check=player_to_move,
 )
@@ -126,8 +146,8 @@ ALPHA_BETA = Algorithm(
     summary="Minimax that skips the lines which cannot change the choice. Moves are tried in their given order.",
     guarantee="The same move and value as minimax.",
     citation="Knuth and Moore (1975)",
-    search="engine.games.alphabeta.minimax:alpha_beta",
-    params=(TOP,),
+    search="engine.games.alphabeta.textbook.minimax:alpha_beta",
+    params=(TOP, *ROOT_PARAMS),
     needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
     check=player_to_move,
 )
@@ -139,7 +159,7 @@ EXPECTIMINIMAX = Algorithm(
     guarantee="The best expected payoff at the depth reached; `optimal` if every line was followed to its end.",
     citation="Michie (1966); Ballard (1983)",
     search="engine.games.alphabeta.expectiminimax:search",
-    params=(WEIGHTS, MODEL, TOP, LEVEL),
+    params=(WEIGHTS, MODEL, TOP, LEVEL, *ROOT_PARAMS),
     needs=(NOTHING_HIDDEN, OPPOSED),
     check=_one_evaluation,
     preferred=(
@@ -170,7 +190,7 @@ PERFT = Algorithm(
     summary="Counts the sequences of exactly `budget.depth` moves, to check a game's rules.",
     guarantee="The exact `count`, or null if the budget ends first.",
     citation="The custom of chess programmers",
-    search="engine.games.alphabeta.perft:search",
+    search="engine.games.alphabeta.textbook.perft:search",
     needs=(NOTHING_HIDDEN,),
     check=_depth_is_given,
 )

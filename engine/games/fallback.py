@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from engine.games.answer import Candidate, answer
+from engine.games.answer import Candidate, answer, proof_of
 from engine.games.state import GameState
 from engine.limits import Limits
 from engine.result import Result
@@ -43,10 +43,10 @@ def take_win(state: GameState, budget: Budget, ranking: Sequence[Candidate]) -> 
     win = None
     if not state.is_hidden:
         with _shallow_search(state, budget) as search:
-            win = search.winning_move(_in_order(state.game, list(searched)))
+            win = search.winning_move(_in_order(state, list(searched)))
     if win is None or win.value < ranking[0].value:
         return list(ranking)
-    win = dataclasses.replace(searched.pop(win.move, win), value=win.value, continuation=())
+    win = dataclasses.replace(searched.pop(win.move, win), value=win.value, continuation=(), proof=win.proof)
     return [win, *searched.values()]
 
 
@@ -59,7 +59,7 @@ def fall_back(
     stats: dict[str, Any] | None = None,
 ) -> Result:
     """Answer for a search that did not finish its first ply. See `guess` for `first`."""
-    return warned(answer(state.notation, guess(state, budget, _in_order(state.game, first), top), top, stats=stats))
+    return warned(answer(state.notation, guess(state, budget, _in_order(state, first), top), top, stats=stats))
 
 
 def guess(state: GameState, budget: Budget | None, moves: list[int], top: int) -> list[Candidate]:
@@ -74,8 +74,8 @@ def warned(result: Result) -> Result:
     return result
 
 
-def _in_order(game: Game, first: Sequence[int]) -> list[int]:
-    return list(dict.fromkeys([*first, *game.legal_moves()]))
+def _in_order(state: GameState, first: Sequence[int]) -> list[int]:
+    return list(dict.fromkeys([*first, *state.root_moves]))
 
 
 @contextmanager
@@ -110,7 +110,7 @@ class ShallowSearch:
             if self.clock.ended():
                 break
             if payoffs and payoffs[self.mover] == max(payoffs) > (best.value if best else 0):
-                best = Candidate(move, payoffs[self.mover])
+                best = Candidate(move, payoffs[self.mover], proof=proof_of(self.game, payoffs[self.mover], 1))
             if (best and best.value >= self.game.largest_payoff) or not self.clock.alive():
                 break
         return best

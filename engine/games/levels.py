@@ -13,6 +13,8 @@ from engine.rng import Random
 
 FULL_STRENGTH = 10
 MOVES_WEIGHED = 8  # The best few. On a wide board the aimless moves would win by their sheer number.
+AHEAD, FAR_AHEAD = 0.6, 0.8  # Between these values the blur fades, or a won game would be played aimlessly for ever.
+CONVERTING_LEVEL = 6  # A player far ahead searches as this level does at least, which is enough to mate with a rook.
 SMALLEST_SHARE_OF_VISITS = 0.1  # Of the favourite's. A move sampled less has no value worth comparing.
 
 
@@ -42,6 +44,11 @@ def handicap(level: int) -> Level | None:
     return LEVELS.get(level)
 
 
+def search_limits(level: Level, value: float) -> Level:
+    """Return how far a level searches when it expects this share of a win."""
+    return max(level, LEVELS[CONVERTING_LEVEL], key=lambda own: own.positions) if value >= FAR_AHEAD else level
+
+
 def too_few_simulations(simulations: int, moves: int, level: Level | None) -> bool:
     """Say whether the budget ended a Monte Carlo search before it could try each move. A level may ask for fewer."""
     return simulations < min(moves, level.simulations if level else moves)
@@ -53,10 +60,11 @@ def misjudge(ranking: Sequence[Candidate], level: Level, rng: Random, scale: flo
     Adding Gumbel noise to the values picks each move with a probability in proportion to exp(value / blur).
     """
     enough_visits = SMALLEST_SHARE_OF_VISITS * (ranking[0].visits or 0)
+    blur = scale * level.blur * min(1, max(0, (FAR_AHEAD - ranking[0].value / scale) / (FAR_AHEAD - AHEAD)))
 
     def impression(candidate: Candidate) -> float:
         uniform = (rng.draw_seed() % 2**52 + 0.5) / 2**52
-        return candidate.value - scale * level.blur * math.log(-math.log(uniform))
+        return candidate.value - blur * math.log(-math.log(uniform))
 
     weighed = [candidate for candidate in ranking[:MOVES_WEIGHED] if (candidate.visits or 0) >= enough_visits]
     chosen = max(weighed, key=impression)

@@ -21,6 +21,7 @@ class GameState:
     def __init__(self, game: Game, spec: GameSpec) -> None:
         self.game = game
         self.spec = spec
+        self.allowed: list[int] | None = None  # The only first moves that a request wants searched.
 
     def copy(self) -> "GameState":
         return GameState(self.game.copy(), self.spec)
@@ -46,7 +47,18 @@ class GameState:
             linear.set_weights(dict(weights or {}))
             return linear
 
-        return GameState(self.game, dataclasses.replace(spec, evaluation=evaluation))
+        evaluated = GameState(self.game, dataclasses.replace(spec, evaluation=evaluation))
+        evaluated.allowed = self.allowed
+        return evaluated
+
+    @property
+    def root_moves(self) -> list[int]:
+        """List the moves that a search chooses among, in the order of the rules."""
+        return self.game.legal_moves() if self.allowed is None else self.allowed[:]
+
+    @property
+    def is_restricted(self) -> bool:
+        return self.allowed is not None
 
     @cached_property
     def notation(self) -> Notation:

@@ -70,7 +70,7 @@ class GameSchema(ProblemSchema):
 
     def pose(self, built: GameSpec, query: dict[str, Any]) -> GameProblem:
         position = query.get("position")
-        problem = GameProblem(_start(built, position), built)
+        problem = GameProblem(_start(built, position), built, position)
         notation = problem.notation
         if built.guesses_mover and position and position.get("player") is None:
             problem.warn(
@@ -79,7 +79,7 @@ class GameSchema(ProblemSchema):
             )
         for index, text in enumerate(query.get("moves", ())):
             try:
-                notation.replay(text)
+                problem.history += notation.replay(text)
             except Invalid as error:
                 if is_result(text) and not isinstance(error, Fault):
                     raise Invalid(f"{error} The result of a game is no move.", "moves", index) from None

@@ -5,9 +5,23 @@ from schemas.base import JsonSchema, array_of
 MOVES = array_of({"type": "string"})
 PAYOFFS = array_of({"type": "number"})
 
+PROOF: JsonSchema = {
+    "type": ["object", "null"],
+    "description": "How the game is certain to end for the mover, and after how many moves.",
+    "properties": {"result": {"enum": ["win", "loss", "draw"]}, "plies": {"type": ["integer", "null"]}},
+    "required": ["result", "plies"],
+}
+
 CANDIDATE: JsonSchema = {
     "type": "object",
-    "properties": {"move": {"type": "string"}, "value": {"type": "number"}, "visits": {"type": ["integer", "null"]}},
+    "properties": {
+        "move": {"type": "string"},
+        "value": {"type": "number"},
+        "visits": {"type": ["integer", "null"]},
+        "score": {"type": ["number", "null"]},
+        "proven": PROOF,
+        "pv": MOVES,
+    },
     "required": ["move", "value", "visits"],
 }
 
@@ -16,14 +30,10 @@ RESULT_FIELDS: dict[str, JsonSchema] = {
     "player": {"type": ["integer", "null"], "description": "Whose move it is."},
     "value": {"type": ["number", "null"], "description": "The mover's expected payoff."},
     "score": {"type": ["number", "null"], "description": "The same in the game's own unit: centipawns, discs."},
-    "proven": {
-        "type": ["object", "null"],
-        "description": "How the game is certain to end for the mover, and after how many moves.",
-        "properties": {"result": {"enum": ["win", "loss", "draw"]}, "plies": {"type": ["integer", "null"]}},
-        "required": ["result", "plies"],
-    },
+    "proven": PROOF,
     "pv": MOVES | {"description": "The expected line, from `move` on. It can be sent as `moves`."},
     "moves": array_of(CANDIDATE) | {"description": "The best `params.top` moves, best first."},
+    "turn": MOVES | {"description": "With `params.whole_turn`: the mover's moves until another is to move."},
     "payoffs": PAYOFFS | {"description": "Each player's payoff, if the game is over."},
     "count": {"type": ["integer", "null"], "description": "From `perft`: move sequences `budget.depth` long."},
     "model": {"type": ["string", "null"], "description": "From learning: the id of the new model."},

@@ -6,6 +6,7 @@ from engine.budget import STOP_REASONS
 from engine.registry import FAMILIES
 from engine.result import Outcome
 from schemas.base import MOST_FINDINGS, JsonSchema, array_of, or_null
+from schemas.jobs import CLOCK_FIELDS
 from schemas.positions import GAMES_ANSWER, POSITION_ANSWER
 from schemas.problems import SCHEMAS
 from service.openapi.operations import ref
@@ -53,11 +54,13 @@ JOB = record(
         "object", "With defaults filled in. Null leaves a choice to the algorithm.", additionalProperties=True
     ),
     budget=record(
+        CLOCK_FIELDS,
         time_ms=value("integer"),
         nodes=value("integer", nullable=True),
         depth=value("integer", nullable=True),
         memory_mb=value("integer"),
         threads=value("integer"),
+        **{name: value("integer") for name in CLOCK_FIELDS},
     ),
     seed=value("integer"),
     priority=value("string", enum=list(PRIORITIES)),

@@ -5,10 +5,13 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.games.alphabeta.root_search import RootSearch, Scored
+from engine.games.alphabeta.session_tables import SessionTables
 from engine.games.alphabeta.transpositions import TranspositionTable
 from engine.games.answer import Candidate, answer
 from engine.games.fallback import fall_back, take_win
-from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge
+from engine.games.levels import MOVES_WEIGHED, Level, handicap, misjudge, search_limits
+from engine.games.live.time_manager import TimeManager
+from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from engine.result import Outcome, Result
 from engine.rng import Random
@@ -17,23 +20,30 @@ MAX_DEPTH = 250
 
 
 class IterativeDeepening:
-    """`root` and `evaluated` stay at the root: each thread searches its own copy of `evaluated`."""
+    """`root` and `evaluated` stay at the root: each thread searches its own copy of `evaluated`.
+
+    `settings` are whatever decides the scores in the table, so that a session does not mix those of two searches.
+    """
 
     def __init__(
         self,
-        root: GameState,
+        root: GameProblem,
         evaluated: GameState,
         budget: Budget,
         make_thread: Callable[[GameState, Budget, TranspositionTable], Any],
         top: int,
         level: int,
+        settings: Any,
     ) -> None:
         self.root, self.game = root, root.game
         self.budget = budget
         self.top = top
         self.level = handicap(level)
         wanted = max(top, MOVES_WEIGHED) if self.level else top
-        self.search = RootSearch(evaluated, budget, make_thread, wanted, alone=bool(self.level))
+        self.tables = SessionTables(root, budget, (type(self), level, settings))
+        table = self.tables.open("deepening", budget.max_bytes // 4)
+        self.time_manager = TimeManager(budget)
+        self.search = RootSearch(evaluated, budget, make_thread, table, wanted, alone=bool(self.level))
         self.deepest = min(budget.max_depth, self.game.horizon, MAX_DEPTH)
         self.log: list[dict[str, Any]] = []
 
@@ -54,11 +64,17 @@ class IterativeDeepening:
 
     def run(self, rng: Random) -> Result:
         self.budget.watch(self.result)
-        if self.level:
-            return self.play_at(self.level, rng)
+        result = self.play_at(self.level, rng) if self.level else self.play_best()
+        self.tables.close()
+        if self.root.session is not None:
+            result.stats["reused"] = self.tables.reused
+        return result
+
+    def play_best(self) -> Result:
         while self.deepen() and not self.settle(last_turn := self.search.depth == self.deepest):
             if last_turn:
                 self.budget.end_because("depth")
+            if last_turn or self.time_manager.should_stop(self.search.ranking[0].move, self.log[-1]["value"]):
                 break
         result = self.result()
         if result.outcome == Outcome.OPTIMAL:
@@ -75,10 +91,14 @@ class IterativeDeepening:
         return fall_back(self.search.state, self.budget, self.top, first=self.search.moves, stats={"iterations": []})
 
     def play_at(self, level: Level, rng: Random) -> Result:
-        deepest = min(self.deepest, level.depth)
-        while self.deepen() and self.search.depth < deepest and self.budget.nodes < level.positions:
-            pass
-        self.budget.end_because("depth" if self.search.depth == deepest else "nodes")
+        while self.deepen():
+            limits = search_limits(level, self.log[-1]["value"] / self.game.largest_payoff)
+            if self.search.depth >= min(self.deepest, limits.depth):
+                self.budget.end_because("depth")
+            elif self.budget.nodes >= limits.positions:
+                self.budget.end_because("nodes")
+            if self.budget.ended():
+                break
         if self.search.depth == 0:
             return self.fall_back()
         ranking = self.estimates()
@@ -98,4 +118,4 @@ class IterativeDeepening:
 
     def estimates(self) -> list[Candidate]:
         ranking = self.search.ranking or [Scored(self.search.moves[0], 0.0)]
-        return [self.estimate(ranking[0], self.search.line), *(self.estimate(other, []) for other in ranking[1:])]
+        return [self.estimate(scored, self.search.lines.get(scored.move, [])) for scored in ranking]

@@ -7,12 +7,14 @@ from engine.games.alphabeta import progressive_deepening
 from engine.games.alphabeta.deepening import IterativeDeepening
 from engine.games.alphabeta.root_search import Scored
 from engine.games.alphabeta.star1 import Star1Search
-from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.answer import Candidate, answer, proof_of
+from engine.games.live.move_search import move_search
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
 
 
+@move_search
 def search(
     problem: GameProblem,
     budget: Budget,
@@ -23,19 +25,18 @@ def search(
     top: int,
     level: int,
 ) -> Result:
-    game = problem.game
-    if game.is_over():
-        return finished(problem.notation)
-    if not game.has_chance:  # It is then minimax, whose wins have a distance.
+    if not problem.game.has_chance:  # It is then minimax, whose wins have a distance.
         return progressive_deepening.search(
             problem, budget, rng, quiescence=False, weights=weights, model=model, top=top, level=level, selective=False
         )
-    return Expectiminimax(problem, problem.evaluated_by(weights, model), budget, Star1Search, top, level).run(rng)
+    evaluated = problem.evaluated_by(weights, model)
+    return Expectiminimax(problem, evaluated, budget, Star1Search, top, level, (weights, model)).run(rng)
 
 
 class Expectiminimax(IterativeDeepening):
     def estimate(self, scored: Scored, line: list[int]) -> Candidate:
-        return Candidate(scored.move, scored.score, line)
+        proof = proof_of(self.game, scored.score, None) if self.is_decided(scored) else None
+        return Candidate(scored.move, scored.score, line, proof=proof)
 
     def is_decided(self, scored: Scored) -> bool:
         return abs(scored.score) >= self.game.largest_payoff

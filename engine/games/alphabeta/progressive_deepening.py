@@ -14,7 +14,8 @@ from engine.games.alphabeta.principal_variation import PrincipalVariationSearch
 from engine.games.alphabeta.root_search import Scored
 from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
 from engine.games.alphabeta.solver_root import SolverRoot
-from engine.games.answer import Candidate, answer, finished
+from engine.games.answer import Candidate, answer
+from engine.games.live.move_search import move_search
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
@@ -28,6 +29,7 @@ COST_TOLERANCE = 6  # How many times too high a game's estimate of the cost of s
 NOMINAL_NODES_PER_MS = 10_000  # A fixed figure, so that the clock does not steer the search.
 
 
+@move_search
 def search(
     problem: GameProblem,
     budget: Budget,
@@ -40,11 +42,10 @@ def search(
     level: int,
     selective: bool = True,
 ) -> Result:
-    if problem.game.is_over():
-        return finished(problem.notation)
     evaluated = problem.evaluated_by(weights, model)
     make_thread = functools.partial(PrincipalVariationSearch, quiescence=quiescence, selective=selective)
-    return ProgressiveDeepening(problem, evaluated, budget, make_thread, top, level).run(rng)
+    settings = quiescence, selective, weights, model
+    return ProgressiveDeepening(problem, evaluated, budget, make_thread, top, level, settings).run(rng)
 
 
 class ProgressiveDeepening(IterativeDeepening):
@@ -88,7 +89,10 @@ class ProgressiveDeepening(IterativeDeepening):
         """Give the solver a turn, and return whether all the moves that were asked for are now solved."""
         if nodes <= 0:
             return False
-        solver = self.solver = self.solver or SolverRoot(self.root, self.budget, self.search.moves)
+        if self.solver is None:
+            table = self.tables.open("solver", self.budget.max_bytes // 2)
+            self.solver = SolverRoot(self.root, self.budget, table, self.search.moves)
+        solver = self.solver
         last_node = solver.pool.nodes + nodes
         while len(solver.ranking) < self.search.wanted:
             expected = self.best_unsolved()
@@ -105,9 +109,12 @@ class ProgressiveDeepening(IterativeDeepening):
         ranking, certain = self.estimates(), self.certain_moves()
         if certain:
             assert self.solver is not None
-            exact = [candidate(self.root.evaluation, move, score, [], exact=True) for move, score in certain]
-            line = self.solver.line or (ranking[0].continuation if ranking[0].move == exact[0].move else [])
-            exact[0] = dataclasses.replace(exact[0], continuation=line)
+            lines = self.search.lines | {move: line for move, line in self.solver.lines.items() if line}
+            exact = [
+                candidate(self.root.evaluation, move, score, lines.get(move, []), exact=True) for move, score in certain
+            ]
+            if not self.solver.ranking and not self.is_decided(certain[0]):
+                exact[0] = dataclasses.replace(exact[0], proof=None)  # Its score is only a lower bound.
             listed, ceiling = {scored.move for scored in certain}, exact[-1].value
             rest = [other for other in ranking if other.move not in listed]
             ranking = exact + [dataclasses.replace(other, value=min(other.value, ceiling)) for other in rest]

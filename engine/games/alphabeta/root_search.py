@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.budget import Budget
 from engine.games.alphabeta.thread_pool import ThreadPool
 from engine.games.alphabeta.transpositions import TranspositionTable
+from engine.games.answer import LINES_LISTED
 from engine.games.state import GameState
 
 DEPTH_FOR_ASPIRATION = 5
@@ -19,7 +20,7 @@ class Scored(NamedTuple):
 
 
 class RootSearch:
-    """`ranking` holds the best `wanted` moves of the last finished depth, and `line` what follows the first.
+    """`ranking` holds the best `wanted` moves of the last finished depth, and `lines` what follows each.
 
     `make_thread(state, budget, table)` returns a `SearchThread` that has `score_move`.
     """
@@ -29,17 +30,20 @@ class RootSearch:
         state: GameState,
         budget: Budget,
         make_thread: Callable[[GameState, Budget, TranspositionTable], Any],
+        table: TranspositionTable,
         wanted: int,
         alone: bool,
     ) -> None:
-        table = TranspositionTable(budget, budget.max_bytes // 4)
         self.state = state
         self.pool = ThreadPool(budget, lambda: make_thread(state.copy(), budget, table), alone=alone)
-        self.moves = self.pool.main_thread.root_moves()
+        self.moves: list[int] = self.pool.main_thread.root_moves()
+        if state.is_restricted:
+            allowed = set(state.root_moves)
+            self.moves = [move for move in self.moves if move in allowed]
         self.wanted = min(wanted, len(self.moves))
         self.depth = 0
         self.ranking: list[Scored] = []
-        self.line: list[int] = []
+        self.lines: dict[int, list[int]] = {}
         self.last_nodes = 0
         self.is_exhaustive = False  # Whether the last depth needed no static evaluation.
         self._unfinished: list[Scored] = []
@@ -67,8 +71,9 @@ class RootSearch:
 
     def _adopt(self, ranking: list[Scored]) -> None:
         self.ranking = ranking
-        self.line = self.pool.main_thread.expected_line(ranking[0].move, 2 * self.depth + 1)
         leading = [scored.move for scored in ranking]
+        thread = self.pool.main_thread
+        self.lines = {move: thread.expected_line(move, 2 * self.depth + 1) for move in leading[:LINES_LISTED]}
         if leading != self.moves[: len(leading)]:
             self.moves = list(dict.fromkeys(leading + self.moves))
 

@@ -62,10 +62,11 @@ def is_decisive(game: Game, score: float) -> bool:
 def candidate(evaluation: Evaluation, move: int, score: float, line: list[int], *, exact: bool) -> Candidate:
     """Put a move's score in a caller's terms. `exact` says that it comes from the game's end."""
     if is_decisive(evaluation.game, score):
-        return Candidate(move, 1.0 if score > 0 else -1.0, line)
+        return Candidate(move, 1.0 if score > 0 else -1.0, line, proof=proof(evaluation, score))
     value = evaluation.final_payoff(score) if exact else evaluation.expected_payoff(score)
     shown = int(score) if score == int(score) else round(score, 2)
-    return Candidate(move, value, line, score=shown if evaluation.unit else None)
+    proven = proof(evaluation, score) if exact else None
+    return Candidate(move, value, line, score=shown if evaluation.unit else None, proof=proven)
 
 
 def proof(evaluation: Evaluation, score: float) -> Proof:

@@ -9,6 +9,7 @@ from engine.games.alphabeta.search_thread import FASTEST_WIN, is_decisive
 from engine.games.alphabeta.solver import Solver, next_target
 from engine.games.alphabeta.thread_pool import ThreadPool
 from engine.games.alphabeta.transpositions import TranspositionTable
+from engine.games.answer import LINES_LISTED
 from engine.games.state import GameState
 
 FEWEST_NODES_FOR_LINE = 5_000
@@ -21,9 +22,7 @@ class SolverRoot:
     The best score of the other moves lies between `lower`, which `best_move` reaches, and `upper`.
     """
 
-    def __init__(self, state: GameState, budget: Budget, moves: list[int]) -> None:
-        table = TranspositionTable(budget, budget.max_bytes // 2)
-
+    def __init__(self, state: GameState, budget: Budget, table: TranspositionTable, moves: list[int]) -> None:
         def make_thread() -> Solver:
             solver = Solver(state.copy(), budget, table)
             solver.limit_depth(budget.max_depth)
@@ -32,7 +31,7 @@ class SolverRoot:
         self.game = state.game
         self.pool = ThreadPool(budget, make_thread)
         self.ranking: list[Scored] = []
-        self.line: list[int] = []  # What follows the best move.
+        self.lines: dict[int, list[int]] = {}  # What follows each of them.
         self.open_moves = list(moves)
         self.upper_bounds: dict[int, float] = {}  # Of single moves.
         self.best_move = moves[0]
@@ -76,7 +75,7 @@ class SolverRoot:
         self.open_moves.remove(self.best_move)
         self._guess = self._latest = self.upper = self.lower
         self.lower, self._tests = -math.inf, 0
-        if len(self.ranking) == 1:
+        if len(self.ranking) <= LINES_LISTED:
             self._find_line()
         return True
 
@@ -105,7 +104,7 @@ class SolverRoot:
 
     def _find_line(self) -> None:
         """Follow moves that keep the score. The table knows most of them; the line ends where more is too costly."""
-        solver, (move, score) = self.pool.main_thread, self.ranking[0]
+        solver, (move, score) = self.pool.main_thread, self.ranking[-1]
         solver.begin(self.pool.budget, max(FEWEST_NODES_FOR_LINE, SHARE_OF_NODES_FOR_LINE * self.pool.nodes))
         game, viewer = solver.game, self.game.player()
         line = [move]
@@ -122,4 +121,4 @@ class SolverRoot:
             game.play(move)
         for _ in line:
             game.undo()
-        self.line = line[1:]
+        self.lines[line[0]] = line[1:]

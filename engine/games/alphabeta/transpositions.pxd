@@ -32,6 +32,7 @@ cdef class TranspositionTable:
     cdef unsigned long long mask
     cdef long long room, most_bytes
     cdef public bint shared
+    cdef int generation
 
     # Defined here so that other modules inline it.
     cdef inline void prefetch(self, unsigned long long key) noexcept nogil:

@@ -27,11 +27,16 @@ WAYS = cython.declare(cython.const[cython.int], 3)
 FIRST_BUCKETS = cython.declare(cython.const[cython.int], 256)
 BUCKETS_WORTH_SHARING = cython.declare(cython.const[cython.int], 1 << 15)
 GROWTH_WHILE_SHARED = cython.declare(cython.const[cython.double], 2.3)  # A nearly full table doubles twice.
-# An entry's data word holds, from the lowest bit: its bound, its depth, and one more than its best move's place.
+# An entry's data word holds, from the lowest bit: its bound, its depth, the generation that wrote it, and one more
+# than its best move's place.
 DEPTH_SHIFT = cython.declare(cython.const[cython.int], 2)
-BEST_SHIFT = cython.declare(cython.const[cython.int], 12)
-DEPTH_MASK = cython.declare(cython.const[cython.int], 1023)
-BEST_LIMIT = cython.declare(cython.const[cython.int], 1 << 20)
+GENERATION_SHIFT = cython.declare(cython.const[cython.int], 11)
+BEST_SHIFT = cython.declare(cython.const[cython.int], 14)
+GENERATION_MASK = cython.declare(cython.const[cython.int], 7)
+DEPTH_MASK = cython.declare(cython.const[cython.int], 511)
+BEST_LIMIT = cython.declare(cython.const[cython.int], 1 << 18)
+AGE_PENALTY = cython.declare(cython.const[cython.int], 16)  # Four plies for each search since an entry was written.
+SAMPLED_BUCKETS = cython.declare(cython.const[cython.int], 4096)
 
 
 @cython.final
@@ -54,6 +59,34 @@ class TranspositionTable:
         self.mask = FIRST_BUCKETS - 1
         self.room = 2 * FIRST_BUCKETS  # New entries before it doubles.
         self.shared = False
+        self.generation = 0
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.block.size)
+
+    def count_entries(self) -> int:
+        """Count the entries of a small table, and estimate those of a large one from its first buckets."""
+        sampled: cython.longlong = min(self.mask + 1, SAMPLED_BUCKETS)
+        used: cython.longlong = 0
+        index: cython.int
+        for index in range(WAYS * sampled):
+            used += self.buckets[index // WAYS].data[index % WAYS] != 0
+        return int(used * (self.mask + 1) // sampled)
+
+    def suspend(self) -> None:
+        """Let go of the budget, so that the table can outlive its job."""
+        self.block.charge_to(None)
+        self.budget = None  # type: ignore[assignment]
+
+    def resume(self, budget: Budget, most_bytes: int) -> bool:
+        """Serve another search, if it has room. The table grows again only if that search alone would fill it."""
+        if self.nbytes > most_bytes or not self.block.charge_to(budget):
+            return False
+        self.budget, self.most_bytes = budget, most_bytes
+        self.generation = (self.generation + 1) & GENERATION_MASK
+        self.room = 2 * (self.mask + 1)
+        return True
 
     def probe(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.bint:
         bucket = cython.address(self.buckets[key & self.mask])
@@ -71,21 +104,26 @@ class TranspositionTable:
         return False
 
     def store(self, key: cython.ulonglong, entry: cython.pointer[Entry]) -> cython.void:
+        if self.budget.ended():
+            return  # Rules that were cut short report nonsense, and a session would keep it.
         bucket = cython.address(self.buckets[key & self.mask])
         chosen: cython.int = 0
-        shallowest: cython.int = DEPTH_MASK << DEPTH_SHIFT | EXACT
+        shallowest: cython.int = 1 << BEST_SHIFT
         way: cython.int
         for way in range(WAYS):
             if key_at(bucket, way) == key:
                 chosen, shallowest = way, -1
                 break
+            age: cython.int = self.generation - (bucket.data[way] >> GENERATION_SHIFT) & GENERATION_MASK
             worth: cython.int = bucket.data[way] & (DEPTH_MASK << DEPTH_SHIFT | EXACT)
+            worth += AGE_PENALTY * (GENERATION_MASK - age) if worth else 0
             chosen = way if worth < shallowest else chosen
             shallowest = min(shallowest, worth)
         score: cython.ulonglong = 0
         memcpy(cython.address(score), cython.address(entry.score), 8)
         best: cython.uint = entry.best + 1 if entry.best + 1 < BEST_LIMIT else 0
         data: cython.uint = best << BEST_SHIFT | min(entry.depth, DEPTH_MASK) << DEPTH_SHIFT | entry.bound
+        data |= self.generation << GENERATION_SHIFT
         atomic_write(cython.address(bucket.scores[chosen]), score)
         atomic_write(cython.address(bucket.data[chosen]), data)
         atomic_write(cython.address(bucket.checks[chosen]), key ^ score ^ data)
@@ -123,11 +161,12 @@ class TranspositionTable:
                 low.data[way] &= ~leaving
 
     def make_room(self) -> None:
-        """Grow ahead of need, before threads share the table. The first buckets tell how full it is."""
+        """Grow ahead of need, before threads share the table. The first buckets tell how full this search made it."""
         used: cython.int = 0
         index: cython.int
         for index in range(WAYS * FIRST_BUCKETS):
-            used += self.buckets[index // WAYS].data[index % WAYS] != 0
+            data = self.buckets[index // WAYS].data[index % WAYS]
+            used += data != 0 and data >> GENERATION_SHIFT & GENERATION_MASK == self.generation
         wanted: cython.double = used * GROWTH_WHILE_SHARED / (WAYS * FIRST_BUCKETS)
         while wanted > 1 and not self.budget.ended() and self.double_size():
             if self.mask < BUCKETS_WORTH_SHARING:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import bisect
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import cython
 
 from engine.games.alphabeta.search_thread import candidate, is_decisive, proof
-from engine.games.answer import answer, finished
+from engine.games.answer import answer
 from engine.games.fallback import guess, warned
+from engine.games.live.move_search import move_search
 from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from engine.result import Outcome, Result
@@ -36,12 +38,18 @@ else:
 LONGEST_LINE = cython.declare(cython.const[cython.int], 64)
 
 
+@move_search
 def minimax(problem: GameProblem, budget: Budget, rng: Random, *, top: int) -> Result:
-    return finished(problem.notation) if problem.game.is_over() else Minimax(problem, budget, top, False).run()
+    return Minimax(problem, budget, top, False).run()
 
 
+@move_search
 def alpha_beta(problem: GameProblem, budget: Budget, rng: Random, *, top: int) -> Result:
-    return finished(problem.notation) if problem.game.is_over() else Minimax(problem, budget, top, True).run()
+    return Minimax(problem, budget, top, True).run()
+
+
+def _descending(entry: tuple[float, int, list[int]]) -> float:
+    return -entry[0]
 
 
 @cython.final
@@ -78,7 +86,7 @@ class Minimax:
         mover = self.game.player()
         floor: cython.double = -INFINITY  # What a move must beat to be listed.
         move: cython.int
-        moves = self.game.legal_moves()
+        moves = self.root.root_moves
         for done, move in enumerate(moves):
             with cython.nogil:
                 score = self.after(move, mover, floor, INFINITY, 1)
@@ -158,9 +166,7 @@ class Minimax:
 
     def list_move(self, score: float, move: int) -> float:
         """Put a move in the ranking, and return the score that the next must beat."""
-        place = len(self.ranking)
-        while place and self.ranking[place - 1][0] < score:
-            place -= 1
+        place = bisect.bisect(self.ranking, -score, key=_descending)
         line = [self.lines[LONGEST_LINE + index] for index in range(self.line_lengths[1])]
         self.ranking.insert(place, (score, move, line))
         if len(self.ranking) > self.top:
@@ -179,9 +185,9 @@ class Minimax:
         return warned(answer(self.root.notation, ranking, self.top, stats=result.stats))
 
     def result(self) -> Result:
-        ranking = self.ranking or [(0.0, self.root.game.legal_moves()[0], [])]
+        ranking = self.ranking or [(0.0, self.root.root_moves[0], [])]
         best = ranking[0][0]
-        exact = self.static_evaluations == 0
+        exact = self.static_evaluations == 0 and len(self.ranking) > 0
         solved = (self.finished or best > 0) if is_decisive(self.game, best) else self.finished and exact
         return answer(
             self.root.notation,
