@@ -26,7 +26,7 @@ export function createEditor({ onInput, onSubmit }) {
   function showErrors(mistakes) {
     const { spans } = mistakes.some(({ pointer }) => pointer !== undefined) ? scan(area.value) : {};
     const placed = mistakes.map((one) => (spans?.has("") ? { ...one, ...locate(spans, one.pointer) } : one));
-    fill(complaints, placed.map(complaint));
+    fill(complaints, placed.map(errorItem));
     area.ariaInvalid = String(placed[0]?.start !== undefined);
     mark(placed[0]);
   }
