@@ -1572,6 +1572,10 @@ components:
           - {$ref: '#/components/schemas/ProblemReference'}
           - {$ref: '#/components/schemas/GameProblem'}
           description: 'A game, or {"ref": ID} for a stored one.'
+        viewer:
+          type: [integer, 'null']
+          minimum: 0
+          description: Answer with only what this player can see, and add the `history` as they saw it.
       required: [problem]
       additionalProperties: false
     AgentRequest:
@@ -3944,6 +3948,16 @@ components:
           type: [integer, 'null']
           minimum: 1
           description: 'How many of the best moves to list in `moves`. Default: `1`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`double_dummy`: Solves trick play with open hands, by partition search with quick tricks. It uses one
         thread.'
@@ -3959,6 +3973,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`average_over_deals`: Searches each deal that fits as if all could see it (all when few, else a sample),
         and averages.'
@@ -5116,7 +5140,7 @@ components:
         moves:
           type: array
           items: {type: string}
-          description: The legal moves.
+          description: The legal moves. With `viewer`, none unless that player is to move.
         probabilities:
           type: [array, 'null']
           items: {type: number}
@@ -5125,7 +5149,11 @@ components:
           type: [array, 'null']
           items: {type: number}
           description: Of each player, once the game is over.
-        position: {description: 'The position, as a problem''s `position` takes it.'}
+        position: {description: 'The position, as a problem''s `position` takes it. Cells that `viewer` cannot see are null.'}
+        history:
+          type: array
+          items: {type: string}
+          description: 'With `viewer`: the moves as seen, such as deal(?).'
       required: [player, moves, probabilities, payoffs, position]
       additionalProperties: true
     StoredProblem:

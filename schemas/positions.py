@@ -6,6 +6,7 @@ from engine.errors import Invalid, within
 from engine.games.answer import final_payoffs
 from engine.games.catalog import BUILT_IN_GAMES
 from engine.games.problem import GameProblem
+from engine.games.state import GameState
 from schemas import base
 from schemas.base import JsonSchema
 from schemas.games.results import MOVES
@@ -15,6 +16,7 @@ from schemas.problems import read_problem
 
 class PositionRequestSchema(base.Schema):
     problem = base.mapping('A game, or {"ref": ID} for a stored one.', required=True)
+    viewer = base.integer("Answer with only what this player can see, and add the `history` as they saw it.", 0)
 
 
 POSITION_REQUEST = PositionRequestSchema()
@@ -33,11 +35,14 @@ POSITION_ANSWER = _record(
         "anyOf": [{"type": "integer"}, {"const": "chance"}, {"type": "null"}],
         "description": "Who is to move; null once the game is over.",
     },
-    moves=MOVES | {"description": "The legal moves."},
+    moves=MOVES | {"description": "The legal moves. With `viewer`, none unless that player is to move."},
     probabilities=_numbers_or_null("Of each move, when chance is to move."),
     payoffs=_numbers_or_null("Of each player, once the game is over."),
-    position={"description": "The position, as a problem's `position` takes it."},
+    position={
+        "description": "The position, as a problem's `position` takes it. Cells that `viewer` cannot see are null."
+    },
 )
+POSITION_ANSWER["properties"]["history"] = MOVES | {"description": "With `viewer`: the moves as seen, such as deal(?)."}
 
 GAMES_ANSWER = _record(
     games=base.array_of(
@@ -60,7 +65,8 @@ GAMES_ANSWER = _record(
 
 def describe_position(body: Any, library: Library) -> dict[str, Any]:
     """Answer POST /v1/positions, or raise `Invalid`."""
-    document = POSITION_REQUEST.check(body)["problem"]
+    fields = POSITION_REQUEST.check(body)
+    document, viewer = fields["problem"], fields.get("viewer")
     with within("problem"):
         if document.get("type") not in (None, "game"):  # Refused before it is built, which may take long.
             raise Invalid('Only a problem of type "game" has positions.', "type")
@@ -69,13 +75,28 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
             raise Invalid(f"Only a game has positions, and this is a stored {problem.kind}.", "ref")
         game, notation = problem.game, problem.notation
         moves = notation.listed_moves()
-        return {
+        described = {
             "player": None if game.is_over() else "chance" if game.is_chance() else notation.seat(),
             "moves": [notation.name(move) for move in moves],
             "probabilities": [game.probability(move) for move in moves] if game.is_chance() else None,
             "payoffs": final_payoffs(notation) if game.is_over() else None,
             "position": notation.position(),
         }
+    if viewer is None:
+        return described
+    if viewer >= notation.seat_count():
+        raise Invalid(f"The players are 0 to {notation.seat_count() - 1}, and there is no {viewer}.", "viewer")
+    with within("problem"):
+        seen = {"position": notation.position_seen_by(viewer), "history": _history(problem, viewer)}
+    return described | seen | ({} if described["player"] == viewer else {"moves": [], "probabilities": None})
+
+
+def _history(problem: GameProblem, viewer: int) -> list[str]:
+    state, names = GameState(problem.spec.start(problem.origin), problem.spec), []
+    for move in problem.history:
+        names.append(state.notation.name_seen_by(viewer, move))
+        state.game.advance(move)
+    return names
 
 
 def list_games() -> dict[str, Any]:

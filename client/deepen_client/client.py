@@ -138,9 +138,13 @@ class Client:
     def delete_problem(self, ref: str) -> None:
         self._transport.send("DELETE", "problems", ref)
 
-    def position(self, game: Mapping[str, Any]) -> Position:
-        """Ask who is to move in a game, what the legal moves are, and whether it is over."""
-        return read(Position, self._transport.json("POST", "positions", body={"problem": game}))
+    def position(self, game: Mapping[str, Any], *, viewer: int | None = None) -> Position:
+        """Ask who is to move in a game, what the legal moves are, and whether it is over.
+
+        With `viewer`, the answer holds only what that player can see, and the `history` as they saw it.
+        """
+        body = {"problem": game} | ({} if viewer is None else {"viewer": viewer})
+        return read(Position, self._transport.json("POST", "positions", body=body))
 
     def create_agent(self, algorithm: Literal["online_dfs", "lrta_star"] = "lrta_star") -> Agent:
         return Agent(self._transport, self._transport.json("POST", "agents", body={"algorithm": algorithm})["id"])

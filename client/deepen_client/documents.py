@@ -79,6 +79,7 @@ class Position:
     payoffs: list[float] | None
     position: Any
     document: Json = field(repr=False, compare=False)
+    history: list[str] | None = None  # Only for a viewer.
 
 
 @dataclass(frozen=True)

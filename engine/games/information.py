@@ -53,6 +53,13 @@ class InformationSet:
         """Return the game with only what the mover knows. Raises `Invalid`, placed from the problem's root."""
         return self.game
 
+    def key(self) -> int | None:
+        """Return the hash by which a strategy knows this information set, if the history from the opening is known."""
+        return None
+
+    def start_observing(self) -> None:
+        """Set `seen` for a game that is at its opening, and was not concealed."""
+
     def count_worlds(self) -> float:
         """Get ready to enter worlds, and return how many there are: exactly if below 2**53, or infinity if unknown."""
         raise NotImplementedError

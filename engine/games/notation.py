@@ -20,6 +20,17 @@ class Notation:
         """Describe the position as a request's `position` would."""
         raise NotImplementedError
 
+    def position_seen_by(self, viewer: int) -> Any:
+        """Describe the position without what one seat cannot see."""
+        return self.position()
+
+    def name_seen_by(self, viewer: int, move: int) -> str:
+        """Spell a legal move as one seat would see it."""
+        return self.name(move)
+
+    def seat_count(self) -> int:
+        return int(self.game.players)
+
     def parse(self, text: str) -> int:
         """Read a move, or raise `Invalid` saying why it cannot be played here."""
         by_name = {self.name(move): move for move in self.listed_moves()}
@@ -67,4 +78,4 @@ class Notation:
 
     def payoffs(self) -> list[float]:
         """Return each seat's payoff in a finished game."""
-        return [self.game.payoff(player) for player in range(self.game.players)]
+        return [self.game.payoff(player) for player in range(self.seat_count())]

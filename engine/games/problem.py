@@ -54,8 +54,11 @@ class GameProblem(GameState, Problem):
 
     def check_searchable(self) -> None:
         """From here on the problem holds only what the mover knows, so no algorithm, warning or error can use more."""
+        self.is_at_opening = self.origin is None and not self.history
         if self.may_hide and not self.game.is_over():
             self.replace_game(self.information_set.concealed())
+            if self.is_hidden:
+                self.origin, self.history = None, []
 
     def can_solve_enough_worlds(self, limits: Limits) -> bool:
         """Say whether averaging over solved worlds is likely to play better than sampling information sets."""

@@ -28,17 +28,19 @@ class InteractiveGame:
     def problem(self, *further: str) -> Json:
         return self.opening | {"moves": [*self.opening.get("moves", ()), *self.moves, *further]}
 
-    def position(self) -> Json:
-        return self.backend.position(self.problem())
+    def position(self, viewer: int | None = None) -> Json:
+        return self.backend.position(self.problem(), viewer)
 
     def play(self, move: str) -> None:
         """Raises `deepen_client.Error` if the move is not legal."""
         self.backend.position(self.problem(move))
         self.moves.append(move)
 
-    def roll(self, position: Json) -> str:
+    def roll(self, position: Json) -> None:
         self.moves += self.rng.choices(position["moves"], position["probabilities"])
-        return self.moves[-1]
+
+    def last_move(self, viewer: int | None) -> str:
+        return self.moves[-1] if viewer is None else str(self.position(viewer)["history"][-1])
 
     def think(self, player: int, search: Json | None = None) -> Json:
         """Return the result of a search by `player`, who sees no cards but their own."""

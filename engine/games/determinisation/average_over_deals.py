@@ -10,10 +10,11 @@ from typing import Any
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.answer import Candidate, answer, proof_of
 from engine.games.determinisation.world_search import WorldSearch
 from engine.games.fallback import guess
 from engine.games.information import NO_WORLD
+from engine.games.live.move_search import move_search
 from engine.games.problem import GameProblem
 from engine.result import Result
 from engine.rng import Random
@@ -25,9 +26,8 @@ SIMULATIONS_PER_DEAL = 12  # A level that allows so many simulations allows one 
 UNSOLVED = "The budget ended before one deal was solved, so this is a guess. Try ismcts."
 
 
+@move_search
 def search(problem: GameProblem, budget: Budget, rng: Random, *, top: int, level: int) -> Result:
-    if problem.game.is_over():
-        return finished(problem.notation)
     average = DealAverage(problem, budget, rng, levels.handicap(level))
     budget.watch(lambda: average.result(top) if average.tallies[0].worlds else None)
     if average.handicap:
@@ -54,7 +54,7 @@ class DealAverage:
 
     def __init__(self, root: GameProblem, budget: Budget, rng: Random, handicap: levels.Level | None) -> None:
         self.root, self.budget, self.handicap = root, budget, handicap
-        self.moves = root.game.legal_moves()
+        self.moves = root.root_moves
         self.threads = 1 if handicap else budget.threads  # A level is as strong on any machine.
         self.first = rng.draw_seed()
         self.generators = [rng.split() for _ in range(self.threads)]

@@ -60,9 +60,9 @@ class LocalBackend:
             document |= {"status": "failed", "error": details_of(error)}
         return document | {"finished_at": _now()}
 
-    def position(self, game: Json) -> Json:
+    def position(self, game: Json, viewer: int | None = None) -> Json:
         with _refusals():
-            return describe_position({"problem": game}, self.library)
+            return describe_position({"problem": game, "viewer": viewer}, self.library)
 
     def algorithms(self) -> list[Json]:
         return list(catalogue.list_algorithms()["algorithms"])

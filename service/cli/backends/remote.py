@@ -39,5 +39,5 @@ class RemoteBackend:
                     self.client.stop(job)
                 return
 
-    def position(self, game: Json) -> Json:
-        return self.client.position(game).document
+    def position(self, game: Json, viewer: int | None = None) -> Json:
+        return self.client.position(game, viewer=viewer).document

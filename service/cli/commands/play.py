@@ -46,14 +46,20 @@ def _opening(game: str, rng: random.Random) -> Json:
 
 def _play_out(game: InteractiveGame, person: int) -> None:
     own_turns: list[int] = []  # How many moves had been played before each of the person's.
+    rules = game.opening.get("rules")
+    seats = rules.get("players") or 2 if isinstance(rules, dict) else 2
+    viewer = person if "game" not in game.opening and person < seats else None  # Described rules may hide things.
     while (position := game.position())["payoffs"] is None:
         if position["player"] == "chance":
-            click.echo(f"Chance: {printable(game.roll(position))}")
+            game.roll(position)
+            if "?" not in (outcome := game.last_move(viewer)):  # A deal would fill the screen with unseen cards.
+                click.echo(f"Chance: {printable(outcome)}")
         elif position["player"] != person:
-            game.play(move := game.think(position["player"])["move"])
-            click.echo(f"deepen plays {click.style(printable(move), bold=True)}")
+            game.play(game.think(position["player"])["move"])
+            who = "deepen" if seats == 2 else f"deepen (player {position['player']})"
+            click.echo(f"{who} plays {click.style(printable(game.last_move(viewer)), bold=True)}")
         else:
-            _show(game, position, person)
+            _show(game, game.position(viewer), person)
             if not _take_turn(game, position, own_turns):
                 return
     _show(game, position, person)
@@ -109,4 +115,8 @@ def _try_move(game: InteractiveGame, move: str) -> bool:
 def _verdict(payoffs: list[float], person: int) -> str:
     if person >= len(payoffs):
         return f"The game is over, with payoffs {payoffs}."
+    if len(payoffs) > 2 and len(set(payoffs)) > 2:  # Won on points, which may all be penalties.
+        place = 1 + sum(payoff > payoffs[person] for payoff in payoffs)
+        verdict = "You win" if place == 1 else f"You are in place {place}"
+        return f"{verdict}, with payoffs {', '.join(f'{payoff:g}' for payoff in payoffs)}."
     return "You win." if payoffs[person] > 0 else "deepen wins." if payoffs[person] < 0 else "A draw."

@@ -13,6 +13,7 @@ from service.cli.output.report import spell
 
 COLOURS = ("bright_red", "bright_yellow")
 GO_COLUMNS = string.ascii_uppercase.replace("I", "")
+LONGEST_RUN = 19  # A row of the largest usual board.
 
 
 def diagram(game: str | None, position: Any) -> str:
@@ -104,6 +105,24 @@ def _backgammon(position: dict[str, Any]) -> str:
 
 
 def _variable(name: str, value: Any) -> str:
+    """A cell that the player cannot see is None."""
+    if _is_unseen(value):
+        return f"{name}: ?"
     if isinstance(value, list) and value and isinstance(value[0], list):
-        return f"{name}:\n" + "\n".join("  " + " ".join(f"{spell(cell):>2}" for cell in row) for row in value)
-    return f"{name}: {spell(value)}"
+        return f"{name}:\n" + "\n".join(f"  {_row(row, 2)}" for row in value)
+    is_plain = not isinstance(value, list) or all(type(cell) is int for cell in value)
+    return f"{name}: {spell(value) if is_plain else _row(value, 1)}"
+
+
+def _row(cells: list[Any], width: int) -> str:
+    """A long run of one name, such as the empty places of a hand, or of unseen cells, is written once."""
+    words = []
+    for cell, run in itertools.groupby(cells):
+        word, count = "?" if _is_unseen(cell) else spell(cell), len(list(run))
+        is_long = count > LONGEST_RUN and not isinstance(cell, int | list)
+        words += [f"{word} ×{count}"] if is_long else [f"{word:>{width}}"] * count
+    return " ".join(words)
+
+
+def _is_unseen(value: Any) -> bool:
+    return all(map(_is_unseen, value)) if isinstance(value, list) else value is None

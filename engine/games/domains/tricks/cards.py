@@ -79,6 +79,16 @@ class Knowledge:
             raise Invalid(f"Player {seat} cannot play {name}: no deal of the unseen cards would fit the play.")
         return later
 
+    def of_seat(self, viewer: int) -> "Knowledge":
+        """Return this with the other seats' known cards among the unseen."""
+        others = [0 if seat == viewer else cards for seat, cards in enumerate(self.known)]
+        return replace(
+            self,
+            known=tuple(cards ^ hidden for cards, hidden in zip(self.known, others, strict=True)),
+            unknown=tuple(count + hidden.bit_count() for count, hidden in zip(self.unknown, others, strict=True)),
+            unseen=self.unseen | sum(others),
+        )
+
     def playable(self, seat: int, led: int | None) -> list[int]:
         """List the cards that `seat` may play in some deal."""
         cards = []

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.answer import Candidate, answer, finished, proof_of
+from engine.games.answer import Candidate, answer, proof_of
 from engine.games.fallback import guess
+from engine.games.live.move_search import move_search
 from engine.result import Result
 
 if TYPE_CHECKING:
@@ -28,18 +29,17 @@ else:
 UNSOLVED = "The budget ended before the deal was solved, so this move is a guess. Allow more time or nodes."
 
 
+@move_search
 def search(problem: Any, budget: Budget, rng: Random, *, top: int) -> Result:
-    if problem.game.is_over():
-        return finished(problem.notation)
     solver = DealSolver(problem.game.copy(), budget, budget.bytes_left())
-    moves = problem.game.legal_moves()
+    moves = problem.root_moves
     ranking = solver.best_moves(moves, top)
     if not ranking:
         result = answer(problem.notation, guess(problem, budget, solver.in_order(moves), top), top)
         result.warnings.append(UNSOLVED)
         return result
     ranking = [solver.with_line(candidate) for candidate in ranking]
-    result = answer(problem.notation, ranking, top, solved=True, proof=proof_of(problem.game, ranking[0].value, None))
+    result = answer(problem.notation, ranking, top, solved=True, proof=ranking[0].proof)
     if len(ranking) < min(top, len(moves)):
         result.warnings.append(f"The budget ended when only the best {len(ranking)} of the moves had been solved.")
     return result
@@ -94,7 +94,8 @@ class DealSolver:
                     break
         for _ in line:
             self.game.undo()
-        return Candidate(candidate.move, candidate.value, line[1:], score=candidate.score)
+        proof = proof_of(self.game, candidate.value, None)
+        return Candidate(candidate.move, candidate.value, line[1:], score=candidate.score, proof=proof)
 
     def takes_with(self, card: cython.int, tricks: cython.int) -> bool:
         """Say whether the mover's side is proven to take so many of the tricks that are left by playing a card."""

@@ -28,8 +28,11 @@ class TricksNotation(Notation):
     def position(self) -> dict[str, Any]:
         return write_position(self.game.knowledge_now(), self.seat())
 
+    def position_seen_by(self, viewer: int) -> dict[str, Any]:
+        return write_position(self.game.knowledge_now().of_seat(viewer), self.seat())
+
     def seat(self) -> int:
         return self.game.seat()
 
-    def payoffs(self) -> list[float]:
-        return [self.game.payoff(seat) for seat in range(len(self.game.knowledge.known))]
+    def seat_count(self) -> int:
+        return len(self.game.knowledge.known)
