@@ -1514,11 +1514,11 @@ components:
         algorithm:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, ant_colony, anytime_a_star, average_over_deals, backtracking, beam, best_first,
-            bidirectional, branch_and_bound, breadth_first, british_museum, cp_sat, depth_first, double_dummy, dynamic_programming,
-            expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid, ida_star, ismcts,
-            iterated_local_search, iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts, min_conflicts,
-            minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening, puct, self_play, simulated_annealing,
-            tabu, td_learning, uniform_cost, null]
+            bidirectional, branch_and_bound, breadth_first, british_museum, contraction_hierarchy, cp_sat, depth_first, double_dummy,
+            dynamic_programming, expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid,
+            ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts,
+            min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening, puct, self_play,
+            simulated_annealing, tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -1922,19 +1922,36 @@ components:
                 - {type: string}
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
+        coordinates:
+          type: [string, 'null']
+          enum: [degrees, planar, null]
+          description: 'What x and y are. Default: `degrees` with the haversine heuristic or a `crs` of EPSG:4326 in `graph`.'
         start:
           anyOf:
           - {type: string}
           - {type: integer}
           - type: array
             items: {}
-          description: The node to start from.
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
+          - {type: 'null'}
+          description: The node to start from, or {x, y} for the nearest one.
         goal:
           anyOf:
           - {type: string}
           - {type: integer}
           - type: array
             items: {}
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
           - {type: 'null'}
           description: The node to reach.
         goals:
@@ -1945,12 +1962,84 @@ components:
             - {type: integer}
             - type: array
               items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
           description: Several goals, of which the cheapest to reach wins.
+        via:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: Nodes to pass, in order.
+        sources:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: 'Instead of a start and a goal: the rows of a table of costs.'
+        targets:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: 'The table''s columns. Default: the sources.'
+        within:
+          type: [number, 'null']
+          minimum: 0
+          description: 'Instead of a goal: list the nodes that cost at most this much to reach.'
+        closed:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+          description: Edges to leave out of this query, by `id` or else by their place from 0.
+        weights:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {}
+            minItems: 2
+            maxItems: 2
+          description: Pairs [edge, weight] for this query.
         multigraph:
           type: [boolean, 'null']
           description: Written by NetworkX. Parallel edges are always allowed.
-        graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
-      required: [type, start]
+        graph: {description: 'Written by NetworkX: the graph''s own attributes, of which only `crs` is used.'}
+      required: [type]
       additionalProperties: false
       description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
     StorableGraphProblem:
@@ -2167,20 +2256,36 @@ components:
                 - {type: string}
           - {type: 'null'}
           description: Estimates by node (0 if missing), or a distance by x and y.
+        coordinates:
+          type: [string, 'null']
+          enum: [degrees, planar, null]
+          description: 'What x and y are. Default: `degrees` with the haversine heuristic or a `crs` of EPSG:4326 in `graph`.'
         start:
           anyOf:
           - {type: string}
           - {type: integer}
           - type: array
             items: {}
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
           - {type: 'null'}
-          description: The node to start from.
+          description: The node to start from, or {x, y} for the nearest one.
         goal:
           anyOf:
           - {type: string}
           - {type: integer}
           - type: array
             items: {}
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
           - {type: 'null'}
           description: The node to reach.
         goals:
@@ -2191,11 +2296,83 @@ components:
             - {type: integer}
             - type: array
               items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
           description: Several goals, of which the cheapest to reach wins.
+        via:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: Nodes to pass, in order.
+        sources:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: 'Instead of a start and a goal: the rows of a table of costs.'
+        targets:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: 'The table''s columns. Default: the sources.'
+        within:
+          type: [number, 'null']
+          minimum: 0
+          description: 'Instead of a goal: list the nodes that cost at most this much to reach.'
+        closed:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+          description: Edges to leave out of this query, by `id` or else by their place from 0.
+        weights:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {}
+            minItems: 2
+            maxItems: 2
+          description: Pairs [edge, weight] for this query.
         multigraph:
           type: [boolean, 'null']
           description: Written by NetworkX. Parallel edges are always allowed.
-        graph: {description: 'Written by NetworkX: the graph''s own attributes, which are not used.'}
+        graph: {description: 'Written by NetworkX: the graph''s own attributes, of which only `crs` is used.'}
       required: [type]
       additionalProperties: false
       description: The cheapest way through a network. NetworkX's `node_link_data` and `adjacency_data` work as they are.
@@ -3375,6 +3552,12 @@ components:
           - {type: integer}
           - type: array
             items: {}
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
           - {type: 'null'}
         goal:
           anyOf:
@@ -3382,6 +3565,12 @@ components:
           - {type: integer}
           - type: array
             items: {}
+          - type: object
+            properties:
+              x: {type: number}
+              y: {type: number}
+            required: [x, y]
+            additionalProperties: true
           - {type: 'null'}
         goals:
           type: [array, 'null']
@@ -3391,6 +3580,72 @@ components:
             - {type: integer}
             - type: array
               items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+        via:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+        sources:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+        targets:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+        within:
+          type: [number, 'null']
+          minimum: 0
+        closed:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+        weights:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {}
+            minItems: 2
+            maxItems: 2
         blocked:
           type: [array, 'null']
           items:
@@ -3446,6 +3701,17 @@ components:
         dynamic_programming:
           type: [boolean, 'null']
           description: 'Keep only the cheapest path to each state. Default: `false`.'
+        edges:
+          type: [boolean, 'null']
+          description: 'On a graph, also name the path''s edges. Default: `false`.'
+        geometry:
+          type: [boolean, 'null']
+          description: 'On a graph, also give the path''s coordinates. Default: `false`.'
+        alternatives:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 10
+          description: 'On a graph, how many further routes to find. Default: `0`.'
         weight:
           type: [number, 'null']
           minimum: 0
@@ -3700,6 +3966,17 @@ components:
         closest:
           type: [boolean, 'null']
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+        edges:
+          type: [boolean, 'null']
+          description: 'On a graph, also name the path''s edges. Default: `false`.'
+        geometry:
+          type: [boolean, 'null']
+          description: 'On a graph, also give the path''s coordinates. Default: `false`.'
+        alternatives:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 10
+          description: 'On a graph, how many further routes to find. Default: `0`.'
       additionalProperties: false
       description: '`uniform_cost`: Extends the cheapest path so far, keeping one path to each state.'
     PathsAStarParams:
@@ -3716,6 +3993,17 @@ components:
         closest:
           type: [boolean, 'null']
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+        edges:
+          type: [boolean, 'null']
+          description: 'On a graph, also name the path''s edges. Default: `false`.'
+        geometry:
+          type: [boolean, 'null']
+          description: 'On a graph, also give the path''s coordinates. Default: `false`.'
+        alternatives:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 10
+          description: 'On a graph, how many further routes to find. Default: `0`.'
       additionalProperties: false
       description: '`a_star`: Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper
         way to it.'
@@ -3761,9 +4049,37 @@ components:
         closest:
           type: [boolean, 'null']
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+        edges:
+          type: [boolean, 'null']
+          description: 'On a graph, also name the path''s edges. Default: `false`.'
+        geometry:
+          type: [boolean, 'null']
+          description: 'On a graph, also give the path''s coordinates. Default: `false`.'
+        alternatives:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 10
+          description: 'On a graph, how many further routes to find. Default: `0`.'
       additionalProperties: false
       description: '`landmarks`: A* with estimates from the distances to a few landmarks, which a stored graph measures only
         once.'
+    PathsContractionHierarchyParams:
+      type: object
+      properties:
+        edges:
+          type: [boolean, 'null']
+          description: 'On a graph, also name the path''s edges. Default: `false`.'
+        geometry:
+          type: [boolean, 'null']
+          description: 'On a graph, also give the path''s coordinates. Default: `false`.'
+        alternatives:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 10
+          description: 'On a graph, how many further routes to find. Default: `0`.'
+      additionalProperties: false
+      description: '`contraction_hierarchy`: Searches upwards from both ends through shortcuts, which a stored road network
+        gets once, in the background.'
     PathsJumpPointParams:
       type: object
       properties:
@@ -4479,6 +4795,85 @@ components:
           type: [array, 'null']
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
+        edges:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+          description: 'With `params.edges`: the names of the path''s edges.'
+        geometry:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: 'With `params.geometry`: the [x, y] of the path''s nodes.'
+        alternatives:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              path:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              cost: {type: number}
+              edges:
+                type: [array, 'null']
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                description: 'With `params.edges`: the names of the path''s edges.'
+              geometry:
+                type: [array, 'null']
+                items:
+                  type: array
+                  items: {type: number}
+                  minItems: 2
+                  maxItems: 2
+                description: 'With `params.geometry`: the [x, y] of the path''s nodes.'
+            additionalProperties: true
+          description: 'With `params.alternatives`: further routes, cheapest first.'
+        costs:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: A row for each source; null where there is no way.
+        reached:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {}
+            minItems: 2
+            maxItems: 2
+          description: 'With `within`: each [node, cost], cheapest first.'
+        snapped:
+          type: array
+          items:
+            type: object
+            properties:
+              node:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+              distance: {type: number}
+            additionalProperties: true
+          description: For each place that was given by x and y, its node and how far that is.
         moves:
           type: [array, 'null']
           items:
@@ -4659,6 +5054,85 @@ components:
           type: [array, 'null']
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
+        edges:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+          description: 'With `params.edges`: the names of the path''s edges.'
+        geometry:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: 'With `params.geometry`: the [x, y] of the path''s nodes.'
+        alternatives:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              path:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+              cost: {type: number}
+              edges:
+                type: [array, 'null']
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items: {}
+                description: 'With `params.edges`: the names of the path''s edges.'
+              geometry:
+                type: [array, 'null']
+                items:
+                  type: array
+                  items: {type: number}
+                  minItems: 2
+                  maxItems: 2
+                description: 'With `params.geometry`: the [x, y] of the path''s nodes.'
+            additionalProperties: true
+          description: 'With `params.alternatives`: further routes, cheapest first.'
+        costs:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: A row for each source; null where there is no way.
+        reached:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {}
+            minItems: 2
+            maxItems: 2
+          description: 'With `within`: each [node, cost], cheapest first.'
+        snapped:
+          type: array
+          items:
+            type: object
+            properties:
+              node:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+              distance: {type: number}
+            additionalProperties: true
+          description: For each place that was given by x and y, its node and how far that is.
       required: [outcome]
       additionalProperties: true
     GridResult:

@@ -8,6 +8,7 @@ from engine.prepared import PREPARED, Codec, Parts
 from engine.problem import Problem
 from schemas.problem_schema import IndexedSchema, ProblemSchema
 
+PARTS_VERSION = 2
 SMALLEST_SHARED_BYTES = 64 << 10  # A smaller problem is built about as fast as it could be fetched.
 
 
@@ -34,7 +35,7 @@ class StoredProblems:
 
     def __init__(self, schemas: Mapping[str, ProblemSchema]) -> None:
         self.schemas = schemas
-        self.codec = Codec(self._pack, self._unpack)
+        self.codec = Codec(self._pack, self._unpack, PARTS_VERSION)
 
     def add(self, ref: str, problem: BuiltProblem) -> None:
         """Keep what was built to check a problem, so that its first query need not build it again."""
@@ -74,4 +75,4 @@ def _split(ref: str, problem: BuiltProblem) -> BuiltProblem:
 
 
 def _codec_of_whole(schema: IndexedSchema, index: Any) -> Codec[Any]:
-    return Codec(schema.whole_type.parts, lambda parts: schema.whole_type.from_parts(index, parts))
+    return Codec(schema.whole_type.parts, lambda parts: schema.whole_type.from_parts(index, parts), PARTS_VERSION)

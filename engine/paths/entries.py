@@ -1,13 +1,19 @@
 """The registry entries of this family."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
 from engine.paths import preferences
+from engine.paths.domains.graph.query import TABLE_CELL_BYTES
 
 EVERY_TYPE = ("Space",)
 BLIND, INFORMED = "engine.paths.problem:prepare_blind", "engine.paths.problem:prepare_informed"
+
+ROADS = "engine.paths.roads.algorithms"
+
+MOST_TABLE_CELLS = 4_000_000
 
 MOST_GOALS_WITH_CLOSEST = 64  # The grid may be scanned once for each.
 
@@ -38,6 +44,58 @@ CLOSEST = Param(
 )
 
 
+def _check_for_routes(problem: Any, wanted: object) -> None:
+    if wanted and not (problem.kind == "graph" and problem.query.goals):
+        raise Invalid("This goes with a path to a goal on a graph. Leave it out.")
+
+
+def _check_edges(problem: Any, edges: bool) -> None:
+    _check_for_routes(problem, edges)
+    if edges and problem.index.why_no_edge_names:
+        raise Invalid(problem.index.why_no_edge_names)
+
+
+def _check_geometry(problem: Any, geometry: bool) -> None:
+    _check_for_routes(problem, geometry)
+    if geometry and problem.index.why_no_places:
+        raise Invalid(f"This needs coordinates. {problem.index.why_no_places}")
+
+
+def _check_alternatives(problem: Any, alternatives: int) -> None:
+    _check_for_routes(problem, alternatives)
+    if alternatives and problem.query.via:
+        raise Invalid("Alternatives go with a route that has no via nodes. Ask for those of each leg.")
+
+
+def _check_road_query(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if problem.kind != "graph":
+        return
+    is_plain = problem.query.is_plain and not any(params[param.name] for param in ROAD_PARAMS)
+    if not is_plain and params.get("trace"):
+        raise Invalid("A trace goes only with a plain path from a start to a goal.", "params", "trace")
+    if limits.depth and not (is_plain and "trace" in params):  # A hierarchy's search has no steps to count.
+        raise Invalid("A depth limit goes only with a plain path, and a search that takes steps.", "budget", "depth")
+    rows, columns = problem.query.table_shape
+    if rows * columns > MOST_TABLE_CELLS:
+        detail = f"A table may have {MOST_TABLE_CELLS:,} cells, not {rows:,} by {columns:,}. Ask for it in parts."
+        raise Invalid(detail, "problem", "sources")
+    if (megabytes := (rows * columns * TABLE_CELL_BYTES >> 20) + 1) > limits.memory_mb:
+        raise Invalid(f"A table of {rows:,} by {columns:,} needs more than {megabytes:,} MB.", "budget", "memory_mb")
+
+
+ROAD_PARAMS = (
+    Param("edges", "boolean", "On a graph, also name the path's edges.", False, check=_check_edges),
+    Param("geometry", "boolean", "On a graph, also give the path's coordinates.", False, check=_check_geometry),
+    Param(
+        "alternatives", "integer", "On a graph, how many further routes to find.", 0, 0, 10, check=_check_alternatives
+    ),
+)
+PLAIN_PATH = Need(
+    "a start and a goal, without `via`", lambda problem: problem.kind != "graph" or problem.query.is_plain
+)
+GOAL = Need("a goal", lambda problem: problem.kind != "graph" or bool(problem.query.goals))
+
+
 def _entry(
     name: str,
     search: str,
@@ -47,10 +105,11 @@ def _entry(
     citation: str,
     *params: Param,
     problems: tuple[str, ...] = EVERY_TYPE,
-    needs: tuple[Need, ...] = (),
+    needs: tuple[Need, ...] = (PLAIN_PATH,),
     preferred: tuple[Preference, ...] = (),
 ) -> Algorithm:
-    params = (*params, TRACE, CLOSEST)
+    on_roads = search.startswith("roads.")
+    params = (*params, TRACE, CLOSEST, *(ROAD_PARAMS if on_roads else ()))
     return Algorithm(
         name,
         problems,
@@ -61,6 +120,7 @@ def _entry(
         params,
         needs,
         prepare,
+        _check_road_query if on_roads else None,
         preferred=preferred,
     )
 
@@ -144,21 +204,23 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     ),
     _entry(
         "uniform_cost",
-        "algorithms.best_first:uniform_cost",
-        BLIND,
+        "roads.algorithms:uniform_cost",
+        f"{ROADS}:prepare_uniform_cost",
         "Extends the cheapest path so far, keeping one path to each state.",
         CHEAPEST,
         "Dijkstra (1959), A Note on Two Problems in Connexion with Graphs",
-        preferred=(preferences.BLIND_GRAPH,),
+        needs=(),
+        preferred=(preferences.TABLE_OR_REACH, preferences.BLIND_GRAPH),
     ),
     _entry(
         "a_star",
-        "algorithms.best_first:a_star",
+        "roads.algorithms:a_star",
         INFORMED,
         "Extends the path whose cost plus estimate is lowest, and reopens a state on finding a cheaper way to it.",
         "The cheapest path, or with `weight` at most that many times its cost, if the heuristic never overestimates.",
         "Hart, Nilsson and Raphael (1968), A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
         Param("weight", "number", "Multiplies the estimate. Above 1, trades cost for speed.", 1.0, 0, 1_000_000),
+        needs=(GOAL,),
         preferred=(preferences.ANY_SPACE,),
     ),
     _entry(
@@ -190,13 +252,27 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     ),
     _entry(
         "landmarks",
-        "algorithms.best_first:a_star",
-        "engine.paths.domains.graph.landmarks:prepare",
+        "roads.algorithms:a_star",
+        f"{ROADS}:prepare_landmarks",
         "A* with estimates from the distances to a few landmarks, which a stored graph measures only once.",
         CHEAPEST,
         "Goldberg and Harrelson (2005), Computing the Shortest Path: A* Search Meets Graph Theory",
         problems=("graph",),
+        needs=(GOAL,),
         preferred=(preferences.LARGE_STORED_GRAPH,),
+    ),
+    Algorithm(
+        "contraction_hierarchy",
+        ("graph",),
+        "Searches upwards from both ends through shortcuts, which a stored road network gets once, in the background.",
+        CHEAPEST,
+        "Dibbelt, Strasser and Wagner (2016), Customizable Contraction Hierarchies",
+        f"{ROADS}:contraction_hierarchy",
+        ROAD_PARAMS,
+        (Need("a goal or a table", lambda problem: problem.query.within is None),),
+        f"{ROADS}:prepare_hierarchy",
+        _check_road_query,
+        preferred=(preferences.PREPARED_ROADS,),
     ),
     _entry(
         "jump_point",

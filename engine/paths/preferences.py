@@ -1,6 +1,6 @@
 """The cases in which `auto` picks one path search over another. Each is named by an entry."""
 
-from engine.algorithm import Preference
+from engine.algorithm import Preference, resolve
 
 FEWEST_NODES_FOR_LANDMARKS = 2_000
 MOST_GOALS_FOR_JUMPS = 64  # Every jump is checked against each goal.
@@ -17,6 +17,16 @@ LARGE_STORED_GRAPH = Preference(
     f"a stored graph of {FEWEST_NODES_FOR_LANDMARKS:,} nodes or more",
     lambda problem, params, limits: problem.stored and len(problem.names) >= FEWEST_NODES_FOR_LANDMARKS,
     ("graph",),
+)
+TABLE_OR_REACH = Preference(
+    2, "a table or a reach", lambda problem, params, limits: not problem.query.goals, ("graph",)
+)
+PREPARED_ROADS = Preference(
+    4,
+    "a stored graph whose hierarchy is ready, or a large table on a large graph that is not stored",
+    lambda problem, params, limits: (
+        not limits.depth and resolve("engine.paths.roads.algorithms:prefers_hierarchy")(problem)
+    ),
 )
 UNIFORM_GRID = Preference(
     2,

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class BackgroundBuilder:
-    """Runs one child at a time. `on_built` is given the address and the content of what it made."""
+    """Runs one child at a time. `on_built` is given the address and the content of what it made, if anything."""
 
     def __init__(self, tier: SharedTier, on_built: Callable[[str, bytes], None]) -> None:
         self.tier, self.on_built = tier, on_built
@@ -65,7 +65,8 @@ def main() -> None:
     function, parent = sys.argv[1], int(sys.argv[2])
     os.nice(NICENESS)
     threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
-    sys.stdout.buffer.write(encode(resolve(function)(decode(sys.stdin.buffer.read()))))
+    if (parts := resolve(function)(decode(sys.stdin.buffer.read()))) is not None:
+        sys.stdout.buffer.write(encode(parts))
 
 
 def _exit_with_parent(parent: int) -> None:

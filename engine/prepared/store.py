@@ -15,6 +15,8 @@ from engine.prepared.tier import SharedTier, Tier
 
 T = TypeVar("T")
 
+DECLINED = ".declined"
+
 Key = tuple[str | int | bytes, ...]  # The kind of thing, and then what identifies all the content that it depends on.
 
 
@@ -80,9 +82,20 @@ class PreparedStore:
                 tier.write(address_of(key, codec.version), content)
 
     def prepare_later(self, key: Key, codec: Codec[Any], function: str, inputs: Callable[[], Parts]) -> None:
-        """Have a missing thing made in the background. The "module:function" turns `inputs` into its parts."""
-        if self.background and not self.has(key, codec):
+        """Have a missing thing made in the background.
+
+        The "module:function" turns `inputs` into its parts, or returns None to decline.
+        """
+        if self.background and not self.has(key, codec) and not self.was_declined(key, codec):
             self.background.start(address_of(key, codec.version), function, inputs)
+
+    def decline(self, key: Key, codec: Codec[Any]) -> None:
+        """Note that a thing is not worth making, so that no process tries again."""
+        for tier in self._tiers(codec):
+            tier.write(address_of(key, codec.version) + DECLINED, DECLINED.encode())
+
+    def was_declined(self, key: Key, codec: Codec[Any]) -> bool:
+        return any(tier.has(address_of(key, codec.version) + DECLINED) for tier in self._tiers(codec))
 
     def _tiers(self, codec: Codec[Any]) -> list[Tier]:
         if self.shared is not None:
@@ -91,6 +104,8 @@ class PreparedStore:
 
     def _store_built(self, address: str, content: bytes) -> None:
         assert self.shared is not None
+        if not content:
+            address, content = address + DECLINED, DECLINED.encode()
         self.shared.write(address, content)
         self.disk.write(address, content)
 

@@ -68,7 +68,8 @@ def _problem_schemas() -> dict[str, JsonSchema]:
         whole[kind] = storable[kind] = title(kind, "problem")
         schemas[whole[kind]] = document = _problem(schema)
         required = [name for name in document["required"] if name not in schema.query_fields]
-        if required != document["required"]:
+        # A graph requires no one field of its query, but generated clients know it by both names.
+        if required != document["required"] or kind == "graph":
             storable[kind] = title("storable", kind, "problem")
             fields = {
                 name: shape if name in required or name not in document["required"] else base.or_null(shape)

@@ -71,7 +71,8 @@ def read_adjacency(sent: Any, listed: Ids, multigraph: bool | None) -> tuple[Edg
     edges = _attach_data(
         listing, [nodes[owner] for owner in listing.owners], [integers.get(h, h) for h in heads], multigraph
     )
-    return replace(edges, listed_from_both_ends=True), read_ids(list(nodes.values())), undecided
+    edges = replace(edges, listed_from_both_ends=True, id_is_neighbour=int in set(map(type, listing.keys)))
+    return edges, read_ids(list(nodes.values())), undecided
 
 
 def _check_no_pairs(listing: NeighbourListing, heads: list[NodeId], listed: set[NodeId]) -> None:

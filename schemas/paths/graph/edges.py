@@ -32,6 +32,7 @@ class Edges:
     place_of: Callable[[int], Place]
     place_of_value: Callable[[int, Any], Place]
     listed_from_both_ends: bool = False
+    id_is_neighbour: bool = False  # As in lists of {"id": "B"}, so the attribute does not name the edge.
 
     def __len__(self) -> int:
         return len(self.sources)

@@ -131,7 +131,8 @@ class NodeList:
             at = int(repeats.argmax())
             raise Invalid(f"Node {quote_id(names.name(numbers[at]))} is listed twice.", *self.place(at, "id"))
 
-    def coordinate(self, axis: str, limit: float) -> NDArray[np.float64]:
+    def coordinate(self, axis: str, limit: float, user: str) -> NDArray[np.float64]:
+        """`user` is what needs it, for the start of a message."""
         column: Sequence[Any]
         if isinstance(self.sent, dict):
             with within(axis):
@@ -148,7 +149,7 @@ class NodeList:
         for at, value in enumerate(column):
             try:
                 if value is None:
-                    raise Invalid(f"This heuristic needs the {axis} of every node.")
+                    raise Invalid(f"{user} needs the {axis} of every node.")
                 numbers[at] = read_number(value, -limit, limit)
             except Invalid as error:
                 error.move_below(*self.place(at, axis))

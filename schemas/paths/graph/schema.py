@@ -1,5 +1,7 @@
 """The `graph` problem type."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -8,28 +10,42 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, within
 from engine.paths.domains.graph.graph import EdgeTable, Graph, GraphIndex
-from engine.paths.domains.graph.names import IntegerKeys, NodeId, NodeNames, quote_id
+from engine.paths.domains.graph.names import IntegerKeys, NodeNames, quote_id
 from engine.paths.domains.graph.problem import GraphProblem
+from engine.paths.domains.graph.query import MapPoint
 from schemas import base, values
 from schemas.base import array_of
 from schemas.paths.graph.dimacs import read_dimacs
-from schemas.paths.graph.network import ADJACENCY, EDGES, NODES, NUMBER, read_network
-from schemas.paths.graph.nodes import NODE, NodeList, find_key, find_node, read_id
+from schemas.paths.graph.edge_names import read_edge_names
+from schemas.paths.graph.network import ADJACENCY, EDGES, NODES, NUMBER, GraphInput, read_network
+from schemas.paths.graph.nodes import NODE, NodeList, find_key, find_node
 from schemas.paths.graph.numbers import read_number
+from schemas.paths.graph.query import (
+    MOST_CHANGES,
+    MOST_TABLE_PLACES,
+    MOST_VIA,
+    PLACE,
+    PLACE_FIELDS,
+    QUERY_FIELDS,
+    REPLACED,
+    check_complete,
+    find_query,
+    list_of,
+    read_edge_name,
+    read_edge_weight,
+    read_place,
+)
 from schemas.paths.graph.weights import read_weights
-from schemas.paths.results import path_result_fields
+from schemas.paths.results import path_result_fields, road_result_fields
 from schemas.problem_schema import IndexedSchema
+from schemas.refusals import pointer
 
 STRAIGHT_LINES = ("euclidean", "haversine")
+GEOGRAPHIC_CRS = re.compile(r"\b(4326|CRS84|longlat)\b", re.IGNORECASE)
+PLACES = array_of(PLACE)
 HEURISTIC = {
     "anyOf": [{"type": "string", "enum": list(STRAIGHT_LINES)}, {"type": "object", "additionalProperties": NUMBER}]
 }
-
-
-def _read_goals(value: Any) -> list[NodeId]:
-    if not values.sequence(value):
-        raise Invalid("List at least one goal.")
-    return values.each(value, read_id)
 
 
 def _read_heuristic(value: Any) -> Any:
@@ -44,8 +60,8 @@ class GraphSchema(IndexedSchema):
     kind = "graph"
     interface = "Space"
     index_type, whole_type = GraphIndex, Graph
-    query_fields = ("start", "goal", "goals")
-    result_fields = path_result_fields(NODE)
+    query_fields = QUERY_FIELDS
+    result_fields = path_result_fields(NODE) | road_result_fields(NODE)
 
     edges = base.Field("Rows [from, to, weight], objects or columns. If none has a weight, each is 1.", EDGES)
     links = base.Field("NetworkX's older name for `edges`.", EDGES)
@@ -61,11 +77,37 @@ class GraphSchema(IndexedSchema):
     )
     nodes = base.Field("Ids, objects {id, x, y} or columns of them.", NODES, NodeList)
     heuristic = base.Field("Estimates by node (0 if missing), or a distance by x and y.", HEURISTIC, _read_heuristic)
-    start = base.Field("The node to start from.", NODE, read_id, required=True)
-    goal = base.Field("The node to reach.", NODE, read_id)
-    goals = base.Field("Several goals, of which the cheapest to reach wins.", array_of(NODE), _read_goals)
+    coordinates = base.choice(
+        "What x and y are. Default: `degrees` with the haversine heuristic or a `crs` of EPSG:4326 in `graph`.",
+        ("degrees", "planar"),
+    )
+    start = base.Field("The node to start from, or {x, y} for the nearest one.", PLACE, read_place)
+    goal = base.Field("The node to reach.", PLACE, read_place)
+    goals = base.Field(
+        "Several goals, of which the cheapest to reach wins.", PLACES, list_of(read_place, "goal", 1, math.inf)
+    )
+    via = base.Field("Nodes to pass, in order.", PLACES, list_of(read_place, "node", 0, MOST_VIA))
+    sources = base.Field(
+        "Instead of a start and a goal: the rows of a table of costs.",
+        PLACES,
+        list_of(read_place, "source", 1, MOST_TABLE_PLACES),
+    )
+    targets = base.Field(
+        "The table's columns. Default: the sources.", PLACES, list_of(read_place, "target", 1, MOST_TABLE_PLACES)
+    )
+    within = base.number("Instead of a goal: list the nodes that cost at most this much to reach.", 0)
+    closed = base.Field(
+        "Edges to leave out of this query, by `id` or else by their place from 0.",
+        array_of(NODE),
+        list_of(read_edge_name, "edge", 0, MOST_CHANGES),
+    )
+    weights = base.Field(
+        "Pairs [edge, weight] for this query.",
+        array_of(array_of({}, 2)),
+        list_of(read_edge_weight, "weight", 0, MOST_CHANGES),
+    )
     multigraph = base.boolean("Written by NetworkX. Parallel edges are always allowed.")
-    graph = base.Field("Written by NetworkX: the graph's own attributes, which are not used.", {})
+    graph = base.Field("Written by NetworkX: the graph's own attributes, of which only `crs` is used.", {})
 
     def build(self, fields: dict[str, Any]) -> Graph:
         network = read_network(fields, read_dimacs)
@@ -76,55 +118,56 @@ class GraphSchema(IndexedSchema):
         with within("nodes"):
             nodes.check_distinct(listed, names)
 
-        heuristic, table, points = fields.get("heuristic"), None, None
+        heuristic, table = fields.get("heuristic"), None
         if isinstance(heuristic, dict):
             with within("heuristic"):
                 table = _read_table(heuristic, names)
-        elif heuristic:
-            with within("nodes"):
-                points = _read_points(heuristic, nodes, listed, names)
+        straight_line = heuristic if isinstance(heuristic, str) else None
+        with within("nodes"):
+            coordinates, why_no_places = _read_geometry(network, fields, straight_line)
+        edge_names = read_edge_names(network, directed)
         edges = EdgeTable(*ends, weights.forward, weights.backward, directed)
         index = GraphIndex(
             names,
             network.integer_keys,
             consistent_goals=table == 0 if table is not None and edges.is_consistent(table) else None,
-            has_straight_line=points is not None,
+            has_straight_line=straight_line is not None,
             long_integers=edges.has_long_integers(),
             large_integers=weights.large_integers,
             warnings=network.warnings + weights.warnings,
+            in_degrees=_is_in_degrees(fields),
+            why_no_places=why_no_places,
+            edge_count=len(network.edges),
+            edge_ids=edge_names.ids,
+            why_no_edge_names=edge_names.why_none,
         )
-        return Graph(index, edges, table, points)
+        return Graph(index, edges, table, straight_line, coordinates, edge_names.groups)
 
     def pose_by_index(self, index: GraphIndex, load: Callable[[], Graph], query: dict[str, Any]) -> GraphProblem:
-        if "goal" not in query and "goals" not in query:
-            raise Invalid("A graph needs a goal, or goals.", "goal")
-        found = _find_ends(index, query)
-        nodes = [found["start"], *(found["goals"] if "goals" in found else [found["goal"]])]
-        sent = dict(zip(nodes, [query["start"], *(query.get("goals") or [query["goal"]])], strict=True))
-        names, keys = index.names, index.integer_keys
-        if keys is not None and any(keys[node] and isinstance(name, int) for node, name in sent.items()):
-            names = IntegerKeys(names, keys, sent)
-        return GraphProblem(index, load, nodes[0], nodes[1:], names)
+        check_complete(query)
+        found = find_query(index, query)
+        return GraphProblem(index, load, found, _names_for(index, query))
 
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
-        replaced = ("goal", "goals") if "goal" in sent or "goals" in sent else ()
+        replaced = {other for name in sent for other in REPLACED.get(name, ())}
         return {name: value for name, value in stored.items() if name not in replaced} | sent
 
     def check_stored_query(self, built: Graph, query: dict[str, Any]) -> None:
-        _find_ends(built.index, query)
+        find_query(built.index, query)
 
 
-def _find_ends(index: GraphIndex, query: Mapping[str, Any]) -> dict[str, Any]:
-    def find(name: NodeId) -> int:
-        return find_node(index.names, name, index.integer_keys)
-
-    if "goal" in query:
-        base.one_of(query, "goal", "goals")
-    found: dict[str, Any] = {}
-    for field, sent in query.items():
-        with within(field):
-            found[field] = values.each(sent, find) if field == "goals" else find(sent)
-    return found
+def _names_for(index: GraphIndex, query: Mapping[str, Any]) -> NodeNames:
+    """A query that calls a key by its integer gets integers back."""
+    names, keys = index.names, index.integer_keys
+    if keys is None:
+        return names
+    listed = [
+        query[field] if isinstance(query[field], list) else [query[field]] for field in PLACE_FIELDS if field in query
+    ]
+    ids = [place for places in listed for place in places if not isinstance(place, MapPoint)]
+    sent = {find_node(names, name, keys): name for name in ids}
+    calls_by_integer = any(keys[node] and isinstance(name, int) for node, name in sent.items())
+    return IntegerKeys(names, keys, sent) if calls_by_integer else names
 
 
 def _read_table(estimates: dict[str, Any], names: NodeNames) -> NDArray[np.float64]:
@@ -138,17 +181,41 @@ def _read_table(estimates: dict[str, Any], names: NodeNames) -> NDArray[np.float
     return table
 
 
-def _read_points(heuristic: str, nodes: NodeList, listed: NDArray[np.int32], names: NodeNames) -> NDArray[np.float64]:
+def _is_in_degrees(fields: Mapping[str, Any]) -> bool:
+    if "coordinates" in fields:
+        return bool(fields["coordinates"] == "degrees")
+    attributes = fields.get("graph")
+    crs = attributes.get("crs") if isinstance(attributes, dict) else None
+    return fields.get("heuristic") == "haversine" or (isinstance(crs, str) and GEOGRAPHIC_CRS.search(crs) is not None)
+
+
+def _read_coordinates(network: GraphInput, in_degrees: bool, user: str) -> NDArray[np.float64]:
+    """`user` is what needs them, for the start of a message."""
+    names, listed = network.names, network.listed
     if len(listed) < len(names):
         missing = names.name(np.setdiff1d(np.arange(len(names)), listed)[0])
-        raise Invalid(
-            f"The {heuristic} heuristic needs every node here with its x and y. {quote_id(missing)} is missing."
+        raise Invalid(f"{user} needs every node here with its x and y. {quote_id(missing)} is missing.")
+    limits = (360, 90) if in_degrees else (values.LARGEST_NUMBER,) * 2
+    coordinates = np.empty((len(names), 2))
+    for column, axis in enumerate("xy"):
+        coordinates[listed, column] = network.nodes.coordinate(axis, limits[column], user)
+    return coordinates
+
+
+def _read_geometry(
+    network: GraphInput, fields: Mapping[str, Any], straight_line: str | None
+) -> tuple[NDArray[np.float64] | None, str | None]:
+    """Return the coordinates, or why there are none. That is an error only if a field calls for them."""
+    if straight_line or "coordinates" in fields:
+        user = f"The {straight_line} heuristic" if straight_line else "The field `coordinates`"
+        coordinates = _read_coordinates(
+            network, straight_line == "haversine" or fields.get("coordinates") == "degrees", user
         )
-    if heuristic == "euclidean":
-        axes = [nodes.coordinate(axis, values.LARGEST_NUMBER) for axis in "xy"]
+    elif not len(network.listed):
+        return None, 'The graph has no "nodes" with coordinates.'
     else:
-        longitude, latitude = np.radians(nodes.coordinate("x", 360)), np.radians(nodes.coordinate("y", 90))
-        axes = [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)]
-    points = np.empty((len(names), len(axes)))
-    points[listed] = np.column_stack(axes)
-    return points
+        try:
+            coordinates = _read_coordinates(network, _is_in_degrees(fields), "That")
+        except Invalid as error:
+            return None, f"At /nodes{pointer(error.findings[0][0])}: {error}"
+    return coordinates, None if len(network.sources) else "The graph has no edges."

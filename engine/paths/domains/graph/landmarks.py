@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cython
 import numpy as np
@@ -150,11 +150,15 @@ class LandmarkHeuristic(Heuristic):
         return max(gap - self.slack, 0) * self.unit
 
 
-def prepare(problem: GraphProblem, **_: Any) -> None:
-    graph = problem.graph
+def prepare(problem: GraphProblem) -> None:
+    """The whole graph's landmarks hold under a query's changes, once scaled by the most that any weight has fallen."""
+    graph = problem.whole
 
     def select() -> Landmarks:
         seeds = [len(graph.names) * attempt // SEEDS_TRIED for attempt in range(SEEDS_TRIED)]
         return Landmarks.select(lambda node, back: GraphSpace(graph, [node], [], backwards=back), seeds, graph.directed)
 
-    problem.space = problem.space_with(LandmarkHeuristic(problem.prepared("landmarks", select, CODEC), problem.goals))
+    landmarks = problem.prepared("landmarks", select, CODEC)
+    scale = problem.changes.least_ratio(graph.edges) if problem.query.changes else 1
+    problem.landmark_heuristic = lambda goals: LandmarkHeuristic(landmarks, goals, scale)
+    problem.space = problem.open_space(informed=True)

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,6 +83,11 @@ class NodeNames:
 
     def name(self, node: int) -> Any:
         return int(self.ids[node]) if self.numbers is None else as_sent(self.ids[node])
+
+    def names(self, nodes: NDArray[np.int32]) -> list[Any]:
+        if self.numbers is None:
+            return cast(list[Any], self.ids.take(nodes).tolist())
+        return list(map(self.ids.__getitem__ if self.verbatim else self.name, nodes.tolist()))
 
     def all(self) -> Iterable[Any]:
         return map(self.name, range(len(self)))

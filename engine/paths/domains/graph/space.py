@@ -61,10 +61,11 @@ class Arcs:
     def nbytes(self) -> int:
         return int(4 * len(self.first) + 12 * len(self.target))
 
+    def tails(self) -> NDArray[np.int32]:
+        return np.repeat(np.arange(len(self.first) - 1, dtype=np.int32), np.diff(self.first))
+
     def reverse(self) -> Arcs:
-        size = len(self.first) - 1
-        sources = np.repeat(np.arange(size, dtype=np.int32), np.diff(self.first))
-        return Arcs(size, self.target, sources, self.weight, None)
+        return Arcs(len(self.first) - 1, self.target, self.tails(), self.weight, None)
 
 
 @cython.cclass

@@ -1,0 +1,1 @@
+"""Queries on road networks: routes by way of stops, tables, reach and alternatives."""
