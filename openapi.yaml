@@ -810,6 +810,7 @@ paths:
         '503': {$ref: '#/components/responses/Unavailable'}
     get:
       summary: List your jobs
+      description: A page takes at most 16 MB, unless one job alone takes more, so it may hold fewer than `limit`.
       tags: [jobs]
       operationId: list_jobs
       security:
@@ -1037,6 +1038,43 @@ paths:
         '403': {$ref: '#/components/responses/Foreign'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Refused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema: {type: string, minLength: 1}
+    delete:
+      summary: Stop a batch, and forget it and its jobs
+      tags: [batches]
+      operationId: delete_batch
+      security:
+      - key: []
+      - {}
+      responses:
+        '204': {description: 'It is gone, with its jobs.'}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/batches/{id}/stop:
+    post:
+      summary: Stop every job of a batch
+      description: Running ones end `succeeded` with their best so far, and queued ones end `cancelled`.
+      tags: [batches]
+      operationId: stop_batch
+      security:
+      - key: []
+      - {}
+      responses:
+        '200':
+          description: The batch.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Batch'}
+        '401': {$ref: '#/components/responses/NoKey'}
+        '403': {$ref: '#/components/responses/Foreign'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '503': {$ref: '#/components/responses/Unavailable'}
     parameters:
     - in: path
@@ -1625,6 +1663,12 @@ components:
           type: [integer, 'null']
           minimum: 1
           description: Milliseconds of search. Default 1,000, or 60,000 when `nodes` or `depth` is given.
+        deadline_ms:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 2147483647
+          description: The job ends within this time of being accepted, queue and loading included. `time_ms` defaults to
+            it.
         nodes:
           type: [integer, 'null']
           minimum: 1
@@ -4678,6 +4722,7 @@ components:
           type: object
           properties:
             time_ms: {type: integer}
+            deadline_ms: {type: integer}
             nodes:
               type: [integer, 'null']
             depth:
@@ -5565,13 +5610,14 @@ components:
       properties:
         stop_reason:
           type: [string, 'null']
-          enum: [completed, time, nodes, depth, memory, target, stopped, null]
-          description: Null while it runs.
+          enum: [completed, time, nodes, depth, memory, target, stopped, deadline, null]
+          description: Null while it runs. `deadline` if it was cancelled because it could not start in time.
         nodes: {type: integer, description: 'States expanded, positions visited, simulations, candidates or assignments.'}
         depth: {type: integer, description: The deepest that it went.}
         search_ms: {type: number, description: What the time budget covers.}
         load_ms: {type: number, description: Reading and preparing the problem.}
         queue_ms: {type: number, description: From acceptance to the start of the latest attempt.}
+        paused_ms: {type: number, description: 'How long urgent jobs have paused it, if they have. No other time counts this.'}
       required: [stop_reason, nodes, depth, search_ms, load_ms, queue_ms]
       additionalProperties: true
       description: An algorithm adds what else it counts.
@@ -5823,11 +5869,12 @@ components:
           schema: {$ref: '#/components/schemas/Error'}
           example: {type: 'about:blank', title: Conflict, status: 409, detail: The request does not follow from the one before.}
     TooLarge:
-      description: The body is too large.
+      description: The body is too large, or your storage quota is used up.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Error'}
-          example: {type: 'about:blank', title: Content Too Large, status: 413, detail: The body is too large.}
+          example: {type: 'about:blank', title: Content Too Large, status: 413, detail: 'The body is too large, or your storage
+              quota is used up.'}
     UnknownEncoding:
       description: The `Content-Encoding` is not gzip.
       content:

@@ -23,6 +23,7 @@ from tests.running import TINY, Caller, Parts, Process, RedisServer, busy, servi
 ROUND_TRIPS = 300
 WARM_UP_S, LOAD_S, LOAD_CALLERS = 1, 3, 8
 WAITERS = 300
+URGENT_EACH_ROUND = 5
 FAULT_JOBS, WORKER_KILLS, REDIS_KILLS, FAULT_SEED = 1_000, 30, 2, 1
 
 
@@ -157,8 +158,8 @@ def call_repeatedly(port: int, body: bytes, duration_s: float) -> list[float]:
 
 
 def faults(folder: Path) -> Iterator[Row]:
-    """Each round submits some jobs and kills the oldest worker while it is at work."""
-    rng, jobs = random.Random(FAULT_SEED), []
+    """Each round submits some jobs, then urgent ones that pause them, and kills the oldest worker."""
+    rng, jobs, urgent = random.Random(FAULT_SEED), [], []
     redis_rounds = rng.sample(range(WORKER_KILLS), REDIS_KILLS)
     with contextlib.closing(Parts(folder)) as parts:
         workers, api = [parts.worker() for _ in range(3)], parts.api()
@@ -166,17 +167,20 @@ def faults(folder: Path) -> Iterator[Row]:
             until(lambda: "Ready for jobs" in workers[0].log)
             while len(jobs) < FAULT_JOBS * (round_number + 1) // WORKER_KILLS:
                 jobs.append(api.submit(busy(rng.randint(5, 50))))
-            time.sleep(rng.uniform(0, 0.1))
+            for _ in range(URGENT_EACH_ROUND):
+                time.sleep(rng.uniform(0, 0.03))
+                urgent.append(api.submit(busy(rng.randint(5, 50), priority="high")))
             workers.pop(0).kill()
             workers.append(parts.worker())
             if round_number in redis_rounds:
                 parts.redis.process.kill()
                 parts.redis.start()
-        jobs = [api.finish(job) for job in jobs]
+        jobs = [api.finish(job) for job in jobs + urgent]
+    paused = sum("paused_ms" in (job["stats"] or {}) for job in jobs)
     lost, repeated = sum(job["status"] != "succeeded" for job in jobs), sum(job["attempts"] > 1 for job in jobs)
     yield Row(
         f"{len(jobs):,} jobs through {WORKER_KILLS} worker kills and {REDIS_KILLS} Redis kills",
-        f"{lost} lost, {repeated} run again",
+        f"{lost} lost, {repeated} run again, {paused} paused",
         target="none lost",
         met=lost == 0,
     )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.limits import Limits
+from engine.limits import TIME_IS_UP, Limits
 from engine.result import Result
 
 if TYPE_CHECKING:
@@ -35,6 +35,26 @@ LONGEST_STRIDE = cython.declare(cython.const[cython.int], 256)
 CLOCK_GAP_MS = cython.declare(cython.const[cython.double], 0.05)
 FIRST_REPORT_MS = cython.declare(cython.const[cython.double], 100)
 REPORT_GAP_MS = cython.declare(cython.const[cython.double], 250)
+FLAG_OUT_OF_TIME = cython.declare(cython.int, TIME_IS_UP)
+
+paused_ms = cython.declare(cython.const[cython.double][::1], memoryview(bytes(8)).cast("d"))
+
+
+def discount_pauses(total_ms: Any) -> None:
+    """Name a buffer of one double, in which whoever pauses this process adds up the time. No budget counts it."""
+    global paused_ms
+    paused_ms = total_ms
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def search_clock_ms() -> cython.double:
+    while True:
+        paused: cython.double = paused_ms[0]
+        now: cython.double = clock_ms()
+        if paused == paused_ms[0]:  # Otherwise a pause fell between the two reads.
+            return now - paused
 
 
 @cython.final
@@ -70,7 +90,7 @@ class Budget:
         self.report_at = INFINITY
         self.account = cython.address(self.own_account)
         self.account.stop_flag = cython.address(self.stop_flag[0])
-        self.account.started_at = self.renewed_at = clock_ms()
+        self.account.started_at = self.renewed_at = search_clock_ms()
 
     # Nodes and time
 
@@ -79,7 +99,7 @@ class Budget:
 
         `credit` is what remains of the batch. Its size, `stride`, adapts so that a batch lasts about `CLOCK_GAP_MS`.
         """
-        now = clock_ms()
+        now = search_clock_ms()
         if now - self.renewed_at < CLOCK_GAP_MS:
             self.stride = min(2 * self.stride, LONGEST_STRIDE)
         else:
@@ -108,11 +128,12 @@ class Budget:
 
     def alive(self) -> cython.bint:
         """Read the clock and the stop flag without counting a node. For set-up, and inside a slow node."""
-        return self.check(clock_ms())
+        return self.check(search_clock_ms())
 
     def check(self, now: cython.double) -> cython.bint:
-        if atomic_read(self.account.stop_flag):
-            self.end(STOPPED)
+        flag: cython.int = atomic_read(self.account.stop_flag)
+        if flag:
+            self.end(OUT_OF_TIME if flag == FLAG_OUT_OF_TIME else STOPPED)
         elif now - self.account.started_at >= self.max_ms:
             self.end(OUT_OF_TIME)
         elif now >= self.report_at:
@@ -120,7 +141,7 @@ class Budget:
         return not self.ended()
 
     def elapsed_ms(self) -> cython.double:
-        return clock_ms() - self.account.started_at
+        return search_clock_ms() - self.account.started_at
 
     def fraction_used(self) -> cython.double:
         """From 0 to 1, for schedules. Under a node budget it ignores the clock, so that a seed repeats the result."""
@@ -180,10 +201,10 @@ class Budget:
         It is called with the GIL from inside `spend` and `alive`, so it must leave the search's state as it is.
         """
         self.snapshot = snapshot
-        self.report_at = INFINITY if snapshot is None or self.publish is None else clock_ms() + FIRST_REPORT_MS
+        self.report_at = INFINITY if snapshot is None or self.publish is None else search_clock_ms() + FIRST_REPORT_MS
 
     def report(self) -> cython.void:
-        self.report_at = clock_ms() + REPORT_GAP_MS
+        self.report_at = search_clock_ms() + REPORT_GAP_MS
         with cython.gil:
             self._publish_snapshot()
 

@@ -22,6 +22,7 @@ MAX_METADATA_BYTES = 4096
 LONGEST_SESSION_NAME = 128
 CLOCK_FIELDS = ("clock_ms", "increment_ms", "moves_to_go")
 LONGEST_CLOCK_MS = 10**12
+LONGEST_DEADLINE_MS = 2**31 - 1
 MOST_MEMORY_MB, MOST_THREADS = 2**31 - 1, 1_024  # Even with no `Ceilings`: the engine keeps them in C integers.
 
 
@@ -36,6 +37,11 @@ class Ceilings:
 
 class BudgetSchema(base.Schema):
     time_ms = base.integer("Milliseconds of search. Default 1,000, or 60,000 when `nodes` or `depth` is given.", 1)
+    deadline_ms = base.integer(
+        "The job ends within this time of being accepted, queue and loading included. `time_ms` defaults to it.",
+        1,
+        LONGEST_DEADLINE_MS,
+    )
     nodes = base.integer("States expanded, positions visited, simulations, candidates or assignments.", 1)
     depth = base.integer("Steps or moves to look ahead.", 1)
     memory_mb = base.integer("The search's peak above the idle process. Default 1,024.", 1, MOST_MEMORY_MB)
@@ -94,7 +100,7 @@ class JobRequest:
             "budget": {
                 name: value
                 for name, value in vars(self.task.limits).items()
-                if value is not None or name not in CLOCK_FIELDS
+                if value is not None or name not in ("deadline_ms", *CLOCK_FIELDS)
             },
             "seed": self.task.seed,
         }
@@ -148,6 +154,7 @@ def _limits(sent: dict[str, int], ceilings: Ceilings | None) -> Limits:
         budget["time_ms"] = sent["clock_ms"]
     elif stray := next((name for name in CLOCK_FIELDS if name in sent), None):
         raise Invalid(f"{stray} describes a clock, so it needs clock_ms.", stray)
+    budget["time_ms"] = sent.get("deadline_ms", budget["time_ms"])
     budget |= sent
     for name, ceiling in vars(ceilings).items() if ceilings else ():
         if sent.get(name, 0) > ceiling:

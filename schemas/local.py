@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from engine.result import Result
@@ -45,5 +46,6 @@ def run(
         if publish:
             publish(job.settled() | describe(result, load_ms))
 
-    result = job.task.run(stop_flag, publish_job if publish else None, model_store=library, session=job.session)
+    task = replace(job.task, limits=job.task.limits.after_waiting(load_ms))
+    result = task.run(stop_flag, publish_job if publish else None, model_store=library, session=job.session)
     return job.settled() | describe(result, load_ms)

@@ -11,6 +11,7 @@ from schemas import problem_details
 from schemas.json_text import NotJson
 from schemas.refusals import details_of
 from workers.store.connection import NewerFormat
+from workers.store.indexes import QuotaExceeded
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,8 @@ def document_for(error: Exception, request_id: str) -> dict[str, Any]:
             return error.document
         case Invalid():
             return details_of(error)
+        case QuotaExceeded():
+            return problem_details.document(413, str(error))
         case NotJson():
             return problem_details.document(400, str(error))
         case redis.OutOfMemoryError():

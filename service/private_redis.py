@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import psutil
 
-from workers.limits import BadSetting
+from workers.limits import BadSetting, positive
 
 PROGRAMS = ("redis-server", "valkey-server")
 LONGEST_SOCKET_PATH = 100  # The kernel's limit is 104 bytes on macOS and 108 on Linux.
@@ -29,6 +29,7 @@ class PrivateRedis:
     program: str
     folder: Path
     socket_path: Path
+    max_mb: int
 
     @property
     def url(self) -> str:
@@ -46,6 +47,7 @@ class PrivateRedis:
             "appendonly": "yes",
             "appendfsync": "always",
             "save": "",
+            "maxmemory": f"{self.max_mb}mb",
             "maxmemory-policy": "noeviction",
         }
         return [self.program, *(word for name, value in options.items() for word in (f"--{name}", str(value)))]
@@ -62,7 +64,7 @@ class PrivateRedis:
 @contextlib.contextmanager
 def private_redis(folder: Path) -> Iterator[PrivateRedis]:
     """Take the data folder for this process alone. Raises `BadSetting`."""
-    program = find_program()
+    program, max_mb = find_program(), positive(os.environ, "DEEPEN_MAX_REDIS_MB", _memory_mb() // 2)
     folder = folder.expanduser().resolve()
     with contextlib.ExitStack() as stack:
         try:
@@ -77,7 +79,7 @@ def private_redis(folder: Path) -> Iterator[PrivateRedis]:
         if len(os.fsencode(socket_path)) > LONGEST_SOCKET_PATH:
             short_folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="deepen-", dir="/tmp"))
             socket_path = Path(short_folder) / "redis.sock"
-        yield PrivateRedis(program, folder, socket_path)
+        yield PrivateRedis(program, folder, socket_path, max_mb)
 
 
 def find_program() -> str:
@@ -86,6 +88,14 @@ def find_program() -> str:
         if found := shutil.which(name, path=path):
             return found
     raise BadSetting(NOT_FOUND)
+
+
+def _memory_mb() -> int:
+    """The host's memory, or its container's limit. Redis may need twice its data while it rewrites its log."""
+    size = psutil.virtual_memory().total
+    with contextlib.suppress(OSError, ValueError):
+        size = min(size, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return int(size >> 20)
 
 
 def _end_orphan(folder: Path) -> None:

@@ -24,6 +24,7 @@ class Settings:
     max_memory_mb: int
     max_threads: int
     max_queued: int
+    max_stored_mb: int
     job_ttl_s: int
     api_processes: int
     validators: int
@@ -44,6 +45,7 @@ class Settings:
             max_memory_mb=positive(environment, "DEEPEN_MAX_MEMORY_MB", 4_096),
             max_threads=positive(environment, "DEEPEN_MAX_THREADS", CORES),
             max_queued=positive(environment, "DEEPEN_MAX_QUEUED", 10_000),
+            max_stored_mb=positive(environment, "DEEPEN_MAX_STORED_MB", 1_024),
             job_ttl_s=positive(environment, "DEEPEN_JOB_TTL_S", 86_400),
             api_processes=positive(environment, "DEEPEN_API_PROCESSES", 1),
             validators=positive(environment, "DEEPEN_CHECKERS", 3),

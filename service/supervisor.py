@@ -1,26 +1,33 @@
 """Runs the parts of `deepen serve`, starts again any that dies, and stops them all in order."""
 
 import contextlib
-import ctypes
 import logging
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+
+from workers.child import signal_when_parent_dies
 
 TICK_S = 0.05
 STOP_WITHIN_S = 12
 FIRST_BACKOFF_S, LONGEST_BACKOFF_S = 0.1, 5
-PR_SET_PDEATHSIG = 1
 
 log = logging.getLogger(__name__)
 
 
 class SupervisedProcess:
-    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
-        self.name, self.command, self.environment = name, command, environment
+    """`prepare` is called before each start, and again every second until it returns true."""
+
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        environment: Mapping[str, str] | None = None,
+        prepare: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self.name, self.command, self.environment, self.prepare = name, command, environment, prepare
         self.process: subprocess.Popen[bytes] | None = None
         self._started_at = self._start_at = self._backoff_s = 0.0
 
@@ -39,6 +46,9 @@ class SupervisedProcess:
             self._backoff_s = min(max(2 * self._backoff_s, FIRST_BACKOFF_S), LONGEST_BACKOFF_S) if crash_loop else 0
             self._start_at = now + self._backoff_s
         if not self.process and now >= self._start_at:
+            if not self.prepare():
+                self._start_at = now + 1
+                return
             self._started_at = now
             # In a group of its own, so that Ctrl-C reaches only the supervisor, which knows the order to stop in.
             self.process = subprocess.Popen(
@@ -46,7 +56,7 @@ class SupervisedProcess:
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
                 process_group=0,
-                preexec_fn=_end_with_parent,
+                preexec_fn=lambda: signal_when_parent_dies(signal.SIGTERM),
             )
 
     def kill(self) -> None:
@@ -56,12 +66,6 @@ class SupervisedProcess:
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
             self.process = None
-
-
-def _end_with_parent() -> None:
-    """Have Linux stop a part if the supervisor is killed outright."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 class StartFailed(Exception):
@@ -80,9 +84,10 @@ class Supervisor:
 
     def start(self, parts: Sequence[SupervisedProcess], is_ready: Callable[[], bool]) -> None:
         self.stages.append(parts)
-        if not self.stopping:
-            self._keep_running()
         while not self.stopping:
+            for part in parts:
+                if not part.process:
+                    part.keep_running()
             time.sleep(TICK_S)
             if is_ready():
                 return

@@ -76,6 +76,9 @@ class Process:
                             members.append(member)
         return members
 
+    def paused(self):
+        return [member for member in self.family("workers.search") if member.status() == psutil.STATUS_STOPPED]
+
     def memory_mb(self):
         total = 0
         for member in self.family():

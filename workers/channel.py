@@ -4,7 +4,7 @@ import os
 import select
 import socket
 import struct
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 import orjson
 
@@ -12,6 +12,10 @@ Message = tuple[dict[str, Any], bytes]
 
 LENGTHS = struct.Struct("=QQ")
 READ_BYTES = 64 << 10
+
+
+class HasFileno(Protocol):
+    def fileno(self) -> int: ...
 
 
 class ChannelClosed(Exception):
@@ -24,8 +28,6 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
         self._unread = b""
-        self._poll = select.poll()
-        self._poll.register(connection, select.POLLIN)
 
     def send(self, head: dict[str, Any], payload: bytes | IO[bytes] = b"") -> None:
         encoded = orjson.dumps(head)
@@ -39,9 +41,14 @@ class Channel:
         except OSError as error:
             raise ChannelClosed from error
 
-    def has_message(self, within_s: float) -> bool:
-        """Also true if the other end has gone, which `receive` then reports."""
-        return bool(self._unread or self._poll.poll(within_s * 1000))
+    def has_message(self, within_s: float, or_until: HasFileno | None = None) -> bool:
+        """Also true if the other end has gone, which `receive` then reports. Gives up once `or_until` is readable."""
+        if self._unread or self.socket.fileno() < 0:
+            return True
+        poll = select.poll()
+        for source in filter(None, (self.socket, or_until)):
+            poll.register(source, select.POLLIN)
+        return any(ready == self.socket.fileno() for ready, _ in poll.poll(within_s * 1000))
 
     def receive(self) -> Message:
         head_size, payload_size = LENGTHS.unpack(self._read(LENGTHS.size))

@@ -1,6 +1,7 @@
 """A long-lived child process, for work that may hang, crash or leak."""
 
 import contextlib
+import ctypes
 import gc
 import os
 import signal
@@ -14,10 +15,12 @@ from collections.abc import Callable, Sequence
 import psutil
 
 from workers.channel import Channel, ChannelClosed
+from workers.limits import CacheLimits
 
+PR_SET_PDEATHSIG = 1
 LONGEST_START_S = 600  # An editable install may first rebuild the engine.
 SOCKET_TIMEOUT_S = 30
-MOST_IDLE_MB = 1536  # Well above what the engine's cache may hold: an idle child of this size has leaked.
+LEAKED_MB = 768  # An idle child that is this much larger than its caches may be has leaked.
 # A job has as many threads as its budget says, not as many as a numerical library would like.
 SINGLE_THREADED = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -61,7 +64,8 @@ class Child(Channel):
     @property
     def healthy(self) -> bool:
         """Whether an idle child is worth keeping."""
-        return self.alive and self.memory_mb() < MOST_IDLE_MB
+        caches = CacheLimits.read()
+        return self.alive and self.memory_mb() < caches.memory_mb + caches.sessions_mb + LEAKED_MB
 
     def kill(self) -> int:
         """Return its exit status: the negated signal, if one ended it."""
@@ -85,3 +89,9 @@ def attach() -> Channel:
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
+
+
+def signal_when_parent_dies(number: signal.Signals) -> None:
+    """Have Linux send this process a signal when the thread that started it ends."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, number)

@@ -74,11 +74,10 @@ class JobLibrary:
 
     def save_model(self, file: bytes) -> str:
         model_id, entry = content_id(file), new_entry(file, describe_model(file))
-        index = Index(self.store, "models", self.owner)
 
         def save() -> None:
             upload = blobs.upload(self.store, file, even_if_full=True)
-            self.store.run("add_entry_for_job", self.job_id, index.key, model_id, upload, entry)
+            self.store.run("add_entry_for_job", self.job_id, model_id, upload, entry)
 
         retry(save)
         return model_id

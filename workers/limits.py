@@ -39,18 +39,20 @@ class LoadLimits:
 
 @dataclass(frozen=True)
 class CacheLimits:
-    """How much the store of prepared things may keep in each process, on each host's disk, and in Redis."""
+    """What may be kept of prepared things in each process, on each host's disk and in Redis, and of sessions."""
 
     memory_mb: int
     disk_mb: int
     redis_mb: int
+    sessions_mb: int
 
     @classmethod
     def read(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        # The cache counts towards the size at which a process is killed while it loads.
+        # What a process keeps counts towards the size at which a process is killed while it loads.
         load_mb = LoadLimits.read(environment).memory_mb
         return cls(
             min(positive(environment, "DEEPEN_CACHE_MEMORY_MB", 512), max(1, load_mb // 4)),
             positive(environment, "DEEPEN_CACHE_DISK_MB", 2_048),
             positive(environment, "DEEPEN_CACHE_REDIS_MB", 512),
+            min(positive(environment, "DEEPEN_SESSIONS_MB", 256), max(1, load_mb // 4)),
         )

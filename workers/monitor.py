@@ -2,21 +2,22 @@
 
 import contextlib
 import math
-import mmap
 import signal
 import threading
 import time
+from collections.abc import Iterator
 
 import orjson
 import redis
 
+from engine.limits import TIME_IS_UP, Limits
 from schemas import problem_details
-from workers.channel import ChannelClosed
-from workers.child import Child
+from workers.channel import ChannelClosed, HasFileno
 from workers.limits import LoadLimits
+from workers.search_child import SearchChild
 from workers.store.attempts import Attempt, Ownership, Report
 
-TICK_S = 0.05
+TICK_S, SHORT_TICK_S = 0.05, 0.01
 # A job that is over by now is claimed and ended in one write, which saves a disk sync. Until then its record says
 # `queued`, so the reconciler queues it again if this worker dies.
 CLAIM_AFTER_S = 0.02
@@ -27,61 +28,81 @@ SPARE_MEMORY_SHARE, SPARE_MEMORY_MB = 0.25, 128  # Above the memory budget: room
 
 
 class Monitor:
-    """Follows one attempt from the moment that it is sent to the child."""
+    """`begin` sends the attempt to the child. Then call `step` until there is an `ending`, which is for the log."""
 
     def __init__(
-        self, attempt: Attempt, child: Child, stop_flag: mmap.mmap, load_limits: LoadLimits, stopping: threading.Event
+        self, attempt: Attempt, child: SearchChild, load_limits: LoadLimits, stopping: threading.Event
     ) -> None:
-        self.attempt, self.child, self.stop_flag, self.stopping = attempt, child, stop_flag, stopping
-        self.load_limits = load_limits
-        # Time that the child has had. It leaves out spells when the host slept or Redis was away.
-        self.clock_s = 0.0
-        self.searching_since_s: float | None = None
-        self.deadline_s: float = load_limits.seconds
-        self.stop_deadline_s = math.inf
-        self.most_memory_mb: float = load_limits.memory_mb
+        self.attempt, self.child, self.load_limits, self.stopping = attempt, child, load_limits, stopping
+        self.limits = Limits(**orjson.loads(attempt.job.fields["settled"])["budget"])
+        self.ending: str | None = None
         self.best: Report | None = None
+        self.most_memory_mb: float = load_limits.memory_mb
 
-    def follow(self) -> str:
-        """Return how the attempt ended, for the log."""
+        # Time that the child has had. It leaves out pauses, and spells when the host slept or Redis was away.
+        self.clock_s = 0.0
+        self.ticked_s = child.clock_s()
+        self.searching_since_s: float | None = None
+        self.kill_at_s: float = load_limits.seconds
+        self.stop_by_s = math.inf
+
+        # A deadline or a clock counts every delay, so these are on `time.monotonic`.
+        deadline_ms = self.limits.deadline_ms
+        self.began_at = time.monotonic()
+        self.end_search_at = attempt.accepted_at + self.limits.latest_end_ms() / 1000
+        self.deadline_at = attempt.accepted_at + deadline_ms / 1000 if deadline_ms else math.inf
+        self.shares_time = self.limits.is_timed and attempt.queue == "urgent"
+
+    def begin(self) -> None:
+        with self._surviving_a_crash():
+            self._send()
+            self.ending = self._listen(CLAIM_AFTER_S)
+            if not self.ending and not self.attempt.claim():
+                self.ending = self._abandon()
+
+    def step(self, longest_s: float = math.inf, or_until: HasFileno | None = None) -> None:
+        """Listen to the child until the next tick at most, and tick if that is due."""
+        with self._surviving_a_crash():
+            tick_at_s = self.ticked_s + self._tick_s()
+            self.ending = self._listen(min(longest_s, tick_at_s - self.child.clock_s()), or_until)
+            if not self.ending and (now_s := self.child.clock_s()) >= tick_at_s:
+                elapsed_s, self.ticked_s = now_s - self.ticked_s, now_s
+                self.ending = self._tick(min(elapsed_s, 1))
+
+    def _tick_s(self) -> float:
+        """Ticks come faster when this job or one that waits is nearly due."""
+        due_in_us = self.attempt.demand.due_in_us
+        due_in_s = min(self.end_search_at - time.monotonic(), math.inf if due_in_us is None else due_in_us / 1e6)
+        return SHORT_TICK_S if self.shares_time or due_in_s < 2 * TICK_S else TICK_S
+
+    @contextlib.contextmanager
+    def _surviving_a_crash(self) -> Iterator[None]:
         try:
-            self._start()
-            if ending := self._listen(CLAIM_AFTER_S):
-                return ending
-            if not self.attempt.claim():
-                return self._abandon()
-            ticked = time.monotonic()
-            while True:
-                if ending := self._listen(TICK_S):
-                    return ending
-                now = time.monotonic()
-                if ending := self._tick(min(now - ticked, 1)):
-                    return ending
-                ticked = now
+            yield
         except ChannelClosed:
             status = self.child.kill()
             cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            return _ending("crashed", self.attempt.lose(f"its search process died ({cause})"))
+            self.ending = _ending("crashed", self.attempt.lose(f"its search process died ({cause})"))
 
-    def _start(self) -> None:
-        job = self.attempt.job
-        head = {name: job.text(name) for name in ("owner", "settled", "upload")}
-        context = {
-            "attempt": self.attempt.number,
-            "queue_ms": self.attempt.queue_ms,
-            "blobs": job.text("blobs").split(),
-        }
-        context["generation"] = self.attempt.store.redis.generation
+    def _send(self) -> None:
+        attempt, job = self.attempt, self.attempt.job
+        self.child.reset()
+        if self.shares_time:
+            self.child.control.share_ms = attempt.demand.share_ms(0)
+        head = {name: job.text(name) for name in ("owner", "settled", "upload", "session")}
+        context = {"id": job.id, "attempt": attempt.number, "blobs": job.text("blobs").split()}
+        context |= {"queue_ms": attempt.queue_ms, "accepted_at": attempt.accepted_at}
+        context["generation"] = attempt.store.redis.generation
         try:
-            self.child.send({"id": job.id, **head, **context}, job.fields.get("request", b""))
+            self.child.send(head | context, job.fields.get("request", b""))
         except ChannelClosed:
             self.child.process.kill()  # Then it is counted as any other crash.
 
-    def _listen(self, seconds: float) -> str | None:
-        """Pass on what the child sends in this time. Like the methods below, it returns the ending if there is one."""
+    def _listen(self, seconds: float, or_until: HasFileno | None = None) -> str | None:
+        """Store what the child sends in this time. Like the methods below, it returns the ending if there is one."""
         deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):
-            if ending := self._take_message():
+        while self.child.has_message(max(0, deadline - time.monotonic()), or_until):
+            if (ending := self._take_message()) or time.monotonic() > deadline:
                 return ending
         return None
 
@@ -89,10 +110,9 @@ class Monitor:
         head, payload = self.child.receive()
         match head["event"]:
             case "searching":
-                budget = orjson.loads(self.attempt.job.fields["settled"])["budget"]
                 self.searching_since_s = self.clock_s
-                self.deadline_s = self.clock_s + budget["time_ms"] / 1000 + OVERTIME_S
-                allowed_mb = budget["memory_mb"] * (1 + SPARE_MEMORY_SHARE) + SPARE_MEMORY_MB
+                self.kill_at_s = self.clock_s + self.limits.time_ms / 1000 + OVERTIME_S
+                allowed_mb = self.limits.memory_mb * (1 + SPARE_MEMORY_SHARE) + SPARE_MEMORY_MB
                 self.most_memory_mb = head["memory_mb"] + allowed_mb
             case "progress":
                 self.best = Report(*payload.split(b"\n"))
@@ -111,6 +131,11 @@ class Monitor:
             return _ending("handed back", self.attempt.hand_back())
         if self.child.memory_mb() > self.most_memory_mb:
             return self._end_by_force("memory")
+        if self.searching_since_s is None and time.monotonic() > self.deadline_at:
+            was_held = self.attempt.miss_deadline()
+            self._abandon()
+            return _ending("missed its deadline", was_held)
+        self._hurry_if_due()
         try:
             ownership = self.attempt.ownership()
         except redis.RedisError:
@@ -119,14 +144,23 @@ class Monitor:
         if ownership is Ownership.LOST:
             return self._abandon()
         if ownership is Ownership.STOP_WANTED:
-            self.stop_flag[0] = 1
-            self.stop_deadline_s = min(self.stop_deadline_s, self.clock_s + STOP_GRACE_S)
-        if self.clock_s > self.stop_deadline_s:
+            self.child.control.stop_flag = 1
+            self.stop_by_s = min(self.stop_by_s, self.clock_s + STOP_GRACE_S)
+        if self.clock_s > self.stop_by_s:
             return self._end_by_force("stopped")
-        return self._end_by_force("time") if self.clock_s > self.deadline_s else None
+        return self._end_by_force("time") if self.clock_s > self.kill_at_s else None
+
+    def _hurry_if_due(self) -> None:
+        """The search planned its time when it began. Since then it may have been paused, or others may have come."""
+        control, now = self.child.control, time.monotonic()
+        elapsed_ms = (now - self.began_at) * 1000
+        if self.shares_time and elapsed_ms > self.attempt.demand.share_ms(elapsed_ms):
+            control.share_ms = 0
+        if not control.stop_flag and (now > self.end_search_at or control.share_ms == 0):
+            control.stop_flag = TIME_IS_UP
 
     def _abandon(self) -> str:
-        self.stop_flag[0] = 1
+        self.child.control.stop_flag = 1
         deadline = time.monotonic() + ABANDON_GRACE_S
         with contextlib.suppress(ChannelClosed):
             while (left := deadline - time.monotonic()) > 0 and self.child.has_message(left):

@@ -4,14 +4,18 @@ import contextlib
 import logging
 import mmap
 import os
+import signal
 import sys
 import time
+from dataclasses import replace
 from typing import Any
 
 import orjson
 import psutil
 
+from engine.budget import discount_pauses
 from engine.errors import Invalid
+from engine.games.live.sessions import SESSIONS
 from engine.result import Result
 from engine.task import Task
 from schemas import problem_details
@@ -24,11 +28,13 @@ from workers.channel import Channel, ChannelClosed
 from workers.garbage import gc_disabled, serve_and_collect
 from workers.libraries import JobLibrary
 from workers.limits import CacheLimits
+from workers.search_child import Control, map_control
 from workers.store.attempts import Report
 from workers.store.connection import RedisStore
 from workers.store.prepared import share_prepared
 
 LARGEST_REPORT_MB = 256  # Redis takes no value of more than 512 MB.
+SHARED_TIME = "Other jobs with a deadline or a clock were waiting, so this search was given less time."
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +42,9 @@ log = logging.getLogger(__name__)
 class SearchProcess:
     """For each job it sends `searching`, then any number of `progress`, then `succeeded` or `failed`."""
 
-    def __init__(self, parent: Channel, store: RedisStore, stop_flag: mmap.mmap) -> None:
-        self.parent, self.store, self.stop_flag = parent, store, stop_flag
+    def __init__(self, parent: Channel, store: RedisStore, shared: mmap.mmap) -> None:
+        self.parent, self.store, self.shared, self.control = parent, store, shared, Control.from_buffer(shared)
+        discount_pauses(memoryview(shared)[Control.paused_ms.offset :].cast("d"))
         self.process = psutil.Process()
 
     def serve(self) -> None:
@@ -56,23 +63,30 @@ class SearchProcess:
             self.parent.send({"event": "failed"}, dumps(problem_details.document(500, detail)))
 
     def search(self, job: dict[str, Any], request: bytes) -> None:
-        began = time.perf_counter()
+        began, paused_before_ms = time.perf_counter(), self.control.paused_ms
         self.store.follow(job["generation"])
         library = JobLibrary(self.store, job["owner"], job["id"], job["attempt"], job["blobs"])
         task = self.load(job, request, library)
         task.prepare()
-        load_ms = (time.perf_counter() - began) * 1000
+        load_ms = (time.perf_counter() - began) * 1000 - (self.control.paused_ms - paused_before_ms)
+        limits = task.limits.after_waiting((time.monotonic() - job["accepted_at"]) * 1000)
+        task = replace(task, limits=replace(limits, time_ms=max(1, int(min(limits.time_ms, self.control.share_ms)))))
 
         def send(event: str, result: Result) -> None:
             parts = describe(result, load_ms)
             parts["stats"]["queue_ms"] = job["queue_ms"]
+            if paused_ms := self.control.paused_ms - paused_before_ms:
+                parts["stats"]["paused_ms"] = round(paused_ms, 3)
+            share_ms = self.control.share_ms
+            if result.stats["stop_reason"] == "time" and share_ms < min(limits.time_ms, result.stats["search_ms"] + 1):
+                parts["warnings"] = [*result.warnings, SHARED_TIME]
             report = b"\n".join(dumps(parts[name]) for name in Report._fields)
             if len(report) > LARGEST_REPORT_MB << 20:
                 raise Invalid(f"The result takes more than {LARGEST_REPORT_MB} MB as JSON. Ask for a smaller one.")
             self.parent.send({"event": event}, report)
 
         self.parent.send({"event": "searching", "memory_mb": self.process.memory_info().rss / 2**20})
-        send("succeeded", task.run(self.stop_flag, lambda best: send("progress", best), library))
+        send("succeeded", task.run(self.shared, lambda best: send("progress", best), library, job["session"] or None))
 
     def load(self, job: dict[str, Any], request: bytes, library: JobLibrary) -> Task:
         with gc_disabled():
@@ -82,10 +96,13 @@ class SearchProcess:
 
 def main() -> None:
     logs.configure("search")
+    child.signal_when_parent_dies(signal.SIGKILL)  # While it is paused, it cannot notice that by itself.
     store = RedisStore(os.environ["DEEPEN_REDIS_URL"])
-    share_prepared(store, CacheLimits.read())
+    limits = CacheLimits.read()
+    share_prepared(store, limits)
+    SESSIONS.max_bytes = limits.sessions_mb << 20
     with contextlib.suppress(ChannelClosed):
-        SearchProcess(child.attach(), store, mmap.mmap(int(sys.argv[2]), 1)).serve()
+        SearchProcess(child.attach(), store, map_control(int(sys.argv[2]))).serve()
 
 
 if __name__ == "__main__":

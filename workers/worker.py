@@ -4,6 +4,7 @@ import contextlib
 import logging
 import signal
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 import redis
@@ -15,7 +16,8 @@ from workers.rq_adapter.worker import RqWorker
 from workers.runner import Runner
 from workers.store.attempts import Attempt
 from workers.store.checks import check_access
-from workers.store.connection import PRIORITIES, RedisStore, key, retry
+from workers.store.connection import QUEUES, RedisStore, key, retry
+from workers.store.subscription import Subscription
 
 HEARTBEAT_S = 1
 
@@ -27,45 +29,62 @@ class Worker:
 
     def __init__(self, store: RedisStore, load_limits: LoadLimits) -> None:
         self.store, self.stopping = store, threading.Event()
-        self.runner = Runner(store, load_limits, self.stopping)
-        self.rq = RqWorker(store.redis, PRIORITIES, self)
+        self.rq = RqWorker(store.redis, QUEUES, self)
+        self.runner = Runner(store, load_limits, self.stopping, lambda: self._take(["urgent"]))
         self.queues = QueueOrder()
-        self.attempt: Attempt | None = None
+        self.has_backlog = False
+        self.next_attempt: Attempt | None = None
 
     def request_stop(self) -> None:
         # From another thread, because the signal may have interrupted a wait on this very event.
         threading.Thread(target=self.stopping.set).start()
 
     def next_job(self) -> str | None:
-        self.runner.get_ready()
         with contextlib.suppress(redis.RedisError):  # `retry` raises only once the worker is stopping.
             while not self.stopping.is_set():
-                if job_id := retry(lambda: self.rq.pop(self.queues.order()), self.stopping.is_set):
-                    return job_id
-                self.runner.get_ready(thorough=True)
+                self.runner.get_ready()
+                self.next_attempt = (self.has_backlog and self._take(self.queues.order())) or self._wait_for_job()
+                if self.next_attempt:
+                    return self.next_attempt.job.id
+        return None
+
+    def _take(self, queues: Sequence[str]) -> Attempt | None:
+        return Attempt.take(self.store, queues, self.stopping.is_set, self.rq.name)
+
+    def _wait_for_job(self) -> Attempt | None:
+        """The worker's own queue has the jobs of its sessions."""
+        self.has_backlog = False
+        if job_id := retry(lambda: self.rq.pop([self.rq.name, *self.queues.order()]), self.stopping.is_set):
+            return Attempt.at(self.store, job_id, self.stopping.is_set, self.rq.name)
+        self.runner.get_ready(thorough=True)
         return None
 
     def run_job(self, job_id: str) -> None:
-        self.runner.get_ready()  # The child may have died while we waited, and that is not the job's fault.
+        attempt, self.next_attempt = self.next_attempt, None
+        assert attempt
+        self.runner.get_ready()  # A child may have died while we waited, and that is not the job's fault.
         if self.stopping.is_set():
             return  # The reconciler puts the job back.
         try:
-            self.attempt = Attempt.at(self.store, job_id, self.stopping.is_set)
-            if self.attempt:
-                self.runner.run(self.attempt)
-                if self.attempt.claimed:
-                    self.queues.record_turn(self.attempt.job.text("priority"), self.attempt.waiting)
+            self.runner.run(attempt)
         except redis.RedisError:
             log.warning("Stopping without Redis: the job is queued again when its lease ends", extra={"job_id": job_id})
-        finally:
-            self.attempt = None
+        if attempt.claimed:
+            self.queues.record_turn(attempt.queue, attempt.waiting)
+            self.has_backlog = any(attempt.waiting.values())
+
+    def listen_for_urgent_jobs(self, ended: threading.Event) -> None:
+        # With a pool of its own, because the URL may allow only two connections to each.
+        subscription = Subscription(RedisStore(self.store.url), "urgent")
+        with subscription.watch("urgent", self.runner.urgent_arrived):
+            subscription.listen(ended)
 
     def send_heartbeats(self, ended: threading.Event, heartbeat_file: Path | None) -> None:
-        """Renew the worker's lease and its job's."""
+        """Renew the worker's lease and its jobs'."""
         while True:
             with contextlib.suppress(redis.RedisError, OSError):
-                attempt = self.attempt
-                self.store.run("heartbeat", self.rq.name, *((attempt.job.id, attempt.number) if attempt else ()))
+                held = [word for attempt in self.runner.attempts for word in (attempt.job.id, str(attempt.number))]
+                self.store.run("heartbeat", self.rq.name, *held)
                 self.rq.renew_registration()
                 if heartbeat_file:
                     heartbeat_file.touch()
@@ -93,7 +112,8 @@ def work(redis_url: str, load_limits: LoadLimits, heartbeat_file: Path | None) -
         worker.runner.get_ready()
         heartbeats = threading.Thread(target=worker.send_heartbeats, args=(ended, heartbeat_file), daemon=True)
         heartbeats.start()
-        threading.Thread(target=Reconciler(worker.store).run, args=(ended,), daemon=True).start()
+        for loop in Reconciler(worker.store).run, worker.listen_for_urgent_jobs:
+            threading.Thread(target=loop, args=(ended,), daemon=True).start()
         log.info("Ready for jobs", extra={"worker": worker.rq.name})
         worker.rq.work()
         ended.set()

@@ -126,11 +126,22 @@ class Client:
         deadline = _Deadline(timeout)
         return read_batch(self._finish("batches", self._poll("batches", _id(batch), deadline), deadline))
 
+    def stop_batch(self, batch: Batch | str) -> Batch:
+        """End the running jobs with their best so far, cancel the others, and return the batch finished."""
+        stopped = self._transport.json("POST", "batches", _id(batch), "stop")
+        return read_batch(self._finish("batches", stopped, _Deadline(None)))
+
+    def delete_batch(self, batch: Batch | str) -> None:
+        self._transport.send("DELETE", "batches", _id(batch))
+
     # Stored problems, positions and agents
 
     def store_problem(self, problem: Mapping[str, Any]) -> str:
         """Store a problem, and return the id that a job sends as `{"ref": id}`."""
         return str(self._transport.json("POST", "problems", body=problem)["id"])
+
+    def problems(self) -> list[Json]:
+        return self._listing("problems")
 
     def problem(self, ref: str) -> Json:
         return dict(self._transport.json("GET", "problems", ref))

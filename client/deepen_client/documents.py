@@ -12,6 +12,7 @@ Document = TypeVar("Document", "Job", "Position", "Step")
 
 class Budget(TypedDict, total=False):
     time_ms: int
+    deadline_ms: int
     nodes: int
     depth: int
     memory_mb: int

@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 
 from deepen_client import Client, Error
 
-THINKING_MS = 200
+THINKING_MS, DEADLINE_MS = 200, 2_000
 PATIENCE_S = 5
 
 app = flask.Flask(__name__)
@@ -39,12 +39,12 @@ def move() -> ResponseReturnValue:
         job = deepen.solve(
             game(moves),
             params={"level": flask.session.get("level", 4)},
-            budget={"time_ms": THINKING_MS},
-            priority="high",
+            budget={"time_ms": THINKING_MS, "deadline_ms": DEADLINE_MS},  # Urgent, so it waits for no long job.
+            session=flask.session.setdefault("table", secrets.token_hex(16)),
             timeout=PATIENCE_S,
         )
         if job.status != "succeeded":
-            raise Error(job.error or {"detail": "The search was cancelled."})
+            raise Error(job.error or {"detail": "The search could not start in time."})
         moves.append(job.result["move"])
     flask.session["moves"] = moves  # Saved last, so that a failure leaves the visitor to move again.
     return flask.redirect("/", 303)

@@ -68,7 +68,8 @@ class Metrics(Collector):
 
         depth = GaugeMetricFamily("deepen_queue_depth", "Jobs that wait for a worker.", labels=["priority"])
         for priority in PRIORITIES:
-            depth.add_metric([priority], self.store.redis.zcard(key("waiting", priority)))
+            sizes = (self.store.redis.zcard(key(name, priority)) for name in ("queued", "waiting"))
+            depth.add_metric([priority], max(sizes))  # Jobs of format 1 are only in the second.
         yield depth
         yield GaugeMetricFamily(
             "deepen_jobs_running", "Jobs that a worker holds.", self.store.redis.zcard(key("leases"))

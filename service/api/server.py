@@ -24,6 +24,7 @@ THREADS = 1_200  # Started only as they are needed. A long poll holds one, and s
 CONNECTIONS = 4_000
 SILENCE_S = 30
 LINGER_S = 5
+MOST_DISCARDED = 256 << 20  # Bytes of a refused body, to keep its connection alive.
 NEXT_REQUEST_MS = 20
 
 
@@ -50,7 +51,12 @@ class GunicornWorker(ThreadWorker):  # type: ignore[misc]
 
     def handle_request(self, req: Any, conn: Any) -> Any:
         conn.sock.settimeout(SILENCE_S)  # A caller who stops sending or reading must not hold a thread for ever.
-        return super().handle_request(req, conn)
+        if any(name == "CONTENT-LENGTH" and int(length) >= MOST_DISCARDED for name, length in req.headers):
+            req.force_close()
+        keep_open = super().handle_request(req, conn)
+        # A refused body is unread. gunicorn would discard 64 kB of it, and then close a connection that its answer
+        # had said was kept alive.
+        return keep_open and conn.parser.finish_body(deadline=time.monotonic() + SILENCE_S, max_bytes=MOST_DISCARDED)
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """Answer what is not even HTTP. gunicorn would send HTML, and log a malformed header with any key in it."""

@@ -1,5 +1,7 @@
 """What the routes of stored problems and of models have in common."""
 
+import contextlib
+import tempfile
 from typing import Any
 
 import flask
@@ -8,7 +10,7 @@ import orjson
 from service.api.access import owner
 from service.api.replies import no_content, reply
 from service.api.state import state
-from service.errors import not_found
+from service.errors import Refusal, not_found
 from workers.store import blobs
 from workers.store.indexes import Index, Kind
 
@@ -35,9 +37,22 @@ def listing(kind: Kind) -> flask.Response:
 
 
 def download(kind: Kind, id: str, content_type: str) -> flask.Response:
-    """Pass the content on a chunk at a time. If it is deleted meanwhile, the response falls short of its length."""
+    """Copy the content out of Redis first, so that a delete meanwhile gives 404 and never half an answer."""
     size = describe(kind, id)["bytes"]
-    return flask.Response(blobs.chunks(state().store, id), content_type=content_type, headers={"Content-Length": size})
+    with contextlib.ExitStack() as stack:
+        copy = stack.enter_context(tempfile.SpooledTemporaryFile(blobs.CHUNK_BYTES))
+        try:
+            for chunk in blobs.chunks(state().store, id):
+                copy.write(chunk)
+        except KeyError:
+            raise not_found(NOUNS[kind], id) from None
+        except OSError as error:
+            raise Refusal(503, f"The {NOUNS[kind]} could not be kept while it is sent: {error.strerror}.") from None
+        copy.seek(0)
+        content = iter(lambda: copy.read(blobs.CHUNK_BYTES), b"")
+        response = flask.Response(content, content_type=content_type, headers={"Content-Length": size})
+        response.call_on_close(stack.pop_all().close)
+    return response
 
 
 def delete(kind: Kind, id: str) -> flask.Response:

@@ -2,6 +2,8 @@
 
 import contextlib
 import re
+import select
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +20,7 @@ from workers.store.records import BatchRecord, JobRecord
 Record = TypeVar("Record", JobRecord, BatchRecord)
 
 POLL_EVERY_S = 5
+CHECK_CALLER_EVERY_S = 1
 SECONDS = r"[0-9]{1,20}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,3})?"
 
 
@@ -43,6 +46,20 @@ def wait_slot() -> Iterator[bool]:
             wait_slots.release()
 
 
+def _wait_while_connected(changed: threading.Event, seconds: float) -> bool:
+    """Return false as soon as the caller is seen to have hung up."""
+    connection, deadline = flask.request.environ["gunicorn.socket"], time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0 and not changed.wait(min(left, CHECK_CALLER_EVERY_S)):
+        poll = select.poll()
+        poll.register(connection, select.POLLIN)
+        try:
+            if poll.poll(0) and not connection.recv(1, socket.MSG_PEEK):
+                return False
+        except OSError:
+            return False
+    return True
+
+
 def until_done(
     record: Record, read: Callable[[], Record | None], changed: threading.Event, seconds: float
 ) -> Record | None:
@@ -50,7 +67,8 @@ def until_done(
     stopping, deadline = state().stopping, time.monotonic() + seconds
     with wait_slot() as has_slot:
         while has_slot and not record.done and not stopping.is_set() and (left := deadline - time.monotonic()) > 0:
-            changed.wait(min(left, POLL_EVERY_S))
+            if not _wait_while_connected(changed, min(left, POLL_EVERY_S)):
+                break
             changed.clear()
             # An accepted job must be reported as accepted, even if Redis has gone since.
             with contextlib.suppress(redis.RedisError):

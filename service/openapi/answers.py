@@ -54,8 +54,9 @@ JOB = record(
         "object", "With defaults filled in. Null leaves a choice to the algorithm.", additionalProperties=True
     ),
     budget=record(
-        CLOCK_FIELDS,
+        ["deadline_ms", *CLOCK_FIELDS],
         time_ms=value("integer"),
+        deadline_ms=value("integer"),
         nodes=value("integer", nullable=True),
         depth=value("integer", nullable=True),
         memory_mb=value("integer"),
@@ -77,12 +78,19 @@ JOB = record(
 )
 
 STATS = record(
-    stop_reason=value("string", "Null while it runs.", nullable=True, enum=[*STOP_REASONS, None]),
+    ["paused_ms"],
+    stop_reason=value(
+        "string",
+        "Null while it runs. `deadline` if it was cancelled because it could not start in time.",
+        nullable=True,
+        enum=[*STOP_REASONS, "deadline", None],
+    ),
     nodes=value("integer", "States expanded, positions visited, simulations, candidates or assignments."),
     depth=value("integer", "The deepest that it went."),
     search_ms=value("number", "What the time budget covers."),
     load_ms=value("number", "Reading and preparing the problem."),
     queue_ms=value("number", "From acceptance to the start of the latest attempt."),
+    paused_ms=value("number", "How long urgent jobs have paused it, if they have. No other time counts this."),
 ) | {"additionalProperties": True, "description": "An algorithm adds what else it counts."}
 
 FINDING = record(

@@ -18,7 +18,7 @@ ERRORS = {
     403: ("Foreign", "The service has no keys, and the `Origin` or the `Host` is not its own."),
     404: ("NotFound", "There is no such thing, or it is another key's."),
     409: ("Conflict", "The request does not follow from the one before."),
-    413: ("TooLarge", "The body is too large."),
+    413: ("TooLarge", "The body is too large, or your storage quota is used up."),
     415: ("UnknownEncoding", "The `Content-Encoding` is not gzip."),
     422: ("Refused", "Something is wrong with the content. `errors` says where and why."),
     429: ("QueueFull", "Too many of your jobs are waiting."),

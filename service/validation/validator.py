@@ -18,6 +18,7 @@ from schemas.positions import describe_position
 from schemas.problems import check_storable, share_stored
 from service.errors import document_for
 from service.settings import Settings
+from service.validation.scheduling import scheduling
 from service.webhooks.destinations import check_destination
 from workers import child, logs
 from workers.channel import Channel, ChannelClosed
@@ -25,7 +26,7 @@ from workers.garbage import gc_disabled, serve_and_collect
 from workers.libraries import CallerLibrary, describe_model
 from workers.store import blobs
 from workers.store.connection import RedisStore
-from workers.store.indexes import Index
+from workers.store.indexes import Index, Kind, QuotaExceeded, stored_bytes
 from workers.store.jobs import Admission
 from workers.store.prepared import share_prepared
 
@@ -76,15 +77,18 @@ class Checks:
         # Only the outermost fields are sorted: further in, order can have a meaning.
         content = dumps(dict(sorted(document.items())))
         ref = content_id(content)
-        Index(self.store, "problems", self.owner).add(ref, content, {"type": built.schema.kind})
+        self._store("problems", ref, content, {"type": built.schema.kind})
         share_stored(ref, built)
         return ref
 
     def model(self, body: bytes) -> str:
         PREPARED.before_making()
         description = describe_model(body)
-        Index(self.store, "models", self.owner).add(model_id := content_id(body), body, description)
+        self._store("models", model_id := content_id(body), body, description)
         return model_id
+
+    def _store(self, kind: Kind, id: str, content: bytes, description: dict[str, Any]) -> None:
+        Index(self.store, kind, self.owner).add(id, content, description, self.settings.max_stored_mb)
 
     def _admit(self, document: Any) -> Admission:
         settings, library = self.settings, CallerLibrary(self.store, self.owner)
@@ -95,6 +99,9 @@ class Checks:
             priority=job.priority,
             blobs=sorted(library.used),
         )
+        admission.update(scheduling(job.priority, job.task.limits, self.owner, job.session))  # type: ignore[typeddict-item]
+        if job.task.algorithm.learns and stored_bytes(self.store, self.owner) >= settings.max_stored_mb << 20:
+            raise QuotaExceeded(settings.max_stored_mb)
         if job.webhook is not None:
             if not settings.webhook_secret:
                 raise Invalid(

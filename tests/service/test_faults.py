@@ -30,13 +30,17 @@ def metrics(api):
 def test_the_jobs_of_a_killed_and_of_a_frozen_worker_are_taken_over(parts):
     killed, frozen, api = parts.worker(), parts.worker(), parts.api()
     jobs = [api.running(api.submit(busy(600_000))) for _ in range(2)]
+    moves = [api.submit(busy(2000, priority="high")) for _ in range(2)]
+    until(lambda: killed.paused() and frozen.paused())
     orphans, sleepers = killed.family("workers.search"), frozen.family()
     killed.popen.kill()
     for process in sleepers:
         process.suspend()
-    until(lambda: all(api.job(job)["status"] == "queued" for job in jobs))
+    until(lambda: all(api.job(job)["status"] == "queued" for job in jobs + moves if not api.job(job)["finished_at"]))
     assert not living(orphans) and api.get("/readyz").status_code == 503
 
+    for move in moves:
+        api.post(f"/v1/jobs/{move['id']}/stop")
     relief, finished = parts.worker(), []
     for _ in jobs:
         [job] = until(lambda: answer(api.get("/v1/jobs?status=running"))["jobs"])
@@ -54,8 +58,8 @@ def test_a_job_that_keeps_crashing_its_search_fails_and_harms_no_other(service):
     job, bystander = service.submit(busy(600_000)), service.submit({"problem": TINY})
     for attempt in 1, 2, 3:
         until(lambda attempt=attempt: service.job(job)["attempts"] == attempt)
-        [search] = service.process.family("workers.search")
-        search.kill()
+        for search in service.process.family("workers.search"):
+            search.kill()
     job = service.finish(job)
     assert (job["status"], job["attempts"]) == ("failed", 3) and "search process died" in job["error"]["detail"]
     assert service.finish(bystander)["attempts"] == 1
@@ -88,19 +92,36 @@ def test_everything_recovers_when_redis_is_killed_or_full(parts):
     until(lambda: metrics(other_api).get(("deepen_http_responses_total", "503")) == 2)  # The first API sent them.
 
 
+def test_a_paused_job_and_the_one_that_paused_it_outlive_redis(parts):
+    worker, api = parts.worker(), parts.api()
+    long = api.running(api.submit(busy(600_000)))
+    move = api.submit(busy(500, priority="high"))
+    until(worker.paused)
+    parts.redis.process.kill()
+    parts.redis.start()
+    until(lambda: api.get("/readyz").ok)
+    assert api.finish(move)["attempts"] == 1 and api.run(busy(5, priority="high"))["result"]["move"]
+    long = api.finish(answer(api.post(f"/v1/jobs/{long['id']}/stop")))
+    assert (long["status"], long["attempts"]) == ("succeeded", 1) and long["stats"]["paused_ms"] >= 500
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_worker_hands_its_job_back_when_its_whole_group_is_signalled(parts, number):
+def test_a_worker_hands_both_its_jobs_back_when_its_whole_group_is_signalled(parts, number):
     worker, api = parts.worker("--heartbeat-file", "heartbeat"), parts.api()
     job = api.running(api.submit(busy(600_000)))
     until((parts.folder / "heartbeat").exists)
-    family = worker.family()
+    family, move = worker.family(), api.running(api.submit(busy(2000, priority="high")))
     for process in reversed(family):
         process.send_signal(number)
     assert worker.popen.wait(PATIENCE_S) == 0 and not living(family)
     counted = metrics(api)
-    assert api.job(job)["status"] == "queued"
+    handed_back = [job for job in (job, move) if api.job(job)["status"] == "queued"]
+    assert job in handed_back and api.job(move)["status"] != "running"
     until(lambda: metrics(api)["deepen_workers",] == 0)
-    assert (counted["deepen_requeues_total", "handed_back"], counted["deepen_requeues_total", "lost"]) == (1, 0)
+    assert (counted["deepen_requeues_total", "handed_back"], counted["deepen_requeues_total", "lost"]) == (
+        len(handed_back),
+        0,
+    )
 
 
 def test_a_validator_that_hangs_or_dies_is_replaced(tmp_path):

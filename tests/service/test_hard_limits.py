@@ -7,8 +7,8 @@ import orjson
 import pytest
 
 from workers import monitor, runner
-from workers.child import Child
 from workers.limits import LoadLimits
+from workers.search_child import SearchChild
 from workers.store.attempts import Attempt
 from workers.store.jobs import Jobs, SubmissionTerms, new_id
 
@@ -16,19 +16,19 @@ from workers.store.jobs import Jobs, SubmissionTerms, new_id
 @pytest.fixture
 def run(store, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
-    monkeypatch.setattr(runner, "Child", lambda module, *arguments: Child("misbehaving_search", *arguments))
+    monkeypatch.setattr(runner, "SearchChild", lambda url: SearchChild(url, "misbehaving_search"))
     monkeypatch.setattr(monitor, "STOP_GRACE_S", 0.3)
 
-    def run(*steps, time_ms=600_000, load_s=600, meanwhile=None, claimed=True):
+    def run(*steps, time_ms=600_000, load_s=600, deadline_ms=None, meanwhile=None, claimed=True):
         jobs, job_id = Jobs(store, "shop"), new_id()
-        settled = orjson.dumps({"budget": {"time_ms": time_ms, "memory_mb": 1}}).decode()
+        settled = orjson.dumps({"budget": {"time_ms": time_ms, "memory_mb": 1, "deadline_ms": deadline_ms}}).decode()
         admission = {"settled": settled, "metadata": "null", "priority": "low", "blobs": [], "request": " ".join(steps)}
         jobs.submit(job_id, admission, SubmissionTerms(1, 60, "test"))
         attempt = Attempt.at(store, job_id, lambda: True)
         if meanwhile:
             assert not claimed or attempt.claim()
             meanwhile(jobs, job_id)
-        subject = runner.Runner(store, LoadLimits(load_s, memory_mb=200), threading.Event())
+        subject = runner.Runner(store, LoadLimits(load_s, memory_mb=200), threading.Event(), lambda: None)
         try:
             subject.get_ready()
             subject.run(attempt)
@@ -72,3 +72,9 @@ def test_a_search_that_began_before_its_claim_reports_nothing_if_the_claim_fails
 def test_a_problem_that_takes_too_much_to_load_fails(run):
     for job, limit in (run("swell"), "200 MB"), (run(load_s=1), "1 s"):
         assert job["status"] == "failed" and limit in job["error"]["errors"][0]["detail"]
+
+
+def test_a_job_that_is_still_loading_at_its_deadline_is_cancelled(run, monkeypatch):
+    monkeypatch.setattr(monitor, "ABANDON_GRACE_S", 0)
+    job = run(deadline_ms=100)
+    assert (job["status"], job["stats"]["stop_reason"], job["result"]) == ("cancelled", "deadline", None)

@@ -1,5 +1,8 @@
 """Jobs, batches and stored things, through HTTP, Redis and a worker."""
 
+import contextlib
+import http.client
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -9,6 +12,8 @@ import pytest
 
 from tests import support
 from tests.running import TINY, Caller, answer, busy, problem_document, until
+
+NOT_URGENT = {"budget": {"nodes": 100}}
 
 
 @pytest.fixture
@@ -65,7 +70,7 @@ def test_stopping_keeps_the_best_so_far_and_cancels_what_waits(service, blocker)
 
 
 def test_higher_priorities_start_first(service, blocker):
-    jobs = {name: service.submit(busy(5, priority=name)) for name in ("low", "normal", "high")}
+    jobs = {name: service.submit(busy(5, priority=name) | NOT_URGENT) for name in ("low", "normal", "high")}
     service.delete(f"/v1/jobs/{blocker['id']}")
     assert sorted(jobs, key=lambda name: service.finish(jobs[name])["started_at"]) == ["high", "normal", "low"]
 
@@ -105,6 +110,57 @@ def test_a_batch_keeps_its_order_and_is_listed_page_by_page(service):
         page = answer(service.get("/v1/jobs", params=query))
         listed, query["cursor"] = listed + page["jobs"], page["next"]
     assert listed[:25] == batch["jobs"][::-1] and len({job["id"] for job in listed}) == len(listed)
+
+
+def test_a_batch_is_stopped_and_deleted_whole(service):
+    headers, body = {"Idempotency-Key": "a mistake"}, {"jobs": [busy(600_000)] * 50}
+    batch = answer(service.post("/v1/batches", body, headers=headers), 202)
+    path = f"/v1/batches/{batch['id']}"
+    service.running(batch["jobs"][0])
+    answer(service.post(f"{path}/stop"))
+    stopped = answer(service.get(f"{path}?wait=60"))
+    assert stopped["done"] and [job["status"] for job in stopped["jobs"]] == ["succeeded", *["cancelled"] * 49]
+    assert service.delete(path).status_code == 204
+    for reply in service.get(path), service.post(f"{path}/stop"), service.get(f"/v1/jobs/{batch['jobs'][7]['id']}"):
+        problem_document(reply, 404)
+    again = answer(service.post("/v1/batches", body, headers=headers), 202)
+    assert again["id"] != batch["id"] and service.delete(f"/v1/batches/{again['id']}").status_code == 204
+
+
+def test_a_batch_of_large_results_is_streamed_whole(service):
+    name = "n" * 2_000_000
+    ref = answer(service.post("/v1/problems", {"type": "graph", "edges": [[0, name], [name, 1]]}), 201)["id"]
+    reply = service.post("/v1/batches?wait=60", {"jobs": [{"problem": {"ref": ref, "start": 0, "goal": 1}}] * 9})
+    assert "Content-Length" not in reply.headers
+    assert [job["result"]["path"] for job in answer(reply)["jobs"]] == [[0, name, 1]] * 9
+    assert service.delete(reply.headers["Location"]).ok and service.delete(f"/v1/problems/{ref}").ok
+
+
+def test_a_problem_that_is_deleted_while_it_is_read_comes_whole_or_not_at_all(service):
+    problem = {"type": "graph", "edges": [["n" * 5_000_000, "b"]]}
+    with ThreadPoolExecutor() as pool:
+        for _ in range(5):
+            path = service.post("/v1/problems", problem).headers["Location"]
+            reads = [pool.submit(Caller(service.port).get, path) for _ in range(3)]
+            service.delete(path)
+            assert all(read.result().status_code == 404 or answer(read.result()) == problem for read in reads)
+
+
+def test_a_connection_outlives_a_refused_body(service):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", service.port)) as connection:
+        connection.auto_open = False
+        connection.connect()
+        for path, status in ("/v1/jobs", 415), ("/v1/nothing", 404), ("/v1/agents", 415):
+            connection.request("POST", path, bytes(3_000_000), {"Content-Encoding": "br"})
+            with connection.getresponse() as reply:
+                assert reply.read() and reply.status == status
+
+
+def test_a_long_poll_ends_when_its_caller_hangs_up(service, blocker):
+    with socket.create_connection(("127.0.0.1", service.port)) as caller:
+        head = f"GET /v1/jobs/{blocker['id']}?wait=60 HTTP/1.1\r\nHost: localhost\r\nX-Request-Id: hung-up\r\n\r\n"
+        caller.sendall(head.encode())
+    until(lambda: "hung-up" in service.process.log, seconds=50)
 
 
 def test_one_bad_job_refuses_its_whole_batch(service):

@@ -105,6 +105,7 @@ def test_null_stands_for_a_field_left_out_wherever_the_document_says_so(document
         else:
             with pytest.raises(Invalid):
                 read_job(request, MemoryLibrary())
+                pytest.fail(f"The document should allow a null {name}.")
         del part[name]
     assert nulls >= 5
 

@@ -13,7 +13,7 @@ from rq.serializers import JSONSerializer
 
 from tests.service.test_store import submit
 from workers.rq_adapter.worker import RqWorker
-from workers.store.jobs import Jobs
+from workers.store.jobs import Jobs, new_id
 
 HOOKS = {name for name in vars(RqWorker) if not name.startswith("__") and hasattr(rq.SimpleWorker, name)}
 
@@ -89,7 +89,7 @@ def test_rqs_loop_calls_every_hook(store, work, monkeypatch):
         monkeypatch.setattr(
             RqWorker, name, property(recording(name, hook.fget)) if is_property else recording(name, hook)
         )
-    ids = [submit(Jobs(store, "shop")) for _ in range(3)]
+    ids = [submit(Jobs(store, owner)) for owner in "abc"]
     handler = work(2)
     assert called == HOOKS and handler.ran == ids[:2] and handler.registered == [handler.worker.name]
     assert rq.Worker.count(store.redis) == 0
@@ -100,7 +100,7 @@ def test_rq_adds_no_command_to_a_job(store, work, redis_server, monkeypatch):
 
     def commands(count):
         for _ in range(count):
-            submit(Jobs(store, "shop"))
+            submit(Jobs(store, new_id()))
         redis_server.client.config_resetstat()
         work(count)
         return {name: stats["calls"] for name, stats in redis_server.client.info("commandstats").items()}

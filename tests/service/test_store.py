@@ -12,9 +12,9 @@ from workers.queue_order import QueueOrder
 from workers.reconciler import Reconciler
 from workers.store import blobs
 from workers.store.attempts import Attempt, Ownership, Report, lost_too_often
-from workers.store.connection import PRIORITIES
+from workers.store.connection import QUEUES
 from workers.store.deliveries import Deliveries
-from workers.store.indexes import Index
+from workers.store.indexes import Index, QuotaExceeded, stored_bytes
 from workers.store.jobs import (
     AlreadySubmitted,
     DependencyDeleted,
@@ -93,8 +93,8 @@ def test_the_third_loss_fails_a_job_and_handing_back_is_no_loss(store, jobs):
     assert job["attempts"] == 8 and "it was a test" in job["error"]["detail"]
 
 
-def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store, jobs):
-    ids = [submit(jobs) for _ in range(5)]
+def test_a_job_that_was_popped_but_never_claimed_goes_back_to_the_front(store):
+    ids = [submit(Jobs(store, f"shop {number}")) for number in range(5)]
     for _ in range(2):
         store.redis.lpop(QUEUE)
     reconciler = Reconciler(store)
@@ -183,7 +183,7 @@ def test_a_blob_lives_while_an_index_or_a_job_holds_it(store, jobs):
     content = bytes(range(256)) * 10_000
     indexes = [Index(store, "problems", owner) for owner in ("shop", "app")]
     for index in indexes * 2:
-        index.add("ref", content, {})
+        index.add("ref", content, {}, most_mb=10)
     submit(jobs, blobs=["ref"])
     assert all(index.remove("ref") for index in indexes) and blobs.read(store, "ref") == content
     take(store).succeed(FINAL)
@@ -238,6 +238,34 @@ def test_every_priority_gets_a_turn_and_higher_ones_get_more():
     turns, served = QueueOrder(), []
     for _ in range(200):
         served.append(turns.order()[0])
-        turns.record_turn(served[-1], dict.fromkeys(PRIORITIES, 1))
-    assert served[:8] == ["high"] * 8
-    assert served.count("high") > 150 and served.count("normal") > served.count("low") >= 10
+        turns.record_turn(served[-1], dict.fromkeys(QUEUES, 1))
+    counts = [served.count(queue) for queue in QUEUES]
+    assert served[:4] == ["urgent"] * 4 and counts == sorted(counts, reverse=True) and counts[-1] >= 8
+
+
+def test_the_quota_counts_an_owners_problems_and_models_also_from_format_1(store):
+    problems, models = Index(store, "problems", "shop"), Index(store, "models", "shop")
+    problems.add("a", bytes(600_000), {}, most_mb=1)
+    problems.add("a", bytes(600_000), {}, most_mb=1)
+    store.redis.delete("deepen:stored")
+    with pytest.raises(QuotaExceeded):
+        models.add("b", bytes(600_000), {}, most_mb=1)
+    Index(store, "models", "app").add("b", bytes(600_000), {}, most_mb=1)
+    models.add("c", b"tiny", {}, most_mb=1)
+    assert stored_bytes(store, "shop") == 601_024 and problems.remove("a")
+    models.add("b", bytes(600_000), {}, most_mb=1)
+    assert stored_bytes(store, "shop") == 601_024 and not store.redis.keys("deepen:upload:*")
+
+
+def test_a_page_ends_before_it_is_too_large_but_is_never_empty(store, jobs, monkeypatch):
+    monkeypatch.setattr("workers.store.jobs.PAGE_BYTES", 10_000)
+    ids = []
+    for size in 30_000, 4_000, 4_000, 4_000, 20_000:
+        ids.insert(0, submit(jobs))
+        take(store).succeed(FINAL._replace(result=b'"%b"' % (b"x" * size)))
+    pages, cursor = [], None
+    while not pages or cursor:
+        page, cursor = jobs.page(None, 1000, cursor)
+        pages.append([job.id for job in page])
+        assert len(page) == 1 or sum(len(job.json()) for job in page) < 10_000
+    assert pages == [ids[:1], ids[1:3], ids[3:4], ids[4:]]

@@ -20,8 +20,9 @@ NEEDED = """
     DEL deepen:k; UNLINK deepen:k; EXISTS deepen:k; RENAMENX deepen:k deepen:l; GET deepen:k; SET deepen:k 1;
     EXPIRE deepen:k 1; PEXPIREAT deepen:k 1; PERSIST deepen:k;
     HSET deepen:k f 1; HSET rq:job:k f 1; HDEL deepen:k f; HINCRBY deepen:k f 1; HEXISTS deepen:k f; HGET deepen:k f;
-    HMGET deepen:k f; HGETALL deepen:k; HSCAN deepen:k 0;
-    RPUSH deepen:k 1; LINDEX deepen:k 0; LLEN deepen:k; LPUSH rq:queue:deepen-k 1; LPOS rq:queue:deepen-k 1;
+    HMGET deepen:k f; HGETALL deepen:k; HSCAN deepen:k 0; HSTRLEN deepen:k f;
+    RPUSH deepen:k 1; LINDEX deepen:k 0; LLEN deepen:k;
+    RPUSH rq:queue:deepen-k 1; LPUSH rq:queue:deepen-k 1; LPOS rq:queue:deepen-k 1;
     LREM rq:queue:deepen-k 1 1; BLPOP rq:queue:deepen-k 1;
     ZADD deepen:k 1 m; ZREM deepen:k m; ZCARD deepen:k; ZCOUNT deepen:k 0 1; ZRANGE deepen:k 0 1;
     ZRANGEBYSCORE deepen:k 0 1; ZREVRANGEBYSCORE deepen:k 1 0; ZREMRANGEBYSCORE deepen:k 0 1

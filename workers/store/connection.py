@@ -15,13 +15,15 @@ from workers.store.client import RedisClient
 
 T = TypeVar("T")
 
-FORMAT = 1  # Of every stored record. Raise it when an older release could misread what this one writes.
+FORMAT = 2  # Of every stored record. Raise it when an older release could misread what this one writes.
 PRIORITIES = ("high", "normal", "low")
+QUEUES = ("urgent", *PRIORITIES)
+LONGEST_URGENT_MS = 2_000
 LEASE_S = 5
 MOST_LOSSES = 3
 BUCKETS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600)
 
-SCRIPT_PARTS = ("common", "blobs", "prepared", "jobs", "attempts", "sweep", "deliveries", "agents")
+SCRIPT_PARTS = ("common", "blobs", "indexes", "prepared", "queues", "jobs", "attempts", "sweep", "deliveries", "agents")
 LONGEST_BACKOFF_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -78,7 +80,7 @@ class RedisStore:
 def _script() -> str:
     constants = f"""
         local FORMAT, LEASE_S, MOST_LOSSES = {FORMAT}, {LEASE_S}, {MOST_LOSSES}
-        local PRIORITIES = {{{", ".join(map(repr, PRIORITIES))}}}
+        local QUEUES, LONGEST_URGENT_MS = {{{", ".join(map(repr, QUEUES))}}}, {LONGEST_URGENT_MS}
         local BUCKETS_S = {{{", ".join(map(repr, BUCKETS_S))}}}
     """
     parts = [(resources.files("workers.store") / "lua" / f"{part}.lua").read_text("utf-8") for part in SCRIPT_PARTS]

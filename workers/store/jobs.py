@@ -1,8 +1,9 @@
 """One caller's jobs and batches in the store."""
 
+import contextlib
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
@@ -12,8 +13,21 @@ import redis
 from workers.store.connection import FORMAT, RedisStore, check_format, key
 from workers.store.records import SHOWN_FIELDS, BatchRecord, JobRecord
 
+PAGE_BYTES = 16_000_000
+LARGE_FIELDS = ("result", "stats", "warnings", "error", "settled", "metadata")
+SMALL_FIELDS_BYTES = 400  # The most that the other fields, and the names of all, add to a job's JSON.
 
-class Admission(TypedDict):
+
+class Scheduling(TypedDict, total=False):
+    """When and where a job should run, beside its priority. Times count from its acceptance."""
+
+    urgent: bool
+    due_ms: int  # When it should end. It orders an owner's urgent jobs, and shortens the searches ahead of it.
+    deadline_ms: int  # When it is cancelled, if it has not started.
+    session: str  # A digest of the owner and the session's name.
+
+
+class Admission(Scheduling):
     """A request that has passed its checks. It is either `request`, as JSON, or if that is large an `upload`."""
 
     settled: str  # JSON: the algorithm, params, budget and seed.
@@ -88,7 +102,10 @@ class Jobs:
         if terms.idempotency:
             submission |= {"receipt": self._receipt_key(terms.idempotency), "digest": terms.idempotency.digest}
         match self.store.run("submit", orjson.dumps(submission)):
-            case [b"accepted", created]:
+            case [b"accepted", created, offers]:
+                if offers:
+                    with contextlib.suppress(redis.RedisError):  # The reconciler would put the jobs back.
+                        self.store.run("withdraw_offers", *offers)
                 return int(created)
             case [b"repeated", receipt] if terms.idempotency:
                 raise _repetition(receipt, terms.idempotency)
@@ -119,6 +136,22 @@ class Jobs:
                 pipeline.hmget(key("job", job_id), SHOWN_FIELDS)
             return [record for record in map(self._record, job_ids, pipeline.execute()) if record]
 
+    def in_groups(self, job_ids: Sequence[str]) -> Iterator[Sequence[str]]:
+        """Split the ids into runs whose jobs take at most `PAGE_BYTES` as JSON. A larger job is a run by itself."""
+        with self.store.redis.pipeline(transaction=False) as pipeline:
+            for job_id in job_ids:
+                for name in LARGE_FIELDS:
+                    pipeline.hstrlen(key("job", job_id), name)
+            lengths = iter(pipeline.execute())
+        start = total = 0
+        for index in range(len(job_ids)):
+            size = SMALL_FIELDS_BYTES + sum(next(lengths) for _ in LARGE_FIELDS)
+            if total and total + size > PAGE_BYTES:
+                yield job_ids[start:index]
+                start, total = index, 0
+            total += size
+        yield job_ids[start:]
+
     def _record(self, job_id: str, values: list[bytes | None]) -> JobRecord | None:
         fields = {name: value for name, value in zip(SHOWN_FIELDS, values, strict=True) if value is not None}
         return JobRecord(job_id, fields) if fields.get("owner") == self.owner.encode() else None
@@ -128,8 +161,9 @@ class Jobs:
         newest = "+inf" if before is None else f"({before}"
         index = key("jobs", self.owner, status or "all")
         entries = self.store.redis.zrevrangebyscore(index, newest, "-inf", start=0, num=limit + 1, withscores=True)
-        records = self.get_many([job_id.decode() for job_id, _ in entries[:limit]])
-        following = int(entries[limit - 1][1]) if len(entries) > limit else None
+        job_ids = next(self.in_groups([job_id.decode() for job_id, _ in entries[:limit]]))
+        records = self.get_many(job_ids)
+        following = int(entries[len(job_ids) - 1][1]) if len(entries) > len(job_ids) else None
         return [record for record in records if status in (None, record.status)], following
 
     def get_batch(self, batch_id: str) -> BatchRecord | None:
@@ -146,6 +180,12 @@ class Jobs:
 
     def delete(self, job_id: str) -> bool:
         return bool(self.store.run("delete", self.owner, job_id))
+
+    def stop_batch(self, batch_id: str) -> None:
+        self.store.run("stop_batch", self.owner, batch_id)
+
+    def delete_batch(self, batch_id: str) -> bool:
+        return bool(self.store.run("delete_batch", self.owner, batch_id))
 
 
 def _accepted(job_id: str, admission: Admission, created: int) -> JobRecord:

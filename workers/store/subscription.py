@@ -1,4 +1,4 @@
-"""Wakes the threads that wait for a job or a batch to end. They share one subscription to Redis."""
+"""Wakes the threads that wait for something, such as the end of a job. They share one subscription to Redis."""
 
 import contextlib
 import threading
@@ -15,14 +15,14 @@ PING_AFTER_S = 5
 class Subscription:
     """An event is only a hint to read again. A message can be missed, so a waiter also polls now and then."""
 
-    def __init__(self, store: RedisStore) -> None:
-        self.store = store
+    def __init__(self, store: RedisStore, channel: str = "news") -> None:
+        self.store, self.channel = store, channel
         self._events: dict[str, set[threading.Event]] = {}
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
-    def watch(self, subject: str) -> Iterator[threading.Event]:
-        changed = threading.Event()
+    def watch(self, subject: str, changed: threading.Event | None = None) -> Iterator[threading.Event]:
+        changed = changed or threading.Event()
         with self._lock:
             self._events.setdefault(subject, set()).add(changed)
         try:
@@ -50,7 +50,7 @@ class Subscription:
         client = self.store.redis
         generation, silent_s = client.generation, 0
         with client.pubsub() as subscription:
-            subscription.subscribe(key("news"))
+            subscription.subscribe(key(self.channel))
             while not stopping.is_set() and generation == client.generation and silent_s < 2 * PING_AFTER_S:
                 message = subscription.get_message(timeout=1)
                 silent_s = 0 if message else silent_s + 1

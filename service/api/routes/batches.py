@@ -1,13 +1,15 @@
 """/v1/batches"""
 
 import contextlib
+import itertools
+from collections.abc import Iterable, Iterator
 
 import flask
 import redis
 
 from service.api import waiting
-from service.api.replies import reply
-from service.api.routes.jobs import callers_jobs
+from service.api.replies import link, no_content, reply
+from service.api.routes.jobs import STOP_WAIT_S, callers_jobs
 from service.api.state import state
 from service.api.submitting import admitted
 from service.errors import not_found
@@ -35,14 +37,14 @@ def submit_batch() -> flask.Response:
     try:
         with admitted(jobs, "batch") as (admissions, terms):
             members = jobs.submit_batch(batch_id, admissions, terms)
-        batch = BatchRecord(batch_id, False, [job.id for job in members])
         flask.g.batch_id = batch_id
         if seconds:
             with contextlib.suppress(redis.RedisError):  # They are accepted, even if Redis has gone since.
-                batch, members = _read(jobs, batch_id, seconds)
+                return _reply_to_submission(jobs, batch_id, seconds)
     except AlreadySubmitted as earlier:
-        batch, members = _read(jobs, earlier.id, seconds)
-    return reply(_json(batch, members), 200 if batch.done and seconds else 202, location=f"/v1/batches/{batch.id}")
+        return _reply_to_submission(jobs, earlier.id, seconds)
+    batch = BatchRecord(batch_id, False, [job.id for job in members])
+    return reply(b"".join(_json(batch, [members])), 202, location=f"/v1/batches/{batch_id}")
 
 
 @blueprint.operation("GET /v1/batches/<id>", Answer(200, "The batch.", "Batch"), parameters=WAIT)
@@ -51,19 +53,57 @@ def get_batch(id: str) -> flask.Response:
 
     Jobs that have been deleted or have expired are left out.
     """
-    return reply(_json(*_read(callers_jobs(), id, waiting.wait_wanted())))
+    jobs = callers_jobs()
+    return _reply_with(jobs, _read(jobs, id, waiting.wait_wanted()))
 
 
-def _read(jobs: Jobs, batch_id: str, seconds: float) -> tuple[BatchRecord, list[JobRecord]]:
+@blueprint.operation("POST /v1/batches/<id>/stop", Answer(200, "The batch.", "Batch"))
+def stop_batch(id: str) -> flask.Response:
+    """Stop every job of a batch
+
+    Running ones end `succeeded` with their best so far, and queued ones end `cancelled`.
+    """
+    jobs = callers_jobs()
+    jobs.stop_batch(id)
+    return _reply_with(jobs, _read(jobs, id, STOP_WAIT_S))
+
+
+@blueprint.operation("DELETE /v1/batches/<id>", Answer(204, "It is gone, with its jobs."))
+def delete_batch(id: str) -> flask.Response:
+    """Stop a batch, and forget it and its jobs"""
+    if not callers_jobs().delete_batch(id):
+        raise not_found("batch", id)
+    flask.g.batch_id = id
+    return no_content()
+
+
+def _read(jobs: Jobs, batch_id: str, seconds: float) -> BatchRecord:
     with state().subscription.watch(batch_id) as changed:
         batch = jobs.get_batch(batch_id)
         batch = batch and waiting.until_done(batch, lambda: jobs.get_batch(batch_id), changed, seconds)
     if batch is None:
         raise not_found("batch", batch_id)
     flask.g.batch_id = batch_id
-    return batch, jobs.get_many(batch.job_ids)
+    return batch
 
 
-def _json(batch: BatchRecord, members: list[JobRecord]) -> bytes:
-    listed = b",".join(job.json() for job in members)
-    return b'{"id":"%b","done":%b,"jobs":[%b]}' % (batch.id.encode(), b"true" if batch.done else b"false", listed)
+def _reply_to_submission(jobs: Jobs, batch_id: str, seconds: float) -> flask.Response:
+    batch = _read(jobs, batch_id, seconds)
+    response = _reply_with(jobs, batch)
+    response.status_code = 200 if batch.done and seconds else 202
+    response.headers["Location"] = link(f"/v1/batches/{batch_id}")
+    return response
+
+
+def _reply_with(jobs: Jobs, batch: BatchRecord) -> flask.Response:
+    """A batch has no pages, so one with large results is streamed, a page's worth in memory at a time."""
+    groups = list(jobs.in_groups(batch.job_ids))
+    pieces = _json(batch, map(jobs.get_many, groups))
+    return reply(b"".join(pieces)) if len(groups) == 1 else flask.Response(pieces, content_type="application/json")
+
+
+def _json(batch: BatchRecord, groups: Iterable[list[JobRecord]]) -> Iterator[bytes]:
+    yield b'{"id":"%b","done":%b,"jobs":[' % (batch.id.encode(), b"true" if batch.done else b"false")
+    for index, job in enumerate(itertools.chain.from_iterable(groups)):
+        yield (b"," if index else b"") + job.json()
+    yield b"]}"

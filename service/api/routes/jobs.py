@@ -79,7 +79,10 @@ def submit_job() -> flask.Response:
     ],
 )
 def list_jobs() -> flask.Response:
-    """List your jobs"""
+    """List your jobs
+
+    A page takes at most 16 MB, unless one job alone takes more, so it may hold fewer than `limit`.
+    """
     status, limit, cursor = (flask.request.args.get(name) or None for name in ("status", "limit", "cursor"))
     try:
         status = status and values.choice(status, STATUSES)

@@ -42,6 +42,7 @@ FIRST_REQUEST = '{"problem": {"type": "game", "game": "connect_four", "moves": [
 @redis_option("A Redis to use in place of a private one.", required=False)
 def serve(host: str, port: int, data_dir: Path, workers: int | None, redis_url: str | None) -> None:
     """Run the API, the workers and Redis."""
+    from service.data_folder import DataFolder
     from service.private_redis import private_redis
     from service.settings import CORES, Settings
     from service.supervisor import StartFailed, SupervisedProcess, Supervisor
@@ -67,9 +68,8 @@ def serve(host: str, port: int, data_dir: Path, workers: int | None, redis_url: 
         supervisor = stack.enter_context(contextlib.closing(Supervisor()))
         try:
             if redis:
-                supervisor.start(
-                    [SupervisedProcess(f"Redis (see {redis.folder / 'redis.log'})", redis.command)], redis.answers
-                )
+                name, folder = f"Redis (see {redis.folder / 'redis.log'})", DataFolder(redis.folder)
+                supervisor.start([SupervisedProcess(name, redis.command, prepare=folder.prepare)], redis.answers)
             supervisor.start(parts, lambda: _answers(address, "/readyz" if workers else "/healthz"))
         except StartFailed as failure:
             raise click.ClickException(f"Could not start {failure}.") from None

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from deepen_client.documents import Json
+from deepen_client.documents import Budget, Json
 from schemas import json_text
 from service.cli.backends import backend_options, choose_backend
 from service.cli.output.progress import progress_bar
@@ -17,6 +17,7 @@ from service.cli.request_options import override, read_settings
 from service.cli.terminal import CommandError, ExitCode, note, refusals_explained
 
 COUNT = click.IntRange(1, 2**63 - 1)
+REQUEST_FIELDS = ("algorithm", "seed", "priority", "session")
 OUTCOME_CODES = {"infeasible": ExitCode.INFEASIBLE, "unknown": ExitCode.NOTHING_FOUND}
 
 
@@ -28,6 +29,12 @@ OUTCOME_CODES = {"infeasible": ExitCode.INFEASIBLE, "unknown": ExitCode.NOTHING_
     "-p", "--param", "params", metavar="NAME=VALUE", multiple=True, callback=read_settings, help="Repeatable."
 )
 @click.option("-t", "--time-ms", type=COUNT, metavar="N", help="Milliseconds of search.  [default: 1000]")
+@click.option("--deadline-ms", type=COUNT, metavar="N", help="Milliseconds in all, with the queue and loading.")
+@click.option("--clock-ms", type=COUNT, metavar="N", help="A game's mover's clock: deepen decides how long to think.")
+@click.option("--increment-ms", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Added to it after each move.")
+@click.option("--moves-to-go", type=COUNT, metavar="N", help="Until the next time control.")
+@click.option("--session", metavar="NAME", help="Go on from a service's last search of this game.")
+@click.option("--priority", type=click.Choice(["high", "normal", "low"]), help="In a service's queue.")
 @click.option("--nodes", type=COUNT, metavar="N", help="Nodes to search.")
 @click.option("--depth", type=COUNT, metavar="N", help="Steps or moves to look ahead.")
 @click.option("--memory-mb", type=COUNT, metavar="N", help="The search's memory.  [default: 1024]")
@@ -78,9 +85,9 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
 
 def _amended(source: LoadedRequest, options: dict[str, Any]) -> Json:
     """Let the command line overrule the file."""
-    request = source.request | {name: options[name] for name in ("algorithm", "seed") if options[name] is not None}
+    request = source.request | {name: options[name] for name in REQUEST_FIELDS if options[name] is not None}
     override(request, "params", options["params"])
-    override(request, "budget", {name: options[name] for name in ("time_ms", "nodes", "depth", "memory_mb", "threads")})
+    override(request, "budget", {name: options[name] for name in Budget.__annotations__})
     if isinstance(problem := request.get("problem"), dict):
         if source.places:
             problem |= read_tour_ends(options["start"], options["goal"], source.places)

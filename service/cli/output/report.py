@@ -36,9 +36,9 @@ def headline(result: Json | None) -> str:
 
 def report(job: Json, is_tour: bool = False) -> str:
     if job["status"] != "succeeded":
-        return click.style(f"The job {'failed' if job['error'] else 'was cancelled'}", fg="red", bold=True) + _table(
-            dict(_error_rows(job["error"] or {}))
-        )
+        is_late = (job["stats"] or {}).get("stop_reason") == "deadline"
+        ending = "failed" if job["error"] else "could not start by its deadline" if is_late else "was cancelled"
+        return click.style(f"The job {ending}", fg="red", bold=True) + _table(dict(_error_rows(job["error"] or {})))
     result, stats = job["result"], job["stats"]
     verdict, colour = VERDICTS[result["outcome"]]
     rows = {name: _field(name, value) for name, value in result.items() if _worth_showing(name, value)}

@@ -11,18 +11,45 @@ local function lease(set, member)
   redis.call('ZADD', key(set), digits(now + LEASE_S * 1000000), member)
 end
 
--- Only reads, so it waits for no disk. A job that a later release wrote is left for a newer worker.
+local SESSION_TTL_S = 3600
+
+-- For a job that has been taken out of rq's queue: returns its record, the time and the urgent demand. It writes only
+-- if the owner has a backlog, so an idle service waits for no disk here. A job of a later format is left for a newer
+-- worker.
 function commands.peek(id)
+  even_if_full()
   local job = read_job(id)
-  if job and job.status == 'queued' and tonumber(job.format) <= FORMAT then
-    return {redis.call('HGETALL', job.key), digits(now)}
+  if not job or job.status ~= 'queued' or tonumber(job.format) > FORMAT then
+    return nil
+  elseif is_late(job) then
+    return miss_deadline(job)
+  end
+  promote(job.queue, job.owner)
+  return {id, redis.call('HGETALL', job.key), digits(now), urgent_demand(job.owner)}
+end
+
+-- Pops the first job in these queues and peeks at it, in one write.
+function commands.take(...)
+  even_if_full()
+  for _, queue in ipairs({...}) do
+    for _ = 1, 500 do
+      local id = redis.call('LINDEX', rq.queue_key(queue), 0)
+      if not id then
+        break
+      end
+      redis.call('LREM', rq.queue_key(queue), 1, id)
+      local found = commands.peek(id)
+      if found then
+        return found
+      end
+    end
   end
 end
 
--- Returns how many jobs of each priority still wait. `holder` is new for each claim, so that one whose reply was lost
--- can be repeated. `command`, if given, is the attempt's first write, which then shares the claim's disk sync.
--- If that write ended the attempt, a repeat changes nothing and returns nil.
-function commands.claim(id, attempt, holder, started, command, ...)
+-- Returns the length of each queue. `holder` is new for each claim, so that one whose reply was lost can be repeated.
+-- `command`, if given, is the attempt's first write, which then shares the claim's disk sync. If that write ended the
+-- attempt, a repeat changes nothing and returns nil.
+function commands.claim(id, attempt, holder, started, worker, command, ...)
   even_if_full()
   local job = read_job(id)
   if job and job.status == 'queued' and job.attempts + 1 == tonumber(attempt) then
@@ -31,6 +58,9 @@ function commands.claim(id, attempt, holder, started, command, ...)
     if attempt == '1' then
       observe('queue', started - job.created)
     end
+    if job.session then
+      redis.call('SET', key('session', job.session), worker, 'EX', math.min(SESSION_TTL_S, tonumber(job.ttl_s)))
+    end
   elseif not job or job.holder ~= holder then
     return nil
   end
@@ -38,19 +68,30 @@ function commands.claim(id, attempt, holder, started, command, ...)
   if command then
     commands[command](id, attempt, ...)
   end
-  local waiting = {}
-  for index, priority in ipairs(PRIORITIES) do
-    waiting[index] = redis.call('ZCARD', key('waiting', priority))
+  local lengths = {}
+  for index, queue in ipairs(QUEUES) do
+    lengths[index] = redis.call('LLEN', rq.queue_key(queue))
   end
-  return waiting
+  return lengths
 end
 
-function commands.heartbeat(worker, id, attempt)
+-- The arguments after the worker's name are an id and an attempt for each job that it has.
+function commands.heartbeat(worker, ...)
   even_if_full()
   lease('workers', worker)
-  if id and held_job(id, attempt) then
-    lease('leases', id)
+  local held = {...}
+  for index = 1, #held, 2 do
+    if held_job(held[index], held[index + 1]) then
+      lease('leases', held[index])
+    end
   end
+end
+
+-- What a worker asks at each tick of a running job. While all workers are busy, this is what cancels late jobs in time.
+function commands.poll(id)
+  cancel_late_jobs()
+  local job = fields_of(key('job', id), 'owner', 'holder', 'stop') or {owner = ''}
+  return {job.holder or false, job.stop or false, urgent_demand(job.owner)}
 end
 
 function commands.report(id, attempt, result, stats, warnings)
@@ -82,6 +123,14 @@ function commands.fail(id, attempt, problem)
   end
 end
 
+function commands.miss_deadline(id, attempt)
+  local job = held_job(id, attempt)
+  if job then
+    miss_deadline(job)
+    return 1
+  end
+end
+
 -- Ends an attempt that did not end its job. `problem` is given if the attempt was lost, rather than handed back.
 local function requeue(job, problem)
   local stats = job.stop and redis.call('HGET', job.key, 'stats')
@@ -96,7 +145,7 @@ local function requeue(job, problem)
     clear_progress(job)
     redis.call('HDEL', job.key, 'holder', 'started')
     set_status(job, 'queued')
-    enqueue(job.id, job.priority, 'LPUSH')
+    push(job.id, job.queue, 'LPUSH')
   end
   count(problem and 'attempts lost' or 'attempts handed_back')
 end
@@ -122,11 +171,12 @@ function commands.checkpoint(id, attempt, upload)
 end
 
 -- Any attempt may add a model while the job is unfinished: a very short one may be done before its claim is.
-function commands.add_entry_for_job(id, index, blob, upload, entry)
+-- The quota was checked when the job was accepted, so that what it has learnt is never thrown away.
+function commands.add_entry_for_job(id, blob, upload, entry)
   even_if_full()
   local job = read_job(id)
   if not job or is_finished(job) then
     return discard(upload)
   end
-  commands.add_entry(index, blob, upload, entry)
+  commands.add_entry('models', job.owner, blob, upload, entry)
 end

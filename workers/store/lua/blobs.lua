@@ -34,21 +34,3 @@ local function keep(upload, blob)
   end
   hold(blob)
 end
-
--- An index lists one owner's stored problems or models.
-function commands.add_entry(index, blob, upload, entry)
-  if redis.call('HEXISTS', index, blob) == 1 then
-    discard(upload)
-  else
-    keep(upload, blob)
-    redis.call('HSET', index, blob, entry)
-  end
-end
-
-function commands.remove_entry(index, blob)
-  local removed = redis.call('HDEL', index, blob)
-  if removed == 1 then
-    release(blob)
-  end
-  return removed
-end

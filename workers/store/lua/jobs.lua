@@ -2,9 +2,10 @@
 
 local function read_job(id)
   local job = fields_of(key('job', id), 'status', 'format', 'owner', 'priority', 'created', 'attempts', 'holder',
-    'stop', 'ttl_s', 'blobs', 'checkpoint', 'batch', 'receipt', 'webhook')
+    'stop', 'ttl_s', 'blobs', 'checkpoint', 'batch', 'receipt', 'webhook', 'queue', 'due', 'deadline', 'session')
   if job then
     job.id, job.key = id, key('job', id)
+    job.queue = job.queue or job.priority  -- Format 1 has a queue for each priority, and no other.
   end
   return job
 end
@@ -13,17 +14,12 @@ local function is_finished(job)
   return job.status ~= 'queued' and job.status ~= 'running'
 end
 
-local function enqueue(id, priority, push)
-  rq.save_job(id, priority)
-  redis.call(push, rq.queue_key(priority), id)
-end
-
 -- Takes a job out of every list that its status puts it in.
 local function leave_status(job)
   redis.call('ZREM', key('jobs', job.owner, job.status), job.id)
   if job.status == 'queued' then
-    redis.call('ZREM', key('waiting', job.priority), job.id)
-    rq.delete_job(job.id)
+    redis.call('ZREM', key('queued', job.priority), job.id)
+    dequeue(job)
   elseif job.status == 'running' then
     redis.call('ZREM', key('leases'), job.id)
   end
@@ -34,7 +30,10 @@ local function enter_status(job, status)
   redis.call('HSET', job.key, 'status', status)
   redis.call('ZADD', key('jobs', job.owner, status), job.created, job.id)
   if status == 'queued' then
-    redis.call('ZADD', key('waiting', job.priority), job.created, job.id)
+    redis.call('ZADD', key('queued', job.priority), job.created, job.id)
+    if job.due then
+      redis.call('ZADD', key('due', job.queue), job.due, job.id)
+    end
   end
 end
 
@@ -52,9 +51,6 @@ end
 
 local function finish(job, status)
   local expires = now + job.ttl_s * 1000000
-  if job.status == 'queued' then
-    redis.call('LREM', rq.queue_key(job.priority), 1, job.id)
-  end
   set_status(job, status)
   redis.call('HSET', job.key, 'finished', digits(now), 'expires', digits(expires))
   redis.call('HDEL', job.key, 'request', 'upload', 'blobs', 'checkpoint', 'holder', 'stop')
@@ -75,6 +71,30 @@ local function finish(job, status)
   if job.batch and redis.call('HINCRBY', key('batch', job.batch), 'unfinished', -1) == 0 then
     expire_with_receipt(key('batch', job.batch), redis.call('HGET', key('batch', job.batch), 'receipt'), expires)
     redis.call('PUBLISH', key('news'), job.batch)
+  end
+end
+
+-- Cancels a job whose search could not start by its deadline.
+local function miss_deadline(job)
+  redis.call('HSET', job.key, 'stats', string.format(
+    '{"stop_reason":"deadline","nodes":0,"depth":0,"search_ms":0,"load_ms":0,"queue_ms":%.3f}',
+    (now - job.created) / 1000))
+  finish(job, 'cancelled')
+end
+
+local function is_late(job)
+  return job.deadline and tonumber(job.deadline) <= now
+end
+
+local function cancel_late_jobs()
+  for _, queue in ipairs(QUEUES) do
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', key('due', queue), '-inf', digits(now), 'LIMIT', 0, 500)) do
+      local job = read_job(id)
+      if job and is_late(job) then
+        even_if_full()
+        miss_deadline(job)
+      end
+    end
   end
 end
 
@@ -99,6 +119,7 @@ local function reason_to_refuse(submission)
   end
 end
 
+-- Returns the worker that the job was offered to, if it was.
 local function accept(job, submission, created)
   job.key, job.owner, job.created = key('job', job.id), submission.owner, digits(created)
   redis.call('HSET', job.key, 'format', FORMAT, 'owner', job.owner, 'priority', job.priority, 'created', job.created,
@@ -114,14 +135,24 @@ local function accept(job, submission, created)
   job.blobs = job.blobs[1] and table.concat(job.blobs, ' ')
   job.batch = submission.batch
   job.receipt = not submission.batch and submission.receipt
-  for _, name in ipairs({'request', 'upload', 'blobs', 'webhook', 'batch', 'receipt'}) do
+  job.queue = job.urgent and 'urgent' or job.priority
+  job.due = job.due_ms and digits(created + job.due_ms * 1000)
+  job.deadline = job.deadline_ms and digits(created + job.deadline_ms * 1000)
+  for _, name in ipairs({'request', 'upload', 'blobs', 'webhook', 'batch', 'receipt', 'queue', 'due', 'deadline',
+    'session'}) do
     if job[name] then
       redis.call('HSET', job.key, name, job[name])
     end
   end
   redis.call('ZADD', key('jobs', job.owner, 'all'), job.created, job.id)
   enter_status(job, 'queued')
-  enqueue(job.id, job.priority, 'RPUSH')
+  local worker = job.session and redis.call('GET', key('session', job.session))
+  if worker then
+    offer(job, worker)
+  else
+    enqueue(job)
+  end
+  return worker
 end
 
 -- Takes all the jobs or none. A receipt remembers an idempotency key: the body's digest and what was made of it.
@@ -129,7 +160,7 @@ function commands.submit(encoded)
   local submission = cjson.decode(encoded)
   local created = redis.call('HGET', key('job', submission.jobs[1].id), 'created')
   if created then  -- The reply was lost, and the Redis URL asks for retries.
-    return {'accepted', created}
+    return {'accepted', created, {}}
   end
   local refusal = reason_to_refuse(submission)
   if refusal then
@@ -141,9 +172,12 @@ function commands.submit(encoded)
     return refusal
   end
 
-  local ids = {}
+  local ids, offers = {}, {}
   for index, job in ipairs(submission.jobs) do
-    accept(job, submission, now + index - 1)  -- Distinct times, because they also order the listing.
+    local worker = accept(job, submission, now + index - 1)  -- Distinct times, because they also order the listing.
+    if worker then
+      table.insert(offers, job.id .. ' ' .. worker)
+    end
     ids[index] = job.id
   end
   if submission.batch then
@@ -157,7 +191,15 @@ function commands.submit(encoded)
   if submission.receipt then
     redis.call('SET', submission.receipt, submission.digest .. ' ' .. (submission.batch or ids[1]))
   end
-  return {'accepted', digits(now)}
+  return {'accepted', digits(now), offers}
+end
+
+function commands.withdraw_offers(...)
+  even_if_full()
+  for _, entry in ipairs({...}) do
+    local id, worker = string.match(entry, '(%S+) (%S+)')
+    withdraw(read_job(id) or {id = id}, worker)
+  end
 end
 
 function commands.stop(owner, id)
@@ -196,4 +238,32 @@ function commands.delete(owner, id)
   drop_delivery(id)
   redis.call('UNLINK', job.key, job.receipt or job.key)
   return 1
+end
+
+-- Runs a command on each job of a batch, the last first, so that none is promoted only to be cancelled.
+local function for_each_in_batch(owner, id, command)
+  local batch = fields_of(key('batch', id), 'owner', 'jobs', 'receipt')
+  if not batch or batch.owner ~= owner then
+    return nil
+  end
+  local ids = {}
+  for job_id in string.gmatch(batch.jobs, '%S+') do
+    table.insert(ids, 1, job_id)
+  end
+  for _, job_id in ipairs(ids) do
+    command(owner, job_id)
+  end
+  return batch
+end
+
+function commands.stop_batch(owner, id)
+  for_each_in_batch(owner, id, commands.stop)
+end
+
+function commands.delete_batch(owner, id)
+  local batch = for_each_in_batch(owner, id, commands.delete)
+  if batch then
+    redis.call('UNLINK', key('batch', id), batch.receipt or key('batch', id))
+  end
+  return batch and 1
 end

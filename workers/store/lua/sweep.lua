@@ -9,20 +9,20 @@ end
 -- Finds the queued jobs that are in no queue, which are among the oldest. A worker has taken them out, and either is
 -- about to claim them or has died. So only the `suspects`, which the previous sweep missed too, are put back, and the
 -- others are added to `orphans`. A second entry would do no harm, since only one claim succeeds.
-local function restore_queue(priority, suspects, orphans)
-  local missing = redis.call('ZCARD', key('waiting', priority)) - redis.call('LLEN', rq.queue_key(priority))
+local function restore_queue(queue, suspects, orphans)
+  local missing = redis.call('ZCARD', key('waiting', queue)) - redis.call('LLEN', rq.queue_key(queue))
   if missing <= 0 then
     return
   end
   local lost = {}
-  for _, id in ipairs(redis.call('ZRANGE', key('waiting', priority), 0, missing + MOST_AT_ONCE)) do
-    if missing > 0 and not redis.call('LPOS', rq.queue_key(priority), id) then
+  for _, id in ipairs(redis.call('ZRANGE', key('waiting', queue), 0, missing + MOST_AT_ONCE)) do
+    if missing > 0 and not redis.call('LPOS', rq.queue_key(queue), id) then
       missing = missing - 1
       table.insert(suspects[id] and lost or orphans, id)
     end
   end
   for index = #lost, 1, -1 do
-    enqueue(lost[index], priority, 'LPUSH')
+    push(lost[index], queue, 'LPUSH')
   end
 end
 
@@ -43,9 +43,14 @@ function commands.sweep(lapsed_before, problem, earlier_orphans)
   for id in string.gmatch(earlier_orphans, '%S+') do
     suspects[id] = true
   end
-  for _, priority in ipairs(PRIORITIES) do
-    restore_queue(priority, suspects, orphans)
+  for _, queue in ipairs(QUEUES) do
+    restore_queue(queue, suspects, orphans)
+    local heads = redis.call('HGETALL', key('heads', queue))
+    for index = 1, #heads, 2 do
+      promote(queue, heads[index])
+    end
   end
+  cancel_late_jobs()
   local expired = due('expiring', now)
   for _, entry in ipairs(expired) do
     unlist(string.match(entry, '(%S+) (%S+) (%S+)'))
