@@ -1553,10 +1553,10 @@ components:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, ant_colony, anytime_a_star, average_over_deals, backtracking, beam, best_first,
             bidirectional, branch_and_bound, breadth_first, british_museum, contraction_hierarchy, cp_sat, depth_first, double_dummy,
-            dynamic_programming, expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hybrid,
-            ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point, landmarks, local_beam, lrta_star, mcts,
-            min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening, puct, self_play,
-            simulated_annealing, tabu, td_learning, uniform_cost, null]
+            dynamic_programming, expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hungarian,
+            hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point, landmarks, linear_programming,
+            local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening,
+            puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -1712,6 +1712,7 @@ components:
       - {$ref: '#/components/schemas/GameProblem'}
       - {$ref: '#/components/schemas/TspProblem'}
       - {$ref: '#/components/schemas/KnapsackProblem'}
+      - {$ref: '#/components/schemas/AssignmentProblem'}
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
       - {$ref: '#/components/schemas/FacilityLocationProblem'}
       - {$ref: '#/components/schemas/OptimizeProblem'}
@@ -1723,10 +1724,10 @@ components:
         propertyName: type
         mapping: {graph: '#/components/schemas/GraphProblem', grid: '#/components/schemas/GridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
           motion: '#/components/schemas/MotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
-          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
-          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
-          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
-          constraints: '#/components/schemas/ConstraintsProblem'}
+          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', assignment: '#/components/schemas/AssignmentProblem',
+          quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem', facility_location: '#/components/schemas/FacilityLocationProblem',
+          optimize: '#/components/schemas/OptimizeProblem', cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem',
+          coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
     StorableProblem:
       oneOf:
       - {$ref: '#/components/schemas/StorableGraphProblem'}
@@ -1737,6 +1738,7 @@ components:
       - {$ref: '#/components/schemas/GameProblem'}
       - {$ref: '#/components/schemas/TspProblem'}
       - {$ref: '#/components/schemas/KnapsackProblem'}
+      - {$ref: '#/components/schemas/AssignmentProblem'}
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
       - {$ref: '#/components/schemas/FacilityLocationProblem'}
       - {$ref: '#/components/schemas/OptimizeProblem'}
@@ -1748,10 +1750,10 @@ components:
         propertyName: type
         mapping: {graph: '#/components/schemas/StorableGraphProblem', grid: '#/components/schemas/StorableGridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
           motion: '#/components/schemas/StorableMotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
-          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
-          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
-          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
-          constraints: '#/components/schemas/ConstraintsProblem'}
+          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', assignment: '#/components/schemas/AssignmentProblem',
+          quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem', facility_location: '#/components/schemas/FacilityLocationProblem',
+          optimize: '#/components/schemas/OptimizeProblem', cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem',
+          coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
       type: object
       properties:
@@ -3140,6 +3142,23 @@ components:
       required: [type, values, weights, capacity]
       additionalProperties: false
       description: Choose the items of the greatest total value that fit a capacity.
+    AssignmentProblem:
+      type: object
+      properties:
+        type: {type: string, const: assignment}
+        costs:
+          type: array
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: A matrix of any shape. Null forbids a pair.
+        maximize:
+          type: [boolean, 'null']
+          description: 'Seek the greatest total instead. Default: `false`.'
+      required: [type, costs]
+      additionalProperties: false
+      description: Pair rows with columns, each at most once and as many as there can be, at the least total cost.
     QuadraticAssignmentProblem:
       type: object
       properties:
@@ -3197,23 +3216,44 @@ components:
                 anyOf:
                 - {type: number}
                 - {type: string}
+                - type: array
+                  items: {}
                 - {type: 'null'}
-                description: The lowest value of an integer or a real. May be an expression over constants.
+                description: 'The lowest value: a number, an array with one for each cell, or an expression over constants.
+                  A real may have none.'
               max:
                 anyOf:
                 - {type: number}
                 - {type: string}
+                - type: array
+                  items: {}
                 - {type: 'null'}
                 description: The highest value.
               size:
                 anyOf:
                 - {type: number}
                 - {type: string}
+                - type: array
+                  items:
+                    if: {}
+                    then:
+                      anyOf:
+                      - {type: integer}
+                      - {type: string}
                 - {type: 'null'}
-                description: Makes it an array. A permutation is of 0 … size - 1.
+                description: 'Makes it an array: a length, or one for each dimension.'
+              of:
+                type: [string, 'null']
+                description: 'In place of `min` and `max`: a list in `names`. Its values are then written by name.'
             additionalProperties: false
           minProperties: 1
           description: What to choose, by name.
+        names:
+          type: [object, 'null']
+          additionalProperties:
+            type: array
+            items: {type: string}
+          description: 'Lists of names, as {"HAND": ["rock", "paper"]}. Each name is its place in its list, from 0.'
         constants:
           type: [object, 'null']
           additionalProperties:
@@ -3588,7 +3628,7 @@ components:
         ref: {type: string, description: The id that POST /v1/problems gave.}
         type:
           type: [string, 'null']
-          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, quadratic_assignment, facility_location,
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, assignment, quadratic_assignment, facility_location,
             optimize, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
@@ -3723,6 +3763,15 @@ components:
         end:
           type: [integer, 'null']
           minimum: 0
+        constants:
+          type: [object, 'null']
+          additionalProperties:
+            anyOf:
+            - {type: number}
+            - {type: boolean}
+            - type: array
+              items: {}
+            - {type: string}
       required: [ref]
       additionalProperties: false
       description: A stored problem, and the question to ask of it.
@@ -4606,6 +4655,21 @@ components:
       additionalProperties: false
       description: '`dynamic_programming`: Solves a knapsack exactly, working outwards from the item at which the greedy filling
         stops.'
+    OptimisationLinearProgrammingParams:
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
+      description: '`linear_programming`: OR-Tools'' solvers: the simplex method for reals, and branch and cut where there
+        are integers.'
+    OptimisationHungarianParams:
+      type: object
+      properties: {}
+      additionalProperties: false
+      description: '`hungarian`: Matches one row after another along shortest augmenting paths.'
     ConstraintsBacktrackingParams:
       type: object
       properties:
@@ -5008,7 +5072,7 @@ components:
               if: {}
               then:
                 anyOf:
-                - {type: integer, minimum: 0}
+                - {type: integer}
                 - type: array
                   items:
                     if: {}
@@ -5018,12 +5082,14 @@ components:
                       - {type: string}
                       - type: array
                         items: {}
+                - {type: 'null'}
           - type: object
             additionalProperties:
               if: {}
               then:
                 anyOf:
                 - {type: number}
+                - {type: string}
                 - type: array
                   items: {}
           - {type: 'null'}
@@ -5439,6 +5505,23 @@ components:
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
       additionalProperties: true
+    AssignmentResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          type: [array, 'null']
+          items:
+            type: [integer, 'null']
+          description: Each row's column, or null for a row that is left over. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+      required: [outcome]
+      additionalProperties: true
     QuadraticAssignmentResult:
       type: object
       properties:
@@ -5484,8 +5567,9 @@ components:
           additionalProperties:
             anyOf:
             - {type: number}
+            - {type: string}
             - type: array
-              items: {type: number}
+              items: {}
           description: The value of each variable. Null if none was found.
         objective:
           type: [number, 'null']
@@ -5682,7 +5766,7 @@ components:
         id: {type: string}
         type:
           type: string
-          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, quadratic_assignment, facility_location,
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, assignment, quadratic_assignment, facility_location,
             optimize, cryptarithm, sudoku, coloring, constraints]
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}

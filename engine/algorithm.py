@@ -31,12 +31,15 @@ class Param:
 class Need:
     """Something that an algorithm asks of a problem, or of the machine.
 
-    `summary` ends the sentence "It needs …", and a refusal adds `when_unmet` to it.
+    `summary` ends the sentence "It needs …", and a refusal adds `when_unmet`, which may depend on the problem.
     """
 
     summary: str
     met_by: Callable[[Any], bool]
-    when_unmet: str = ""
+    when_unmet: str | Callable[[Any], str] = ""
+
+    def refusal(self, problem: Any) -> str:
+        return f"needs {self.summary}{self.when_unmet(problem) if callable(self.when_unmet) else self.when_unmet}"
 
 
 def package_need(package: str, title: str) -> Need:

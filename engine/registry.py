@@ -34,7 +34,7 @@ def find(name: str, problem: Problem) -> Algorithm:
     if not named:
         raise Invalid(f"There is no algorithm {quote(name)}. {suggest(name, fitting)}")
     need = next((entry.unmet_need(problem) for entry in named if entry.searches(problem.kind, problem.interface)), None)
-    reason = f"needs {need.summary}{need.when_unmet}" if need else f"does not search a problem of type {problem.kind}"
+    reason = need.refusal(problem) if need else f"does not search a problem of type {problem.kind}"
     raise Invalid(f"{name} {reason}. These fit: {', '.join(fitting)}.")
 
 

@@ -18,6 +18,7 @@ class ProblemSchema(Schema):
     kind: ClassVar[str]
     interface: ClassVar[str | None] = None  # `Problem.interface`, to list the algorithms without a problem at hand.
     query_fields: ClassVar[tuple[str, ...]] = ()
+    replaceable: ClassVar[tuple[str, ...]] = ()  # Objects of which a job may replace entries, in a stored problem.
     slow_to_build: ClassVar[bool] = False  # Whether even a small document may take long, so that others go first.
     result_fields: ClassVar[Mapping[str, JsonSchema]]  # What its results may hold beside `outcome`.
 

@@ -56,10 +56,13 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     def missing() -> Invalid:
         return Invalid(f"There is no stored problem {quote(ref)}. POST it to /v1/problems to get its id.")
 
-    def build() -> BuiltProblem:
+    def read() -> dict[str, Any]:
         if (stored_document := library.read_problem(ref)) is None:
             raise missing()
-        return _build(stored_document, whole=False)
+        return values.mapping(stored_document)
+
+    def build() -> BuiltProblem:
+        return _build(read(), whole=False)
 
     with within("ref"):
         ref = values.text(document["ref"])
@@ -72,9 +75,13 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     if sent.pop("type", None) not in (None, schema.kind):
         raise Invalid(f"The stored problem is of type {schema.kind}.", "type")
     for name in sent:
-        if name not in schema.query_fields:
-            allowed = ", ".join(schema.query_fields) or "nothing"
-            raise Invalid(f"A stored {schema.kind} takes {allowed} beside its ref, not {quote(name)}.", name)
+        if name not in (allowed := (*schema.query_fields, *schema.replaceable)):
+            listed = ", ".join(allowed) or "nothing"
+            raise Invalid(f"A stored {schema.kind} takes {listed} beside its ref, not {quote(name)}.", name)
+    if not sent.keys().isdisjoint(schema.replaceable):
+        with within("ref"):
+            stored_document = read()
+        return read_problem(_with_replacements(stored_document, sent, schema.replaceable), library)
     query = schema.merge_queries(stored.query, schema.check(sent, partial=schema.fields))
     for name in schema.query_fields:
         if name not in query and schema.fields[name].required:
@@ -82,6 +89,19 @@ def _read_reference(document: dict[str, Any], library: Library) -> Problem:
     problem = STORED.pose(ref, stored, query, build)
     problem.ref = ref
     return _with_warnings(problem, stored)
+
+
+def _with_replacements(stored: dict[str, Any], sent: dict[str, Any], replaceable: tuple[str, ...]) -> dict[str, Any]:
+    """Entries keep their places, so that a constant that is worked out from a replaced one follows it."""
+    document = stored | sent
+    for field in sent.keys() & replaceable:
+        own = stored.get(field) or {}
+        with within(field):
+            for name in values.mapping(sent[field]):
+                if name not in own:
+                    raise Invalid(f"The stored problem has no {quote(name)} to replace. {suggest(name, own)}", name)
+        document[field] = own | sent[field]
+    return document
 
 
 def _with_warnings(problem: Problem, source: BuiltProblem) -> Problem:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.algorithm import Algorithm, Need, Param
+from engine.algorithm import OR_TOOLS, Algorithm, Need, Param
 from engine.errors import Invalid
 from engine.optimisation import preferences
 from engine.optimisation.preferences import HELD_KARP_MOST_CITIES
@@ -29,6 +29,7 @@ CONTINUOUS: dict[str, Any] = {
     "needs": (REAL_VARIABLES, GRADIENT),
     "prepare": f"{PROBLEM}:prepare_gradients",
 }
+LINEAR = Need("a linear model", lambda problem: problem.is_linear, lambda problem: f" ({problem.why_not_linear()})")
 FEW_CITIES = Need(f"at most {HELD_KARP_MOST_CITIES} cities", lambda problem: problem.count <= HELD_KARP_MOST_CITIES)
 
 
@@ -142,5 +143,25 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         problems=("knapsack",),
         guarantee="Optimal when it completes; otherwise the best so far, with a proven bound.",
         preferred=(preferences.ANY_KNAPSACK,),
+    ),
+    _entry(
+        "linear_programming",
+        "OR-Tools' solvers: the simplex method for reals, and branch and cut where there are integers.",
+        "Dantzig (1963); Achterberg (2009), SCIP: Solving Constraint Integer Programs",
+        module="domains.described.linear_programming",
+        problems=("optimize",),
+        needs=(OR_TOOLS, LINEAR),
+        prepare="engine.optimisation.domains.described.linear_programming:prepare",
+        guarantee="Optimal or proven infeasible when it completes; otherwise the best so far, with a proven bound.",
+        preferred=(preferences.LINEAR,),
+    ),
+    Algorithm(
+        "hungarian",
+        ("assignment",),
+        "Matches one row after another along shortest augmenting paths.",
+        "Optimal or proven infeasible when it completes.",
+        "Jonker and Volgenant (1987), A Shortest Augmenting Path Algorithm for Linear Assignment Problems",
+        "engine.optimisation.domains.assignment.problem:hungarian",
+        preferred=(preferences.ANY_ASSIGNMENT,),
     ),
 )

@@ -47,7 +47,11 @@ SMALL_QUADRATIC_ASSIGNMENT = Preference(
 SMOOTH = Preference(2, "a smooth objective", lambda problem, params, limits: problem.model.is_smooth, ("optimize",))
 SMOOTH_AND_SMALL = Preference(
     3,
-    f"a smooth objective of up to {MOST_FOR_NEWTON} variables",
-    lambda problem, params, limits: problem.model.is_smooth and problem.model.size <= MOST_FOR_NEWTON,
+    f"a smooth objective of up to {MOST_FOR_NEWTON} variables, without linear equalities",
+    lambda problem, params, limits: (
+        problem.model.is_smooth and problem.model.size <= MOST_FOR_NEWTON and problem.model.equalities is None
+    ),
     ("optimize",),
 )
+LINEAR = Preference(4, "a linear objective with linear conditions", lambda problem, params, limits: problem.is_linear)
+ANY_ASSIGNMENT = Preference(1, "any assignment")

@@ -19,9 +19,10 @@ EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 class OptimisationProblem(Problem):
     """Makes landscapes and their operators, and translates between their saved solutions and costs and the caller's."""
 
-    interface = "Landscape"
+    interface: str | None = "Landscape"
     maximises = False
     continuous = False  # Every variable is real, so it has a `gradient`.
+    has_equalities = False  # Its landscapes project what they `load` onto some linear equalities.
     mutation_rate = 0.5  # What suits its crossover.
     initial: bytes | None = None  # The caller's warm start, once prepared.
     infeasible_cost = math.inf  # A solution that costs this much has paid for something that is forbidden.

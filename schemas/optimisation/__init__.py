@@ -1,6 +1,6 @@
 """The problem types of the optimisation family."""
 
-from schemas.optimisation.classics import FacilitySchema, KnapsackSchema, QuadraticAssignmentSchema
+from schemas.optimisation.classics import AssignmentSchema, FacilitySchema, KnapsackSchema, QuadraticAssignmentSchema
 from schemas.optimisation.objective import ObjectiveSchema
 from schemas.optimisation.tsp import TourSchema
 from schemas.problem_schema import ProblemSchema
@@ -8,6 +8,7 @@ from schemas.problem_schema import ProblemSchema
 SCHEMAS: tuple[ProblemSchema, ...] = (
     TourSchema(),
     KnapsackSchema(),
+    AssignmentSchema(),
     QuadraticAssignmentSchema(),
     FacilitySchema(),
     ObjectiveSchema(),

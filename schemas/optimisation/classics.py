@@ -1,4 +1,4 @@
-"""Knapsacks, quadratic assignment and facility location: problems that are a few arrays of numbers."""
+"""Knapsacks, linear and quadratic assignment, and facility location: problems that are a few arrays of numbers."""
 
 import copy
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Invalid, within
+from engine.optimisation.domains.assignment.problem import AssignmentProblem
 from engine.optimisation.domains.facility_location.problem import FacilityProblem
 from engine.optimisation.domains.knapsack.problem import KnapsackProblem
 from engine.optimisation.domains.quadratic_assignment.problem import QuadraticAssignmentProblem
@@ -53,6 +54,33 @@ class KnapsackSchema(WholeProblemSchema):
     def build(self, fields: dict[str, Any]) -> KnapsackProblem:
         _check_length(fields, "weights", "values")
         return KnapsackProblem(fields["values"], fields["weights"], fields["capacity"])
+
+
+class AssignmentSchema(WholeProblemSchema):
+    """Pair rows with columns, each at most once and as many as there can be, at the least total cost."""
+
+    kind = "assignment"
+    result_fields = shared.result_fields(
+        base.array_of({"type": ["integer", "null"]}), "Each row's column, or null for a row that is left over."
+    )
+
+    costs = base.Field(
+        "A matrix of any shape. Null forbids a pair.", shared.MATRIX_WITH_GAPS, values.sequence, required=True
+    )
+    maximize = base.boolean("Seek the greatest total instead.", default=False)
+
+    def build(self, fields: dict[str, Any]) -> AssignmentProblem:
+        with within("costs"):
+            costs = values.table(fields["costs"], gaps=True)
+            if not costs.size:
+                raise Invalid("A matrix needs at least one row and one column.")
+            largest = max(-np.fmin.reduce(costs, axis=None), np.fmax.reduce(costs, axis=None))
+            if 2 * min(costs.shape) * largest >= values.EXACT_INTEGERS:
+                row, column = np.argwhere(np.abs(costs) == largest)[0].tolist()
+                if type(fields["costs"][row][column]) is int:
+                    detail = "Integers are added exactly, and these could add up to 2^53 or more. Use a larger unit"
+                    raise Invalid(f"{detail}, and null for a pair that is forbidden.", row, column)
+        return AssignmentProblem(costs, fields["maximize"])
 
 
 class QuadraticAssignmentSchema(WholeProblemSchema):

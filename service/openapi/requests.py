@@ -100,8 +100,10 @@ def _by_type(names: dict[str, str]) -> JsonSchema:
 def _reference() -> JsonSchema:
     shapes: dict[str, list[JsonSchema]] = {}
     for schema in SCHEMAS.values():
-        for name in schema.query_fields:
-            shapes.setdefault(name, []).append(schema.json_schema(with_null=False)["properties"][name])
+        for name in (*schema.query_fields, *schema.replaceable):
+            shape = schema.json_schema(with_null=False)["properties"][name]
+            if name not in schema.replaceable or shape not in shapes.get(name, ()):
+                shapes.setdefault(name, []).append(shape)
     return {
         "description": "A stored problem, and the question to ask of it.",
         "type": "object",

@@ -37,6 +37,12 @@ WRITTEN = {
         "maximize": "sum(i * order[i] for i in range(6)) - sum(n) * x",
         "subject_to": ["sum(n) <= 70"],
     },
+    "reals on equalities": {
+        "type": "optimize",
+        "variables": {"x": {"kind": "real", "min": 0, "size": [2, 3]}},
+        "minimize": "sum(v * v for row in x for v in row)",
+        "subject_to": ["all(sum(row) == 3 for row in x)", "x[0][0] == 2 * x[1][2]"],
+    },
     "reals": {
         "type": "optimize",
         "variables": {"x": {"kind": "real", "min": -2, "max": 2, "size": 3}},
@@ -45,6 +51,7 @@ WRITTEN = {
 }
 DESCRIBED = {
     "mixed variables": lambda order, n, x: sum(i * place for i, place in enumerate(order)) - sum(n) * x,
+    "reals on equalities": lambda x: sum(v * v for row in x for v in row),
     "reals": lambda x: (x[0] - 1) ** 2 + math.sin(x[1] * x[2]),
 }
 
@@ -87,7 +94,9 @@ def walk(request):
 
 
 def test_every_type_is_here():
-    assert {written["type"] for written in WRITTEN.values()} == {schema.kind for schema in SCHEMAS}
+    assert {written["type"] for written in WRITTEN.values()} == {
+        schema.kind for schema in SCHEMAS if schema.interface == "Landscape"
+    }
 
 
 @pytest.mark.parametrize("at_random", [True, False])

@@ -86,7 +86,7 @@ def test_real_conditions_hold_exactly(algorithm, goal, condition, best):
     assert evaluate(condition, found["solution"]) and found["objective"] == pytest.approx(best, rel=1e-3)
 
 
-@pytest.mark.parametrize("algorithm", ["auto", *LOCAL])
+@pytest.mark.parametrize("algorithm", LOCAL)
 def test_impossible_conditions_give_no_solution(algorithm):
     problem = described({"x": {"min": 0, "max": 9}}, minimize="x", subject_to=["x > 9"])
     found = result(problem, algorithm, {"initial": {"x": 3}}, nodes=2_000)
@@ -146,14 +146,14 @@ def test_auto_follows_gradients_only_where_they_guide():
         return solve(described({"x": real(0, 1, size=size)}, minimize=goal), nodes=1)["algorithm"]
 
     assert chosen("sum(x[i] ** 2 for i in range(2) if i > 0)") == "newton"
-    assert chosen("sum(x)", size=500) == "gradient_descent"
+    assert chosen("sum(v * v for v in x)", size=500) == "gradient_descent"
     assert chosen("floor(9 * x[0])") == chosen("x[0] > x[1]") == "simulated_annealing"
 
 
 def test_a_gradient_too_large_to_compile_is_known_before_the_job_starts(monkeypatch):
     """Such a job was once accepted, and then failed."""
     monkeypatch.setattr("engine.rules.llvm.unit.MOST_INSTRUCTIONS", 10_000)
-    problem = described({"x": real(1, 2)}, minimize=" + ".join(["-" * 80 + "x"] * 40))
+    problem = described({"x": real(1, 2)}, minimize=" + ".join(["x ** 1", *["-" * 80 + "x"] * 39]))
     job = solve(problem, params={"initial": {"x": 1}}, nodes=1)
     assert (job["algorithm"], job["result"]["objective"]) == ("simulated_annealing", 40)
     pointer, detail = refusal(problem, "newton")

@@ -28,6 +28,7 @@ REAL_PROGRESS = cython.declare(cython.const[cython.double], 1e-10)  # As a share
 GRADIENT_PROBE = cython.declare(cython.const[cython.double], 1e-6)  # As a share of a variable's size.
 HESSIAN_PROBE = cython.declare(cython.const[cython.double], 1e-7)
 RECENT = cython.declare(cython.const[cython.int], 8)
+LARGEST = cython.declare(cython.const[cython.double], 1e100)  # For a variable without a bound.
 MOST_DAMPINGS = cython.declare(cython.const[cython.int], 40)
 
 
@@ -51,6 +52,7 @@ class ProjectedDescent:
     perturbation: Perturbation
     size: cython.int
     empirical: cython.bint
+    has_equalities: cython.bint  # Then the landscape moves each point that it loads onto them, and into the bounds.
     blocks: list[Block]
     point: cython.p_double
     slope: cython.p_double  # The gradient at `point`.
@@ -66,6 +68,7 @@ class ProjectedDescent:
         self.perturbation = search.problem.perturbation(search.landscape)
         self.size = search.landscape.size
         self.empirical = empirical
+        self.has_equalities = search.problem.has_equalities
         self.memory = memory
         self.blocks = []
         self.point, self.slope = self.vector(self.size), self.vector(self.size)
@@ -137,11 +140,12 @@ class ProjectedDescent:
         for _ in range(MOST_HALVINGS):
             predicted: cython.double = 0
             moved: cython.bint = False
+            if not self.step_to(length, self.direction):
+                return False
             for i in range(self.size):
-                self.trial[i] = self.clip(i, self.point[i] + length * self.direction[i])
                 predicted += self.slope[i] * (self.trial[i] - self.point[i])
                 moved |= self.trial[i] != self.point[i]
-            if not (moved and isfinite(predicted) and self.evaluate(self.trial)):
+            if not (moved and isfinite(predicted) and (self.has_equalities or self.evaluate(self.trial))):
                 return False
             if self.landscape.cost < reference + SUFFICIENT_DECREASE * min(predicted, 0):
                 memcpy(self.point, self.trial, self.size * cython.sizeof(cython.double))
@@ -149,6 +153,22 @@ class ProjectedDescent:
                 return True
             length /= 2
         return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def step_to(self, length: cython.double, direction: cython.p_double) -> cython.bint:
+        """Set `trial` to the projection of a step from `point`. Return false if the budget ran out."""
+        for i in range(self.size):
+            value = self.point[i] + length * direction[i]
+            self.trial[i] = value if self.has_equalities else self.clip(i, value)
+            if self.has_equalities and not isfinite(value):
+                return False
+        if self.has_equalities:
+            if not self.evaluate(self.trial):
+                return False
+            self.landscape.save(self.trial)
+        return True
 
     @cython.cfunc
     @cython.nogil
@@ -187,13 +207,15 @@ class ProjectedDescent:
     @cython.nogil
     @cython.exceptval(check=False)
     def clip(self, i: cython.int, value: cython.double) -> cython.double:
-        return min(max(value, self.gradient.lower[i]), self.gradient.upper[i])
+        return min(max(value, self.gradient.lower[i], -LARGEST), self.gradient.upper[i], LARGEST)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def span(self, i: cython.int) -> cython.double:
-        return self.gradient.upper[i] - self.gradient.lower[i]
+        """Return the width of a variable's range. One that lacks a bound goes by the size of its value instead."""
+        span = self.gradient.upper[i] - self.gradient.lower[i]
+        return span if span < INFINITY else 10 * (1 + fabs(self.point[i]))
 
     @cython.cfunc
     @cython.nogil
@@ -250,8 +272,10 @@ class GradientDescent(ProjectedDescent):
             curvature += step * (self.slope[i] - self.last_slope[i])
             self.last_point[i], self.last_slope[i] = self.point[i], self.slope[i]
         rate = distance / curvature if curvature > 0 and not first else self.first_rate()
+        if not self.step_to(-rate, self.slope):
+            return False
         for i in range(self.size):
-            self.direction[i] = self.clip(i, self.point[i] - rate * self.slope[i]) - self.point[i]
+            self.direction[i] = self.trial[i] - self.point[i]
         return True
 
 

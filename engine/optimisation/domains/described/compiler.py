@@ -19,7 +19,7 @@ def compile_plain(model: ObjectiveModel) -> Code:
         builder.store(emitter.reals.double(value), builder.out)
         if value.type == LONG:  # The double may be rounded, so the integer follows it.
             builder.store(value, builder.element(builder.out, LONG, 1))
-    for index, condition in enumerate(model.conditions):
+    for index, condition in enumerate(model.searched_conditions):
         compiler.expression(f"holds.{index}", condition)
         compiler.expression(f"violation.{index}", Violations().of(condition))
     return compiler.compile()
@@ -37,7 +37,7 @@ def compile_smooth(model: ObjectiveModel) -> Code:
             builder.store(reals.node(builder, real), builder.element(builder.out, LONG, 1))
 
     add_taped("taped_objective", model.objective)
-    for index, condition in enumerate(model.conditions):
+    for index, condition in enumerate(model.searched_conditions):
         penalty = Violations(MARGIN).of(condition)
         compiler.expression(f"penalty.{index}", penalty)
         add_taped(f"taped_penalty.{index}", penalty)

@@ -1,6 +1,7 @@
 """A caller's checked objective, with its variables and conditions."""
 
 import functools
+import itertools
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -11,8 +12,12 @@ from numpy.typing import NDArray
 from engine.algorithm import resolve
 from engine.errors import Invalid
 from engine.optimisation.domains.described.moves import list_moves
+from engine.optimisation.linear.extraction import LinearExtractor, with_tolerance
+from engine.optimisation.linear.program import TOLERANCE, LinearProgram, SparseRows
 from engine.rules import semantics, tree
 from engine.rules.code import Code
+from engine.rules.names import NameList
+from engine.rules.symbolic.executor import Intractable
 
 DecisionKind = Literal["integer", "real", "boolean", "permutation"]
 
@@ -25,18 +30,28 @@ class CellKind(IntEnum):
     REAL, INTEGER, PERMUTED = range(3)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DecisionVariable:
     """A variable of the objective. A solution is the cells of all of them, in order, as doubles."""
 
     variable: tree.Variable
     kind: DecisionKind
-    lowest: float
-    highest: float
+    lowest: NDArray[np.float64]  # Of each cell. A real's may be infinite.
+    highest: NDArray[np.float64]
+    names: NameList | None = None
 
     @property
     def cell_kind(self) -> CellKind:
         return {"real": CellKind.REAL, "permutation": CellKind.PERMUTED}.get(self.kind, CellKind.INTEGER)
+
+
+@dataclass(frozen=True)
+class LinearEqualities:
+    """The conditions' linear equalities on reals, onto which a search projects every point that it tries."""
+
+    rows: SparseRows
+    conditions: tuple[tree.Expression, ...]  # All of the model's, made to forgive the projection's rounding.
+    exact: int | None  # An equality that is alone can be met to the last bit. This is its condition, left as written.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +68,50 @@ class ObjectiveModel:
 
     @property
     def nbytes(self) -> int:
-        parts = (vars(self).get(name) for name in ("code", "smooth_code", "cells", "bounds", "moves"))
-        return self.constant_bytes + sum(part.nbytes for part in parts if part is not None)
+        parts = (vars(self).get(name) for name in ("code", "smooth_code", "cells", "bounds", "moves", "linear"))
+        return self.constant_bytes + sum(getattr(part, "nbytes", 0) for part in parts)
+
+    @functools.cached_property
+    def first_cells(self) -> dict[tree.Variable, int]:
+        variables = [decision.variable for decision in self.decisions]
+        return dict(zip(variables, itertools.accumulate((each.size for each in variables), initial=0), strict=False))
+
+    def cell_name(self, cell: int) -> str:
+        variable, first = next(pair for pair in reversed(self.first_cells.items()) if pair[1] <= cell)
+        return variable.name + "".join(f"[{index}]" for index in np.unravel_index(cell - first, variable.shape))
+
+    @functools.cached_property
+    def linear(self) -> LinearProgram | Intractable:
+        """The model as a linear program, or the reason why it is none."""
+        if any(decision.kind == "permutation" for decision in self.decisions):
+            return Intractable(self.objective.at, "A permutation is not a linear variable.")
+        extractor = LinearExtractor(self.first_cells, self.integer)
+        try:
+            return extractor.program(self.objective, -1 if self.maximises else 1, self.conditions, self.bounds)
+        except Intractable as reason:
+            return reason.with_traceback(None)
+
+    @functools.cached_property
+    def equalities(self) -> LinearEqualities | None:
+        if self.integer.all():
+            return None
+        extractor = LinearExtractor(self.first_cells, self.integer)
+        found = {at: some for at, condition in enumerate(self.conditions) if (some := extractor.equalities(condition))}
+        if not found:
+            return None
+        rows = SparseRows([row for some in found.values() for _, row in some])
+        if rows.count == 1:
+            return LinearEqualities(rows, self.conditions, exact=min(found))
+        tolerance = max(TOLERANCE, 1e-12 * np.abs(rows.lower).max())
+        conditions = [
+            with_tolerance(condition, {node for node, _ in found[at]}, tolerance) if at in found else condition
+            for at, condition in enumerate(self.conditions)
+        ]
+        return LinearEqualities(rows, tuple(conditions), exact=None)
+
+    @property
+    def searched_conditions(self) -> tuple[tree.Expression, ...]:
+        return self.equalities.conditions if self.equalities else self.conditions
 
     @functools.cached_property
     def code(self) -> Code:
@@ -94,8 +151,11 @@ class ObjectiveModel:
     @functools.cached_property
     def bounds(self) -> NDArray[np.float64]:
         """The lowest value of each cell, and then the highest."""
-        limits = np.array([(decision.lowest, decision.highest) for decision in self.decisions], np.float64)
-        return np.ascontiguousarray(np.repeat(limits.T, [each.variable.size for each in self.decisions], axis=1))
+        return np.hstack([(decision.lowest, decision.highest) for decision in self.decisions])
+
+    @functools.cached_property
+    def integer(self) -> NDArray[np.bool_]:
+        return np.asarray(self.cells[:, 0] != CellKind.REAL)
 
     @functools.cached_property
     def moves(self) -> NDArray[np.intc]:

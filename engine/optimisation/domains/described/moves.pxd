@@ -44,6 +44,7 @@ cdef class VariableMoves:
     cdef const double* lower
     cdef const double* upper
 
+    cdef double span(self, int cell) noexcept nogil
     cdef double draw(self, int cell) noexcept nogil
     cdef double step(self, int cell, int detail) noexcept nogil
     cdef double clip(self, int cell, double value) noexcept nogil

@@ -38,6 +38,7 @@ FEW_PLACES = 64  # With no more than these, so is every swap in a permutation.
 BANDS = cython.declare(cython.const[cython.int], 8)  # Of the lengths of a real's steps.
 BAND_RATIO = cython.declare(cython.const[cython.double], 0.03)
 SMALLEST_SHARE = cython.declare(cython.const[cython.double], 1e-15)
+WIDEST_SPAN = cython.declare(cython.const[cython.double], 1e98)
 REPAIR_STEPS = cython.declare(cython.const[cython.int], 8)
 REPAIR_PROBE = cython.declare(cython.const[cython.double], 1e-7)
 
@@ -54,7 +55,7 @@ def list_moves(model: Any) -> NDArray[np.intc]:
 
 
 def _kinds_of_move(decision: Any, has_conditions: bool) -> Iterator[tuple[int, int]]:
-    size, span = decision.variable.size, decision.highest - decision.lowest
+    size, span = decision.variable.size, (decision.highest - decision.lowest).max()
     if decision.kind == "permutation":
         for offset in range(1, size // 2 + 1) if size <= FEW_PLACES else [ANY] * 8:
             yield SWAP, offset
@@ -90,15 +91,24 @@ class VariableMoves:
 
     # New values
 
+    def span(self, cell: cython.int) -> cython.double:
+        """Return the width of a cell's range. One that lacks a bound goes by the size of its value instead."""
+        span = self.upper[cell] - self.lower[cell]
+        return span if span < INFINITY else min(10 * (1 + fabs(self.cells[cell])), WIDEST_SPAN)
+
     def draw(self, cell: cython.int) -> cython.double:
         span = self.upper[cell] - self.lower[cell]
+        if span == INFINITY:  # Near zero or its one bound, at any of several orders of magnitude.
+            distance = pow(10, 4 * self.rng.uniform() - 1) * (2 * self.rng.uniform() - 1)
+            origin = self.clip(cell, 0)
+            return self.clip(cell, origin + (distance if self.clip(cell, origin + distance) != origin else -distance))
         if self.types[cell].kind == REAL:
             return self.clip(cell, self.lower[cell] + self.rng.uniform() * span)
         return self.clip(cell, self.lower[cell] + floor(self.rng.uniform() * (span + 1)))
 
     def step(self, cell: cython.int, detail: cython.int) -> cython.double:
         """Steps come in all orders of magnitude, because nothing tells how finely the objective varies."""
-        span, band = self.upper[cell] - self.lower[cell], detail // 2
+        span, band = self.span(cell), detail // 2
         if self.types[cell].kind == REAL:
             step = span * pow(BAND_RATIO, band + self.rng.uniform())
         else:
@@ -106,7 +116,7 @@ class VariableMoves:
         return self.clip(cell, self.cells[cell] + (-step if detail % 2 else step))
 
     def clip(self, cell: cython.int, value: cython.double) -> cython.double:
-        return min(max(value, self.lower[cell]), self.upper[cell])
+        return min(max(value, self.lower[cell], -100 * WIDEST_SPAN), self.upper[cell], 100 * WIDEST_SPAN)
 
     def partner(self, cell: cython.int, offset: cython.int) -> cython.int:
         """Return the cell of the same array that is `offset` places on, round its end, or else `ANY` other."""
@@ -133,7 +143,9 @@ class VariableMoves:
         near_zero: cython.bint = self.rng.below(2)
         for cell in range(self.size):
             span = self.upper[cell] - self.lower[cell]
-            if near_zero:
+            if span == INFINITY:
+                value = self.clip(cell, 0) + 10 * width * (self.rng.uniform() - floor(3 * centre) / 2)
+            elif near_zero:
                 value = self.clip(cell, 0) + width * span * (self.rng.uniform() - floor(3 * centre) / 2)
             else:
                 value = self.lower[cell] + span * (centre + width * (self.rng.uniform() - centre))
@@ -167,9 +179,11 @@ class VariableMoves:
             return self.describe_pair(move)
         if listing.kind >= SWAP:
             move.b = self.partner(a, listing.detail)
-            move.x, move.y = self.cells[move.b], self.cells[a]
-            return move.x != move.y
+            move.x, move.y = self.clip(a, self.cells[move.b]), self.clip(move.b, self.cells[a])
+            return move.x != self.cells[a] or move.y != self.cells[move.b]
         if listing.kind == ROTATE:
+            if listing.detail > self.upper[a] - self.lower[a]:  # The cells of an array may differ in range.
+                return False
             value = self.cells[a] + listing.detail
             value -= self.upper[a] - self.lower[a] + 1 if value > self.upper[a] else 0
         else:
@@ -222,7 +236,7 @@ class VariableMoves:
         """Bring a broken condition as near to holding as one cell can, by the chord method, down to the last bit."""
         whole: cython.bint = self.types[cell].kind != REAL
         value, distance = self.cells[cell], self.evaluator.violation(condition)
-        probe = 1 if whole else REPAIR_PROBE * (self.upper[cell] - self.lower[cell])
+        probe = 1 if whole else REPAIR_PROBE * self.span(cell)
         self.cells[cell] = self.clip(cell, value + probe)
         above = max(0.0, self.evaluator.violation(condition)) - distance
         self.cells[cell] = self.clip(cell, value - probe)

@@ -149,6 +149,8 @@ class TapeGradient(Gradient):
     @cython.exceptval(check=False)
     def compute(self, out: cython.p_double) -> cython.void:
         self.described.evaluator.gradient(out)
+        if self.described.projection is not None:
+            self.described.projection.reduce_gradient(self.described.cells, out)
 
 
 @cython.final
@@ -200,6 +202,6 @@ class ConditionPenalties(Penalties):
         for _ in range(REPAIR_TRIES):  # No minimum of a penalty meets an equation exactly.
             if assessment.broken >= 0:
                 self.described.moves.repair(assessment.broken, self.described.rng.below(self.described.size))
-                assessment = self.evaluator.evaluate()
+                assessment = self.described.assess()
         self.described.accept(assessment)
         return self.stage > 0

@@ -1,11 +1,15 @@
 """An objective of the caller's own."""
 
 import json
+import math
 import textwrap
 import threading
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from engine.budget import Budget
 from engine.errors import Fault, Invalid, quote, suggest, within
@@ -18,12 +22,15 @@ from engine.optimisation.domains.described.operators import (
     ValueAttributes,
     VariableMutation,
 )
+from engine.optimisation.linear.extraction import TooLargeToUnroll
+from engine.optimisation.linear.program import LinearProgram
 from engine.optimisation.problem import OptimisationProblem, read_indexes, read_list, read_number
-from engine.result import Result
+from engine.result import Outcome, Result
 from engine.rng import Random
 from engine.rules.code import Code
 from engine.rules.semantics import EXACT_INTEGERS
 
+RUNAWAY = 1e15  # A variable without a bound that gets this far is taken to have run away.
 LONGEST_POINT = 200  # Characters, in a warning.
 ROUNDED = "The objective is beyond 2**53. It is reported exactly, but the search was steered by rounded values."
 
@@ -57,8 +64,19 @@ class ObjectiveProblem(OptimisationProblem):
     def has_gradient(self) -> bool:
         return self.model.has_gradient
 
+    @property
+    def is_linear(self) -> bool:
+        return isinstance(self.model.linear, LinearProgram)
+
+    def why_not_linear(self) -> str:
+        reason = self.model.linear
+        return "" if isinstance(reason, LinearProgram) else f"`{'/'.join(map(str, reason.at.place))}`: {reason}"
+
     def prepare(self) -> None:
+        if isinstance(vars(self.model).get("linear"), TooLargeToUnroll):
+            self.warn(f"A local search was used, which proves nothing. {self.why_not_linear()}")
         self.code, self.moves = self.model.code, self.model.moves
+        self.has_equalities = self.model.equalities is not None
 
     def prepare_gradients(self) -> None:
         self.smooth_code = self.model.smooth_code
@@ -97,12 +115,12 @@ class ObjectiveProblem(OptimisationProblem):
         return cells.tobytes()
 
     def decode(self, saved: bytes) -> Any:
-        cells = iter(array("d", saved))
         solution = {}
         for decision in self.model.decisions:
-            convert = float if decision.kind == "real" else int
-            values = [convert(next(cells)) for _ in range(decision.variable.size)]
-            solution[decision.variable.name] = values if decision.variable.shape else values[0]
+            variable = decision.variable
+            cells = np.frombuffer(saved, np.float64, variable.size, 8 * self.model.first_cells[variable])
+            values = (cells if decision.kind == "real" else cells.astype(np.int64)).reshape(variable.shape).tolist()
+            solution[variable.name] = decision.names.write(values) if decision.names else values
         return solution
 
     def concluded(self, result: Result, *, final: bool) -> Result:
@@ -117,16 +135,34 @@ class ObjectiveProblem(OptimisationProblem):
         if record.large and answer["objective"] is not None and abs(answer["objective"]) >= EXACT_INTEGERS:
             answer |= {"objective": record.large[0], "solution": self.decode(record.large[1])}
             warnings.append(ROUNDED)
+        if answer["solution"] and result.outcome is Outcome.FEASIBLE:
+            warnings += self._runaway_warnings(answer["solution"])
         return Result(result.outcome, answer, result.stats, warnings)
+
+    def _runaway_warnings(self, solution: dict[str, Any]) -> Iterator[str]:
+        for decision in self.model.decisions:
+            name, unbounded = decision.variable.name, np.isinf(decision.highest - decision.lowest)
+            if unbounded.any() and np.abs(np.ravel(solution[name])[unbounded]).max() > RUNAWAY:
+                yield f"The objective seems unbounded: {name} has passed {RUNAWAY:g}. Give it a min and a max."
 
 
 def _read_cells(decision: DecisionVariable, value: Any) -> list[float]:
-    def read(item: Any, *place: int) -> float:
-        number = int(item) if decision.kind == "boolean" and isinstance(item, bool) else item
-        return read_number(number, decision.lowest, decision.highest, *place, whole=decision.kind != "real")
-
     if decision.kind == "permutation":
         return list(read_indexes(value, decision.variable.size, every=True))
-    if not decision.variable.shape:
-        return [read(value)]
-    return [read(item, place) for place, item in enumerate(read_list(value, decision.variable.size, "numbers"))]
+    cells: list[float] = []
+
+    def read(item: Any, shape: tuple[int, ...]) -> None:
+        if shape:
+            for place, part in enumerate(read_list(item, shape[0], "lists" if shape[1:] else "numbers")):
+                with within(place):
+                    read(part, shape[1:])
+            return
+        number = int(item) if decision.kind == "boolean" and isinstance(item, bool) else item
+        bounds = [float(side[len(cells)]) for side in (decision.lowest, decision.highest)]
+        if decision.kind != "real":
+            bounds = list(map(int, bounds))
+        lowest, highest = (math.copysign(1e100, side) if math.isinf(side) else side for side in bounds)
+        cells.append(read_number(number, lowest, highest, whole=decision.kind != "real"))
+
+    read(decision.names.read(value) if decision.names else value, decision.variable.shape)
+    return cells
