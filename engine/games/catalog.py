@@ -24,14 +24,15 @@ class BuiltInGame:
     fixed_options: Mapping[str, Any] = field(default_factory=dict)  # For a special case of another game.
 
     def spec(self, **options: Any) -> GameSpec:
-        settings = {option.name: option.default for option in self.options} | options | dict(self.fixed_options)
-        return _with_options(self.package, **settings)
+        defaults = {option.name: option.default for option in self.options} | dict(self.fixed_options)
+        return _with_options(self.package, self.name, tuple(defaults.items()), **options)
 
 
 @functools.lru_cache(maxsize=1_024)  # A session knows its game again by the specification.
-def _with_options(package: str, /, **options: Any) -> GameSpec:
+def _with_options(package: str, name: str, defaults: tuple[tuple[str, Any], ...], /, **options: Any) -> GameSpec:
     spec: GameSpec = importlib.import_module(package).SPEC
-    return dataclasses.replace(spec, start=functools.partial(spec.start, **options))
+    start = functools.partial(spec.start, **dict(defaults) | options)
+    return dataclasses.replace(spec, start=start, name=name, options=options)
 
 
 ROWS = '{"rows": ["X.O", …], "player": 0}, top row first; X is player 0'

@@ -26,6 +26,7 @@ class GameProblem(GameState, Problem):
         super().__init__(game, spec)
         self.origin = origin  # The request's `position`.
         self.history: list[int] = []  # The moves played since.
+        self.plies: list[int] = []  # Which entry of the request's `moves` each of them came from.
 
     def after(self, move: int) -> "GameProblem":
         """Return the problem one move later, in the same session."""

@@ -33,3 +33,5 @@ class GameSpec:
     has_opening: bool = True
     guesses_mover: bool = False  # Where a position leaves out `player`, the stones suggest it but do not prove it.
     nbytes: int = 0
+    name: str | None = None  # A built-in game's.
+    options: Mapping[str, Any] = field(default_factory=dict)  # Those that its request chose.

@@ -10,6 +10,7 @@ from engine.games.game import Game
 from engine.games.problem import GameProblem
 from engine.games.spec import GameSpec
 from schemas import base, values
+from schemas.games.records import read_record, spec_for
 from schemas.games.results import RESULT_FIELDS
 from schemas.problem_schema import ProblemSchema
 from schemas.rules.game import GAME_RULES
@@ -35,7 +36,7 @@ class GameSchema(ProblemSchema):
     """A position in a built-in `game`, a game described by `rules`, or an explicit `tree`. The answer is a move."""
 
     kind = "game"
-    query_fields = ("position", "moves")
+    query_fields = ("position", "moves", "record")
     result_fields = RESULT_FIELDS
 
     game = base.choice("A built-in game. GET /v1/games gives each one's options and notation.", CATALOG)
@@ -55,13 +56,15 @@ class GameSchema(ProblemSchema):
     moves = base.Field(
         "Moves played from `position`, chance's included.", base.array_of({"type": ["string", "integer"]}), _read_moves
     )
+    record = base.text("Instead of `position` and `moves`: a game of chess in PGN, Go in SGF or checkers in PDN.")
 
     def build(self, fields: dict[str, Any]) -> GameSpec:
         source = base.one_of(fields, "game", "rules", "tree")
         if source == "game":
             entry = CATALOG[fields["game"]]
             with within("options"):
-                return entry.spec(**base.check_settings(entry.options, fields.get("options", {}), entry.name, "option"))
+                checked = base.check_settings(entry.options, sent := fields.get("options", {}), entry.name, "option")
+                return entry.spec(**{name: checked[name] for name in sent})
         if fields.get("options"):
             raise Invalid(f"Options belong to a built-in game, not to {source}.", "options")
         with within(source):
@@ -69,6 +72,8 @@ class GameSchema(ProblemSchema):
         return spec
 
     def pose(self, built: GameSpec, query: dict[str, Any]) -> GameProblem:
+        if "record" in query:
+            return self._pose_record(built, query)
         position = query.get("position")
         problem = GameProblem(_start(built, position), built, position)
         notation = problem.notation
@@ -80,6 +85,7 @@ class GameSchema(ProblemSchema):
         for index, text in enumerate(query.get("moves", ())):
             try:
                 problem.history += notation.replay(text)
+                problem.plies += [index] * (len(problem.history) - len(problem.plies))
             except Invalid as error:
                 if is_result(text) and not isinstance(error, Fault):
                     raise Invalid(f"{error} The result of a game is no move.", "moves", index) from None
@@ -89,8 +95,24 @@ class GameSchema(ProblemSchema):
             problem.warn(f"The game is drawn by {rule}. Further moves would be replayed, as if nobody had claimed it.")
         return problem
 
+    def _pose_record(self, built: GameSpec, query: dict[str, Any]) -> GameProblem:
+        if query.get("position") is not None or query.get("moves"):
+            raise Invalid("A record holds its own position and moves, so send it alone.", "record")
+        with within("record"):
+            record = read_record(built.name, query["record"])
+            spec, moves = spec_for(record, built), _read_moves(record.moves)
+        try:
+            problem = self.pose(spec, {"position": record.position, "moves": moves})
+        except Invalid as error:
+            place, detail = error.findings[0]
+            where = record.places[int(place[1])] if place[0] == "moves" else "The position that is set up"
+            raise Invalid(f"{where}: {detail}", "record") from None
+        problem.warn(*record.warnings)
+        return problem
+
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
-        return sent if "position" in sent else stored | sent  # The stored moves belong to the stored position.
+        starts_afresh = "position" in sent or "record" in sent  # The stored moves belong to the stored position.
+        return sent if starts_afresh else stored | sent
 
     def check_stored_query(self, built: GameSpec, query: dict[str, Any]) -> None:
         if built.has_opening or query:

@@ -17,7 +17,8 @@ CARRIED = {
     "dimacs": ("graph", "dimacs"),
     "col": ("coloring", "dimacs"),
 }
-FORMATS = ("json", "csv", *CARRIED)
+RECORDS = {"pgn": "chess", "sgf": "go", "pdn": "checkers"}
+FORMATS = ("json", "csv", *RECORDS, *CARRIED)
 EXTENSIONS = {
     ".json": "json",
     ".csv": "csv",
@@ -27,8 +28,12 @@ EXTENSIONS = {
     ".map": "movingai",
     ".gr": "dimacs",
     ".col": "col",
+    **{f".{kind}": kind for kind in RECORDS},
 }
 SIGNATURES = {
+    "sgf": r"\A\s*\(\s*;",
+    "pdn": r'^\[GameType\s+"|^\[FEN\s+"[BW]:|^1\.\s*\d+-\d+\s',
+    "pgn": r'\A\s*\[\w+\s+"|\A\s*1\.\s*[a-hN][a-h]?[34]\s',
     "json": r"\A\s*[{\[]",
     "tsplib": r"^[ \t]*(dimension\s*:|node_coord_section|edge_weight_section)",
     "movingai": r"^[ \t]*type\s+octile",
@@ -59,6 +64,8 @@ def read_source(name: str, content: bytes, options: FileOptions, note: Note) -> 
     kind = options.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff(text)
     if kind == "json":
         return _read_json(text)
+    if kind in RECORDS:
+        return LoadedRequest({"problem": {"type": "game", "game": RECORDS[kind], "record": text}})
     if kind == "csv":
         return read_sheet(text, options, note)
     problem_type, field = CARRIED[kind]
