@@ -1556,7 +1556,7 @@ components:
             dynamic_programming, expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hungarian,
             hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point, landmarks, linear_programming,
             local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening,
-            puct, self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
+            puct, review, self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -3083,6 +3083,9 @@ components:
             - {type: string}
             - {type: integer}
           description: Moves played from `position`, chance's included.
+        record:
+          type: [string, 'null']
+          description: 'Instead of `position` and `moves`: a game of chess in PGN, Go in SGF or checkers in PDN.'
       required: [type]
       additionalProperties: false
       description: A position in a built-in `game`, a game described by `rules`, or an explicit `tree`. The answer is a move.
@@ -3760,6 +3763,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
+        record:
+          type: [string, 'null']
         end:
           type: [integer, 'null']
           minimum: 0
@@ -4418,6 +4423,15 @@ components:
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
       additionalProperties: false
       description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
+    GamesReviewParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: The id of a learnt model, to stand in for the game's evaluation.
+      additionalProperties: false
+      description: '`review`: Judges each move of the problem''s `moves` beside the best one that `auto` finds. They share
+        the budget.'
     GamesPuctParams:
       type: object
       properties:
@@ -5043,6 +5057,33 @@ components:
           type: array
           items: {type: string}
           description: 'With `params.whole_turn`: the mover''s moves until another is to move.'
+        review:
+          type: array
+          items:
+            type: object
+            properties:
+              ply: {type: integer, description: The move's index in `moves`.}
+              player: {type: integer}
+              move: {type: string}
+              value:
+                type: [number, 'null']
+              best:
+                type: [string, 'null']
+              best_value:
+                type: [number, 'null']
+              loss:
+                type: [number, 'null']
+              verdict:
+                type: [string, 'null']
+                enum: [forced, best, good, inaccuracy, mistake, blunder, null]
+              pv:
+                type: array
+                items: {type: string}
+                description: The line that answers the move played.
+            required: [ply, player, move, value, best, best_value, loss, verdict, pv]
+            additionalProperties: true
+            description: Values are the mover's. They are null, and so is the verdict, if the budget ended first.
+          description: 'From `review`: each move that a player made.'
         payoffs:
           type: array
           items: {type: number}
@@ -5449,6 +5490,33 @@ components:
           type: array
           items: {type: string}
           description: 'With `params.whole_turn`: the mover''s moves until another is to move.'
+        review:
+          type: array
+          items:
+            type: object
+            properties:
+              ply: {type: integer, description: The move's index in `moves`.}
+              player: {type: integer}
+              move: {type: string}
+              value:
+                type: [number, 'null']
+              best:
+                type: [string, 'null']
+              best_value:
+                type: [number, 'null']
+              loss:
+                type: [number, 'null']
+              verdict:
+                type: [string, 'null']
+                enum: [forced, best, good, inaccuracy, mistake, blunder, null]
+              pv:
+                type: array
+                items: {type: string}
+                description: The line that answers the move played.
+            required: [ply, player, move, value, best, best_value, loss, verdict, pv]
+            additionalProperties: true
+            description: Values are the mover's. They are null, and so is the verdict, if the budget ended first.
+          description: 'From `review`: each move that a player made.'
         payoffs:
           type: array
           items: {type: number}

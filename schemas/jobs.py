@@ -7,6 +7,7 @@ from typing import Any
 from engine import registry
 from engine.algorithm import Algorithm, resolve
 from engine.errors import Invalid, quote, within
+from engine.games.entries import REVIEW
 from engine.games.live.time_manager import maximum_ms
 from engine.limits import DEFAULT_MEMORY_MB, DEFAULT_TIME_MS, DEFAULT_TIME_MS_WHEN_COUNTED, Limits
 from engine.prepared import PREPARED
@@ -133,10 +134,11 @@ def read_settled(problem: Any, settled: dict[str, Any], library: Library) -> Tas
 
 def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Library) -> tuple[Task, dict[str, Any]]:
     """Also returns the params as a job shows them."""
+    name, sent = fields["algorithm"], values.without_nulls(fields["params"])
     with within("problem"):
         problem = read_problem(fields["problem"], library)
-        problem.check_searchable()
-    name, sent = fields["algorithm"], values.without_nulls(fields["params"])
+        if name != REVIEW.name:  # It conceals each position of the game in turn, from the player who moved there.
+            problem.check_searchable()
     with within("algorithm"):
         algorithm = registry.choose(problem, sent, limits) if name == "auto" else registry.find(name, problem)
     with within("params"):

@@ -251,6 +251,28 @@ ISMCTS = Algorithm(
     ),
 )
 
+MOST_REVIEWED_MOVES = 2_000
+
+
+def _has_moves_to_review(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if not 1 <= len(problem.history) <= MOST_REVIEWED_MOVES:
+        count = f"1 to {MOST_REVIEWED_MOVES:,} moves, not {len(problem.history):,}"
+        raise Invalid(f"review judges the moves of a game. Send a record or {count}.", "problem", "moves")
+    if limits.clock_ms:
+        raise Invalid("A clock is for choosing a move. Send time_ms for the whole review.", "budget", "clock_ms")
+
+
+REVIEW = Algorithm(
+    "review",
+    GAME,
+    summary="Judges each move of the problem's `moves` beside the best one that `auto` finds. They share the budget.",
+    guarantee="A verdict for each move, as sound as the search that its share of the budget allows.",
+    citation="Guid and Bratko (2006)",
+    search="engine.review.search:search",
+    params=(MODEL,),
+    check=_has_moves_to_review,
+)
+
 ALGORITHMS: tuple[Algorithm, ...] = (
     MINIMAX,
     ALPHA_BETA,
@@ -261,4 +283,5 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     DOUBLE_DUMMY,
     AVERAGE_OVER_DEALS,
     ISMCTS,
+    REVIEW,
 )

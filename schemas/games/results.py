@@ -1,5 +1,6 @@
 """What a game's result may hold, as JSON Schema."""
 
+from engine.review.verdicts import VERDICTS
 from schemas.base import JsonSchema, array_of
 
 MOVES = array_of({"type": "string"})
@@ -25,6 +26,23 @@ CANDIDATE: JsonSchema = {
     "required": ["move", "value", "visits"],
 }
 
+REVIEWED_MOVE: JsonSchema = {
+    "type": "object",
+    "description": "Values are the mover's. They are null, and so is the verdict, if the budget ended first.",
+    "properties": {
+        "ply": {"type": "integer", "description": "The move's index in `moves`."},
+        "player": {"type": "integer"},
+        "move": {"type": "string"},
+        "value": {"type": ["number", "null"]},
+        "best": {"type": ["string", "null"]},
+        "best_value": {"type": ["number", "null"]},
+        "loss": {"type": ["number", "null"]},
+        "verdict": {"enum": [*VERDICTS, None]},
+        "pv": MOVES | {"description": "The line that answers the move played."},
+    },
+    "required": ["ply", "player", "move", "value", "best", "best_value", "loss", "verdict", "pv"],
+}
+
 RESULT_FIELDS: dict[str, JsonSchema] = {
     "move": {"type": ["string", "null"], "description": "The move to play; null if the game is over."},
     "player": {"type": ["integer", "null"], "description": "Whose move it is."},
@@ -34,6 +52,7 @@ RESULT_FIELDS: dict[str, JsonSchema] = {
     "pv": MOVES | {"description": "The expected line, from `move` on. It can be sent as `moves`."},
     "moves": array_of(CANDIDATE) | {"description": "The best `params.top` moves, best first."},
     "turn": MOVES | {"description": "With `params.whole_turn`: the mover's moves until another is to move."},
+    "review": array_of(REVIEWED_MOVE) | {"description": "From `review`: each move that a player made."},
     "payoffs": PAYOFFS | {"description": "Each player's payoff, if the game is over."},
     "count": {"type": ["integer", "null"], "description": "From `perft`: move sequences `budget.depth` long."},
     "model": {"type": ["string", "null"], "description": "From learning: the id of the new model."},

@@ -72,7 +72,8 @@ def _read_first_game(text: str, results: Collection[str]) -> tuple[dict[str, str
 
 def _main_line(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Yield the tags, move numbers and words outside comments and variations, each with its line."""
-    line, variations = 1, []  # The lines on which the open variations began.
+    line = 1
+    variations: list[int] = []  # The lines on which the open variations began.
     for token in TOKEN.finditer(re.sub(r"\r\n?", "\n", text)):
         if token["stray"] or token["close"] and not variations:
             causes = {"{": "A comment is never closed.", "[": 'A tag is written [Name "value"].'}

@@ -1,0 +1,1 @@
+"""deepen as an engine for other programs: UCI for chess and GTP for Go."""
