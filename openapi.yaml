@@ -41,6 +41,17 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/JobRequest'}
             examples:
+              assignment:
+                summary: Give each of four drivers a job of their own, in the fewest minutes. Null is a job that a driver
+                  cannot do.
+                value:
+                  problem:
+                    type: assignment
+                    costs:
+                    - [14, 5, 8, 7, 15]
+                    - [2, 12, 6, 5, null]
+                    - [7, 8, 3, 9, 7]
+                    - [2, 4, null, 10, 11]
               backgammon:
                 summary: How to play an opening 3-1 in backgammon.
                 value:
@@ -497,6 +508,31 @@ paths:
                     subject_to: ['all(sum(USE[r][p] * make[p] for p in range(len(make))) <= STOCK[r] for r in range(len(STOCK)))',
                       'make[0] >= 2 * make[1]']
                   budget: {time_ms: 200}
+              project_plan:
+                summary: When to start each of ten tasks, so that five workers and one crane finish the project soonest.
+                value:
+                  problem:
+                    type: constraints
+                    constants:
+                      DAYS: [3, 5, 2, 4, 6, 3, 4, 2, 5, 1]
+                      WORKERS: [2, 3, 1, 2, 3, 2, 4, 1, 2, 3]
+                      BEFORE:
+                      - [0, 1]
+                      - [0, 2]
+                      - [1, 4]
+                      - [2, 3]
+                      - [3, 6]
+                      - [4, 8]
+                      - [5, 7]
+                      - [6, 9]
+                      - [7, 9]
+                      - [8, 9]
+                      NEEDS_CRANE: [1, 3, 5, 8]
+                    variables:
+                      start: {min: 0, max: sum(DAYS), size: len(DAYS)}
+                    constraints: ['all(start[a] + DAYS[a] <= start[b] for a, b in BEFORE)', 'cumulative(start, DAYS, WORKERS,
+                        5)', 'no_overlap([start[t] for t in NEEDS_CRANE], [DAYS[t] for t in NEEDS_CRANE])']
+                    minimize: max(s + days for s, days in zip(start, DAYS))
               queens:
                 summary: All 92 ways to place eight queens so that none attacks another.
                 value:
@@ -601,6 +637,40 @@ paths:
                     minimize: sum(100 * (x[i + 1] - x[i] ** 2) ** 2 + (1 - x[i]) ** 2 for i in range(len(x) - 1))
                   algorithm: newton
                   budget: {time_ms: 100}
+              roster_with_wishes:
+                summary: A week's roster with hard rules and soft wishes. The result says which wishes had to be broken.
+                value:
+                  problem:
+                    type: constraints
+                    names:
+                      SHIFT: ['off', early, late, night]
+                    constants:
+                      NEEDED: [0, 2, 1, 1]
+                      WISHES:
+                      - [0, 5, 'off']
+                      - [0, 6, 'off']
+                      - [1, 5, 'off']
+                      - [1, 6, 'off']
+                      - [2, 5, 'off']
+                      - [2, 0, early]
+                      - [3, 2, night]
+                      - [3, 3, early]
+                      - [4, 4, late]
+                      - [4, 6, 'off']
+                      - [5, 0, 'off']
+                      - [5, 1, 'off']
+                    variables:
+                      shift:
+                        of: SHIFT
+                        size: [6, 7]
+                    constraints:
+                    - {name: cover, that: 'all(sum(week[day] == s for week in shift) >= NEEDED[s] for day in range(7) for
+                        s in SHIFT)'}
+                    - {name: days off, that: 'all(count(week, off) >= 2 for week in shift)'}
+                    - {name: rest, that: 'all(week[day] != night or week[day + 1] in (off, night) for week in shift for day
+                        in range(6))'}
+                    - {name: wishes, that: 'all(shift[nurse][day] == wish for nurse, day, wish in WISHES)', weight: 3}
+                    - {name: few nights, that: 'all(count(week, night) <= 2 for week in shift)', weight: 1}
               send_more_money:
                 summary: 'SEND + MORE = MONEY: a digit for each letter, and the proof that there is only one way.'
                 value:
@@ -737,6 +807,29 @@ paths:
                         when: top(source) < top(target)
                         do: peg_of[top(source)] = target
                       goal: count(peg_of, 2) == DISCS
+              transport:
+                summary: Which depots to open, and how much each ships to each shop, at the least cost. The answer is proven.
+                value:
+                  problem:
+                    type: optimize
+                    constants:
+                      STOCK: [60, 45, 50]
+                      RENT: [90, 40, 120]
+                      NEED: [20, 25, 10, 30]
+                      COST:
+                      - [4, 6, 9, 5]
+                      - [5, 3, 7, 8]
+                      - [8, 7, 2, 4]
+                    variables:
+                      ship:
+                        kind: real
+                        min: 0
+                        size: [3, 4]
+                      open: {kind: boolean, size: 3}
+                    minimize: ['sum(COST[depot][shop] * ship[depot][shop] for depot in range(3) for shop in range(4))', '+
+                        sum(RENT[depot] * open[depot] for depot in range(3))']
+                    subject_to: ['all(sum(ship[depot]) <= STOCK[depot] * open[depot] for depot in range(3))', 'all(sum(row[shop]
+                        for row in ship) == NEED[shop] for shop in range(4))']
               ultimate_tic_tac_toe:
                 summary: 'Ultimate tic-tac-toe: each move picks the small board on which the opponent must reply.'
                 value:
@@ -3570,7 +3663,7 @@ components:
                 description: 'In place of `min` and `max`: integers, the name of a constant list of them, or a `range(…)`.'
               size:
                 anyOf:
-                - {type: integer}
+                - {type: number}
                 - {type: string}
                 - type: array
                   items:
@@ -3581,9 +3674,18 @@ components:
                       - {type: string}
                 - {type: 'null'}
                 description: 'Makes it an array: a length, or one for each dimension.'
+              of:
+                type: [string, 'null']
+                description: 'In place of `min` and `max`: a list in `names`. Its values are then written by name.'
             additionalProperties: false
           minProperties: 1
           description: The values that each name may take.
+        names:
+          type: [object, 'null']
+          additionalProperties:
+            type: array
+            items: {type: string}
+          description: 'Lists of names, as {"HAND": ["rock", "paper"]}. Each name is its place in its list, from 0.'
         constants:
           type: [object, 'null']
           additionalProperties:
@@ -3603,7 +3705,29 @@ components:
             - {type: boolean}
             - type: array
               items: {type: string}
-          description: Expressions that must be true.
+            - type: object
+              properties:
+                that:
+                  anyOf:
+                  - {type: string}
+                  - {type: number}
+                  - {type: boolean}
+                  - type: array
+                    items: {type: string}
+                  description: What must be true.
+                name:
+                  type: [string, 'null']
+                  description: What results call it.
+                weight:
+                  anyOf:
+                  - {type: number}
+                  - {type: string}
+                  - {type: 'null'}
+                  description: 'Makes it soft: what each case of its outer `all(…)` costs if it fails. May be an expression
+                    over constants.'
+              required: [that]
+              additionalProperties: false
+          description: Expressions that must be true. An object gives one a name, or makes it soft.
         minimize:
           anyOf:
           - {type: string}
@@ -5146,6 +5270,7 @@ components:
                 then:
                   anyOf:
                   - {type: integer}
+                  - {type: string}
                   - type: array
                     items: {}
             - type: array
@@ -5169,6 +5294,43 @@ components:
           type: [array, 'null']
           items: {type: integer}
           description: 'When infeasible: indexes of constraints that cannot hold together, none to spare.'
+        conflict_cases:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              constraint: {type: integer}
+              name: {type: string}
+              where:
+                type: object
+                additionalProperties: {type: number}
+            additionalProperties: true
+          description: The cases of those constraints that take part, up to 1,000.
+        broken:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              name:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              count: {type: integer}
+              cost: {type: number}
+            additionalProperties: true
+          description: The soft constraints that `solution` breaks. One without a name has its index.
+        broken_cases:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              constraint: {type: integer}
+              name: {type: string}
+              where:
+                type: object
+                additionalProperties: {type: number}
+            additionalProperties: true
+          description: The cases of those constraints that fail, up to 1,000.
       additionalProperties: true
       description: The fields of all problem types. Each has only its own, which a schema such as `GraphResult` lists.
     GraphResult:
@@ -5730,6 +5892,7 @@ components:
           additionalProperties:
             anyOf:
             - {type: integer}
+            - {type: string}
             - type: array
               items: {}
         solutions:
@@ -5739,6 +5902,7 @@ components:
             additionalProperties:
               anyOf:
               - {type: integer}
+              - {type: string}
               - type: array
                 items: {}
           description: 'With `params.solutions`: distinct ones, the best first.'
@@ -5755,6 +5919,43 @@ components:
           type: [array, 'null']
           items: {type: integer}
           description: 'When infeasible: indexes of constraints that cannot hold together, none to spare.'
+        conflict_cases:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              constraint: {type: integer}
+              name: {type: string}
+              where:
+                type: object
+                additionalProperties: {type: number}
+            additionalProperties: true
+          description: The cases of those constraints that take part, up to 1,000.
+        broken:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              name:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              count: {type: integer}
+              cost: {type: number}
+            additionalProperties: true
+          description: The soft constraints that `solution` breaks. One without a name has its index.
+        broken_cases:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              constraint: {type: integer}
+              name: {type: string}
+              where:
+                type: object
+                additionalProperties: {type: number}
+            additionalProperties: true
+          description: The cases of those constraints that fail, up to 1,000.
       required: [outcome]
       additionalProperties: true
     Stats:

@@ -1,5 +1,6 @@
 """Runs another library's solver under our budget."""
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -29,8 +30,8 @@ class ExternalSolver:
         self._lock = threading.Lock()
         self._abandoned = False
 
-    def run(self, solve: Callable[[], T], interrupt: Callable[[], object]) -> T | None:
-        """Return what `solve` does, or None if the budget ended and it was late."""
+    def run(self, solve: Callable[[], T], interrupt: Callable[[], object], until_ms: float = math.inf) -> T | None:
+        """Return what `solve` does, or None if the budget ended and it was late. It is interrupted at `until_ms`."""
         outcome: Future[T] = Future()
 
         def work() -> None:
@@ -49,6 +50,8 @@ class ExternalSolver:
         while thread.is_alive() and self.budget.alive():
             if self.process.memory_info().rss > self.rss_limit:
                 self.budget.end_because("memory")
+            if self.budget.elapsed_ms() >= until_ms:
+                interrupt()
             thread.join(POLL_INTERVAL_S)
         if thread.is_alive():
             threading.Thread(target=wind_down).start()

@@ -19,7 +19,6 @@ class ConstraintProblem(Problem):
     interface = "ConstraintModel"
     maximises = False  # The objective is then minus the model's cost.
     cost_scale: int | None = None  # For an objective with decimals: what it was multiplied by to make the cost whole.
-    explains = False  # Its constraints have numbers, with which to say which of them conflict.
     initial: tuple[int, ...] | None = None  # The caller's warm start, once prepared.
 
     @property
@@ -39,6 +38,18 @@ class ConstraintProblem(Problem):
 
     def read(self, solution: Any) -> list[int]:
         """Turn a caller's `solution`, which may break constraints, into values within the variables' domains."""
+        raise NotImplementedError
+
+    def details(self, values: Sequence[int] | None) -> dict[str, Any]:
+        """Return what a result says of its best solution, or of having none, beside `solution` and `objective`."""
+        return {}
+
+    def origins_by_constraint(self) -> list[list[int]] | None:
+        """Return the origins of each of the caller's constraints, if a result is to say which of them conflict."""
+        return None
+
+    def describe_conflict(self, origins: Sequence[int] | None) -> dict[str, Any]:
+        """Return the result's fields for origins that cannot hold together, or for not knowing them yet."""
         raise NotImplementedError
 
     def admits(self, values: Sequence[int]) -> bool:
@@ -62,7 +73,8 @@ class ConstraintProblem(Problem):
         return sum(math.log2(len(values)) for values in self.model.builder.domains)
 
     def unanswered(self) -> Result:
-        return Result(Outcome.UNKNOWN, {"solution": None} | ({"objective": None} if self.has_objective else {}))
+        objective = {"objective": None} if self.has_objective else {}
+        return Result(Outcome.UNKNOWN, {"solution": None} | objective | self.details(None))
 
 
 def prepare_start(problem: ConstraintProblem, initial: Any, **_: Any) -> None:

@@ -95,6 +95,10 @@ class SolutionPool:
             if len(self.kept) > self.wanted:
                 self._seen.remove(self.kept.pop().values)
 
+    def raise_bound(self, least_cost: float | None) -> None:
+        if least_cost is not None and (self.least_cost is None or least_cost > self.least_cost):
+            self.least_cost = least_cost
+
     def _improve(self, values: tuple[int, ...], cost: float) -> None:
         self.hint = values
         if len(self.history) == MOST_HISTORY:
@@ -121,6 +125,7 @@ class SolutionPool:
                 answer["bound"] = self._objective(least)
             if kept and least is not None and kept[0].cost <= least:
                 outcome, answer["bound"] = Outcome.OPTIMAL, answer["objective"]
+        answer |= self.problem.details(kept[0].values if kept else None)
         if self.listing:
             answer["solutions"] = [found.solution for found in kept]
             answer["complete"] = self.exhausted and not self.has_more

@@ -38,8 +38,22 @@ def all_different(*given):
     return len(set(items)) == len(items)
 
 
+def cumulative(starts, durations, uses, capacity):
+    tasks = list(zip(starts, durations, uses, strict=True))
+    if min([capacity, *durations, *uses]) < 0:
+        return False
+    return all(sum(use for s, d, use in tasks if s <= time < s + d) <= capacity for time, _, _ in tasks)
+
+
+def circuit(successors):
+    orders = ((0, *rest, 0) for rest in itertools.permutations(range(1, len(successors))))
+    return any(all(successors[a] == b for a, b in itertools.pairwise(order)) for order in orders)
+
+
 NAMES = {name: Strict(value) for name, value in CONSTANTS.items()}
 NAMES |= {"all_different": all_different, "sqrt": math.sqrt, "floor": math.floor, "ceil": math.ceil}
+NAMES |= {"cumulative": cumulative, "circuit": circuit}
+NAMES["no_overlap"] = lambda starts, durations: cumulative(starts, durations, [1] * len(starts), 1)
 NUMBERS = [
     *["({n} + {n})", "({n} - {n})", "({n} + {n} - {n})", "(3 * {n})", "({n} * {n})", "(-{n})", "abs({n})"] * 2,
     *[
@@ -155,6 +169,56 @@ def test_the_best_solutions(seed):
         if wanted:
             assert found["objectives"] == pytest.approx(scores[:wanted]), (algorithm, model)
             assert found["complete"] == (len(scores) <= wanted), (algorithm, model)
+
+
+GLOBALS = [
+    "no_overlap([x, y, a[0], a[1] + 1], [{c}, {c}, {c}, {c}])",
+    "no_overlap([v + x for v in a if v != y], [2 for v in a if v != y])",
+    "no_overlap([x, {n}, a[1]], [{c}, {n}, 1])",
+    "cumulative([x, y, a[0], a[1]], [{c}, {c}, {c}, {c}], [{c}, {c}, 1, 2], {c} + 1)",
+    "cumulative([x, 1, a[0]], [3, {n}, 2], [{n}, 1, {c}], {n})",
+    "circuit([x % 4, y, a[0], a[1]])",
+    "circuit([a[0] + 1, {n}, x])",
+    "circuit([x])",
+]
+
+
+@pytest.mark.parametrize("seed", range(64))
+def test_global_constraints_alone_and_inside_conditions(seed):
+    rng = random.Random(seed)
+    text = GLOBALS[seed % len(GLOBALS)]
+    while "{" in text:
+        text = text.replace("{c}", str(rng.randint(0, 3)), 1).replace("{n}", expression(rng, "n", rng.randint(0, 1)), 1)
+    model = random_model(rng) | {"constraints": [rng.choice(["{}", "{}", "not {}", "{} == (x > 0)"]).format(text)]}
+    model["variables"]["x"] = {"min": rng.randint(-1, 0), "max": 3}
+    code = compile(model["constraints"][0], "", "eval")
+    expected = sorted(key(solution) for solution in assignments(model) if value(code, solution))
+    for algorithm, found in results(model, {"solutions": 1000}):
+        assert sorted(map(key, found["solutions"])) == expected, (algorithm, model)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_soft_constraints_cost_their_weight_for_each_case_that_fails(seed):
+    rng = random.Random(seed)
+    model, weights = random_model(rng), [rng.choice([1, 3, 0.1]) for _ in range(2)]
+    cases = [f"{expression(rng, 't', 1)} == (v > 0)" for _ in weights]
+    sign, sense = rng.choice([(1, "minimize"), (-1, "maximize")])
+
+    def counts(solution):
+        truths = [[value(case, solution | {"v": v}) for v in solution["a"]] for case in cases]
+        return None if None in truths[0] + truths[1] else [each.count(False) for each in truths]
+
+    def cost(solution):
+        return sign * solution["x"] + sum(w * n for w, n in zip(weights, counts(solution), strict=True))
+
+    costs = [cost(solution) for solution in assignments(model) if counts(solution)]
+    soft = [{"that": f"all({case} for v in a)", "weight": w} for case, w in zip(cases, weights, strict=True)]
+    soft[0]["name"] = "first"
+    for algorithm, found in results(model | {"constraints": soft, sense: "x"}, {}):
+        assert sign * found["objective"] == pytest.approx(min(costs)) == cost(found["solution"]), (algorithm, soft)
+        expected = zip(["first", 1], counts(found["solution"]), weights, strict=True)
+        assert found["broken"] == [{"name": name, "count": n, "cost": n * w} for name, n, w in expected if n]
+        assert len(found["broken_cases"]) == sum(counts(found["solution"]))
 
 
 @pytest.mark.parametrize("seed", range(150))

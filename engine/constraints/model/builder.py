@@ -34,6 +34,7 @@ class ModelBuilder:
         self.groups: list[AllDifferent] = []
         self.conditions: list[tuple[Term, int]] = []
         self.cost: Term | None = None
+        self.observed: list[Term] = []  # To be evaluated in a solution, though they constrain nothing.
         self.origin = 0
         self.interchangeable = False  # Permuting the values of a solution gives another, and low ones cost no more.
         self._pairs: list[tuple[int, int, int, int]] = []

@@ -2,6 +2,7 @@ cimport cython
 
 from engine.budget cimport Budget
 from engine.constraints.model.model cimport ConstraintModel
+from engine.constraints.model.profile cimport ProfileStep
 
 
 @cython.final
@@ -12,6 +13,7 @@ cdef class ConstraintEvaluator:
     cdef long long* values
     cdef long long* results
     cdef long long* seen
+    cdef ProfileStep* profiles
     cdef long long visit
     cdef unsigned char* disabled
     cdef bint faulted
@@ -23,6 +25,8 @@ cdef class ConstraintEvaluator:
     cdef double number(self, int index) noexcept nogil
     cdef int selected(self, int index) noexcept nogil
     cdef int repeats(self, int index) noexcept nogil
+    cdef double overload(self, int index) noexcept nogil
+    cdef int off_circuit(self, int index) noexcept nogil
     cdef double distance(self, int index) noexcept nogil
     cdef bint holds(self, int condition) noexcept nogil
     cdef double violation(self, int condition) noexcept nogil

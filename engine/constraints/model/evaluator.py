@@ -14,13 +14,17 @@ if TYPE_CHECKING:
     from engine.constraints.model.arithmetic import add, multiply, on_integers, on_reals
     from engine.constraints.model.model import ConstraintModel
     from engine.constraints.model.operations import Op
+    from engine.constraints.model.profile import accumulate, add_task
     from engine.memory import Block
     from engine.native import INFINITY, fabs, isfinite
+
+    ProfileStep: Any
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.constraints.model.arithmetic import add, multiply, on_integers, on_reals
     from cython.cimports.engine.constraints.model.model import ConstraintModel
     from cython.cimports.engine.constraints.model.operations import Op
+    from cython.cimports.engine.constraints.model.profile import accumulate, add_task
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY, fabs, isfinite
 
@@ -46,11 +50,17 @@ class ConstraintEvaluator:
         word: cython.size_t = cython.sizeof(cython.longlong)
         widest: cython.longlong = 0
         group: cython.int
+        index: cython.int
         for group in range(model.group_count):
             widest = max(widest, model.groups[group].span)
         self.values = cython.cast(cython.p_longlong, self.allocate(model.variable_count * word))
         self.results = cython.cast(cython.p_longlong, self.allocate(model.operand_count * word))
         self.seen = cython.cast(cython.p_longlong, self.allocate(widest * word))
+        for index in range(model.node_count):
+            if model.nodes[index].op == Op.CUMULATIVE:  # Like `results`, this has a place for each operand.
+                size: cython.size_t = model.operand_count * cython.sizeof(ProfileStep)
+                self.profiles = cython.cast(cython.pointer[ProfileStep], self.allocate(size))
+                break
         self.disabled = cython.cast(cython.p_uchar, self.allocate(model.origin_count))
         for origin in disabled:
             self.disabled[origin] = True
@@ -99,6 +109,10 @@ class ConstraintEvaluator:
             return self.integer(self.selected(index))
         if op == Op.DISTINCT:
             return self.repeats(index) == 0
+        if op == Op.CUMULATIVE:
+            return self.overload(index) == 0
+        if op == Op.CIRCUIT:
+            return self.off_circuit(index) == 0
         if op == Op.FAULT:
             self.faulted = True
             return 0
@@ -186,8 +200,43 @@ class ConstraintEvaluator:
                     break
         return count
 
+    def overload(self, index: cython.int) -> cython.double:
+        """Return how much more than their capacity the tasks use, added up over time."""
+        node = cython.address(self.model.nodes[index])
+        steps = self.profiles + (node.operands - self.model.nodes[0].operands)
+        tasks: cython.int = node.count // 3
+        count: cython.int = 0
+        position: cython.int
+        for position in range(tasks):
+            start = self.number(node.operands[position])
+            end = start + self.number(node.operands[tasks + position])
+            count = add_task(steps, count, start, end, self.number(node.operands[2 * tasks + position]))
+        capacity = self.number(node.operands[3 * tasks])
+        accumulate(steps, count)
+        total: cython.double = 0
+        for position in range(count - 1):
+            total += max(0.0, steps[position].load - capacity) * (steps[position + 1].time - steps[position].time)
+        return total
+
+    def off_circuit(self, index: cython.int) -> cython.int:
+        """Count the indexes that a walk from 0 misses, and one more if it does not end there."""
+        node = cython.address(self.model.nodes[index])
+        successors = self.results + (node.operands - self.model.nodes[0].operands)
+        position: cython.int
+        for position in range(node.count):
+            successor = self.integer(node.operands[position])
+            successors[position] = successor if 0 <= successor < node.count else node.count
+        missed: cython.int = node.count
+        here: cython.longlong = 0
+        while here < node.count and successors[here] >= 0:
+            successor = successors[here]
+            successors[here] = -1
+            here = successor
+            missed -= 1
+        return missed + (here != 0)
+
     def distance(self, index: cython.int) -> cython.double:
-        """Guess how far a truth value is from being true."""
+        """Estimate how far a truth value is from being true."""
         node = cython.address(self.model.nodes[index])
         result: cython.double = FAR if node.op == Op.ANY else 0
         position: cython.int
@@ -198,6 +247,10 @@ class ConstraintEvaluator:
             return result
         if node.op == Op.DISTINCT:
             return self.repeats(index)
+        if node.op == Op.CUMULATIVE:
+            return self.overload(index)
+        if node.op == Op.CIRCUIT:
+            return self.off_circuit(index)
         if node.op in (Op.LESS, Op.AT_MOST, Op.EQUAL):
             excess = self.number(node.operands[0]) - self.number(node.operands[1])
             if node.op == Op.EQUAL:

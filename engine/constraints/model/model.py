@@ -38,7 +38,7 @@ class ConstraintModel:
     - A condition is an expression that must be true: `scopes` by condition, `watchers` by variable.
 
     The cost to minimise, if any, is condition number `objective`, which is "true" below a search's cost limit. Every
-    constraint has an origin: which of the caller's constraints it came from. Origin 0 is the problem's own structure.
+    constraint has an origin: the case of a caller's constraint that it came from, or 0 for the problem's structure.
     """
 
     if TYPE_CHECKING:
@@ -110,7 +110,9 @@ class ConstraintModel:
         if self.builder.cost is not None:
             self.objective = len(conditions)
             conditions.append((self.builder.cost, 0))
-        self.numbers = numbers = self._lay_out_nodes(in_order([term for term, _ in conditions]))
+        self.numbers = numbers = self._lay_out_nodes(
+            in_order([*[term for term, _ in conditions], *self.builder.observed])
+        )
         self.condition_count = len(conditions)
         self.conditions = cython.cast(
             cython.pointer[Condition], self.allocate(self.condition_count * cython.sizeof(Condition))

@@ -18,6 +18,8 @@ class Op(IntEnum):
     ALL = auto()
     ANY = auto()
     DISTINCT = auto()
+    CUMULATIVE = auto()  # Of the starts of some tasks, then their durations, then their uses, and last a capacity.
+    CIRCUIT = auto()
     LESS = auto()
     AT_MOST = auto()
     EQUAL = auto()

@@ -143,6 +143,8 @@ class TermFactory:
             weight = 1
         elif op is Op.DISTINCT:
             weight += len(operands) ** 2 // 4
+        elif op in (Op.CUMULATIVE, Op.CIRCUIT):
+            weight += len(operands) * len(operands).bit_length()
         made = Term(op, operands, factors, number, real, low, high, partial, safe, fixed, weight, depth + 1)
         self._interned[key] = made
         return made
@@ -303,6 +305,17 @@ class TermFactory:
         if not any(isinstance(value, Term) for value in values):
             return int(len(set(values)) == len(values))
         return self._make(Op.DISTINCT, values)
+
+    def cumulative(
+        self, starts: Sequence[Value], durations: Sequence[Value], uses: Sequence[Value], capacity: Value
+    ) -> Value:
+        """Say whether tasks never use more than the capacity at once. A negative amount makes it false."""
+        signs = [self.compare(Op.AT_MOST, 0, amount) for amount in (*durations, *uses, capacity)]
+        return self.logic(Op.ALL, [self._make(Op.CUMULATIVE, [*starts, *durations, *uses, capacity]), *signs])
+
+    def circuit(self, successors: Sequence[Value]) -> Value:
+        """Say whether following the successors leads through every index and back to the first."""
+        return self._make(Op.CIRCUIT, successors) if successors else 1
 
     # Selection
 

@@ -2,6 +2,7 @@ cimport cython
 
 from engine.constraints.propagation.intervals cimport Interval
 from engine.constraints.model.model cimport ConstraintModel, Node
+from engine.constraints.model.profile cimport ProfileStep
 from engine.constraints.propagation.store cimport DomainStore
 
 
@@ -24,4 +25,6 @@ cdef class BoundsPropagator:
     cdef bint narrow_function(self, Node* node, Interval target) noexcept nogil
     cdef bint narrow_factor(self, int index, Interval product, Interval other) noexcept nogil
     cdef bint keep_distinct(self, Node* node) noexcept nogil
+    cdef bint keep_within_capacity(self, Node* node) noexcept nogil
+    cdef bint keep_one_circuit(self, Node* node) noexcept nogil
     cdef bint exclude(self, int index, double value) noexcept nogil

@@ -14,6 +14,7 @@ import cython
 
 if TYPE_CHECKING:
     from engine.constraints.model.operations import Op
+    from engine.constraints.model.profile import accumulate, add_task
     from engine.constraints.propagation.intervals import (
         apply,
         between,
@@ -30,8 +31,10 @@ if TYPE_CHECKING:
 
     Interval: Any
     Node: Any
+    ProfileStep: Any
 else:
     from cython.cimports.engine.constraints.model.operations import Op
+    from cython.cimports.engine.constraints.model.profile import accumulate, add_task
     from cython.cimports.engine.constraints.propagation.intervals import (
         apply,
         between,
@@ -84,7 +87,7 @@ class BoundsPropagator:
                     result = between(max(result.low, part.low), max(result.high, part.high))
         elif op in (Op.CHOICE, Op.ELEMENT):
             result = self.enclose_selection(node)
-        elif op == Op.DISTINCT:
+        elif op in (Op.DISTINCT, Op.CUMULATIVE, Op.CIRCUIT):
             for position in range(node.count):
                 self.enclose(node.operands[position])
         elif op >= Op.ABS:
@@ -181,6 +184,10 @@ class BoundsPropagator:
             return self.narrow_extreme(node, target)
         if op == Op.DISTINCT:
             return not target.low or self.keep_distinct(node)
+        if op == Op.CUMULATIVE:
+            return not target.low or self.keep_within_capacity(node)
+        if op == Op.CIRCUIT:
+            return not target.low or (self.keep_distinct(node) and self.keep_one_circuit(node))
         return self.narrow_comparison(node, target.low != 0)
 
     def narrow_sum(self, node: cython.pointer[Node], target: Interval) -> cython.bint:
@@ -309,6 +316,62 @@ class BoundsPropagator:
                         return False
         return True
 
+    def keep_within_capacity(self, node: cython.pointer[Node]) -> cython.bint:
+        """Time-tabling: wherever in its window a task starts, it may cover a compulsory part, which others avoid."""
+        tasks: cython.int = node.count // 3
+        starts, durations, uses = node.operands, node.operands + tasks, node.operands + 2 * tasks
+        steps = self.store.evaluator.profiles + (node.operands - self.model.nodes[0].operands)
+        capacity = self.known[uses[tasks]].high
+        count: cython.int = 0
+        task: cython.int
+        at: cython.int
+        for task in range(tasks):
+            window = self.known[starts[task]]
+            end = window.low + self.known[durations[task]].low
+            count = add_task(steps, count, window.high, end, self.known[uses[task]].low)
+        peak = accumulate(steps, count)
+        if count and not self.narrow(uses[tasks], peak, INFINITY):
+            return False
+        for task in range(tasks):
+            window = self.known[starts[task]]
+            duration, use = self.known[durations[task]].low, self.known[uses[task]].low
+            if duration <= 0 or use <= 0 or is_point(window) or peak + use <= capacity:
+                continue
+            if use > capacity:
+                return False
+            self.store.effort += count
+            earliest, latest = window.low, window.high
+            for at in range(count - 1):
+                if is_full(steps + at, window, duration, use, capacity):
+                    if earliest < steps[at + 1].time and steps[at].time < earliest + duration:
+                        earliest = steps[at + 1].time
+            for at in range(count - 2, -1, -1):
+                if is_full(steps + at, window, duration, use, capacity):
+                    if latest < steps[at + 1].time and steps[at].time < latest + duration:
+                        latest = steps[at].time - duration
+            if not self.narrow(starts[task], earliest, latest):
+                return False
+        return True
+
+    def keep_one_circuit(self, node: cython.pointer[Node]) -> cython.bint:
+        """A chain of fixed successors may not close until it has every index. Caseau and Laburthe (1997)."""
+        first: cython.int
+        for first in range(node.count):
+            if not self.narrow(node.operands[first], 0, node.count - 1):
+                return False
+        for first in range(node.count):
+            last: cython.int = first
+            length: cython.int = 1
+            while length < node.count and is_point(self.known[node.operands[last]]):
+                last = cython.cast(cython.int, self.known[node.operands[last]].low)
+                length += 1
+                if last == first:
+                    return False
+            self.store.effort += length
+            if length < node.count and not self.exclude(node.operands[last], first):
+                return False
+        return True
+
     def exclude(self, index: cython.int, value: cython.double) -> cython.bint:
         """Keep an expression from taking one value."""
         node = cython.address(self.model.nodes[index])
@@ -330,6 +393,21 @@ class BoundsPropagator:
                     share = (value - known.low + part.low) / factor
                     return share != floor(share) or self.exclude(node.operands[position], share)
         return self.narrow(index, known.low + (value == known.low), known.high - (value == known.high))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_full(
+    step: cython.pointer[ProfileStep],
+    window: Interval,
+    duration: cython.double,
+    use: cython.double,
+    capacity: cython.double,
+) -> cython.bint:
+    """Say whether the other tasks leave no room for one, from this step of their profile to the next."""
+    is_own: cython.bint = window.high <= step.time < window.low + duration
+    return not is_own and step.load + use > capacity and step.time < step[1].time
 
 
 @cython.cfunc

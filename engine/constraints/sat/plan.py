@@ -11,6 +11,8 @@ LARGEST = 2**55
 LARGEST_TOTAL = 2**61  # CP-SAT adds up the sizes of all its variables in 64 bits.
 LARGEST_SMALL = 2**31 - 1
 MOST_ROWS = 200_000
+GLOBALS = (Op.CUMULATIVE, Op.CIRCUIT)
+MOST_REIFIED = 301  # Operands of one that is only a part of a condition, and is spelt out pair by pair.
 UNSUPPORTED = (Op.POWER, Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
 
 
@@ -38,6 +40,11 @@ def _plan(model: ConstraintModel) -> TranslationPlan | None:
     rows = 0
     while pending:
         term = pending.pop()
+        nested = (term, *term.operands) if term is cost else term.operands
+        if any(part.op in GLOBALS and len(part.operands) > MOST_REIFIED for part in nested):
+            return None
+        if term.op in GLOBALS:
+            total += 4 * sum(operand.magnitude for operand in term.operands)
         if _is_native(term):
             total += 0 if term.fixed else 4 * term.magnitude
             pending += [operand for operand in term.operands if operand not in seen]

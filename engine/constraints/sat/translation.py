@@ -17,6 +17,9 @@ OPPOSITES = {Op.LESS: lambda a, b: a >= b, Op.AT_MOST: lambda a, b: a > b}
 OPPOSITES |= {Op.EQUAL: COMPARISONS[Op.UNEQUAL], Op.UNEQUAL: COMPARISONS[Op.EQUAL]}
 
 
+MOST_ONE_HOT = 32  # A variable with up to this many values that is compared with one gets a literal for each.
+
+
 class Interrupted(Exception):
     """The budget ended before the translation did."""
 
@@ -41,6 +44,7 @@ class Translation:
         self.values: dict[Term, Any] = {}
         self.defined: dict[Term, Any] = {}
         self.literals: dict[Term, Any] = {}
+        self.equalities: dict[tuple[Term, int], Any] = {}
 
         disabled = set(disabled)
         for x, y, offset, origin in builder.pair_table().tolist():
@@ -76,17 +80,58 @@ class Translation:
     # Constraints
 
     def _post(self, term: Term) -> None:
-        if term in self.plan.tabulated or term.op not in (*COMPARISONS, Op.DISTINCT, Op.ANY):
+        if term in self.plan.tabulated:
             self.sat.add(self._defined_value(term) == 1)
+        elif term.op is Op.CUMULATIVE:
+            self._post_cumulative(term)
+        elif term.op is Op.CIRCUIT and len(term.operands) > 1:
+            self._post_circuit(term)
         elif term.op is Op.DISTINCT:
             self.sat.add_all_different([self._defined_value(operand) for operand in term.operands])
         elif term.op in COMPARISONS:
             self.sat.add(COMPARISONS[term.op](*map(self._defined_value, term.operands)))
-        elif term.safe:
+        elif term.op is Op.ANY and term.safe:
             self._translate(term.operands)
             self.sat.add_bool_or(list(map(self._literal, term.operands)))
         else:
             self.sat.add(self._defined_value(term) == 1)
+
+    def _post_cumulative(self, term: Term) -> None:
+        for operand in term.operands:
+            self._defined_value(operand)
+        tasks, capacity = _tasks(term), term.operands[-1]
+        is_machine = capacity.low == capacity.high == 1 and all(
+            duration.low > 0 and use.is_boolean for _, duration, use in tasks
+        )
+        intervals = []
+        for start, duration, use in tasks:
+            self._check_budget()
+            present = self._literal(use) if is_machine and not use.low else self.true
+            first = self._as_affine(start)
+            if duration.low == duration.high:
+                intervals.append(self.sat.new_optional_fixed_size_interval_var(first, int(duration.low), present, ""))
+            else:
+                size = self._not_negative(duration)
+                end = self._integer(start.low, start.high + duration.high)
+                self.sat.add(end == first + size)
+                intervals.append(self.sat.new_optional_interval_var(first, size, end, present, ""))
+        if is_machine:
+            self.sat.add_no_overlap(intervals)
+        else:
+            self.sat.add_cumulative(
+                intervals, [self._not_negative(use) for *_, use in tasks], self._not_negative(capacity)
+            )
+
+    def _post_circuit(self, term: Term) -> None:
+        count, arcs = len(term.operands), []
+        for node, successor in enumerate(term.operands):
+            self._defined_value(successor)
+            others = [other for other in range(count) if other != node and successor.low <= other <= successor.high]
+            literals = [self._equals(successor, other) for other in others]
+            self.sat.add_exactly_one(literals)
+            arcs += [(node, other, literal) for other, literal in zip(others, literals, strict=True)]
+        if arcs:
+            self.sat.add_circuit(arcs)
 
     def _defined_value(self, term: Term) -> Any:
         """Return the value of a term that is required not to fault."""
@@ -162,6 +207,15 @@ class Translation:
                 return self._all(literals) if term.op is Op.ALL else self._any(literals)
             case Op.DISTINCT:
                 return self._all([self._compare(Op.UNEQUAL, *pair) for pair in itertools.combinations(values, 2)])
+            case Op.CUMULATIVE:
+                return self._reified_cumulative(term)
+            case Op.CIRCUIT:
+                return self._reified_circuit(term)
+            case Op.EQUAL | Op.UNEQUAL if sum(operand.op is Op.CONSTANT for operand in term.operands) == 1:
+                constant, other = sorted(term.operands, key=lambda operand: operand.op is not Op.CONSTANT)
+                literal = self._equals(other, constant.number)
+                self.literals[term] = literal if term.op is Op.EQUAL else ~literal
+                return self.literals[term]
             case Op.LESS | Op.AT_MOST | Op.EQUAL | Op.UNEQUAL:
                 return self._compare(term.op, *values)
 
@@ -186,6 +240,45 @@ class Translation:
             self.sat.add(variable == self.values[term])
             self.values[term] = variable
         return self.values[term]
+
+    def _as_affine(self, term: Term) -> Any:
+        """Return a term's value as at most one variable, times a factor and plus a constant."""
+        return self.values[term] if term.as_view() else self._as_variable(term)
+
+    def _not_negative(self, term: Term) -> Any:
+        """Return an amount of a posted `cumulative`, which another condition keeps from being negative."""
+        if term.low >= 0:
+            return self._as_affine(term)
+        amount = self._integer(0, max(0, term.high))
+        self.sat.add(amount == self.values[term])
+        return amount
+
+    def _reified_cumulative(self, term: Term) -> Any:
+        """The load is highest at the start of some task, so it is enough to test it there."""
+        tasks, tests = _tasks(term), []
+        for moment, _, _ in tasks:
+            shares = []
+            for start, duration, use in tasks:
+                since = self.values[moment] - self.values[start]
+                running = self._all(
+                    [self._compare(Op.AT_MOST, 0, since), self._compare(Op.LESS, since, self.values[duration])]
+                )
+                shares.append(self._guarded(use, running, 0, min(0, use.low), use.high))
+            tests.append(self._compare(Op.AT_MOST, sum(shares), self.values[term.operands[-1]]))
+        return self._all(tests)
+
+    def _reified_circuit(self, term: Term) -> Any:
+        """A walk from 0 must first come back after as many steps as there are nodes."""
+        last, tests, successors = len(term.operands) - 1, [], []
+        for operand in term.operands:
+            value = self.values[operand]
+            tests.append(self._all([self._compare(Op.AT_MOST, 0, value), self._compare(Op.AT_MOST, value, last)]))
+            successors.append(self._guarded(operand, tests[-1], 0, 0, last))
+        here = successors[0]
+        for _ in range(last):
+            tests.append(self._compare(Op.UNEQUAL, here, 0))
+            self.sat.add_element(here, successors, here := self._integer(0, last))
+        return self._all([*tests, self._compare(Op.EQUAL, here, 0)])
 
     def _guarded(self, term: Term, allowed: Any, default: int, low: float, high: float) -> Any:
         """Return a variable that equals the term where that is `allowed`, and `default` elsewhere."""
@@ -245,6 +338,21 @@ class Translation:
 
     # Literals
 
+    def _equals(self, term: Term, value: int) -> Any:
+        """Return the one literal for a term's having a value, which all that compare it with that value share."""
+        if (term, value) not in self.equalities:
+            domain = self.model.builder.domains[term.number] if term.op is Op.VARIABLE else ()
+            if term.is_boolean and term.safe and value == 0:
+                self.equalities[term, value] = ~self._literal(term)
+            elif 2 < len(domain) <= MOST_ONE_HOT and value in domain:
+                literals = [self.sat.new_bool_var("") for _ in domain]
+                self.sat.add_exactly_one(literals)
+                self.sat.add(self.values[term] == cp_model.LinearExpr.weighted_sum(literals, list(domain)))
+                self.equalities |= {(term, each): literal for each, literal in zip(domain, literals, strict=True)}
+            else:
+                self.equalities[term, value] = self._compare(Op.EQUAL, self.values[term], value)
+        return self.equalities[term, value]
+
     def _compare(self, op: Op, a: Any, b: Any) -> Any:
         self._check_budget()
         literal = self.sat.new_bool_var("")
@@ -263,3 +371,10 @@ class Translation:
         self.sat.add_bool_or(literals).only_enforce_if(result)
         self.sat.add_bool_and([~literal for literal in literals]).only_enforce_if(~result)
         return result
+
+
+def _tasks(cumulative: Term) -> list[tuple[Term, Term, Term]]:
+    """Return the start, duration and use of each task that can use anything."""
+    operands, count = cumulative.operands, len(cumulative.operands) // 3
+    tasks = zip(operands[:count], operands[count : 2 * count], operands[2 * count : 3 * count], strict=True)
+    return [(start, duration, use) for start, duration, use in tasks if duration.high > 0 and use.high > 0]

@@ -53,6 +53,7 @@ class LoopChecker(OperatorChecker):
                 raise self.source.at(part.target).error("`async` is not part of the rules language.")
             loop, item = self.loop(part.iter)
             clauses += loop
+            names = self.symbols.loop_names[loop[-1]] = []
             for name, value in self.unpack(part.target, item):
                 if isinstance(value, ArrayView):
                     self.local[name.id] = value
@@ -61,6 +62,7 @@ class LoopChecker(OperatorChecker):
                 else:
                     self.local[name.id] = variable = temporary(value.kind, name.id)
                     clauses.append(tree.Let(value.at, variable, value))
+                names.append((name.id, bound if isinstance(bound := self.local[name.id], tree.Variable) else None))
             clauses += [tree.Filter(self.source.at(test), self.number(test)) for test in part.ifs]
         self.descend(self.source.at(node), len(clauses))
         yield tuple(clauses)

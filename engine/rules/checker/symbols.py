@@ -30,6 +30,8 @@ class SymbolTable:
     macros: dict[str, Callable[[Any, ast.Call], Sequence[tree.Statement]]] = field(default_factory=dict)
     definitions: dict[str, tuple[ast.FunctionDef, SourceMap]] = field(default_factory=dict)
     functions: dict[tuple[str, Hashable], tree.Function] = field(default_factory=dict)
+    # The names that each loop of a generator binds, with their variables. A name for a row has none.
+    loop_names: dict[tree.Clause, list[tuple[str, tree.Variable | None]]] = field(default_factory=dict)
     being_checked: list[str] = field(default_factory=list)
     copies_of_state: set[tree.Variable] = field(default_factory=set)  # Local arrays that Python would have aliased.
     nodes_left: int = MOST_NODES_CHECKED

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from engine.constraints.domains.described.globals import SIGNATURES
 from engine.constraints.model.operations import Op
 from engine.constraints.model.terms import Term, TermFactory, Value, is_safe
 from engine.rules import decimals, semantics, tree
@@ -14,6 +15,9 @@ from engine.rules.checker.views import number, read
 MOST_STEPS = 2_000_000
 PROJECTED_STEPS_LIMIT = 10 * MOST_STEPS
 STEPS_PER_TERM = 4  # Making a term takes about as long as this many steps among constants.
+
+MOST_TASKS = 5_000  # The clock is not read while one constraint propagates, which takes the square of this.
+LARGEST_AMOUNT = 2**51  # So that times and loads add up exactly in floats.
 
 OPERATORS = {
     "*": Op.PRODUCT,
@@ -70,6 +74,14 @@ class Unroller:
         if isinstance(node, tree.Logic):
             return self.terms.logic(Op.ANY if node.operator == "or" else Op.ALL, map(self.truth, node.operands))
         return self.terms.truth(self.value(node))
+
+    def cases(self, node: tree.Expression) -> Iterator[Value]:
+        """Yield the truth of each case of an outer `all(…)`, with its loop variables bound, or else of the whole."""
+        if isinstance(node, tree.Reduce) and node.function == "all":
+            for guard, value in self._iterations(node.clauses, functools.partial(self.truth, node.element), 1):
+                yield self._implication(guard, value)
+        else:
+            yield self.truth(node)
 
     def _spend(self, node: tree.Node, steps: int) -> None:
         self.steps_left -= steps
@@ -183,6 +195,8 @@ class Unroller:
     def _apply(self, node: tree.Apply) -> Value:
         if node.function == "not":
             return self.terms.negation(self.truth(node.arguments[0]))
+        if node.function in SIGNATURES:
+            return self._global(node)
         values = list(map(self.value, node.arguments))
         match node.function:
             case "-":
@@ -194,6 +208,46 @@ class Unroller:
         if node.function not in FUNCTIONS or len(values) != 1:
             raise node.at.error(f"{node.function} cannot be used like this in a constraint.")
         return self.terms.apply(FUNCTIONS[node.function], values[0])
+
+    # Global constraints
+
+    def _global(self, node: tree.Apply) -> Value:
+        terms, roles = self.terms, SIGNATURES[node.function]
+        capacity = self.value(node.arguments[3]) if "capacity" in roles else 1
+        lists = list(map(self._list, node.arguments[:3]))
+        guards = [guard for guard, _ in lists[0]]
+        if len(guards) > MOST_TASKS:
+            raise node.at.error(f"{node.function} takes up to {MOST_TASKS:,} {roles[0]}, not {len(guards):,}.")
+        for role, argument, items in zip(roles, node.arguments, lists, strict=False):
+            if len(items) != len(guards):
+                raise argument.at.error(f"There are {len(guards):,} {roles[0]}, but {len(items):,} {role}.")
+            if [guard for guard, _ in items] != guards:
+                raise argument.at.error("An `if` that depends on a variable must be the same in each of the lists.")
+        if node.function == "circuit":
+            if any(isinstance(guard, Term) for guard in guards):
+                raise node.at.error("The successors cannot be chosen by an `if` that depends on a variable.")
+            return terms.circuit([value for _, value in lists[0]])
+
+        # A task that an `if` leaves out uses nothing, and cannot fault.
+        starts, durations = (
+            [
+                value if is_safe(value) and terms.term(value).low >= 0 else terms.choice(guard, value, 0)
+                for guard, value in items
+            ]
+            for items in lists[:2]
+        )
+        amounts = [value for _, value in lists[2]] if "uses" in roles else [1] * len(guards)
+        uses = [terms.choice(guard, amount, 0) for guard, amount in zip(guards, amounts, strict=True)]
+        sizes = [terms.term(value).magnitude for value in (*starts, *durations, capacity)]
+        if max(*sizes, sum(terms.term(use).magnitude for use in uses)) > LARGEST_AMOUNT:
+            raise node.at.error(f"The times and amounts of {node.function} may not pass 2**51. Use a larger unit.")
+        return terms.cumulative(starts, durations, uses, capacity)
+
+    def _list(self, node: tree.Expression) -> list[Iteration]:
+        if isinstance(node, tree.Reduce):
+            return list(self._iterations(node.clauses, functools.partial(self.value, node.element), 1))
+        assert isinstance(node, tree.Apply)
+        return [(1, self.value(item)) for item in node.arguments]
 
     # Generators
 
