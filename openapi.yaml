@@ -2788,7 +2788,9 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
-                    of: {type: string}
+                      - {type: 'null'}
+                    of:
+                      type: [string, 'null']
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
             actions:
@@ -2822,6 +2824,35 @@ components:
                       items: {type: string}
                     - {type: 'null'}
                     description: 'The statements that make the move. Default: `""`.'
+                  requires:
+                    type: [array, 'null']
+                    items:
+                      type: object
+                      properties:
+                        when:
+                          anyOf:
+                          - {type: string}
+                          - {type: number}
+                          - {type: boolean}
+                          - type: array
+                            items: {type: string}
+                          description: What must hold.
+                        else: {type: string, maxLength: 500, description: What the refusal of a move then says.}
+                      required: [when, else]
+                      additionalProperties: false
+                    description: More conditions, tested after `when`, each with a reason.
+                  after:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: The move is legal only if this holds once its `do` has run.
+                  notation:
+                    type: [string, 'null']
+                    description: 'How its moves are written, with expressions in braces: "{piece} to {square}".'
                   cost:
                     anyOf:
                     - {type: string}
@@ -2979,7 +3010,9 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
-                    of: {type: string}
+                      - {type: 'null'}
+                    of:
+                      type: [string, 'null']
                   additionalProperties: false
               description: 'Names and their opening values: an integer, an array, or {"shape": [6, "COLUMNS"], "fill": 0}.'
             players:
@@ -3018,6 +3051,44 @@ components:
                       items: {type: string}
                     - {type: 'null'}
                     description: 'The statements that make the move. Default: `""`.'
+                  requires:
+                    type: [array, 'null']
+                    items:
+                      type: object
+                      properties:
+                        when:
+                          anyOf:
+                          - {type: string}
+                          - {type: number}
+                          - {type: boolean}
+                          - type: array
+                            items: {type: string}
+                          description: What must hold.
+                        else: {type: string, maxLength: 500, description: What the refusal of a move then says.}
+                      required: [when, else]
+                      additionalProperties: false
+                    description: More conditions, tested after `when`, each with a reason.
+                  after:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: The move is legal only if this holds once its `do` has run.
+                  notation:
+                    type: [string, 'null']
+                    description: 'How its moves are written, with expressions in braces: "{piece} to {square}".'
+                  playout_weight:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: How likely the move is in a playout, and how early it is searched. Default 1.
                 required: [name]
                 additionalProperties: false
               description: The players' moves, in order.
@@ -3052,6 +3123,35 @@ components:
                       items: {type: string}
                     - {type: 'null'}
                     description: 'The statements that make the move. Default: `""`.'
+                  requires:
+                    type: [array, 'null']
+                    items:
+                      type: object
+                      properties:
+                        when:
+                          anyOf:
+                          - {type: string}
+                          - {type: number}
+                          - {type: boolean}
+                          - type: array
+                            items: {type: string}
+                          description: What must hold.
+                        else: {type: string, maxLength: 500, description: What the refusal of a move then says.}
+                      required: [when, else]
+                      additionalProperties: false
+                    description: More conditions, tested after `when`, each with a reason.
+                  after:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: The move is legal only if this holds once its `do` has run.
+                  notation:
+                    type: [string, 'null']
+                    description: 'How its moves are written, with expressions in braces: "{piece} to {square}".'
                   weight:
                     anyOf:
                     - {type: string}
@@ -3077,7 +3177,7 @@ components:
                     - type: array
                       items: {type: string}
                     - {type: 'null'}
-                    description: The player who gets 1 while the others get -1, or -1 for a draw.
+                    description: The player who gets `max_payoff` while the others lose as much, or -1 for a draw.
                   payoffs:
                     type: [array, 'null']
                     items:
@@ -3087,7 +3187,7 @@ components:
                       - {type: boolean}
                       - type: array
                         items: {type: string}
-                    description: What each player gets, from -1 to 1.
+                    description: What each player gets, within `max_payoff`.
                   when:
                     anyOf:
                     - {type: string}
@@ -3114,7 +3214,7 @@ components:
                   - type: array
                     items: {type: string}
                   - {type: 'null'}
-                  description: The player who gets 1 while the others get -1, or -1 for a draw.
+                  description: The player who gets `max_payoff` while the others lose as much, or -1 for a draw.
                 payoffs:
                   type: [array, 'null']
                   items:
@@ -3124,7 +3224,7 @@ components:
                     - {type: boolean}
                     - type: array
                       items: {type: string}
-                  description: What each player gets, from -1 to 1.
+                  description: What each player gets, within `max_payoff`.
               additionalProperties: false
               description: The result when play stops for want of a move, in place of `no_moves`' own.
             max_plies:
@@ -3132,7 +3232,29 @@ components:
               minimum: 1
               maximum: 1000000
               description: 'The game is a draw after this many moves from `position`. Default: `1000`.'
+            max_payoff:
+              type: [number, 'null']
+              minimum: 1.0e-06
+              maximum: 1000000000.0
+              description: 'Payoffs and evaluations lie within plus and minus this. Default: `1`.'
             evaluate:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: array
+                items:
+                  if: {}
+                  then:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+              - {type: 'null'}
+              description: A guess at player 0's payoff in an unfinished game, or a list with one for each player.
+            invariant:
               anyOf:
               - {type: string}
               - {type: number}
@@ -3140,7 +3262,82 @@ components:
               - type: array
                 items: {type: string}
               - {type: 'null'}
-              description: A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.
+              description: A `position` in which this is false is refused.
+            description:
+              type: [string, 'null']
+              maxLength: 10000
+              description: Text for people.
+            player_names:
+              type: [array, 'null']
+              items: {type: string, maxLength: 64}
+              description: What each player is called.
+            view:
+              type: [object, 'null']
+              properties:
+                board:
+                  type: [string, 'null']
+                  description: The two-dimensional array of state that is the board.
+                cells:
+                  type: [string, 'null']
+                  enum: [squares, checkered, hexagons, points, null]
+                  description: 'How its cells look. Default: `"squares"`.'
+                first_row:
+                  type: [string, 'null']
+                  enum: [top, bottom, null]
+                  description: 'Where row 0 is drawn. Default: `"top"`.'
+                pieces:
+                  type: [object, 'null']
+                  additionalProperties:
+                    type: object
+                    properties:
+                      symbol: {type: string, maxLength: 8, description: What is drawn in the cell.}
+                      colour:
+                        type: [string, 'null']
+                        description: 'A CSS colour, by name or as #rgb or #rrggbb.'
+                    required: [symbol]
+                    additionalProperties: false
+                  description: How each value of a cell is drawn, by number or name. Others are blank.
+                rows:
+                  type: [array, 'null']
+                  items: {type: string, maxLength: 64}
+                  description: A label for each row.
+                columns:
+                  type: [array, 'null']
+                  items: {type: string, maxLength: 64}
+                  description: A label for each column.
+                walls:
+                  type: [object, 'null']
+                  properties:
+                    across:
+                      type: [string, 'null']
+                      description: An array of state. Where it is not 0, there is a wall below that cell.
+                    down:
+                      type: [string, 'null']
+                      description: The same, for a wall to the right of the cell.
+                  additionalProperties: false
+                  description: Walls between cells.
+                labels:
+                  type: [object, 'null']
+                  additionalProperties: {type: string}
+                  description: The state to show beside the board, each with its caption.
+                clicks:
+                  type: [object, 'null']
+                  additionalProperties:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        anyOf:
+                        - {type: string}
+                        - {type: number}
+                        - {type: boolean}
+                        - type: array
+                          items: {type: string}
+                      minItems: 2
+                      maxItems: 2
+                  description: For each action, the squares to click in order, as [["r", "c"], ["r + 1", "c"]].
+              additionalProperties: false
+              description: How the playground draws the game.
             zero_sum:
               type: [boolean, 'null']
               description: 'Promises that two players'' `payoffs` cancel, where that is not plain. Default: `false`.'
@@ -6027,6 +6224,18 @@ components:
           type: array
           items: {type: string}
           description: 'With `viewer`: the moves as seen, such as deal(?).'
+        view: {type: object, additionalProperties: true, description: 'The rules'' `view`, `description` and `player_names`,
+            if they have any.'}
+        clicks:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items: {type: integer}
+              minItems: 2
+              maxItems: 2
+          description: 'With a `view`: for each move, the squares to click, as [row, column].'
       required: [player, moves, probabilities, payoffs, position]
       additionalProperties: true
     StoredProblem:

@@ -43,6 +43,11 @@ POSITION_ANSWER = _record(
     },
 )
 POSITION_ANSWER["properties"]["history"] = MOVES | {"description": "With `viewer`: the moves as seen, such as deal(?)."}
+POSITION_ANSWER["properties"] |= {
+    "view": {"type": "object", "description": "The rules' `view`, `description` and `player_names`, if they have any."},
+    "clicks": base.array_of(base.array_of(base.array_of({"type": "integer"}, 2)))
+    | {"description": "With a `view`: for each move, the squares to click, as [row, column]."},
+}
 
 GAMES_ANSWER = _record(
     games=base.array_of(
@@ -82,13 +87,17 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
             "payoffs": final_payoffs(notation) if game.is_over() else None,
             "position": notation.position(),
         }
+        if view := notation.view():
+            described |= {"view": view, "clicks": [notation.clicks(move) for move in moves]}
     if viewer is None:
         return described
     if viewer >= notation.seat_count():
         raise Invalid(f"The players are 0 to {notation.seat_count() - 1}, and there is no {viewer}.", "viewer")
     with within("problem"):
-        seen = {"position": notation.position_seen_by(viewer), "history": _history(problem, viewer)}
-    return described | seen | ({} if described["player"] == viewer else {"moves": [], "probabilities": None})
+        seen: dict[str, Any] = {"position": notation.position_seen_by(viewer), "history": _history(problem, viewer)}
+    if described["player"] != viewer:
+        seen |= {"moves": [], "probabilities": None} | ({"clicks": []} if view else {})
+    return described | seen
 
 
 def _history(problem: GameProblem, viewer: int) -> list[str]:

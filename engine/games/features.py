@@ -47,6 +47,10 @@ class Features:
         """Name the rules and options, whatever the position. A model serves only games of the same identity."""
         raise NotImplementedError
 
+    def accepts(self, identity: str) -> bool:
+        """Say whether a model that was learnt under this name serves the game."""
+        return identity == self.identity()
+
 
 def cells_of(features: Features) -> list[int]:
     block: Block = Block()

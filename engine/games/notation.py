@@ -31,6 +31,14 @@ class Notation:
     def seat_count(self) -> int:
         return int(self.game.players)
 
+    def view(self) -> dict[str, Any] | None:
+        """Say how to draw the game, if its rules do."""
+        return None
+
+    def clicks(self, move: int) -> list[list[int]]:
+        """List the squares of the `view` to click for a legal move, each as [row, column]."""
+        return []
+
     def parse(self, text: str) -> int:
         """Read a move, or raise `Invalid` saying why it cannot be played here."""
         by_name = {self.name(move): move for move in self.listed_moves()}

@@ -66,7 +66,7 @@ class Model:
         if state.spec.features is None:
             raise Invalid("This game cannot be read by a network, so it takes no model.")
         features = state.features
-        if self.game != features.identity():
+        if not features.accepts(self.game):
             learnt, this = quote(self.game), quote(features.identity())
             raise Invalid(f"This model is of another game: it learnt {learnt}, and this is {this}.")
         if not self.has_sizes_for(features):

@@ -58,7 +58,7 @@ class Costs:
     def _clauses(self, clauses: tuple[tree.Clause, ...], inner: Cost) -> Cost:
         for clause in reversed(clauses):
             if isinstance(clause, tree.Range):
-                inner = self._loop(clause, _trip_count(clause), inner)
+                inner = self._loop(clause, trip_count(clause), inner)
             elif isinstance(clause, tree.GroupLoop):
                 cells = math.prod(clause.cell.variable.shape[-2:])
                 inner = self._loop(clause, cells, inner + Cost(4 * len(clause.steps))) + Cost(cells // 32)
@@ -75,7 +75,7 @@ class Costs:
         return Cost(body.work, iterations * body.iterations, iterations * (body.work + body.metered))
 
 
-def _trip_count(loop: tree.Range) -> float:
+def trip_count(loop: tree.Range) -> float:
     match loop:
         case tree.Range(start=tree.Number(value=start), stop=tree.Number(value=stop), step=tree.Number(value=step)):
             return float(max(0, -((start - stop) // step))) if step else 0

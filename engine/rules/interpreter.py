@@ -1,6 +1,9 @@
 """Constant evaluation: interprets an expression while checking, where compiling it would cost more than it saves."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
+
+from numpy.typing import NDArray
 
 from engine.errors import Fault
 from engine.rules import semantics, tree
@@ -16,6 +19,7 @@ class Interpreter:
         self.arithmetic = arithmetic
         self.steps_left = steps
         self.bindings: dict[tree.Variable, Value] = {}
+        self.arrays: Mapping[tree.Variable, NDArray[Any]] = {}  # The values of variables that are not constants.
 
     def evaluate(self, expression: tree.Expression, bindings: Mapping[tree.Variable, Value] | None = None) -> Value:
         """Return the value, given those of any scalars. Raises `Fault`, or `Invalid` if it is not constant."""
@@ -75,13 +79,13 @@ class Interpreter:
         variable = node.variable
         if variable in self.bindings:
             return self.bindings[variable]
-        if variable.values is None:
+        if (array := self.arrays.get(variable, variable.values)) is None:
             raise node.at.error(f"Only constants can be used here, and {variable.name} is not one.")
         indexes = tuple(int(self.value(index)) for index in node.indexes)
         for index, length in zip(indexes, variable.shape, strict=True):
             if not 0 <= index < length:
                 raise Undefined(semantics.outside_array(variable.name, length, index))
-        value: Value = variable.values[indexes].item()
+        value: Value = array[indexes].item()
         return value
 
     def _reduce(self, node: tree.Reduce) -> Value:

@@ -23,6 +23,19 @@ class Cells:
     storage: Storage
 
 
+@dataclass(frozen=True)
+class WriteLog:
+    """Where compiled code logs its writes to the state, as offsets from the same pointer.
+
+    At `end` is the address of the next entry: a cell's number, from the one at `first_cell`, and its old value. The
+    bytes at `flags` mark the cells that are logged already. The caller clears them.
+    """
+
+    end: int
+    first_cell: int
+    flags: int
+
+
 class MemoryLayout:
     def __init__(self, start: int = 0) -> None:
         self.cells: dict[Variable, Cells] = {}

@@ -242,15 +242,9 @@ class Scaler:
 
 
 def _real_locals(block: tree.Block) -> set[tree.Variable]:
-    found, pending = set(), list[tree.Node](block)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tree.Assign) and node.target.kind is Kind.REAL:
-            variable = node.target.variable
-            if not variable.shape and variable.role is not Role.RESULT:  # Other functions may see those.
-                found.add(variable)
-        pending += (child for child in tree.children(node) if isinstance(child, tree.Statement))
-    return found
+    """Arrays and results are left out, since other functions may see them."""
+    reals = (variable for variable in tree.assigned_in(block) if variable.kind is Kind.REAL)
+    return {variable for variable in reals if not variable.shape and variable.role is not Role.RESULT}
 
 
 def _limited(scale: int) -> int:

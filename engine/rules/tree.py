@@ -344,6 +344,21 @@ def reachable(*roots: Node) -> Iterator[Node]:
             pending += node.function.body
 
 
+def reads(variable: Variable, *roots: Node) -> bool:
+    return any(isinstance(node, Read) and node.variable is variable for node in reachable(*roots))
+
+
+def assigned_in(block: Block) -> list[Variable]:
+    """List the variables that some statements assign to, leaving out the functions that they call."""
+    found, pending = dict[Variable, None](), list[Node](block)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Assign):
+            found[node.target.variable] = None
+        pending += (child for child in children(node) if isinstance(child, Statement))
+    return list(found)
+
+
 def is_pure(node: Node) -> bool:
     """Say whether evaluating a node leaves the state and its function's local arrays as they were."""
     return not any(isinstance(each, Call) and _has_effects(each.function) for each in reachable(node))

@@ -7,10 +7,15 @@ from engine.errors import Invalid, within
 from engine.games.spec import GameSpec
 from engine.prepared import PREPARED
 from schemas import base, values
-from schemas.rules import described, fields
+from schemas.rules import described, fields, view
 
 MOST_PLAYERS = 8
 MOST_PLIES = 1_000_000
+LONGEST_DESCRIPTION = 10_000
+
+
+class PlayerActionSchema(described.ActionSchema):
+    playout_weight = fields.expression("How likely the move is in a playout, and how early it is searched. Default 1.")
 
 
 class ChanceSchema(described.ActionSchema):
@@ -18,8 +23,10 @@ class ChanceSchema(described.ActionSchema):
 
 
 class VerdictSchema(base.Schema):
-    winner = fields.expression("The player who gets 1 while the others get -1, or -1 for a draw.")
-    payoffs = base.Field("What each player gets, from -1 to 1.", base.array_of(fields.EXPRESSION), values.sequence)
+    winner = fields.expression("The player who gets `max_payoff` while the others lose as much, or -1 for a draw.")
+    payoffs = base.Field(
+        "What each player gets, within `max_payoff`.", base.array_of(fields.EXPRESSION), values.sequence
+    )
 
     def check(self, document: Any, partial: Collection[str] = ()) -> dict[str, Any]:
         verdict = super().check(document, partial)
@@ -33,7 +40,7 @@ class EndingSchema(VerdictSchema):
 
 class GameRulesSchema(described.RulesSchema):
     players = base.integer("How many play.", 1, MOST_PLAYERS, default=2)
-    actions = described.list_of("The players' moves, in order.", described.ActionSchema(), required=True)
+    actions = described.list_of("The players' moves, in order.", PlayerActionSchema(), required=True)
     chance = described.list_of(
         "Whenever one is legal, chance moves in place of a player.", ChanceSchema(), default=list
     )
@@ -43,7 +50,15 @@ class GameRulesSchema(described.RulesSchema):
         "The result when play stops for want of a move, in place of `no_moves`' own.", VerdictSchema()
     )
     max_plies = base.integer("The game is a draw after this many moves from `position`.", 1, MOST_PLIES, default=1_000)
-    evaluate = fields.expression("A guess at player 0's payoff in an unfinished game, clipped to -1 … 1.")
+    max_payoff = base.number("Payoffs and evaluations lie within plus and minus this.", 1e-6, 1e9, default=1)
+    evaluate = base.Field(
+        "A guess at player 0's payoff in an unfinished game, or a list with one for each player.",
+        {"anyOf": [fields.EXPRESSION, base.array_of(fields.EXPRESSION)]},
+    )
+    invariant = fields.expression("A `position` in which this is false is refused.")
+    description = described.short_text("Text for people.", LONGEST_DESCRIPTION)
+    player_names = view.labels("What each player is called.")
+    view = base.nested("How the playground draws the game.", view.ViewSchema())
     zero_sum = base.boolean("Promises that two players' `payoffs` cancel, where that is not plain.", default=False)
     symmetries = base.Field(
         'For learning: where a reflection or rotation sends cells and moves, as {"drop(c)": "drop(6 - c)", …}.',
@@ -62,18 +77,18 @@ POSITION = GamePositionSchema()
 
 
 def read_rules(document: dict[str, Any]) -> GameSpec:
-    identity = described.content_hash(document)
-    return PREPARED.get(("game rules", identity), lambda: _compile(GAME_RULES.check(document), identity))
+    key = "game rules", described.content_hash(document)
+    return PREPARED.get(key, lambda: _compile(GAME_RULES.check(document), document))
 
 
-def _compile(checked: dict[str, Any], identity: str) -> GameSpec:
+def _compile(checked: dict[str, Any], sent: dict[str, Any]) -> GameSpec:
     # Imported here, because LLVM is large and most processes never need it.
     from engine.games.domains.described.game import DescribedGame
     from engine.games.domains.described.program import compile_game
     from engine.games.domains.described.rules import GameRules
     from engine.games.domains.described.spec import described_spec
 
-    rules = GameRules(checked)
+    rules = GameRules(checked, sent)
     code = compile_game(rules)
 
     def start(document: Any) -> DescribedGame:
@@ -82,6 +97,6 @@ def _compile(checked: dict[str, Any], identity: str) -> GameSpec:
             raise Invalid(f"The players are 0 to {rules.players - 1}, and there is no {position['player']}.", "player")
         with within("state"):
             cells = rules.state.read(position["state"])
-        return DescribedGame(rules, code, identity).start(cells.tobytes(), position["player"])
+        return DescribedGame(rules, code).start(cells.tobytes(), position["player"], is_opening=document is None)
 
     return described_spec(rules, start, code.nbytes + rules.scope.nbytes)

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import Fault, Invalid
 from engine.games.domains.described import program
 from engine.rng import Random
-from engine.rules.llvm.actions import ActionEmitter
+from engine.rules.vectoriser.moves import PlanEmitter
 from tests.rules.reference import Faulted, Interpreter
 from tests.rules.support import GALLERY, game, legal, played
 
@@ -112,7 +112,7 @@ def compare(rng, conditions, shape):
 
 @pytest.mark.parametrize("when", SAFE)
 def test_bitboards_alone_settle_what_cannot_fault(monkeypatch, when):
-    monkeypatch.setattr(ActionEmitter, "scan", lambda *_: None)
+    monkeypatch.setattr(PlanEmitter, "legal_moves", lambda *_: None)
     compare(random.Random(1), [when], (6, 7))
 
 

@@ -11,7 +11,6 @@ from engine.errors import Fault
 from engine.games.domains.described.program import compile_game
 from engine.games.domains.described.rules import GameRules
 from engine.games.features import cells_of
-from engine.prepared import PREPARED
 from engine.rng import Random
 from schemas.refusals import errors_of
 from schemas.rules.game import GAME_RULES
@@ -191,8 +190,7 @@ def test_rules_that_would_run_for_hours_stop_with_the_budget_and_prove_nothing(a
 
 def test_compiled_rules_are_shared_by_content_and_freed_with_their_entry():
     first, second = played(game(max_plies=77)), played(game(max_plies=77), "go")
-    assert first.features.identity() == second.features.identity() != played(game(max_plies=78)).features.identity()
-    assert ("game rules", first.features.identity().split()[1]) in PREPARED
+    assert first.spec is second.spec is not played(game(max_plies=78)).spec
     code = compile_game(GameRules(GAME_RULES.check(game()["rules"])))
     engine = weakref.ref(code.owner)
     del code

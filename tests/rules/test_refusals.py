@@ -127,7 +127,7 @@ def action(**fields):
         ({"functions": "def unused(): return m"}, "functions", "no name 'm'"),
         ({"end": [{"when": "n"}]}, "end/0", "winner, payoffs"),
         ({"end": [{"when": "n", "payoffs": [1]}]}, "end/0/payoffs", "each of 2 players"),
-        ({"players": 3, "evaluate": "0"}, "evaluate", "two players"),
+        ({"players": 3, "evaluate": "0"}, "evaluate", "each of 3 players"),
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[0]"}]}, "symmetries/0", "no symmetry"),
         ({"state": {"n": [0, 0]}, "actions": [], "symmetries": [{"n[i]": "n[-i]"}]}, "symmetries/0/n[i]", "not exist"),
         ({"state": {"n": 0, "a": [0, 0]}, "symmetries": [{"n": "a[0]"}]}, "symmetries/0/n", "no symmetry"),
@@ -138,7 +138,7 @@ def action(**fields):
             "actions/0/do",
             "group is written too often",
         ),
-        ({"player": 3}, "player", "Did you mean 'players'?"),
+        ({"player": 3}, "player", "Did you mean 'players'"),
     ],
 )
 def test_fields(fields, place, cause):

@@ -58,9 +58,10 @@ class Action:
         return [each.values[(move - self.first) // stride % len(each.values)] for each, stride in pairs]
 
     def spell(self, move: int) -> str:
+        return self.notation.spell(self.values_of(move)) if self.notation else self.spell_plainly(move)
+
+    def spell_plainly(self, move: int) -> str:
         values = self.values_of(move)
-        if self.notation:
-            return self.notation.spell(values)
         words = map(Parameter.spell, self.parameters, values)
         return f"{self.name}({','.join(words)})" if values else self.name
 
@@ -181,6 +182,9 @@ class MoveTable:
         if action is None:
             raise Invalid(f"There is no action {quote(name)}. {suggest(name, self._by_name)}")
         return action.number(values.split(",") if values else [])
+
+    def has_action(self, name: str) -> bool:
+        return _look_up(squeezed(name), self._by_name) is not None
 
     @functools.cached_property
     def has_notation(self) -> bool:

@@ -90,17 +90,23 @@ class ActionEmitter:
                     builder.burn(charges[level + 1], action.when.at)
                 self._bind(parameter, index)
                 move = builder.add(move, builder.mul(index, LONG(stride)))
-            found(move, self._last_tests(action, levels[-1], skip))
+            found(move, self._last_tests(levels[-1], skip, action))
         builder.enter(done)
 
-    def _last_tests(self, action: Action, tests: Sequence[Conjunct], otherwise: Label) -> Value:
-        """Return the outcome of the very last test, which needs no branch: that would often be mispredicted."""
-        if action.after or not tests:
+    def _last_tests(self, tests: Sequence[Conjunct], otherwise: Label, action: Action | None = None) -> Value:
+        """Make some tests and the action's `after`. Return the outcome of the last: a branch would be mispredicted."""
+        if action and action.after:
             self._tests(tests, otherwise)
-            return self.holds_after(action) if action.after else BIT(1)
+            return self.holds_after(action)
+        if not tests or not self._can_be_last(tests[-1]):
+            self._tests(tests, otherwise)
+            return BIT(1)
         self._tests(tests[:-1], otherwise)
         self.emitter.begin(tests[-1].condition)
         return self.emitter.truth(tests[-1].condition)
+
+    def _can_be_last(self, test: Conjunct) -> bool:
+        return not test.is_speculative
 
     def holds_after(self, action: Action) -> Value:
         """Make the move on a copy of the cells, and return whether its `after` holds there."""
@@ -117,21 +123,18 @@ class ActionEmitter:
         if name not in unit.module.globals:
             assert action.after is not None
             with unit.internal_function(name, *[LONG] * len(action.parameters)) as builder:
-                emitter = Emitter(unit, builder, self.emitter.memory.reals)
+                emitter = type(self.emitter)(unit, builder, self.emitter.memory.reals)
                 for parameter, value in zip(action.parameters, builder.arguments, strict=True):
                     bounds = min(parameter.values), max(parameter.values)
                     emitter.memory.bound[parameter.variable] = builder.with_range(value, *bounds)
                 builder.burn(PREPAID_FUEL + unit.layout.size // 32, action.after.at)
-                self.begin_move(emitter, action)
+                unit.begin_move(builder, action)
                 emitter.perform(action.do)
                 emitter.require_true(action.after, fails := builder.label())
                 builder.ret(INT(1))
                 builder.position_at_end(fails)
                 builder.ret(INT(0))
         return unit.module.globals[name]
-
-    def begin_move(self, emitter: Emitter, action: Action) -> None:
-        """Set whatever a `do` expects to find, besides the state."""
 
     def _charges(self, action: Action, levels: list[list[Conjunct]]) -> list[int]:
         """Return the fuel to burn at each level. A level with little work in all is paid for by the one around it."""
@@ -155,7 +158,9 @@ class ActionEmitter:
         """Write the weight or the cost of the move in the argument to `out`."""
         builder = self.builder
         for action in self.dispatch(builder.arguments[0]):
-            assert action.amount is not None
+            if action.amount is None:
+                builder.store(DOUBLE(1), builder.out)
+                continue
             amount = self.emitter.reals.double(self.emitter.evaluate(action.amount))
             builder.require(
                 builder.fcmp_ordered(">=", amount, DOUBLE(0)), action.amount.at, f"{what} cannot be negative."
@@ -200,10 +205,13 @@ class ActionEmitter:
 
     def _tests(self, tests: Sequence[Conjunct], otherwise: Label) -> None:
         for test in tests:
-            self.emitter.begin(test.condition)
-            if test.is_speculative:
-                with self.builder.catching_faults(onward := self.builder.label()):
-                    self.emitter.test(test.condition, otherwise)
-                self.builder.enter(onward)
-            else:
+            self._test(test, otherwise)
+
+    def _test(self, test: Conjunct, otherwise: Label) -> None:
+        self.emitter.begin(test.condition)
+        if test.is_speculative:
+            with self.builder.catching_faults(onward := self.builder.label()):
                 self.emitter.test(test.condition, otherwise)
+            self.builder.enter(onward)
+        else:
+            self.emitter.test(test.condition, otherwise)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from llvmlite import ir
 
 from engine.rules import semantics, tree
 from engine.rules.bitboards.lockstep import Formula
 from engine.rules.bitboards.sets import Combination, Compared, Faults, Holds, MoveSet
+from engine.rules.llvm import jit
 from engine.rules.llvm.boards import compare_cells
 from engine.rules.llvm.builder import BIT, INT, LONG, FunctionBuilder, Label, Value
 from engine.rules.llvm.statements import Emitter
@@ -83,17 +85,18 @@ class BitboardEmitter:
         return self.builder.opaque(bits) if self.kind == LONG else bits
 
 
-def each_move(builder: FunctionBuilder, moves: Value, found: Callable[[Value], None]) -> None:
-    """Emit `found(move)` for each move of a set, in order."""
-    words, left = builder.slot(moves.type, moves), builder.slot(LONG)
-    with builder.counting(moves.type.width // 64) as (word, next_word):
+@contextmanager
+def set_bits(builder: FunctionBuilder, mask: Value) -> Iterator[tuple[Value, Label]]:
+    """Repeat what is written inside for each bit that is set, lowest first. Yields its number and the loop latch."""
+    words, left = builder.slot(mask.type, mask), builder.slot(LONG)
+    with builder.counting(mask.type.width // 64) as (word, next_word):
         builder.store(builder.get(builder.element(words, LONG, word)), left)
         builder.enter(top := builder.label())
         bits = builder.get(left)
         builder.unless(builder.icmp_unsigned("!=", bits, LONG(0)), next_word)
         builder.store(builder.and_(bits, builder.sub(bits, LONG(1))), left)
-        found(builder.add(builder.mul(word, LONG(64)), builder.cttz(bits, BIT(1))))
-        builder.branch(top)
+        yield builder.add(builder.mul(word, LONG(64)), builder.cttz(bits, BIT(1))), top
+        builder.leave(top)
 
 
 def count_moves(builder: FunctionBuilder, moves: Value) -> Value:
@@ -104,11 +107,19 @@ def nth_move(builder: FunctionBuilder, moves: Value, rank: Value) -> Value:
     """Return the move that has `rank` others below it, by halving the set without a branch."""
     move, half = LONG(0), 1 << (moves.type.width - 1).bit_length() - 1
     while half:
+        if half < 64 and jit.has_fast_bit_deposit():
+            return builder.or_(move, builder.cttz(_deposit(builder, builder.shl(LONG(1), rank), moves), BIT(0)))
         below = count_moves(builder, builder.and_(moves, moves.type(2**half - 1)))
         is_above = builder.icmp_unsigned(">=", rank, below)
-        moves = builder.select(is_above, builder.lshr(moves, moves.type(half)), moves)
+        moves = builder.unpredictable_select(is_above, builder.lshr(moves, moves.type(half)), moves)
         moves = builder.trunc(moves, ir.IntType(max(half, 64)))
-        rank = builder.select(is_above, builder.sub(rank, below), rank)
+        rank = builder.unpredictable_select(is_above, builder.sub(rank, below), rank)
         move = builder.or_(move, builder.mul(builder.widen(is_above), LONG(half)))
         half //= 2
     return move
+
+
+def _deposit(builder: FunctionBuilder, bits: Value, mask: Value) -> Value:
+    name, module = "llvm.x86.bmi.pdep.64", builder.module
+    function = module.globals.get(name) or ir.Function(module, ir.FunctionType(LONG, [LONG, LONG]), name)
+    return builder.call(function, [bits, mask])

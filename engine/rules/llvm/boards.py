@@ -126,6 +126,35 @@ class BoardEmitter:
             builder.enter(passed)
         builder.branch(top)
 
+    def equal_cells(self, kind: ir.IntType) -> Value:
+        """Return the bitboard of the cells that hold what this one does."""
+        return compare_cells(
+            self.builder, self.base, self.size, "==", self._content(self._index(self.row, self.column)), kind
+        )
+
+    def flood(self, steps: tuple[tuple[int, int], ...], equal: Value, sought: Value, *, stops_early: bool) -> Value:
+        """Return the group as a bitboard. It may be left incomplete if it cannot meet `sought`, or once it has."""
+        builder, kind = self.builder, equal.type
+        start = builder.shl(kind(1), builder.zext(self._index(self.row, self.column), kind))
+        group, top, done = builder.slot(kind, start), builder.label(), builder.label()
+        builder.unless(builder.icmp_unsigned("!=", sought, kind(0)), done)
+        builder.enter(top)
+        reached = grown = builder.get(group, kind)
+        for right in dict.fromkeys(right for _, right in steps):
+            columns = range(max(0, -right), min(self.columns, self.columns - right))
+            sources = builder.and_(
+                reached, kind(sum(1 << row * self.columns + c for row in range(self.rows) for c in columns))
+            )
+            for shift in (down * self.columns + right for down, across in steps if across == right):
+                grown = builder.or_(grown, (builder.shl if shift >= 0 else builder.lshr)(sources, kind(abs(shift))))
+        builder.store(grown := builder.and_(grown, equal), group)
+        goes_on = builder.icmp_unsigned("!=", grown, reached)
+        if stops_early:
+            goes_on = builder.and_(goes_on, builder.icmp_unsigned("==", builder.and_(grown, sought), kind(0)))
+        builder.cbranch(goes_on, top, done)
+        builder.position_at_end(done)
+        return builder.get(group, kind)
+
     def _index(self, row: Value, column: Value) -> Value:
         return self.builder.add(self.builder.mul(row, LONG(self.columns)), column)
 

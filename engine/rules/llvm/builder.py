@@ -1,5 +1,6 @@
 """Builds one LLVM function: its basic blocks, its fault checks and its fuel metering."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -114,6 +115,12 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
         function = self.module.globals.get(name) or ir.Function(self.module, signature, name)
         self.call(function, [target, source, LONG(size), BIT(0)])
 
+    def unpredictable_select(self, condition: Value, if_true: Value, if_false: Value) -> Value:
+        """A `select` that LLVM will not turn into a branch."""
+        chosen = self.select(condition, if_true, if_false)
+        chosen.set_metadata("unpredictable", self.module.add_metadata([]))
+        return chosen
+
     def opaque(self, word: Value) -> Value:
         """An optimisation barrier. LLVM would otherwise take bitboards apart, for slower code or a slow compile."""
         return self.asm(ir.FunctionType(LONG, [LONG]), "", "=r,0", [word], side_effect=False)
@@ -204,8 +211,29 @@ class FunctionBuilder(ir.IRBuilder):  # type: ignore[misc]
     def catching_faults(self, label: Label) -> Iterator[None]:
         """Make a fault in what is written inside jump to `label`."""
         outer, self._handler = self._handler, label
-        yield
-        self._handler = outer
+        try:
+            yield
+        finally:
+            self._handler = outer
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """If what is written inside raises an exception, take it all back. Its faults must be caught."""
+        before, kept, start = self.block, len(self.function.blocks), self.label()
+        self.position_at_end(start)
+        try:
+            yield
+        except BaseException:
+            del self.function.blocks[kept:]
+            self.position_at_end(before)
+            raise
+        with self.goto_block(before):
+            self.branch(start)
+
+    def is_reached(self, label: Label) -> bool:
+        """Say whether a block that was made after `label` jumps to it."""
+        later = itertools.takewhile(lambda block: block is not label, reversed(self.function.blocks))
+        return any(label is target for block in later if block.terminator for target in block.terminator.operands)
 
     def pay(self, fuel: int, at: Location) -> None:
         """Like `burn`, for work that is done once in a call. The first little of it is paid for by the caller."""

@@ -24,6 +24,8 @@ BYTES_PER_INSTRUCTION = 60  # Of the tree and the fault sites that are kept besi
 
 
 class Compiler(CompilationUnit):
+    emitter_type = Emitter
+
     def expression(self, name: str, expression: tree.Expression) -> None:
         """Add an entry point that writes an expression's value to `out`, as a double."""
         with self.entry(name) as emitter:
@@ -37,7 +39,7 @@ class Compiler(CompilationUnit):
         """
         self.entries[name] = function = declare_function(self.module, f"entry.{name}", LONG)
         builder = FunctionBuilder(function, self._sites)
-        yield Emitter(self, builder, reals)
+        yield self.emitter_type(self, builder, reals)
         if not builder.block.is_terminated:
             builder.ret(INT(0))
         if self._finish(builder) <= LARGEST_INLINED and inline:
@@ -45,9 +47,9 @@ class Compiler(CompilationUnit):
 
     def compile(self) -> Code:
         while self._undefined:
-            function, reals, counts_iterations = variant = self._undefined.pop()
+            variant = self._undefined.pop()
             builder = FunctionBuilder(self._functions[variant], self._sites)
-            Emitter(self, builder, reals).define(function, counts_iterations)
+            self.emitter_type(self, builder, variant.reals).define(variant)
             self._finish(builder)
         loaded = jit.LoadedCode(jit.object_code(self.module, self.instructions), self.tables.external)
         addresses = {name: loaded.address(function.name) for name, function in self.entries.items()}

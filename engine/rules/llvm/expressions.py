@@ -8,7 +8,7 @@ from engine.rules.llvm import integers
 from engine.rules.llvm.boards import BoardEmitter
 from engine.rules.llvm.builder import BIT, LONG, POINTER, Context, FunctionBuilder, Label, Value
 from engine.rules.llvm.reals import ROUNDINGS, CheckedReals, Reals
-from engine.rules.llvm.unit import CompilationUnit
+from engine.rules.llvm.unit import CompilationUnit, Variant
 from engine.rules.llvm.variables import VariableEmitter
 from engine.rules.tree import Expression, Kind, Location
 
@@ -135,7 +135,7 @@ class ExpressionEmitter:
         arguments += [self.memory.address(variable, node.at) for variable in function.borrowed + function.results]
         kind = self.memory.type_of(node.kind)
         result = builder.slot(kind)
-        callee = self.unit.function(function, self.memory.reals, self.counts_iterations)
+        callee = self.unit.function(Variant(function, self.memory.reals, self.counts_iterations, self.memory.log))
         returned = builder.invoke(callee, result, *arguments)
         if not needs_value:
             return None

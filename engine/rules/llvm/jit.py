@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from engine.prepared import PREPARED, Codec
 
 # Optimising takes time that grows faster than the code, so the larger the module, the less is done.
-MOST_INSTRUCTIONS_OPTIMISED = 6_000
-MOST_INSTRUCTIONS_SIMPLIFIED = 20_000
+MOST_INSTRUCTIONS_OPTIMISED = 12_000
+MOST_INSTRUCTIONS_SIMPLIFIED = 30_000
 ENGINE_BYTES = 128 << 10  # An execution engine, its context and its pages, with no code in it.
 
 OBJECT_FILE = Codec(lambda content: {"object": bytes(content)}, lambda parts: memoryview(parts["object"]))
@@ -68,6 +68,12 @@ def _host() -> tuple[Any, str, str]:
     binding.initialize_native_asmparser()
     target = binding.Target.from_triple(binding.get_process_triple())
     return target, binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+
+
+def has_fast_bit_deposit() -> bool:
+    """AMD's processors before Zen 3 have `pdep`, but in microcode."""
+    _, processor, features = _host()
+    return "+bmi2" in features.split(",") and processor not in ("bdver4", "znver1", "znver2")
 
 
 def _new_target_machine(level: int) -> Any:

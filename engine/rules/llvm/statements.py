@@ -3,6 +3,7 @@
 from engine.rules import tree
 from engine.rules.llvm.builder import INT, Label
 from engine.rules.llvm.expressions import ExpressionEmitter
+from engine.rules.llvm.unit import Variant
 
 NO_NUMBER, RETURNED_NUMBER = INT(0), INT(1)
 
@@ -16,8 +17,8 @@ class Emitter(ExpressionEmitter):
             self.builder.pay(self.begin(*block), block[0].at)
             self._block(block)
 
-    def define(self, function: tree.Function, counts_iterations: bool) -> None:
-        self.counts_iterations = counts_iterations
+    def define(self, variant: Variant) -> None:
+        function, self.counts_iterations, self.memory.log = variant.function, variant.counts_iterations, variant.log
         self.result_kind = function.kind or tree.Kind.INTEGER
         if charge := self.unit.costs.charges.get(function):
             self.builder.burn(charge, function.at)

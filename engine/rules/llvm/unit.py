@@ -1,8 +1,9 @@
 """A compilation unit: what the functions of one LLVM module share."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 
@@ -10,7 +11,7 @@ from engine.errors import Invalid, Place
 from engine.rules import tree
 from engine.rules.code import FaultSite
 from engine.rules.cost import Costs
-from engine.rules.layout import MemoryLayout
+from engine.rules.layout import MemoryLayout, WriteLog
 from engine.rules.llvm.boards import BoardEmitter
 from engine.rules.llvm.builder import INT, LONG, POINTER, TOO_LARGE, TOO_SLOW, FunctionBuilder, declare_function
 from engine.rules.llvm.reals import Reals
@@ -18,7 +19,14 @@ from engine.rules.llvm.variables import ConstantPool
 
 MOST_INSTRUCTIONS = 300_000
 
-Variant = tuple[tree.Function, Reals, bool]  # The last says whether it counts its loop iterations.
+
+class Variant(NamedTuple):
+    """A function is compiled once for each way in which it is called."""
+
+    function: tree.Function
+    reals: Reals
+    counts_iterations: bool
+    log: WriteLog | None
 
 
 class CompilationUnit:
@@ -31,13 +39,17 @@ class CompilationUnit:
         self.costs = Costs()
         self.entries: dict[str, ir.Function] = {}
         self.instructions = 0
+        # Emits whatever a `do` expects to find besides the state, given the builder and the action.
+        self.begin_move: Callable[[FunctionBuilder, Any], None] = lambda builder, action: None
         self._sites = [FaultSite(tree.Location(place), TOO_SLOW)]
         self._functions: dict[Variant, ir.Function] = {}
         self._undefined: list[Variant] = []
 
-    def function(self, function: tree.Function, reals: Reals, counts_iterations: bool) -> ir.Function:
+    def function(self, variant: Variant) -> ir.Function:
         """Declare a caller's function. Its body is emitted later, so a long chain of calls needs no deep recursion."""
-        variant = function, reals, counts_iterations and self.costs.function(function).iterations > 0
+        function, reals, counts_iterations, log = variant
+        counts_iterations = counts_iterations and self.costs.function(function).iterations > 0
+        variant = Variant(function, reals, counts_iterations, log if function.writes_state else None)
         if variant not in self._functions:
             kinds = (LONG if each.kind is tree.Kind.INTEGER else reals.type for each in function.parameters)
             shared = [POINTER] * len(function.borrowed + function.results)
@@ -63,6 +75,11 @@ class CompilationUnit:
         builder.function.linkage = "internal"
         yield builder
         self._finish(builder)
+
+    def discard(self, function: ir.Function) -> None:
+        """Drop an internal function that nothing calls."""
+        del self.module.globals[function.name]
+        self.instructions -= sum(len(block.instructions) for block in function.blocks)
 
     def _finish(self, builder: FunctionBuilder) -> int:
         builder.finish()

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from engine.rules import semantics, tree
-from engine.rules.layout import MemoryLayout, Storage
+from engine.rules.layout import MemoryLayout, Storage, WriteLog
 from engine.rules.llvm.boards import BoardEmitter
 from engine.rules.llvm.builder import BIT, BYTE, DOUBLE, INT, LONG, POINTER, FunctionBuilder, Value
 from engine.rules.llvm.reals import Reals
@@ -57,6 +57,7 @@ class VariableEmitter:
     def __init__(self, builder: FunctionBuilder, layout: MemoryLayout, tables: ConstantPool, reals: Reals) -> None:
         self.builder, self.layout, self.tables, self.reals = builder, layout, tables, reals
         self.bound: dict[tree.Variable, Value] = {}
+        self.log: WriteLog | None = None
         self.shared: dict[tree.Variable, Value] = {}  # Pointers to what lies on a caller's stack.
         self._locals: dict[tree.Variable, tuple[Value, Value]] = {}
 
@@ -96,7 +97,26 @@ class VariableEmitter:
             index = self._flatten(variable, indexes, at)
             detail = f"A cell of {variable.name} holds 32 bits, and cannot be set to {{}}."
             builder.require_between(value, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, at, detail)
-            builder.store(builder.trunc(value, cell_type), builder.element(base, cell_type, index))
+            cell = builder.element(base, cell_type, index)
+            if self.log and variable.role is Role.STATE:
+                self._log_write(self.log, variable, index, builder.get(cell, cell_type))
+            builder.store(builder.trunc(value, cell_type), cell)
+
+    def _log_write(self, log: WriteLog, variable: tree.Variable, index: Value, old: Value) -> None:
+        """The entry is always written, and kept only if the cell is new to the log. That needs no branch."""
+        builder = self.builder
+        number = builder.add(index, LONG((self.layout.cells[variable].offset - log.first_cell) // 4))
+        end, flag = (builder.element(builder.cells, BYTE, at) for at in (log.end, builder.add(number, LONG(log.flags))))
+        entry = builder.get(end, POINTER)
+        builder.store(builder.trunc(number, INT), entry)
+        builder.store(old, builder.element(entry, INT, 1))
+        is_new = builder.xor(builder.zext(builder.get(flag, BYTE), LONG), LONG(1))
+        builder.store(builder.element(entry, LONG, is_new), end)
+        builder.store(BYTE(1), flag)
+
+    def unset(self, variable: tree.Variable) -> None:
+        if variable.role is Role.LOCAL:
+            self.builder.store(BIT(0), self._local(variable)[1])
 
     def allocate(self, variable: tree.Variable) -> None:
         builder, (cells, is_set) = self.builder, self._local(variable)

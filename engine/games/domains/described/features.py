@@ -50,4 +50,7 @@ class DescribedFeatures(Features):
         return self.described.rules.symmetries
 
     def identity(self) -> str:
-        return f"rules {self.described.content_hash}"
+        return f"rules {self.described.rules.fingerprint}"
+
+    def accepts(self, identity: str) -> bool:
+        return identity == self.identity() or identity.removeprefix("rules ") in self.described.rules.former_hashes()
