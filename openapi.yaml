@@ -4172,13 +4172,25 @@ components:
         exploration:
           type: [number, 'null']
           minimum: 0
+        selection:
+          type: [string, 'null']
+          enum: [auto, uct, grave, null]
+          description: '`grave` credits a move wherever it is played later. `auto` is `uct`, or RAVE where heavy playouts
+            have priors. Default: `"auto"`.'
         playout:
           type: [string, 'null']
-          enum: [heavy, random, null]
-          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves. Default: `"heavy"`.'
+          enum: [heavy, random, mast, null]
+        decisive_moves:
+          type: [boolean, 'null']
+          description: 'In a playout, take a win that is one move away. Default: `false`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
+        proof_depth:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 4
+          description: 'How many plies the solver searches ahead from each leaf. Default: `0`.'
         temperature:
           type: [number, 'null']
           minimum: 0
@@ -4658,13 +4670,27 @@ components:
           minimum: 0
           maximum: 1000000.0
           description: 'The weight of UCT''s bonus for rarely tried moves. Default: `1.4142135623730951`.'
+        selection:
+          type: [string, 'null']
+          enum: [auto, uct, grave, null]
+          description: '`grave` credits a move wherever it is played later. `auto` is `uct`, or RAVE where heavy playouts
+            have priors. Default: `"auto"`.'
         playout:
           type: [string, 'null']
-          enum: [heavy, random, null]
-          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves. Default: `"heavy"`.'
+          enum: [heavy, random, mast, null]
+          description: '`heavy` uses what the game knows; `random` is uniform over the legal moves; `mast` favours the moves
+            that have done well in earlier playouts. Default: `"heavy"`.'
+        decisive_moves:
+          type: [boolean, 'null']
+          description: 'In a playout, take a win that is one move away. Default: `false`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
+        proof_depth:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 4
+          description: 'How many plies the solver searches ahead from each leaf. Default: `0`.'
         top:
           type: [integer, 'null']
           minimum: 1
@@ -4674,6 +4700,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
     GamesDoubleDummyParams:
@@ -4742,6 +4778,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
       description: '`ismcts`: Monte Carlo tree search over what the mover can know, with a new deal for each simulation.'
     GamesReviewParams:
@@ -4776,6 +4822,16 @@ components:
           minimum: 1
           maximum: 10
           description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       required: [model]
       additionalProperties: false
       description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
@@ -49,6 +50,18 @@ ROOT_PARAMS = (  # Of every search that is wrapped in `move_search`.
         check=_check_whole_turn,
     ),
 )
+LEARNING_PLAYOUT = replace(
+    PLAYOUT,
+    summary=f"{PLAYOUT.summary[:-1]}; `mast` favours the moves that have done well in earlier playouts.",
+    choices=(*PLAYOUT.choices, "mast"),
+)
+SELECTION = Param(
+    "selection",
+    "string",
+    "`grave` credits a move wherever it is played later. `auto` is `uct`, or RAVE where heavy playouts have priors.",
+    "auto",
+    choices=("auto", "uct", "grave"),
+)
 MODEL = Param(
     "model",
     "model",
@@ -79,10 +92,14 @@ MCTS = Algorithm(
     search="engine.games.mcts.mcts:search",
     params=(
         Param("exploration", "number", "The weight of UCT's bonus for rarely tried moves.", math.sqrt(2), 0, 1e6),
-        PLAYOUT,
+        SELECTION,
+        LEARNING_PLAYOUT,
+        Param("decisive_moves", "boolean", "In a playout, take a win that is one move away.", False),
         Param("solver", "boolean", "Back up proven results, and stop once the position is solved.", True),
+        Param("proof_depth", "integer", "How many plies the solver searches ahead from each leaf.", 0, 0, 4),
         TOP,
         LEVEL,
+        *ROOT_PARAMS,
     ),
     needs=(NOTHING_HIDDEN,),
     check=player_to_move,
@@ -235,6 +252,7 @@ ISMCTS = Algorithm(
         PLAYOUT,
         TOP,
         LEVEL,
+        *ROOT_PARAMS,
     ),
     needs=(MAY_HIDE,),
     check=player_to_move,

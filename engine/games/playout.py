@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import cython
 
@@ -53,6 +53,14 @@ class RandomPlayout(Playout):
             self.game.undo()
 
 
+class RaveSettings(NamedTuple):
+    exploration_share: float = 0.05  # Of the request's `exploration`. AMAF does most of the exploring.
+    equivalence: float = 1500  # Visits at which a move's own mean counts for half.
+    prior_weight: float = 30  # In simulations.
+    progressive_bias: float = 0  # A bonus for each unit of a prior, which falls as 1 / √visits.
+    leaf_visits: int = 4  # Every child is listed at once, so a node is expanded later than in UCT.
+
+
 @cython.cclass
 class PlacementPlayout(Playout):
     """For games in which a move puts a stone on a point, and is worth much the same whenever it is played.
@@ -63,6 +71,9 @@ class PlacementPlayout(Playout):
 
     if TYPE_CHECKING:
         first_mover: cython.p_schar
+
+    def rave_settings(self) -> RaveSettings:
+        return RaveSettings()
 
     def priors(self, moves: cython.p_int, count: cython.int, out: cython.p_float) -> cython.void:
         """Estimate the mover's payoff after each of these moves, without search. 0 stands for an ordinary move."""

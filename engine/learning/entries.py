@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
-from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, TOP, player_to_move
+from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, ROOT_PARAMS, TOP, player_to_move
 
 READABLE = Need("a game whose positions a network can read", lambda problem: problem.spec.features is not None)
 NUMBERED = Need(
@@ -39,6 +39,7 @@ PUCT = Algorithm(
         Param("temperature", "number", "0 plays the most visited move; 1 draws one by its visits.", 0, 0, 100),
         TOP,
         LEVEL,
+        *ROOT_PARAMS,
     ),
     needs=(NOTHING_HIDDEN, READABLE),
     check=player_to_move,

@@ -2,9 +2,10 @@
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.answer import Candidate, finished
+from engine.games.answer import Candidate
 from engine.games.fallback import fall_back, take_win, warned
-from engine.games.mcts.ranking import conclude
+from engine.games.live.move_search import move_search
+from engine.games.mcts.ranking import conclude, is_cut_short
 from engine.games.mcts.root_parallel import search_trees
 from engine.games.mcts.selection.puct import Puct
 from engine.games.problem import GameProblem
@@ -17,6 +18,7 @@ MOST_MOVES_DRAWN_FROM = 1_000  # By a temperature. Listing tens of thousands wou
 HELPER_NOISE = 0.25  # PUCT draws nothing, so without noise every thread would grow the same tree.
 
 
+@move_search
 def search(
     problem: GameProblem,
     budget: Budget,
@@ -28,8 +30,6 @@ def search(
     level: int,
 ) -> Result:
     game = problem.game
-    if game.is_over():
-        return finished(problem.notation)
     handicap = levels.handicap(level)
     ends_by_depth = budget.limits.nodes is None
 
@@ -37,7 +37,7 @@ def search(
         evaluator = model.leaf_evaluator(state.features)
         return Puct(evaluator, own_rng, exploration, HELPER_NOISE if thread else 0, ends_by_depth)
 
-    trees = search_trees(problem, budget, rng, make_policy, handicap=handicap, solver=True, top=top)
+    trees = search_trees(problem, budget, rng, make_policy, ("puct", model), handicap=handicap, solver=True, top=top)
     solved = any(tree.is_solved() for tree in trees)
 
     def choose(ranking: list[Candidate]) -> list[Candidate]:
@@ -53,7 +53,7 @@ def search(
     if result is None:
         return fall_back(problem, budget, top, stats={"prunings": 0})
     # The policy already ranks the moves that no simulation reached.
-    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+    cut_short = is_cut_short(problem, trees, handicap)
     return warned(result) if cut_short else result
 
 

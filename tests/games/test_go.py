@@ -4,6 +4,7 @@ import pyspiel
 import pytest
 
 from engine.games.domains.go.ownership import ownership
+from engine.games.domains.go.priors import GROUP_STARTS
 from engine.rng import Random
 from tests.games.positions import describe, engine_game, game, legal_names, objection
 from tests.support import result
@@ -79,3 +80,50 @@ def test_ownership_counts_dead_stones_for_the_other_side_after_two_passes():
     rows = [".X.XO.O", "XXXXOO.", "...XO.O", ".O.XOOO", "...XO..", "XXXXO.X", ".X.XO.."]
     owners = ownership(engine_game(go(rows, ["pass", "pass"])).game, Random(1), 200)
     assert [round(owner) for owner in owners] == [1, 1, 1, 1, -1, -1, -1] * 7
+
+
+LADDER = [
+    ".........",
+    ".........",
+    ".........",
+    ".........",
+    ".........",
+    "..X......",
+    ".XO......",
+    "..XX.....",
+    ".........",
+]
+
+
+@pytest.mark.parametrize(("breaker", "runs"), [(".........", False), ("......O..", True)])
+def test_a_stone_runs_from_a_ladder_only_towards_a_breaker(breaker, runs):
+    state = engine_game(go([*LADDER[:2], breaker, *LADDER[3:]], player=1))
+    (features,) = state.playout(heavy=True).move_priors.list_features([state.notation.parse("D3")])
+    escapes, runs_in_vain = (GROUP_STARTS["tactic"] + 3 * kind for kind in (3, 4))
+    assert (escapes in features, runs_in_vain in features) == (runs, not runs)
+
+
+def test_shapes_are_numbered_alike_under_reflection_and_a_change_of_colour():
+    def shape(rows, player):
+        state = engine_game(go(rows, player=player))
+        return state.playout(heavy=True).move_priors.list_features([state.notation.parse("C3")])[0][0]
+
+    rows = [".....", ".XO..", ".X...", ".....", "....."]
+    turned = ["".join(column).translate(str.maketrans("XO", "OX")) for column in zip(*rows[::-1], strict=True)]
+    assert shape(rows, 0) == shape(turned, 1) != shape(rows, 1)
+
+
+SETTLED = [".X.XO.O", "XXXXOO.", "...XO.O", "...XOOO", "...XO..", "XXXXO..", ".X.XO.."]
+
+
+@pytest.mark.parametrize(("player", "komi"), [(0, 0.5), (1, 12.5)])
+def test_the_side_ahead_passes_once_nothing_is_in_dispute(player, komi):
+    rows = [*SETTLED[:3], ".X.XOOO", SETTLED[4], "XXXXOO.", SETTLED[6]]
+    assert result(go(rows, player=player, komi=komi), nodes=1000)["move"] == "pass"
+
+
+def test_a_dead_stone_that_would_cost_the_game_is_captured_before_passing():
+    problem = go([*SETTLED[:3], ".O.XOOO", *SETTLED[4:]], komi=4.5)
+    while (state := describe(problem))["payoffs"] is None:
+        problem["moves"].append("pass" if state["player"] else result(problem, nodes=500)["move"])
+    assert state["payoffs"] == [1, -1] and len(problem["moves"]) > 6

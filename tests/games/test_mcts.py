@@ -2,14 +2,8 @@ import random
 
 import pytest
 
-from engine.budget import Budget
-from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
-from engine.games.mcts.selection.uct import Uct
-from engine.games.mcts.tree_search import TreeSearch
-from engine.limits import Limits
-from engine.rng import Random
 from schemas import local
-from tests.games.positions import describe, engine_game, game
+from tests.games.positions import describe, game
 from tests.support import refusal, result, solve
 
 PLAIN = {"playout": "random", "solver": False}
@@ -124,19 +118,6 @@ def test_a_full_tree_is_pruned_and_the_search_goes_on_to_a_proof():
     assert job["result"]["move"] == "4" and len(job["result"]["pv"]) > 8
     job = solve(problem, "mcts", {"playout": "random", "exploration": 100}, nodes=10**7, memory_mb=1)
     assert job["stats"]["prunings"] > 0 and job["result"]["proven"]["result"] == "loss"
-
-
-def test_a_tree_goes_on_from_the_subtree_of_the_move_played():
-    state, rng = engine_game(game("connect_four")).copy(), Random(1)
-    policy = Uct(PlayoutEvaluator(state.playout(heavy=False), rng), rng, 1.4)
-    search = TreeSearch(policy, Budget(Limits(time_ms=60_000)), 1 << 24, solver=False)
-    search.start()
-    search.run(2_000)
-    move, _, visits, *_ = search.tree.root_moves(7)[0]
-    state.game.advance(move)
-    assert search.advance([move], 10_000) == visits  # Each simulation added one node.
-    search.run(500)
-    assert sum(entry[2] for entry in search.tree.root_moves(7)) == visits - 1 + 500
 
 
 def test_the_best_so_far_is_published_and_a_stop_is_heeded():

@@ -2,11 +2,12 @@
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.answer import Candidate, finished
+from engine.games.answer import Candidate
 from engine.games.fallback import fall_back, take_win
 from engine.games.information import NO_WORLD
+from engine.games.live.move_search import move_search
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
-from engine.games.mcts.ranking import conclude
+from engine.games.mcts.ranking import conclude, is_cut_short
 from engine.games.mcts.root_parallel import search_trees
 from engine.games.mcts.selection.information_sets import InformationSetUct
 from engine.games.mcts.selection.uct import Uct
@@ -17,13 +18,12 @@ from engine.result import Result
 from engine.rng import Random
 
 
+@move_search
 def search(
     problem: GameProblem, budget: Budget, rng: Random, *, exploration: float, playout: str, top: int, level: int
 ) -> Result:
     """What holds in one world proves nothing of another, so the solver runs only once nothing is hidden."""
     game, hidden = problem.game, problem.is_hidden
-    if game.is_over():
-        return finished(problem.notation)
     handicap = levels.handicap(level)
     samplers: list[InformationSetUct] = []
 
@@ -39,9 +39,9 @@ def search(
             ranking = levels.misjudge(ranking, handicap, rng, game.largest_payoff)
         return take_win(problem, budget, ranking)
 
-    trees = search_trees(problem, budget, rng, make_policy, handicap=handicap, solver=not hidden, top=top)
-    solved = any(tree.is_solved() for tree in trees)
-    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+    settings = None if hidden else ("ismcts", playout)
+    trees = search_trees(problem, budget, rng, make_policy, settings, handicap=handicap, solver=not hidden, top=top)
+    cut_short = is_cut_short(problem, trees, handicap)
     result = None if cut_short else conclude(problem, trees, top, choose)
     result = result or fall_back(problem, budget, top, stats={"prunings": 0})
     result.stats["worlds"] = sum(policy.worlds_entered for policy in samplers)

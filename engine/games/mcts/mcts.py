@@ -2,13 +2,17 @@
 
 from engine.budget import Budget
 from engine.games import levels
-from engine.games.answer import Candidate, finished
+from engine.games.answer import Candidate
 from engine.games.fallback import fall_back, take_win, warned
+from engine.games.live.move_search import move_search
 from engine.games.mcts.leaf_evaluator import PlayoutEvaluator
-from engine.games.mcts.ranking import conclude
+from engine.games.mcts.mast import MastEvaluator
+from engine.games.mcts.ranking import conclude, is_cut_short
 from engine.games.mcts.root_parallel import search_trees
+from engine.games.mcts.selection.grave import Grave
 from engine.games.mcts.selection.rave import Rave
 from engine.games.mcts.selection.uct import Uct
+from engine.games.mcts.stepped_playout import SteppedPlayout
 from engine.games.mcts.tree_policy import TreePolicy
 from engine.games.playout import PlacementPlayout
 from engine.games.problem import GameProblem
@@ -16,33 +20,43 @@ from engine.games.state import GameState
 from engine.result import Result
 from engine.rng import Random
 
+MAST_SAMPLES = 3
 
+
+@move_search
 def search(
     problem: GameProblem,
     budget: Budget,
     rng: Random,
     *,
     exploration: float,
+    selection: str,
     playout: str,
+    decisive_moves: bool,
     solver: bool,
+    proof_depth: int,
     top: int,
     level: int,
 ) -> Result:
     game = problem.game
-    if game.is_over():
-        return finished(problem.notation)
     handicap = levels.handicap(level)
 
     def make_policy(state: GameState, own_rng: Random, _thread: int) -> TreePolicy:
-        own = state.playout(heavy=playout == "heavy")
+        own = state.playout(heavy=playout != "random")
+        if selection == "grave" or playout == "mast" or decisive_moves:
+            stepped = own if isinstance(own, SteppedPlayout) else SteppedPlayout(state.game, False)
+            mast = MastEvaluator(stepped, own_rng, MAST_SAMPLES if playout == "mast" else 1, decisive_moves)
+            return (Grave if selection == "grave" else Uct)(mast, own_rng, exploration)
         evaluator = PlayoutEvaluator(own, own_rng)
-        if own.heavy and isinstance(own, PlacementPlayout):
+        if selection == "auto" and own.heavy and isinstance(own, PlacementPlayout):
             return Rave(evaluator, own_rng, exploration, own)
         return Uct(evaluator, own_rng, exploration)
 
-    trees = search_trees(problem, budget, rng, make_policy, handicap=handicap, solver=solver, top=top)
-    solved = any(tree.is_solved() for tree in trees)
-    cut_short = not solved and levels.too_few_simulations(budget.nodes, len(game.legal_moves()), handicap)
+    settings = "mcts", selection, playout, decisive_moves
+    trees = search_trees(
+        problem, budget, rng, make_policy, settings, handicap=handicap, solver=solver, proof_depth=proof_depth, top=top
+    )
+    cut_short = is_cut_short(problem, trees, handicap)
 
     def choose(ranking: list[Candidate]) -> list[Candidate]:
         if handicap:

@@ -5,17 +5,19 @@ A proof holds every player's payoff, so draws, chance and games of many players 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cython
 
 if TYPE_CHECKING:
     from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from engine.games.mcts.search_tree import NOWHERE, SearchTree
+    from engine.memory import Block
     from engine.native import memcpy
 else:
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, SearchTree
+    from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import memcpy
 
 
@@ -24,10 +26,17 @@ else:
 class Prover:
     """Each method expects `game` to stand at the node that it is given."""
 
-    def __init__(self, tree: SearchTree, game: Game) -> None:
+    if TYPE_CHECKING:
+        killers: Any  # For each depth, the move that last settled a node there.
+
+    def __init__(self, tree: SearchTree, game: Game, depth: int) -> None:
+        """`depth` is that of `prove_by_search`, which needs two opposed players."""
         self.tree = tree
         self.game = game
         self.root_player = game.player()
+        self.depth = depth if game.zero_sum else 0
+        self.move_block = Block()
+        self.move_block.require(self.depth * game.max_moves * cython.sizeof(cython.int))
 
     def winning_move(self, moves: cython.p_int, count: cython.int) -> cython.int:
         """Return the index of a move that wins at once, or -1. Trying it first keeps proven wins short."""
@@ -42,6 +51,50 @@ class Prover:
             if index % 512 == 511 and not self.tree.budget.alive():
                 break
         return -1
+
+    def prove_by_search(self, node: cython.int) -> cython.bint:
+        """Prove a leaf whose mover wins or loses by force within `depth` plies.
+
+        Baier and Winands (2015), "MCTS-Minimax Hybrids": sampling is slow to see a trap that a shallow search finds.
+        """
+        winner: cython.int = self.game.player()
+        if winner == CHANCE:
+            return False
+        plies: cython.int = self.forced_win(winner, self.depth - 1 | 1)
+        if plies < 0:
+            winner = 1 - winner
+            plies = self.forced_win(winner, self.depth & ~1)
+        if plies < 0 or self.tree.budget.ended():
+            return False
+        payoffs = cython.declare(cython.double[2])
+        payoffs[winner], payoffs[1 - winner] = self.game.largest_payoff, -self.game.largest_payoff
+        return self.prove(node, payoffs, plies)
+
+    def forced_win(self, winner: cython.int, depth: cython.int) -> cython.int:
+        """Return in how many plies a player can force the largest payoff, if within `depth` and without luck; or -1."""
+        mover = self.game.player()
+        if mover == OVER:
+            return 0 if self.game.payoff(winner) >= self.game.largest_payoff else -1
+        if depth == 0 or mover == CHANCE or (depth > 1 and not self.tree.budget.alive()):
+            return -1
+        moves = cython.cast(cython.p_int, self.move_block.data) + (depth - 1) * self.game.max_moves
+        count = self.game.moves(moves)
+        index: cython.int
+        for index in range(count):
+            if moves[index] == self.killers[depth - 1]:
+                moves[0], moves[index] = moves[index], moves[0]
+        longest: cython.int = 0
+        for index in range(count):
+            self.game.play(moves[index])
+            plies = self.forced_win(winner, depth - 1)
+            self.game.undo()
+            if (plies >= 0) == (mover == winner):
+                self.killers[depth - 1] = moves[index]
+                return plies + 1 if plies >= 0 else -1
+            longest = max(longest, plies)
+            if index % 512 == 511 and not self.tree.budget.alive():
+                return -1
+        return -1 if mover == winner else longest + 1
 
     def prove(self, node: cython.int, payoffs: cython.p_double, plies: cython.longlong) -> cython.bint:
         """Give a node its exact payoffs, if there is room for them."""

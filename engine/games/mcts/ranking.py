@@ -1,12 +1,12 @@
 """One answer from every thread's tree."""
 
-import dataclasses
 import heapq
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from engine.games import levels
-from engine.games.answer import Candidate, answer, proof_of
+from engine.games.answer import LINES_LISTED, Candidate, answer, proof_of
+from engine.games.game import Game
 from engine.games.mcts.search_tree import SearchTree
 from engine.games.state import GameState
 from engine.result import Result
@@ -14,21 +14,27 @@ from engine.result import Result
 
 @dataclass(slots=True)
 class Tally:
-    """What the trees know of one move of the root."""
+    """What the trees know of one move of the root: the fields of a `RootMove`, and the tree whose `node` that is."""
 
     move: int
     value: float
     visits: int
     prior: float
-    plies: int | None  # Only if `value` is proven.
-    tree: SearchTree  # The one to read the expected line from.
+    plies: int | None
+    node: int
+    tree: SearchTree
 
     def add(self, other: "Tally") -> None:
         if other.plies is not None and (self.plies is None or other.plies < self.plies):
-            self.value, self.plies, self.tree = other.value, other.plies, other.tree
+            self.value, self.plies, self.node, self.tree = other.value, other.plies, other.node, other.tree
         elif self.plies is None and other.visits:
             self.value += (other.value - self.value) * other.visits / (self.visits + other.visits)
         self.visits += other.visits
+
+    def candidate(self, game: Game, *, with_line: bool) -> Candidate:
+        proof = None if self.plies is None else proof_of(game, self.value, self.plies)
+        line = self.tree.line_below(self.node) if with_line else ()
+        return Candidate(self.move, self.value, line, self.visits, proof=proof)
 
 
 def conclude(
@@ -45,23 +51,29 @@ def conclude(
     if not tallies:
         return None
     best = rank(tallies.values(), game.largest_payoff, max(top, choices))
-    ranking = choose([Candidate(entry.move, entry.value, visits=entry.visits) for entry in best])
+    ranking = choose([entry.candidate(game, with_line=index < LINES_LISTED) for index, entry in enumerate(best)])
     stats = {"prunings": sum(tree.prunings for tree in trees)}
-    if (chosen := tallies.get(ranking[0].move)) is None:
-        return answer(root.notation, ranking, top, stats=stats)
-    ranking[0] = dataclasses.replace(ranking[0], continuation=chosen.tree.line_after(chosen.move))
-    solved = bool(solving) and chosen.plies is not None and chosen.value == best[0].value
-    proof = proof_of(game, chosen.value, chosen.plies) if solved else None
-    return answer(root.notation, ranking, top, solved=solved, proof=proof, stats=stats)
+    if reused := sum(tree.reused for tree in trees):
+        stats["reused"] = reused
+    chosen = tallies.get(ranking[0].move)
+    solved = bool(solving and chosen and chosen.plies is not None and chosen.value == best[0].value)
+    return answer(root.notation, ranking, top, solved=solved, proof=ranking[0].proof if solved else None, stats=stats)
+
+
+def is_cut_short(root: GameState, trees: list[SearchTree], handicap: levels.Level | None) -> bool:
+    """Say whether the budget ended before each move could be tried."""
+    simulations = sum(tree.simulations for tree in trees)
+    solved = any(tree.is_solved() for tree in trees)
+    return not solved and levels.too_few_simulations(simulations, len(root.root_moves), handicap)
 
 
 def tally(trees: list[SearchTree], top: int) -> dict[int, Tally]:
     tallies: dict[int, Tally] = {}
     for tree in trees:
-        for move, value, visits, prior, plies in tree.root_moves(top):
-            entry = Tally(move, value, visits, prior, plies, tree)
-            if tallies.setdefault(move, entry) is not entry:
-                tallies[move].add(entry)
+        for root_move in tree.root_moves(top):
+            entry = Tally(*root_move, tree)
+            if tallies.setdefault(entry.move, entry) is not entry:
+                tallies[entry.move].add(entry)
     return tallies
 
 

@@ -31,7 +31,7 @@ cdef struct Family:
     int legal, listed, tried  # The children are tried in order. A wide family lists more as it runs out.
     int first  # Which of the legal moves comes first.
     int solved, best_solved  # How many children have a proof, and the index of the best of those.
-    int chosen  # The index of the child to visit next, once all that are listed have been tried.
+    int memo  # The tree policy's: the index of the child to visit next, or if it `has_tables` the slot of one.
 
 
 cdef struct Proof:
@@ -42,14 +42,15 @@ cdef struct Proof:
 @cython.final
 cdef class SearchTree:
     cdef Node* nodes
-    cdef bint crowded
+    cdef bint crowded, has_tables
     cdef bint has_priors  # The root's weights are priors, which rank even the moves that were never visited.
-    cdef double largest_payoff
-    cdef readonly int prunings
-    cdef int used, room, most_slots, proof_slots, kept, kept_nodes, spare_room
+    cdef readonly double largest_payoff
+    cdef readonly int prunings, reused
+    cdef int used, most_used, room, most_slots, proof_slots, kept, kept_nodes, spare_room
     cdef int side_bytes  # What a family keeps for each child, after the last of them.
     cdef long long fewest_visits
     cdef Block block, spare
+    cdef public Block policy_memory  # What a tree policy keeps outside the nodes, and needs in order to read them.
     cdef Budget budget
 
     # Defined here so that other modules inline them.
@@ -65,13 +66,17 @@ cdef class SearchTree:
     cdef inline bint is_lost(self, Node* node) noexcept nogil:
         return node.proof != NOWHERE and node.mean <= -self.largest_payoff
 
+    # A table's first slot says how many follow.
+    cdef inline int table_slots(self, Family* family) noexcept nogil:
+        return self.nodes[family.memo].move
+
     cdef void clear(self) noexcept nogil
     cdef int family_slots(self, int children) noexcept nogil
     cdef int allocate(self, int slots) noexcept nogil
+    cdef bint grow_table(self, int node, int size) noexcept nogil
     cdef void prune(self) noexcept nogil
     cdef int child_by_move(self, int node, int move) noexcept nogil
-    cdef bint compact(self) noexcept nogil
-    cdef bint keep_roots(self) noexcept nogil
+    cdef bint copy_to_spare(self, int root) noexcept nogil
     cdef bint keep_below(self, Node* node) noexcept nogil
     cdef int keep(self, int slot, int slots) noexcept nogil
     cdef int favourite(self, int node) noexcept nogil

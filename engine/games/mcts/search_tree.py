@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import cython
 import numpy as np
@@ -35,6 +35,15 @@ FEWEST_VISITS = cython.declare(cython.const[cython.int], 8)  # Of a node whose c
 ALWAYS_LISTED = 400  # Of the root's moves: all those of any board.
 
 
+class RootMove(NamedTuple):
+    move: int
+    value: float
+    visits: int
+    prior: float
+    plies: int | None  # Only if `value` is proven.
+    node: int
+
+
 @cython.final
 @cython.cclass
 class SearchTree:
@@ -47,7 +56,11 @@ class SearchTree:
         family_of: Callable[[cython.int], Any]
         proof_of: Callable[[cython.int], Any]
         first_child: Callable[[cython.int], cython.int]
+        table_slots: Callable[[Any], cython.int]
         is_lost: Callable[[Any], cython.bint]
+        budget: Any
+        policy_memory: Any
+        has_tables: cython.bint
 
     def __init__(self, budget: Budget, size: int, game: Game) -> None:
         """Stay within `size` bytes."""
@@ -60,7 +73,7 @@ class SearchTree:
         self.spare = Block(budget)
         self.room = FIRST_ROOM
         self.nodes = cython.cast(cython.pointer[Node], self.block.require(self.room * cython.sizeof(Node)))
-        self.prunings = self.kept = self.side_bytes = 0
+        self.prunings = self.reused = self.kept = self.most_used = self.side_bytes = 0
         self.clear()
 
     def clear(self) -> cython.void:
@@ -85,30 +98,60 @@ class SearchTree:
         memset(cython.address(self.nodes[self.used - slots]), 0, slots * cython.sizeof(Node))
         return self.used - slots
 
+    def grow_table(self, node: cython.int, size: cython.int) -> cython.bint:
+        """Give a node's family a table of `size` bytes, keeping what it had. Return false if there is no room."""
+        slots: cython.int = (size + cython.sizeof(Node) - 1) // cython.sizeof(Node)
+        slot = self.allocate(1 + slots)
+        if slot == NOWHERE:
+            return False
+        family = self.family_of(node)
+        memcpy(self.nodes + slot + 1, self.nodes + family.memo + 1, self.table_slots(family) * cython.sizeof(Node))
+        self.nodes[slot].move, family.memo = slots, slot
+        return True
+
     def prune(self) -> cython.void:
         """Make room by forgetting what lies below rarely visited nodes, which keep their own statistics and proofs."""
         self.crowded = False
-        self.prunings += self.compact()
+        if self.copy_to_spare(ROOT):  # And back, so that a search which ends meanwhile has its tree whole.
+            memcpy(self.nodes, self.spare.data, self.kept * cython.sizeof(Node))
+            self.most_used, self.used = max(self.most_used, self.used), self.kept
+            self.prunings += 1
 
-    def reroot(self, moves: list[int], most_families: int) -> int:
-        """Keep only the subtree that these moves lead to, and return how many nodes it has: 0 if there is none.
+    def take_subtree(self, earlier: SearchTree, moves: list[int], most_families: int) -> bool:
+        """Re-root: become a copy of what lies below these moves in an earlier tree, or return false and stay empty.
 
-        Copying takes time, so its branches are pruned to about `most_families` families.
+        Copying takes time, so the subtree is pruned to about `most_families` families.
         """
         node: cython.int = ROOT
         for move in moves:
-            node = self.child_by_move(node, move)
-        self.prunings = self.kept_nodes = 0
-        if self.nodes[node].family != NOWHERE:
-            self.nodes[ROOT] = self.nodes[node]
-            self.nodes[ROOT].proof = NOWHERE  # The solver finds it again from the children.
-            self.fewest_visits = 1 + self.nodes[ROOT].visits // most_families
-            if not self.compact():
-                self.kept_nodes = 0
-            self.fewest_visits = FEWEST_VISITS
-        if self.kept_nodes == 0:
+            node = earlier.child_by_move(node, move)
+        if earlier.nodes[node].family == NOWHERE:
+            return False
+        self.nodes, self.used = earlier.nodes, earlier.used
+        self.fewest_visits = 1 + earlier.nodes[node].visits // most_families
+        copied: bool = self.copy_to_spare(node)
+        if copied:
+            self.block, self.spare = self.spare, self.block
+        self.nodes, self.room = (
+            cython.cast(cython.pointer[Node], self.block.data),
+            self.block.size // cython.sizeof(Node),
+        )
+        if not copied:
             self.clear()
-        return int(self.kept_nodes)
+            return False
+        self.used, self.reused, self.fewest_visits = self.kept, self.kept_nodes, FEWEST_VISITS
+        self.nodes[ROOT].proof = NOWHERE  # The solver finds it again from the children.
+        self.has_priors = earlier.has_priors and self.family_of(ROOT).tried == self.family_of(ROOT).listed
+        return True
+
+    def detach(self) -> int:
+        """Leave the search's budget, so as to outlive it, and return how many bytes the tree takes."""
+        self.spare.discard()
+        self.spare.charge_to(None)
+        self.block.charge_to(None)
+        self.budget = None
+        policy_bytes = 0 if self.policy_memory is None else self.policy_memory.size
+        return int(max(self.most_used, self.used) * cython.sizeof(Node) + policy_bytes)
 
     def child_by_move(self, node: cython.int, move: cython.int) -> cython.int:
         """Return a child that has been visited, or `NOWHERE`."""
@@ -118,30 +161,22 @@ class SearchTree:
                 return child
         return NOWHERE
 
-    def compact(self) -> cython.bint:
-        """Keep the families of nodes with `fewest_visits`, doubling that until they fit the spare block.
-
-        They are copied out to it and back, so a search that ends meanwhile has its tree whole.
-        """
+    def copy_to_spare(self, root: cython.int) -> cython.bint:
+        """Copy the families of nodes with `fewest_visits`, doubling that until they fit. Return false if none do."""
         if not self.spare.grow(max(min(self.spare_room, self.used), FIRST_FREE) * cython.sizeof(Node)):
             return False
-        while self.fewest_visits <= self.nodes[ROOT].visits and not self.budget.ended():
-            if self.keep_roots():
-                memcpy(self.nodes, self.spare.data, self.kept * cython.sizeof(Node))
-                self.used = self.kept
+        roots = cython.cast(cython.pointer[Node], self.spare.data)
+        while self.fewest_visits <= self.nodes[root].visits and not self.budget.ended():
+            memcpy(roots, self.nodes, FIRST_FREE * cython.sizeof(Node))
+            roots[ROOT] = self.nodes[root]
+            self.kept, self.kept_nodes = FIRST_FREE, 0
+            done: cython.int = ROOT
+            while done < FIRST_FREE and self.keep_below(roots + done):
+                done += 1
+            if done == FIRST_FREE:
                 return True
             self.fewest_visits *= 2
         return False
-
-    def keep_roots(self) -> cython.bint:
-        roots = cython.cast(cython.pointer[Node], self.spare.data)
-        memcpy(roots, self.nodes, FIRST_FREE * cython.sizeof(Node))
-        self.kept, self.kept_nodes = FIRST_FREE, 0
-        root: cython.int
-        for root in range(ROOT, FIRST_FREE):
-            if not self.keep_below(roots + root):
-                return False
-        return True
 
     def keep_below(self, node: cython.pointer[Node]) -> cython.bint:
         """Copy what a node in the spare block refers to. Return false if room or time ran out."""
@@ -158,6 +193,11 @@ class SearchTree:
         if node.family == NOWHERE or not self.budget.alive():
             return False
         children = cython.cast(cython.pointer[Node], self.spare.data) + node.family + 1
+        if self.has_tables and family.memo != NOWHERE:
+            copy = cython.cast(cython.pointer[Family], children - 1)
+            copy.memo = self.keep(family.memo, 1 + self.table_slots(family))
+            if copy.memo == NOWHERE:
+                return False
         index: cython.int
         for index in range(family.listed):
             if not self.keep_below(children + index):
@@ -177,17 +217,32 @@ class SearchTree:
     def is_solved(self) -> bool:
         return bool(self.nodes[ROOT].proof != NOWHERE)
 
-    def root_moves(self, wanted: int) -> list[tuple[int, float, int, float, int | None]]:
-        """List moves of the root, the `wanted` best among them: move, mean, visits, prior, and plies if proven."""
+    @property
+    def simulations(self) -> int:
+        return int(self.nodes[ROOT].visits)
+
+    def root_moves(self, wanted: int) -> list[RootMove]:
+        """List moves of the root, the `wanted` best among them."""
         found = []
         child: cython.int
         for index in self.leading_children(wanted):
             child = self.first_child(ROOT) + index
-            node = self.nodes[child]
+            node = self.nodes + child
             if node.visits or self.has_priors:
                 plies = None if node.proof == NOWHERE else int(self.proof_of(child).plies + 1)
-                found.append((node.move, node.mean, node.visits, node.weight if self.has_priors else 0, plies))
+                prior = node.weight if self.has_priors else 0
+                found.append(RootMove(node.move, node.mean, node.visits, prior, plies, child))
         return found
+
+    def leader(self) -> tuple[int, float, float]:
+        """Return the root's best move, its value, and the visits of its nearest open rival as a share of its own."""
+        best = self.favourite(ROOT)
+        rival: cython.double = 0
+        child: cython.int
+        for child in range(self.first_child(ROOT), self.first_child(ROOT) + self.family_of(ROOT).listed):
+            if child != best and self.nodes[child].proof == NOWHERE:
+                rival = max(rival, self.nodes[child].visits)
+        return self.nodes[best].move, self.nodes[best].mean, rival / max(1, self.nodes[best].visits)
 
     def leading_children(self, wanted: int) -> Iterable[int]:
         """Narrow a very wide root to its best unproven and proven children: ranking all would overrun the budget."""
@@ -208,10 +263,10 @@ class SearchTree:
                 demerits[1, index] = -mean
         return sorted({family.best_solved, *np.argpartition(table, wanted)[:, :wanted].ravel().tolist()})
 
-    def line_after(self, move: int) -> list[int]:
-        """Return the expected line after one of the root's moves."""
+    def line_below(self, start: int) -> list[int]:
+        """Return the expected line from a node."""
         line: list[int] = []
-        node: cython.int = self.favourite(self.child_by_move(ROOT, move))
+        node: cython.int = self.favourite(start)
         while node != NOWHERE:
             line.append(self.nodes[node].move)
             node = self.favourite(node)

@@ -25,11 +25,13 @@ cdef class TreePolicy:
     cdef Random rng
     cdef double exploration
     cdef int leaf_visits, chance_depth, side_bytes
-    cdef bint widens, shuffles, selects_ahead
+    cdef bint widens, shuffles, selects_ahead, has_tables
     cdef long long top
     cdef int most_plies
     cdef Block move_block
     cdef int* moves
+    cdef Block allowed_block
+    cdef int allowed_count  # Of the root's moves, or 0 for all.
 
     # The last descent.
     cdef Edge path[DEEPEST]
@@ -39,6 +41,7 @@ cdef class TreePolicy:
 
     cdef int descend(self) noexcept nogil
     cdef bint start(self) noexcept nogil
+    cdef int list_moves(self, int node) noexcept nogil
     cdef bint expand(self, int node) noexcept nogil
     cdef void start_family(self, int node) noexcept nogil
     cdef int select(self, int node) noexcept nogil

@@ -49,9 +49,10 @@ class TreePolicy:
         self.leaf_visits = 1  # A node gets children once it has been visited this often.
         self.chance_depth = 1  # What a move of chance counts towards the budget's `depth`.
         self.side_bytes = 0  # What the rule keeps for each child, beside its node.
+        self.has_tables = False  # It calls `SearchTree.grow_table`.
         self.widens = False  # List a wide family's children a few at a time.
         self.shuffles = True  # List them in a random order.
-        self.selects_ahead = False  # `update` leaves the next choice in `Family.chosen`, so `select` is not called.
+        self.selects_ahead = False  # `update` leaves the next choice in `Family.memo`, so `select` is not called.
         self.move_block = Block()
         self.moves = cython.cast(cython.p_int, self.move_block.require(self.game.max_moves * cython.sizeof(cython.int)))
 
@@ -59,7 +60,17 @@ class TreePolicy:
         """Join a search that wants to hear of `top` moves of the root."""
         self.tree, self.prover, self.budget, self.top = tree, prover, budget, top
         self.most_plies = min(self.game.horizon // 2, DEEPEST)
-        tree.side_bytes = self.side_bytes
+        tree.side_bytes, tree.has_tables = self.side_bytes, self.has_tables
+
+    def restrict(self, moves: list[int]) -> None:
+        """Search only these moves of the root."""
+        self.allowed_block, self.allowed_count = Block(), len(moves)
+        allowed = cython.cast(cython.p_int, self.allowed_block.require(len(moves) * cython.sizeof(cython.int)))
+        for index, move in enumerate(moves):
+            allowed[index] = move
+
+    def inherit(self, earlier: SearchTree) -> None:
+        """Called when the tree has been copied from an earlier one, whose `policy_memory` may be taken over."""
 
     def start(self) -> cython.bint:
         """Get an empty tree ready for the first descent. Return false if there is no room."""
@@ -93,9 +104,16 @@ class TreePolicy:
         self.leaf, self.depth = node, depth
         return plies
 
+    def list_moves(self, node: cython.int) -> cython.int:
+        """Write into `moves` those that are to be searched at a node, and return how many."""
+        if node != ROOT or self.allowed_count == 0:
+            return self.game.moves(self.moves)
+        memcpy(self.moves, self.allowed_block.data, self.allowed_count * cython.sizeof(cython.int))
+        return self.allowed_count
+
     def expand(self, node: cython.int) -> cython.bint:
         """Give a node its first children, or more of them. Return false if there is no room."""
-        player, legal = self.game.player(), self.game.moves(self.moves)
+        player, legal = self.game.player(), self.list_moves(node)
         if node != ROOT and self.budget.ended():  # Rules that were cut short may have listed too few.
             return False
         known: cython.int = self.tree.family_of(node).listed
@@ -159,7 +177,7 @@ def next_child(policy: TreePolicy, node: cython.int) -> cython.int:
     if family.tried < family.listed:
         family.tried += 1
         return policy.tree.first_child(node) + family.tried - 1
-    return policy.tree.first_child(node) + family.chosen if policy.selects_ahead else policy.select(node)
+    return policy.tree.first_child(node) + family.memo if policy.selects_ahead else policy.select(node)
 
 
 @cython.cfunc

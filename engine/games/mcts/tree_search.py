@@ -31,10 +31,12 @@ class TreeSearch:
         payoffs: Any
         prover: Any
 
-    def __init__(self, policy: TreePolicy, budget: Budget, size: int, *, solver: bool, top: int = 1) -> None:
+    def __init__(
+        self, policy: TreePolicy, budget: Budget, size: int, *, solver: bool, proof_depth: int = 0, top: int = 1
+    ) -> None:
         self.policy, self.game, self.budget = policy, policy.game, budget
         self.tree = SearchTree(budget, size, self.game)
-        self.prover = Prover(self.tree, self.game) if solver else None
+        self.prover = Prover(self.tree, self.game, proof_depth) if solver else None
         policy.attach(self.tree, self.prover, budget, top)
 
     def start(self) -> cython.bint:
@@ -44,16 +46,14 @@ class TreeSearch:
             self.prover.root_player = self.game.player()
         return self.policy.start()
 
-    def advance(self, moves: list[int], most_families: int) -> int:
-        """Go on from the subtree after these moves, which the game has played. Return how many nodes were kept."""
-        kept = self.tree.reroot(moves, most_families)
-        if self.prover is not None:
-            self.prover.root_player = self.game.player()
-        if not kept:
-            self.start()
-        elif self.prover is not None and self.tree.family_of(ROOT).solved:
+    def resume(self, earlier: SearchTree, moves: list[int], most_families: int) -> bool:
+        """Instead of `start`: go on from a tree of the same policy, whose root was these moves ago, if it got here."""
+        if not self.tree.take_subtree(earlier, moves, most_families):
+            return False
+        self.policy.inherit(earlier)
+        if self.prover is not None and self.tree.family_of(ROOT).solved:
             self.prover.settle(ROOT)
-        return kept
+        return True
 
     def run(self, simulations: cython.longlong) -> None:
         """Simulate so many times, unless the budget ends, or the root is solved with `top` moves looked at."""
@@ -71,6 +71,10 @@ class TreeSearch:
         plies = self.policy.descend()
         leaf = self.policy.leaf
         over: cython.bint = self.game.player() == OVER
+        newly_proven: cython.bint = False
+        if self.prover is not None and self.prover.depth and plies and not over:
+            if self.tree.nodes[leaf].proof == NOWHERE and self.tree.nodes[leaf].visits == self.policy.leaf_visits - 1:
+                newly_proven = self.prover.prove_by_search(leaf)
         player: cython.int
         if plies and self.tree.nodes[leaf].proof != NOWHERE:
             self.take_proven_payoffs(leaf)
@@ -84,8 +88,10 @@ class TreeSearch:
         if self.budget.ended():  # Rules that were cut short, or went wrong, report nonsense.
             for _ in range(plies):
                 self.game.undo()
+            if self.policy.selects_ahead and plies and self.tree.nodes[leaf].visits == 0:
+                family = self.tree.family_of(self.policy.path[plies - 1].parent)
+                family.tried -= family.player != CHANCE  # A later search of this tree must still try it.
             return
-        newly_proven: cython.bint = False
         if over and self.prover is not None and self.tree.nodes[leaf].proof == NOWHERE:
             newly_proven = self.prover.prove(leaf, self.payoffs, 0)
         self.back_up(plies, newly_proven)

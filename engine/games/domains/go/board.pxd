@@ -35,10 +35,17 @@ cdef class GoBoard:
         cdef unsigned long long liberties = self.points[self.points[stone].head].liberties
         return liberties == (liberties & 2047) * self.token(point)
 
+    cdef inline int chain_size(self, int stone) noexcept nogil:
+        return self.points[self.points[stone].head].stones
+
     cdef int point_at(self, int index) noexcept nogil
     cdef void copy_from(self, GoBoard other) noexcept nogil
     cdef int last_liberty(self, int stone) noexcept nogil
     cdef int lone_point(self, unsigned long long liberties) noexcept nogil
+    cdef int liberties(self, int stone, int* out, int most) noexcept nogil
+    cdef int vacant_neighbours(self, int point) noexcept nogil
+    cdef bint is_on_edge(self, int point) noexcept nogil
+    cdef int capture_beside(self, int stone) noexcept nogil
     cdef bint allows(self, int point, int colour) noexcept nogil
     cdef bint is_new_chain(self, int point, int way) noexcept nogil
     cdef void put(self, int point, int colour) noexcept nogil

@@ -38,6 +38,7 @@ class GoBoard:
         vacant: Any
         points: Any
         token: Callable[[cython.int], cython.ulonglong]
+        chain_size: Callable[[cython.int], cython.int]
         only_liberty_is: Callable[[cython.int, cython.int], cython.bint]  # For a stone beside a vacant point.
 
     def __init__(self, size: cython.int) -> None:
@@ -76,6 +77,51 @@ class GoBoard:
             return PASS
         point: cython.int = cython.cast(cython.uint, liberties >> 11 & 0xFFFFF) // contacts
         return point if liberties == contacts * self.token(point) else PASS
+
+    def liberties(self, stone: cython.int, out: cython.p_int, most: cython.int) -> cython.int:
+        """List up to `most` liberties of a chain, and return how many."""
+        count: cython.int = 0
+        way: cython.int
+        for _ in range(self.chain_size(stone)):
+            for way in range(4):
+                beside = stone + self.steps[way]
+                if self.colour[beside] == VACANT:
+                    out[count] = beside
+                    earliest: cython.int = 0
+                    while out[earliest] != beside:
+                        earliest += 1
+                    count += earliest == count
+                    if count == most:
+                        return count
+            stone = self.points[stone].next
+        return count
+
+    def vacant_neighbours(self, point: cython.int) -> cython.int:
+        count: cython.int = 0
+        way: cython.int
+        for way in range(4):
+            count += self.colour[point + self.steps[way]] == VACANT
+        return count
+
+    def is_on_edge(self, point: cython.int) -> cython.bint:
+        found: cython.bint = False
+        way: cython.int
+        for way in range(4):
+            found |= self.colour[point + self.steps[way]] == EDGE
+        return found
+
+    def capture_beside(self, stone: cython.int) -> cython.int:
+        """Return a move that captures a chain which touches this one, or `PASS`."""
+        enemy: cython.int = 1 - self.colour[stone]
+        way: cython.int
+        for _ in range(self.chain_size(stone)):
+            for way in range(4):
+                if self.colour[stone + self.steps[way]] == enemy:
+                    capture = self.last_liberty(stone + self.steps[way])
+                    if capture != PASS and capture != self.ko:
+                        return capture
+            stone = self.points[stone].next
+        return PASS
 
     def allows(self, point: cython.int, colour: cython.int) -> cython.bint:
         """Say whether a stone on a vacant point would have a liberty, and not retake a ko."""

@@ -30,5 +30,6 @@ cdef class Go(Game):
     cpdef void undo(self) noexcept nogil
     cpdef double payoff(self, int player) noexcept nogil
     cpdef unsigned long long key(self) noexcept nogil
+    cdef int move_before_last(self) noexcept nogil
     cdef bint repeats(self, int point) noexcept nogil
     cdef double black_payoff(self, GoBoard board) noexcept nogil

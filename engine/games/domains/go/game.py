@@ -87,6 +87,9 @@ class Go(Game):
         out[count] = PASS
         return count + 1
 
+    def move_before_last(self) -> cython.int:
+        return (self.now - 1).move if self.now > self.first else PASS
+
     def repeats(self, point: cython.int) -> cython.bint:
         """Say whether a move would bring back the stones of an earlier position."""
         stones = self.now.stones ^ stone_hash(point, self.turn)

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import cython
-
 if TYPE_CHECKING:
-    from engine.games.domains.go.board import POINTS
     from engine.games.domains.go.game import Go
     from engine.games.domains.go.playout import GoPlayout
     from engine.rng import Random
 else:
-    from cython.cimports.engine.games.domains.go.board import POINTS
     from cython.cimports.engine.games.domains.go.game import Go
     from cython.cimports.engine.games.domains.go.playout import GoPlayout
     from cython.cimports.engine.rng import Random
@@ -24,11 +20,9 @@ def ownership(game: Go, rng: Random, playouts: int) -> list[float]:
     The playouts go on from a game that two passes have ended, too.
     """
     playout: GoPlayout = GoPlayout(game, True)
-    owners = cython.declare(cython.schar[POINTS])
     totals = [0] * (game.size * game.size)
     for _ in range(playouts):
         playout.play_on(rng)
-        playout.sandbox.find_owners(owners)
         for index in range(len(totals)):
-            totals[index] += owners[game.board.point_at(index)]
+            totals[index] += playout.owners[game.board.point_at(index)]
     return [total / playouts for total in totals]

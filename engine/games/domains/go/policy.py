@@ -1,4 +1,4 @@
-"""What a Go player sees at a glance: the moves of a heavy playout, and the priors of a search."""
+"""The moves of a heavy playout: what a Go player answers at a glance."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ import cython
 from engine.games.domains.go.patterns import urgent_shapes
 
 if TYPE_CHECKING:
-    from engine.games.domains.go.board import EDGE, PASS, VACANT, WHITE, GoBoard
+    from engine.games.domains.go.board import EDGE, PASS, VACANT, GoBoard
+    from engine.games.domains.go.ladders import LadderReader
     from engine.rng import Random
 else:
-    from cython.cimports.engine.games.domains.go.board import EDGE, PASS, VACANT, WHITE, GoBoard
+    from cython.cimports.engine.games.domains.go.board import EDGE, PASS, VACANT, GoBoard
+    from cython.cimports.engine.games.domains.go.ladders import LadderReader
     from cython.cimports.engine.rng import Random
 
 URGENT_SHAPES = cython.declare(bytes, urgent_shapes())
@@ -23,7 +25,7 @@ LARGEST_SACRIFICE = cython.declare(cython.const[cython.int], 5)  # Stones. So ma
 @cython.cclass
 class GoPolicy:
     def __init__(self, board: GoBoard) -> None:
-        self.board = board
+        self.board, self.ladders = board, LadderReader(board)
         self.urgent = URGENT_SHAPES
 
     def is_eye(self, point: cython.int, colour: cython.int) -> cython.bint:
@@ -40,12 +42,13 @@ class GoPolicy:
             on_edge |= self.board.colour[point + self.board.steps[way]] == EDGE
         return enemies + on_edge < 2
 
-    def has_urgent_shape(self, point: cython.int) -> cython.bint:
+    def shape_at(self, point: cython.int) -> cython.int:
+        """Return the colours around a point, two bits for each of the board's steps, the first highest."""
         shape: cython.int = 0
         way: cython.int
         for way in range(8):
             shape = shape << 2 | self.board.colour[point + self.board.steps[way]]
-        return self.urgent[shape]
+        return shape
 
     def stones_put_in_atari(self, point: cython.int, colour: cython.int) -> cython.int:
         """Return the size of the chain that a legal move would leave with one liberty, or 0 if it has more."""
@@ -69,46 +72,68 @@ class GoPolicy:
     def is_sound(self, point: cython.int, colour: cython.int) -> cython.bint:
         return self.board.allows(point, colour) and self.stones_put_in_atari(point, colour) == 0
 
+    def choose(
+        self, rng: Random, last: cython.int, before_last: cython.int, captured: cython.int, colour: cython.int
+    ) -> cython.int:
+        """Return the move of the first rule that has one. `last` took `captured` stones."""
+        point: cython.int = self.vital_point(captured) if 3 <= captured <= 6 else PASS
+        if point == PASS and last != PASS and rng.below(16):
+            point = self.answer_atari(rng, last, colour)
+        if point == PASS and last != PASS:
+            point = self.urgent_shape_beside(rng, last, colour)
+        if point == PASS and before_last != PASS:
+            point = self.urgent_shape_beside(rng, before_last, colour)
+        return self.random_point(rng, colour) if point == PASS else point
+
+    def vital_point(self, captured: cython.int) -> cython.int:
+        """Return the point that decides whether the space of the stones just captured is one eye or two, or `PASS`."""
+        index: cython.int
+        for index in range(self.board.vacant_count - captured, self.board.vacant_count):
+            if self.board.vacant_neighbours(self.board.vacant[index]) >= captured // 2 + 1:
+                return self.board.vacant[index]
+        return PASS
+
     def answer_atari(self, rng: Random, last: cython.int, colour: cython.int) -> cython.int:
         """Return a move that takes the last stone or saves a chain that it attacks, or `PASS`."""
-        liberty = self.board.last_liberty(last)
-        if liberty != PASS and liberty != self.board.ko:
-            return liberty
+        point = self.board.last_liberty(last)
+        if point != PASS and point != self.board.ko:
+            return point
         turn = rng.below(4)
         way: cython.int
-        other_way: cython.int
         for way in range(4):
             stone = last + self.board.steps[way ^ turn]
             liberty = self.board.last_liberty(stone) if self.board.colour[stone] == colour else PASS
             if liberty == PASS:
                 continue
-            for _ in range(self.board.points[self.board.points[stone].head].stones):
-                for other_way in range(4):
-                    attacker = stone + self.board.steps[other_way]
-                    if self.board.colour[attacker] == 1 - colour:
-                        capture = self.board.last_liberty(attacker)
-                        if capture != PASS and capture != self.board.ko:
-                            return capture
-                stone = self.board.points[stone].next
-            if self.is_sound(liberty, colour):
-                return liberty
-        return PASS
-
-    def choose(self, rng: Random, last: cython.int, colour: cython.int) -> cython.int:
-        """Answer an atari, or else an urgent shape beside the last move, or else play anywhere that does no harm."""
-        point: cython.int
-        index: cython.int
-        if last != PASS:
-            point = self.answer_atari(rng, last, colour) if rng.below(16) else PASS
+            point = self.board.capture_beside(stone)
             if point != PASS:
                 return point
-            turn = rng.below(8)
-            for index in range(8):
-                point = last + self.board.steps[index ^ turn]
-                if self.board.colour[point] == VACANT and self.has_urgent_shape(point) and self.is_sound(point, colour):
-                    return point
+            if self.is_sound(liberty, colour):
+                if self.board.vacant_neighbours(liberty) != 2 or self.ladders.escapes(stone):
+                    return liberty
+        return PASS
+
+    def urgent_shape_beside(self, rng: Random, last: cython.int, colour: cython.int) -> cython.int:
+        turn = rng.below(8)
+        way: cython.int
+        for way in range(8):
+            point = last + self.board.steps[way ^ turn]
+            if (
+                self.board.colour[point] == VACANT
+                and self.urgent[self.shape_at(point)]
+                and self.is_sound(point, colour)
+            ):
+                return point
+        return PASS
+
+    def random_point(self, rng: Random, colour: cython.int) -> cython.int:
+        """Play anywhere that does no harm. An open point of the first line is drawn again, once."""
         count = self.board.vacant_count
         index = rng.below(count)
+        if self.board.vacant_neighbours(self.board.vacant[index]) == 3 and self.board.is_on_edge(
+            self.board.vacant[index]
+        ):
+            index = rng.below(count)
         for _ in range(count):
             point = self.board.vacant[index]
             if not self.is_eye(point, colour) and self.board.allows(point, colour):
@@ -117,41 +142,3 @@ class GoPolicy:
                     return point
             index = index + 1 if index + 1 < count else 0
         return PASS
-
-    def prior(self, point: cython.int, last: cython.int, colour: cython.int) -> cython.float:
-        """Guess what a legal move is worth, from -1 to 1."""
-        if point == PASS:
-            return -0.7
-        if self.is_eye(point, colour):
-            return -1
-        if self.stones_put_in_atari(point, colour):
-            return -0.6
-        worth: cython.float = 0.3 if self.has_urgent_shape(point) else 0
-        way: cython.int
-        for way in range(4):
-            beside = point + self.board.steps[way]
-            if self.board.colour[beside] <= WHITE and self.board.only_liberty_is(beside, point):
-                worth += 0.3 if self.board.points[self.board.points[beside].head].stones == 1 else 0.6
-        stride = self.board.stride
-        row, column = point // stride, point % stride
-        if last != PASS:
-            distance = abs(row - last // stride) + abs(column - last % stride)
-            worth += 0.25 if distance <= 2 else 0.1 if distance == 3 else 0
-        line = min(row, column, stride - row, stride - column)
-        if line <= 4 and self.board.size >= 7 and self.is_open_ground(point):
-            worth += -0.7 if line == 1 else -0.4 if line == 2 else 0.15
-        return min(worth, 1)
-
-    def is_open_ground(self, point: cython.int) -> cython.bint:
-        """Say whether no stone stands within two steps."""
-        way: cython.int
-        for way in range(8):
-            near = self.board.colour[point + self.board.steps[way]]
-            if (
-                near <= WHITE
-                or way < 4
-                and near != EDGE
-                and self.board.colour[point + 2 * self.board.steps[way]] <= WHITE
-            ):
-                return False
-        return True

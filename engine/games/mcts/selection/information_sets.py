@@ -129,7 +129,7 @@ class InformationSetUct(TreePolicy):
         best: cython.int = NOWHERE
         best_bound: cython.double = -INFINITY
         index: cython.int
-        for index in range(self.game.moves(self.moves)):
+        for index in range(self.list_moves(node)):
             slot = self.find(node, self.moves[index])
             child = self.tree.nodes + slot
             if child.visits == 0:

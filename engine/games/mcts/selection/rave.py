@@ -28,18 +28,14 @@ else:
     from cython.cimports.engine.native import INFINITY, memset
     from cython.cimports.engine.rng import Random
 
-LEAF_VISITS = cython.declare(
-    cython.const[cython.int], 4
-)  # Every child is listed at once, so a node is expanded later than in UCT.
-PRIOR_WEIGHT = cython.declare(cython.const[cython.float], 30)  # In simulations.
-EQUIVALENCE = cython.declare(cython.const[cython.float], 1500)  # Visits at which a move's own mean counts for half.
 HEAVIEST = cython.declare(cython.const[cython.float], 1e5)  # A float mean with more weight would stop moving.
-EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.05)  # AMAF does most of the exploring.
 UNVISITED_FIRST = cython.declare(
     cython.const[cython.double], 5e4
 )  # An exploration term that puts any unvisited child first.
 
-Amaf: Any = cython.struct(mean=cython.float, weight=cython.float)  # One for each child follows the children.
+Amaf: Any = cython.struct(
+    mean=cython.float, weight=cython.float, prior=cython.float
+)  # One for each child follows the children.
 
 
 @cython.final
@@ -48,12 +44,17 @@ class Rave(TreePolicy):
     """A node's `weight` is 1 / √visits."""
 
     playout: PlacementPlayout
+    prior_weight: cython.float
+    progressive_bias: cython.float
+    amaf_bias: cython.double
 
     def __init__(self, evaluator: LeafEvaluator, rng: Random, exploration: float, playout: PlacementPlayout) -> None:
         """`playout` is the one that `evaluator` runs."""
-        super().__init__(evaluator, rng, EXPLORATION_SHARE * exploration * evaluator.game.largest_payoff)
-        self.playout = playout
-        self.leaf_visits, self.side_bytes = LEAF_VISITS, cython.sizeof(Amaf)
+        settings = playout.rave_settings()
+        super().__init__(evaluator, rng, settings.exploration_share * exploration * evaluator.game.largest_payoff)
+        self.playout, self.amaf_bias = playout, 1 / settings.equivalence
+        self.prior_weight, self.progressive_bias = settings.prior_weight, settings.progressive_bias
+        self.leaf_visits, self.side_bytes = settings.leaf_visits, cython.sizeof(Amaf)
         memset(playout.first_mover, NOBODY, MOST_POINTS)
 
     @cython.cfunc
@@ -80,9 +81,11 @@ class Rave(TreePolicy):
             self.moves[index] = children[index].move
         self.playout.priors(self.moves, family.listed, priors)
         for index in range(family.listed):
-            amaf[index].mean, amaf[index].weight = priors[index], PRIOR_WEIGHT
+            amaf[index].mean, amaf[index].weight = priors[index], self.prior_weight
+            amaf[index].prior = self.progressive_bias * priors[index]
             children[index].weight = 2  # More than after any visit.
         family.tried = family.listed
+        memset(self.playout.first_mover, NOBODY, MOST_POINTS)  # Priors may come from playouts.
 
     @cython.cfunc
     @cython.nogil
@@ -101,9 +104,9 @@ class Rave(TreePolicy):
             value: cython.double = amaf[index].mean
             if child.visits:
                 weight: cython.double = amaf[index].weight
-                own_weight: cython.double = child.visits * (1 + weight * (1 / EQUIVALENCE))
+                own_weight: cython.double = child.visits * (1 + weight * self.amaf_bias)
                 value += (child.mean - value) * own_weight / (own_weight + weight)
-            value += exploration * child.weight
+            value += (exploration + amaf[index].prior) * child.weight
             if value > best_value and child.proof == NOWHERE:
                 best, best_value = index, value
         return first + best

@@ -66,7 +66,7 @@ class Uct(TreePolicy):
                 child.weight = inverse_root(child.visits)
                 if family.tried == family.listed:
                     exploration: cython.double = self.exploration * root_of_log(parent.visits)
-                    family.chosen = highest_bound(family, nodes + parent.family + 1, exploration)
+                    family.memo = highest_bound(family, nodes + parent.family + 1, exploration)
 
 
 @cython.cfunc
