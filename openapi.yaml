@@ -240,6 +240,40 @@ paths:
                     game: mnk
                     moves: [h8, h9, i9, g7, i7]
                   budget: {time_ms: 300}
+              goofspiel:
+                summary: 'Goofspiel: both players bid a card for each prize at once. The other bid is sealed; what is yours?'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      constants: {N: 4}
+                      state:
+                        spent:
+                          shape: [2, N]
+                          fill: 0
+                        offered:
+                          shape: [N]
+                          fill: 0
+                        prize: 0
+                        sealed: 0
+                        points: [0, 0]
+                      visible: {sealed: viewer == 0}
+                      chance:
+                      - name: offer
+                        params: {c: 'range(1, N + 1)'}
+                        when: prize == 0 and not offered[c - 1]
+                        do: prize, offered[c - 1] = c, 1
+                      actions:
+                      - name: bid
+                        params: {c: 'range(1, N + 1)'}
+                        when: not spent[player][c - 1]
+                        seen_by: viewer == player
+                        do: ['if player == 0:', '    sealed = c', 'else:', '    if sealed != c: points[int(c > sealed)] +=
+                            prize', '    spent[0][sealed - 1], spent[1][c - 1] = 1, 1', '    prize, sealed = 0, 0']
+                      end:
+                      - {when: 'all(spent[1])', winner: '-1 if points[0] == points[1] else int(points[1] > points[0])'}
+                    moves: [offer(3), bid(4)]
+                  budget: {time_ms: 300}
               grid:
                 summary: The shortest way through the rooms of a map, with the cells that A* looked at.
                 value:
@@ -342,6 +376,46 @@ paths:
                       206, 485, 366, 631, 156]
                     weights: [34, 35, 25, 11, 55, 38, 6, 39, 51, 29, 8, 59, 14, 32, 48, 55, 19, 52, 12, 10, 47, 36, 57, 18]
                     capacity: 300
+              kuhn_poker:
+                summary: 'Kuhn poker, with three cards: holding the jack after a check, how often should you bluff?'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      names:
+                        RANK: [jack, queen, king, none]
+                      max_payoff: 2
+                      state:
+                        card:
+                          shape: [2]
+                          of: RANK
+                          fill: none
+                        paid: [1, 1]
+                        turns: 0
+                        folded: -1
+                      visible: {'card[p]': viewer == p}
+                      chance:
+                      - name: deal
+                        params: {c: 'RANK[:3]'}
+                        when: card[1] == none and c != card[0]
+                        seen_by: viewer == (card[0] != none)
+                        do: card[int(card[0] != none)] = c
+                      actions:
+                      - {name: check, when: 'paid[0] == paid[1]', do: turns += 1}
+                      - {name: fold, when: 'paid[0] != paid[1]', do: folded = player}
+                      - name: bet
+                        when: paid[0] == paid[1]
+                        do: ['paid[player] = 2', turns += 1]
+                      - name: call
+                        when: paid[0] != paid[1]
+                        do: ['paid[player] = 2', turns += 1]
+                      functions: ['def gain():', '    loses = folded == 0 or folded < 0 and card[0] < card[1]', '    return
+                          -paid[0] if loses else paid[1]']
+                      end:
+                      - when: folded >= 0 or turns >= 2 and paid[0] == paid[1]
+                        payoffs: [gain(), -gain()]
+                    moves: [deal(king), deal(jack), check]
+                  budget: {time_ms: 300}
               map_colouring:
                 summary: Colour the map of Australia with as few colours as possible.
                 value:
@@ -599,6 +673,29 @@ paths:
                     - [0, 1]
                     start: [9, 12]
                     goal: [38, 11]
+              rock_paper_scissors:
+                summary: 'Rock, paper, scissors: the second player chooses without seeing what the first has.'
+                value:
+                  problem:
+                    type: game
+                    rules:
+                      names:
+                        SIGN: [rock, paper, scissors, undecided]
+                      state:
+                        sign:
+                          shape: [2]
+                          of: SIGN
+                          fill: undecided
+                      visible: {'sign[p]': 'viewer == p or sign[1] != undecided'}
+                      actions:
+                      - name: show
+                        params: {s: 'SIGN[:3]'}
+                        seen_by: viewer == player
+                        do: sign[player] = s
+                      end:
+                      - {when: 'sign[1] != undecided', winner: '(sign[0] - sign[1]) % 3 - 1'}
+                    moves: [show(rock)]
+                  budget: {time_ms: 300}
               romania_airports:
                 summary: Where to build three airports for the twenty cities on Russell and Norvig's map of Romania.
                 value:
@@ -1645,11 +1742,12 @@ components:
         algorithm:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, ant_colony, anytime_a_star, average_over_deals, backtracking, beam, best_first,
-            bidirectional, branch_and_bound, breadth_first, british_museum, contraction_hierarchy, cp_sat, depth_first, double_dummy,
-            dynamic_programming, expectiminimax, generate_and_test, genetic, gradient_descent, held_karp, hill_climbing, hungarian,
-            hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point, landmarks, linear_programming,
-            local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic, online_dfs, perft, portfolio, progressive_deepening,
-            puct, review, self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
+            bidirectional, branch_and_bound, breadth_first, british_museum, cfr, contraction_hierarchy, cp_sat, depth_first,
+            double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, gradient_descent,
+            held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point,
+            landmarks, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
+            online_dfs, perft, portfolio, progressive_deepening, puct, review, self_play, simulated_annealing, tabu, td_learning,
+            uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -2778,7 +2876,7 @@ components:
                 - type: object
                   properties:
                     shape:
-                      type: array
+                      type: [array, 'null']
                       items:
                         anyOf:
                         - {type: integer}
@@ -3000,7 +3098,7 @@ components:
                 - type: object
                   properties:
                     shape:
-                      type: array
+                      type: [array, 'null']
                       items:
                         anyOf:
                         - {type: integer}
@@ -3080,6 +3178,15 @@ components:
                   notation:
                     type: [string, 'null']
                     description: 'How its moves are written, with expressions in braces: "{piece} to {square}".'
+                  seen_by:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'Whether `viewer` sees the move''s parameters. The mover always does. Default: all do.'
                   playout_weight:
                     anyOf:
                     - {type: string}
@@ -3152,6 +3259,15 @@ components:
                   notation:
                     type: [string, 'null']
                     description: 'How its moves are written, with expressions in braces: "{piece} to {square}".'
+                  seen_by:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                    - type: array
+                      items: {type: string}
+                    - {type: 'null'}
+                    description: 'Whether `viewer` sees the move''s parameters. The mover always does. Default: all do.'
                   weight:
                     anyOf:
                     - {type: string}
@@ -3341,6 +3457,24 @@ components:
             zero_sum:
               type: [boolean, 'null']
               description: 'Promises that two players'' `payoffs` cancel, where that is not plain. Default: `false`.'
+            visible:
+              type: [object, 'null']
+              additionalProperties:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items: {type: string}
+              description: 'When `viewer` sees some cells, as {"hand[p]": "viewer == p"}. Cells that are not named are seen
+                by all.'
+            guess:
+              anyOf:
+              - {type: string}
+              - type: array
+                items: {type: string}
+              - {type: 'null'}
+              description: Statements that fill in the cells that `viewer` cannot see, with random(n) and shuffle(a).
             symmetries:
               type: [array, 'null']
               items:
@@ -4144,7 +4278,6 @@ components:
         top:
           type: [integer, 'null']
           minimum: 1
-          description: 'How many of the best moves to list in `moves`. Default: `1`.'
         moves:
           type: [array, 'null']
           items:
@@ -4191,6 +4324,9 @@ components:
           minimum: 0
           maximum: 4
           description: 'How many plies the solver searches ahead from each leaf. Default: `0`.'
+        sampling:
+          type: [boolean, 'null']
+          description: 'Sample the tree even where all of it could be walked. Default: `false`.'
         temperature:
           type: [number, 'null']
           minimum: 0
@@ -4799,6 +4935,42 @@ components:
       additionalProperties: false
       description: '`review`: Judges each move of the problem''s `moves` beside the best one that `auto` finds. They share
         the budget.'
+    GamesCfrParams:
+      type: object
+      properties:
+        sampling:
+          type: [boolean, 'null']
+          description: 'Sample the tree even where all of it could be walked. Default: `false`.'
+      additionalProperties: false
+      description: '`cfr`: Counterfactual regret minimisation: a mixed strategy for every player, which is stored as a model.'
+    GamesEquilibriumParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: The id of a model that cfr made for this game.
+        top:
+          type: [integer, 'null']
+          minimum: 1
+          description: 'How many moves to list in `moves`. Default: all.'
+        level:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10
+          description: 'From 1, a beginner, to 10, full strength. Default: `10`.'
+        moves:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Search only these first moves.
+        whole_turn:
+          type: [boolean, 'null']
+          description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
+      additionalProperties: false
+      description: '`equilibrium`: Draws a move from the strategy in a `model` of cfr. Without one it runs cfr first, and
+        stores nothing.'
     GamesPuctParams:
       type: object
       properties:

@@ -8,6 +8,7 @@ from engine.algorithm import Algorithm, Preference
 from engine.constraints import entries as constraints
 from engine.errors import Invalid, quote, suggest
 from engine.games import entries as games
+from engine.games.equilibrium import entries as equilibrium
 from engine.learning import entries as learning
 from engine.limits import Limits
 from engine.optimisation import entries as optimisation
@@ -16,7 +17,7 @@ from engine.problem import Problem
 
 FAMILIES: dict[str, tuple[Algorithm, ...]] = {
     "paths": paths.ALGORITHMS,
-    "games": games.ALGORITHMS + learning.ALGORITHMS,
+    "games": games.ALGORITHMS + equilibrium.ALGORITHMS + learning.ALGORITHMS,
     "optimisation": optimisation.ALGORITHMS,
     "constraints": constraints.ALGORITHMS,
 }

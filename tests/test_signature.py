@@ -15,7 +15,19 @@ from tests.support import solve
 SIGNATURE = Path(__file__).parent / "signature.txt"
 NODES = 2000
 # Their results rest on another library's arithmetic, or need more than a problem.
-UNPINNED = {"cp_sat", "hybrid", "linear_programming", "newton", "perft", "puct", "review", "self_play", "td_learning"}
+UNPINNED = {
+    "cfr",
+    "cp_sat",
+    "equilibrium",
+    "hybrid",
+    "linear_programming",
+    "newton",
+    "perft",
+    "puct",
+    "review",
+    "self_play",
+    "td_learning",
+}
 
 
 def rounded(value):

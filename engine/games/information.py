@@ -32,9 +32,9 @@ class WorldSolver(Protocol):
 class InformationSet:
     """The worlds that the mover cannot tell apart. A search's `game` is `concealed`, so it cannot use more.
 
-    A world is one way in which the rest could be, such as a deal. A search calls `count_worlds`, and may then put
-    `game` into one world after another, having undone all its moves in between. Within a world it is an ordinary game.
-    Override the two methods that enter one as `cpdef`.
+    A world is one way in which the rest could be, such as a deal. A search attaches `game` to its budget and
+    calls `count_worlds`. It may then put `game` into one world after another, having undone all its moves in between.
+    Within a world it is an ordinary game. Override the two methods that enter one as `cpdef`.
     """
 
     if TYPE_CHECKING:

@@ -26,6 +26,7 @@ class GameProblem(GameState, Problem):
         super().__init__(game, spec)
         self.origin = origin  # The request's `position`.
         self.history: list[int] = []  # The moves played since.
+        self.is_at_opening = False  # Set by `check_searchable`, which may drop the history.
         self.plies: list[int] = []  # Which entry of the request's `moves` each of them came from.
 
     def after(self, move: int) -> "GameProblem":

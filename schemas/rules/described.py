@@ -15,7 +15,7 @@ CELLS: base.JsonSchema = {"type": ["integer", "boolean", "array", "string"]}
 FILLED: base.JsonSchema = {
     "type": "object",
     "properties": {
-        "shape": base.array_of({"type": ["integer", "string"]}),
+        "shape": base.or_null(base.array_of({"type": ["integer", "string"]})),
         "fill": {"type": ["integer", "boolean", "string", "null"]},
         "of": {"type": ["string", "null"]},
     },

@@ -14,11 +14,15 @@ MOST_PLIES = 1_000_000
 LONGEST_DESCRIPTION = 10_000
 
 
-class PlayerActionSchema(described.ActionSchema):
+class MoveSchema(described.ActionSchema):
+    seen_by = fields.expression("Whether `viewer` sees the move's parameters. The mover always does. Default: all do.")
+
+
+class PlayerActionSchema(MoveSchema):
     playout_weight = fields.expression("How likely the move is in a playout, and how early it is searched. Default 1.")
 
 
-class ChanceSchema(described.ActionSchema):
+class ChanceSchema(MoveSchema):
     weight = fields.expression("Chance picks among its legal moves in proportion to their weights.", default=1)
 
 
@@ -60,6 +64,13 @@ class GameRulesSchema(described.RulesSchema):
     player_names = view.labels("What each player is called.")
     view = base.nested("How the playground draws the game.", view.ViewSchema())
     zero_sum = base.boolean("Promises that two players' `payoffs` cancel, where that is not plain.", default=False)
+    visible = base.Field(
+        'When `viewer` sees some cells, as {"hand[p]": "viewer == p"}. Cells that are not named are seen by all.',
+        {"type": "object", "additionalProperties": fields.EXPRESSION},
+        values.without_nulls,
+        default=dict,
+    )
+    guess = fields.block("Statements that fill in the cells that `viewer` cannot see, with random(n) and shuffle(a).")
     symmetries = base.Field(
         'For learning: where a reflection or rotation sends cells and moves, as {"drop(c)": "drop(6 - c)", …}.',
         base.array_of({"type": "object", "additionalProperties": {"type": "string"}}),
@@ -84,6 +95,7 @@ def read_rules(document: dict[str, Any]) -> GameSpec:
 def _compile(checked: dict[str, Any], sent: dict[str, Any]) -> GameSpec:
     # Imported here, because LLVM is large and most processes never need it.
     from engine.games.domains.described.game import DescribedGame
+    from engine.games.domains.described.hidden.spec import with_hidden_information
     from engine.games.domains.described.program import compile_game
     from engine.games.domains.described.rules import GameRules
     from engine.games.domains.described.spec import described_spec
@@ -99,4 +111,4 @@ def _compile(checked: dict[str, Any], sent: dict[str, Any]) -> GameSpec:
             cells = rules.state.read(position["state"])
         return DescribedGame(rules, code).start(cells.tobytes(), position["player"], is_opening=document is None)
 
-    return described_spec(rules, start, code.nbytes + rules.scope.nbytes)
+    return with_hidden_information(described_spec(rules, start, code.nbytes + rules.scope.nbytes), rules, checked)

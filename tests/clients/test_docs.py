@@ -40,6 +40,13 @@ def test_the_clients_page_runs_from_top_to_bottom(service, tmp_path, monkeypatch
     assert names["job"].done
 
 
+def test_the_card_table_plays_to_the_end(service):
+    (_, program), names = next(blocks("python", [ROOT / "docs" / "hidden-information.md"])), {}
+    exec(program.replace("http://127.0.0.1:8080", service.url), names)
+    view = names["client"].position(names["game"], viewer=0)
+    assert sum(names["now"].payoffs) == 0 and view.history[1] == "deal(?)" != view.history[0]
+
+
 def test_the_algorithm_reference_is_fresh():
     assert reference.PAGE.read_text(encoding="utf-8") == reference.render(), "Run `make reference`."
 

@@ -44,6 +44,10 @@ def opening(name):
     return OPENINGS[name]
 
 
+def needs_history(name):
+    return "visible" in opening(name).get("rules", {})
+
+
 def walk(name, games=3):
     """Yield the game at each unfinished position of some random games, with the names of the moves so far."""
     for seed in range(games):
@@ -107,6 +111,8 @@ def test_different_positions_have_different_keys(name):
 
 
 def test_a_written_position_is_the_same_position(name):
+    if needs_history(name):
+        pytest.skip("It takes no position.")
     for state, names in walk(name, games=2):
         if name == "tricks" and len(names) % 2:
             continue  # The trick on the table is history, which a position does not hold.
@@ -171,11 +177,13 @@ def test_a_mirrored_game_has_mirrored_cells(name):
 
 @pytest.mark.parametrize("algorithm", ["auto", "mcts"])
 def test_any_budget_gives_a_line_that_can_be_played(name, algorithm):
+    algorithm = "ismcts" if algorithm == "mcts" and needs_history(name) else algorithm
     for state, names in walk(name, games=1):
         if len(names) % 25 == 1 and not state.game.is_chance():
             for nodes in 1, 300:
                 found = result(opening(name) | {"moves": names}, algorithm, nodes=nodes)
-                assert found["move"] == found["pv"][0] in legal_names(state) and -1 <= found["value"] <= 1
+                assert found["move"] == found["pv"][0] in legal_names(state)
+                assert abs(found["value"]) <= state.game.largest_payoff
                 describe(opening(name) | {"moves": names + found["pv"]})
 
 

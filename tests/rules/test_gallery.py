@@ -70,7 +70,8 @@ def test_random_games_beside_open_spiel(name, peer, moves_of):
         assert ours.game.is_over() and ours.notation.payoffs() == theirs.returns()
 
 
-@pytest.mark.parametrize("name", GAMES)
+# Those that hide something are played beside OpenSpiel in tests/games/hidden.
+@pytest.mark.parametrize("name", [name for name in GAMES if "visible" not in GALLERY[name]["rules"]])
 def test_random_games_beside_the_reference_interpreter(name):
     rules, rng = GALLERY[name]["rules"], random.Random(2)
     actions = {action["name"]: action for action in rules["actions"] + rules.get("chance", [])}

@@ -57,7 +57,7 @@ def _search_in_time(
         result.warnings = [warning for warning in result.warnings if warning != FIRST_PLY_UNFINISHED]
         return result
 
-    top = params.get("top", 1)
+    top = params.get("top") or 1
     if top < ENTRIES_WORTH_TIMING or (wanted := min(top, len(problem.root_moves))) < ENTRIES_WORTH_TIMING:
         return search(problem, budget, rng, **params)
     entry_ms = _entry_ms(problem, budget)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from deepen_client import Error
 from deepen_client.documents import Json
+from engine.games.catalog import CATALOG
+from service.catalogue import list_examples
 from service.cli.backends.interface import JobBackend
 from service.cli.readers import load_source
 from service.cli.readers.source import FileOptions
@@ -15,13 +17,21 @@ MOST_OPENINGS = 100_000
 
 
 def read_game(game: str) -> Json:
-    """Return the problem for a built-in game's name, or the one in a file."""
+    """Return the problem for a built-in game's name, the opening of a described example, or the game in a file."""
     if Path(game).suffix or Path(game).is_file():
         problem = load_source(game, FileOptions()).request.get("problem")
         if not isinstance(problem, dict) or problem.get("type", "game") != "game":
             raise CommandError(f'{game} holds no game. Expected {{"type": "game", "rules": …}}.')
         return problem
     name = game.lower().replace("-", "_")
+    if name not in CATALOG and name not in ALIASES:
+        for example in list_examples()["examples"]:
+            if (
+                example["name"] == name
+                and (problem := example["request"]["problem"])["type"] == "game"
+                and "rules" in problem
+            ):
+                return {"type": "game", "rules": problem["rules"]}
     return {"type": "game", "game": ALIASES.get(name, name)}
 
 

@@ -31,7 +31,7 @@ def former_hashes(document: Mapping[str, Any]) -> set[str]:
 
 
 class Fingerprint:
-    """A digest of the state, the actions and the endings, with the functions and constants that they use.
+    """A digest of the state, actions, endings and visibility, with the functions and constants that they use.
 
     It is taken of the parsed text, which has no comments or layout. The checked tree would not do: stored models must
     outlive changes to the compiler.
@@ -49,6 +49,8 @@ class Fingerprint:
             [self._ending(ending) for ending in fields["end"]],
             self._ending(fields.get("stalemate", {})),
         ]
+        if visible := fields["visible"]:
+            parts.append([(self._expression(cells), self._expression(when)) for cells, when in sorted(visible.items())])
         self.digest = hashlib.sha256(repr([parts, sorted(self._used.items())]).encode()).hexdigest()[:32]
 
     def _action(self, action: Action, fields: Mapping[str, Any]) -> object:
@@ -57,7 +59,7 @@ class Fingerprint:
             [(each.variable.name, list(each.values)) for each in action.parameters],
             list(map(self._expression, conditions)),
             self._form(syntax.parse_block(syntax.text_of(fields["do"], ()), ())[0]),
-            [(name, self._expression(fields[name])) for name in ("after", "weight") if name in fields],
+            [(name, self._expression(fields[name])) for name in ("after", "weight", "seen_by") if name in fields],
         ]
 
     def _ending(self, fields: Mapping[str, Any]) -> object:

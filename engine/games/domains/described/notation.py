@@ -39,7 +39,7 @@ class DescribedNotation(Notation):
         if meant[0] in legal:
             return meant[0]
         whose = ", where chance is to move" if self.game.is_chance() else ""
-        reason = self._reason(meant) or suggest("", map(self.name, legal))
+        reason = self.reason_against(meant) or suggest("", map(self.name, legal))
         raise Invalid(f"{self.name(meant[0])} is not legal here{whose}. {reason}")
 
     def position(self) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class DescribedNotation(Notation):
         detail = f"Two legal moves are both written {quote(rules.spell(moves[0]))}: {both}."
         return Fault(detail, "rules", *place, moves=self.game.moves_so_far())
 
-    def _reason(self, moves: list[int]) -> str | None:
+    def reason_against(self, moves: list[int]) -> str | None:
         """Say why the move that gets furthest through its tests is not legal, if the rules give a reason."""
         rules, is_chance = self.game.rules, self.game.is_chance()
         moves = [move for move in moves if move != rules.pass_move and (move >= rules.player_moves) == is_chance]

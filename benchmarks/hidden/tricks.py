@@ -1,4 +1,4 @@
-"""Trick play: solving open hands, and matches with hidden ones over mirrored deals."""
+"""Trick play: matches with hidden hands, over mirrored deals."""
 
 import random
 import statistics
@@ -58,21 +58,7 @@ def match(ours: Player, theirs: Player, size: int, deals: int) -> tuple[float, f
     return statistics.mean(leads), statistics.stdev(leads) / deals**0.5
 
 
-def solving_ms(size: int, deals: int) -> float:
-    rng, times = random.Random(size), []
-    for _ in range(deals):
-        hands, trump = deal(rng, size)
-        job = solve(tricks({"hands": hands}, trump, []), time_ms=20_000)
-        assert job["result"]["outcome"] == "optimal"
-        times.append(job["stats"]["search_ms"])
-    return float(statistics.mean(times))
-
-
 def run(data: Path | None) -> Iterator[Row]:
-    mean = solving_ms(8, 100)
-    yield Row("Tricks, four open hands of 8 cards", f"{mean:.1f} ms to solve", target="50 ms", met=mean <= 50)
-    yield Row("Tricks, four open hands of 11 cards", f"{solving_ms(11, 20):.0f} ms to solve")
-
     lead, error = match(searcher("auto", time_ms=200), highest_card, 13, deals=8)
     yield Row(
         "Tricks, 13 hidden cards each, 200 ms a move",
@@ -81,7 +67,7 @@ def run(data: Path | None) -> Iterator[Row]:
         target="clearly ahead",
         met=lead > 2 * error,
     )
-    for size, deals in (5, 60), (13, 20):
+    for size, deals in (5, 60), (9, 60), (13, 20):
         lead, error = match(searcher("average_over_deals", time_ms=10), searcher("ismcts", time_ms=10), size, deals)
         measure = f"Tricks, {size} hidden cards each, 10 ms a move"
         yield Row(measure, f"average_over_deals {lead:+.2f} ± {error:.2f} tricks a hand", "our ismcts")

@@ -1,0 +1,1 @@
+"""Games with hidden information: cards, bluffs and sealed bids."""

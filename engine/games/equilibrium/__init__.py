@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation: strategies that an opponent cannot exploit."""
