@@ -1745,7 +1745,7 @@ components:
             bidirectional, branch_and_bound, breadth_first, british_museum, cfr, contraction_hierarchy, cp_sat, depth_first,
             double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, gradient_descent,
             held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point,
-            landmarks, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
+            landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
             online_dfs, perft, portfolio, progressive_deepening, puct, review, self_play, simulated_annealing, tabu, td_learning,
             uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
@@ -3050,6 +3050,9 @@ components:
               minimum: -361
               maximum: 361
               description: 'Points added to White''s area. Default: `7.5`.'
+            gammons:
+              type: [boolean, 'null']
+              description: 'A win pays 1/3, a gammon 2/3 and a backgammon 1. Otherwise any win pays 1. Default: `false`.'
             draws:
               type: [string, 'null']
               enum: [automatic, claimed, null]
@@ -4247,7 +4250,6 @@ components:
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
         width:
           type: [integer, 'null']
-          minimum: 1
         underestimates:
           type: [boolean, 'null']
           description: 'Add the heuristic to each path''s cost. Default: `false`.'
@@ -4332,6 +4334,10 @@ components:
           minimum: 0
           maximum: 100
           description: '0 plays the most visited move; 1 draws one by its visits. Default: `0`.'
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
         simulations:
           type: [integer, 'null']
           minimum: 2
@@ -4342,11 +4348,6 @@ components:
           minimum: 0
           maximum: 1
           description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
-        learning_rate:
-          type: [number, 'null']
-          minimum: 0
-          maximum: 0.1
-          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
         initial: {}
         target:
           type: [number, 'null']
@@ -4974,7 +4975,7 @@ components:
     GamesPuctParams:
       type: object
       properties:
-        model: {type: string, description: 'The id of a model of this game, from either learner.'}
+        model: {type: string, description: 'The id of a model of this game, from any learner.'}
         exploration:
           type: [number, 'null']
           minimum: 0
@@ -5007,6 +5008,25 @@ components:
       required: [model]
       additionalProperties: false
       description: '`puct`: AlphaZero''s tree search: a learnt policy picks the moves to try, a learnt value replaces playouts.'
+    GamesLearnParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: The id of a model to go on from. It is left as it is.
+        width:
+          type: [integer, 'null']
+          minimum: 128
+          maximum: 1024
+          description: Units in a new network's first layer, a multiple of 128. By default the budget decides.
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
+          description: Adam's step at first. By default, less the more has been learnt.
+      additionalProperties: false
+      description: '`learn`: Makes the strongest player that it can from the rules: a quantised network, and the search for
+        it.'
     GamesSelfPlayParams:
       type: object
       properties:
@@ -5643,6 +5663,7 @@ components:
         model:
           type: [string, 'null']
           description: 'From learning: the id of the new model.'
+        search: {type: string, description: 'From `learn`: the algorithm that `auto` uses with the model.'}
         games: {type: integer, description: 'From learning: the games played.'}
         training:
           type: object
@@ -6114,6 +6135,7 @@ components:
         model:
           type: [string, 'null']
           description: 'From learning: the id of the new model.'
+        search: {type: string, description: 'From `learn`: the algorithm that `auto` uses with the model.'}
         games: {type: integer, description: 'From learning: the games played.'}
         training:
           type: object

@@ -62,7 +62,7 @@ class Preference:
 
     `summary` ends the sentence "`auto` picks it for …". `when(problem, params, limits)` is asked only about the
     `problems` named, or about all that the algorithm searches if none are. It is asked before the algorithm's needs,
-    and its `params` are as sent, not yet checked.
+    and its `params` are as sent, not yet checked, except that a `model` which exists is loaded.
     """
 
     rank: int

@@ -139,8 +139,11 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
         problem = read_problem(fields["problem"], library)
         if name != REVIEW.name:  # It conceals each position of the game in turn, from the player who moved there.
             problem.check_searchable()
+    with within("params", "model"):
+        has_model = name == "auto" and isinstance(sent.get("model"), str) and library.has_model(sent["model"])
+        loaded = {"model": _load_model(sent["model"], library)} if has_model else {}
     with within("algorithm"):
-        algorithm = registry.choose(problem, sent, limits) if name == "auto" else registry.find(name, problem)
+        algorithm = registry.choose(problem, sent | loaded, limits) if name == "auto" else registry.find(name, problem)
     with within("params"):
         shown = base.check_settings(algorithm.params, sent, algorithm.name, "parameter")
         params = _load_params(algorithm, shown, problem, library)

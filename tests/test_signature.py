@@ -45,7 +45,7 @@ def signature():
         problem = example["request"]["problem"]
         built = read_problem(problem, MemoryLibrary())
         for algorithm in registry.ALGORITHMS:
-            if algorithm.fits(built) and algorithm.name not in UNPINNED:
+            if algorithm.fits(built) and algorithm.name not in UNPINNED and not algorithm.learns:
                 job = solve(problem, algorithm.name, nodes=NODES)
                 digest = hashlib.sha256(orjson.dumps(rounded(job["result"]))).hexdigest()[:12]
                 yield f"{algorithm.name} {example['name']}: {job['stats']['nodes']} nodes, {digest}"

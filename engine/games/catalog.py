@@ -85,10 +85,18 @@ BUILT_IN_GAMES = (
     ),
     BuiltInGame(
         "backgammon",
-        "Backgammon without the cube; any win pays 1.",
+        "Backgammon without the cube.",
         "engine.games.domains.backgammon",
         move_notation="Rolls such as 3-1; plays such as 24/18 18/13, bar/22 6/off or pass, from the mover's side",
         position_notation='{"id": GNU Backgammon position ID, "player": who is on roll, "dice": "3-1" or null}',
+        options=(
+            Param(
+                "gammons",
+                "boolean",
+                "A win pays 1/3, a gammon 2/3 and a backgammon 1. Otherwise any win pays 1.",
+                False,
+            ),
+        ),
     ),
     BuiltInGame(
         "othello",

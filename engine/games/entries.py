@@ -76,6 +76,12 @@ def strongest(name: str) -> Preference:
     return Preference(10, summary, lambda problem, params, limits: problem.spec.strongest == name)
 
 
+def best_with_model(name: str) -> Preference:
+    """The preference of every algorithm that `learn` may find to play best with its model."""
+    summary = "a `model` that played best with it"
+    return Preference(40, summary, lambda problem, params, limits: getattr(params.get("model"), "search", None) == name)
+
+
 def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     """The `check` of every algorithm that picks a move. Those that count or learn may start with chance."""
     if problem.game.is_chance():
@@ -142,7 +148,11 @@ PROGRESSIVE_DEEPENING = Algorithm(
     ),
     needs=(NOTHING_HIDDEN, NO_CHANCE, OPPOSED),
     check=_one_evaluation,
-    preferred=(Preference(6, "any game that it fits"), strongest("progressive_deepening")),
+    preferred=(
+        Preference(6, "any game that it fits"),
+        strongest("progressive_deepening"),
+        best_with_model("progressive_deepening"),
+    ),
 )
 
 MINIMAX = Algorithm(
@@ -182,6 +192,7 @@ EXPECTIMINIMAX = Algorithm(
     preferred=(
         Preference(5, "any game that it fits"),
         strongest("expectiminimax"),
+        best_with_model("expectiminimax"),
         Preference(
             30,
             "a game of chance with a `model`",

@@ -54,6 +54,10 @@ class Evaluation:
         """Turn a `final_score` into the payoff."""
         return score
 
+    def values_chance_nodes(self) -> bool:
+        """Say whether it may be asked with chance to move, so that a search need not look at every outcome first."""
+        return False
+
     def set_weights(self, weights: dict[str, float]) -> None:
         """Override some of the named weights of a linear evaluation. The names have been checked."""
 

@@ -14,6 +14,7 @@ else:
     from cython.cimports.engine.memory import Block
 
 Symmetry = tuple[list[int], list[int]]  # Where each cell goes, and where each slot goes.
+CellArray = tuple[int, tuple[int, ...]]  # Its first number, and its shape. The last axis changes fastest.
 
 
 @cython.cclass
@@ -42,6 +43,25 @@ class Features:
     def symmetries(self) -> list[Symmetry]:
         """List the reflections and rotations, bar the identity."""
         return []
+
+    def is_relative(self) -> bool:
+        """Say whether `cells` and `slot` take the side of `viewpoint`."""
+        return True
+
+    def cell_arrays(self) -> list[CellArray]:
+        """Divide the cells, in order, into arrays of like things, such as a board."""
+        return [(0, (self.cell_count,))]
+
+    def move_arrays(self) -> list[CellArray]:
+        """Divide the moves into arrays with an axis for each parameter, so that symmetries can be looked for.
+
+        It is only for a game in which a move is its own slot.
+        """
+        return []
+
+    def with_other_mover(self) -> Game | None:
+        """Return this position of a game for two with the other player to move, if the game can set that up."""
+        return None
 
     def identity(self) -> str:
         """Name the rules and options, whatever the position. A model serves only games of the same identity."""

@@ -47,7 +47,10 @@ class GameState:
             linear.set_weights(dict(weights or {}))
             return linear
 
-        evaluated = GameState(self.game, dataclasses.replace(spec, evaluation=evaluation))
+        def hints(game: Game) -> SearchHints:
+            return (model and spec.features and model.hints(spec.features(game))) or spec.hints(game)
+
+        evaluated = GameState(self.game, dataclasses.replace(spec, evaluation=evaluation, hints=hints))
         evaluated.allowed = self.allowed
         return evaluated
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
-from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, ROOT_PARAMS, TOP, player_to_move
+from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, ROOT_PARAMS, TOP, best_with_model, player_to_move
 
 READABLE = Need("a game whose positions a network can read", lambda problem: problem.spec.features is not None)
 NUMBERED = Need(
@@ -26,6 +26,24 @@ def game_to_learn(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
         raise Invalid("This game is over, so there is nothing to learn. Start from an earlier position.", "problem")
 
 
+def _check_width(problem: Any, width: int) -> None:
+    if width % 128:
+        raise Invalid(f"The width is a multiple of 128, not {width}.")
+
+
+def _check_learn(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    game_to_learn(problem, params, limits)
+    model = params["model"]
+    if model and model.kind == "learn" and params["width"] not in (None, model.width):
+        raise Invalid(f"This model is {model.width} wide, and stays so. Leave width out.", "params", "width")
+
+
+def _check_perceptron(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    game_to_learn(problem, params, limits)
+    if (model := params["model"]) and model.kind not in ("self_play", "td_learning"):
+        raise Invalid(f"This model comes from {model.kind}, so only that can go on from it.", "params", "model")
+
+
 PUCT = Algorithm(
     "puct",
     GAME,
@@ -34,7 +52,7 @@ PUCT = Algorithm(
     citation="Rosin (2011); Silver et al. (2018)",
     search="engine.learning.puct:search",
     params=(
-        replace(MODEL, summary="The id of a model of this game, from either learner.", required=True),
+        replace(MODEL, summary="The id of a model of this game, from any learner.", required=True),
         Param("exploration", "number", "The weight of the policy against the values found.", 2.0, 0, 1e6),
         Param("temperature", "number", "0 plays the most visited move; 1 draws one by its visits.", 0, 0, 100),
         TOP,
@@ -45,6 +63,7 @@ PUCT = Algorithm(
     check=player_to_move,
     preferred=(
         Preference(3, "any game with a `model`"),
+        best_with_model("puct"),
         Preference(
             30, "a game without chance, with a `model`", lambda problem, params, limits: not problem.game.has_chance
         ),
@@ -53,6 +72,31 @@ PUCT = Algorithm(
 
 ALGORITHMS = (
     PUCT,
+    Algorithm(
+        "learn",
+        GAME,
+        summary="Makes the strongest player that it can from the rules: a quantised network, and the search for it.",
+        guarantee="A model, whenever it is stopped. `nodes` counts games.",
+        citation="Veness, Silver, Uther and Blair (2009); Nasu (2018); Cohen-Solal (2020)",
+        search="engine.learning.learn.job:learn",
+        params=(
+            EARLIER_MODEL,
+            Param(
+                "width",
+                "integer",
+                "Units in a new network's first layer, a multiple of 128. By default the budget decides.",
+                minimum=128,
+                maximum=1024,
+                check=_check_width,
+            ),
+            replace(
+                LEARNING_RATE, summary="Adam's step at first. By default, less the more has been learnt.", default=None
+            ),
+        ),
+        needs=(NOTHING_HIDDEN, READABLE),
+        check=_check_learn,
+        learns=True,
+    ),
     Algorithm(
         "self_play",
         GAME,
@@ -67,7 +111,7 @@ ALGORITHMS = (
             LEARNING_RATE,
         ),
         needs=(NOTHING_HIDDEN, READABLE, NUMBERED),
-        check=game_to_learn,
+        check=_check_perceptron,
         learns=True,
     ),
     Algorithm(
@@ -84,7 +128,7 @@ ALGORITHMS = (
             LEARNING_RATE,
         ),
         needs=(NOTHING_HIDDEN, READABLE),
-        check=game_to_learn,
+        check=_check_perceptron,
         learns=True,
     ),
 )

@@ -12,6 +12,7 @@ from engine.learning.archive import Arrays
 if TYPE_CHECKING:
     from engine.games.evaluation import Evaluation
     from engine.games.features import Features
+    from engine.games.hints import SearchHints
     from engine.games.state import GameState
 
 
@@ -36,9 +37,18 @@ class Model:
         """Return this model as the evaluation of the game that `features` read."""
         raise NotImplementedError
 
+    def hints(self, features: Features) -> SearchHints | None:
+        """Return what orders a depth-first search's moves with this model, or None to leave that to the game."""
+        return None
+
     def leaf_evaluator(self, features: Features) -> LeafEvaluator:
         """Return this model as `puct` uses it. A kind that has a policy overrides this, to give priors."""
         return StaticEvaluator(self.evaluation(features))
+
+    @property
+    def search(self) -> str | None:
+        """Name the algorithm that played best with it, if that was tried."""
+        return None
 
     @property
     def has_policy(self) -> bool:

@@ -12,6 +12,7 @@ READERS = {
     (1, "self_play"): "engine.learning.mlp.reader:read",
     (1, "td_learning"): "engine.learning.mlp.reader:read",
     (2, "cfr"): "engine.learning.strategy_model:read",
+    (2, "learn"): "engine.learning.nnue.reader:read",
 }
 LATEST_FORMAT = max(version for version, _ in READERS)
 

@@ -56,6 +56,7 @@ RESULT_FIELDS: dict[str, JsonSchema] = {
     "payoffs": PAYOFFS | {"description": "Each player's payoff, if the game is over."},
     "count": {"type": ["integer", "null"], "description": "From `perft`: move sequences `budget.depth` long."},
     "model": {"type": ["string", "null"], "description": "From learning: the id of the new model."},
+    "search": {"type": "string", "description": "From `learn`: the algorithm that `auto` uses with the model."},
     "games": {"type": "integer", "description": "From learning: the games played."},
     "training": {
         "type": "object",

@@ -45,15 +45,20 @@ DEPTH_FOR_SHARING = cython.declare(cython.const[cython.int], 1)
 @cython.final
 @cython.cclass
 class Star1Search(SearchThread):
-    """`depth` counts the players' moves. Chance moves after the last of them too."""
+    """`depth` counts the players' moves. Chance moves after the last of them too, unless the evaluation knows the odds.
+
+    If the evaluation has a margin, a move filter searches only the first few moves: more, the more depth is left.
+    """
 
     limit: cython.double
     max_static_score: cython.double
+    stops_at_chance: cython.bint
 
     def __init__(self, state: GameState, budget: Budget, table: TranspositionTable) -> None:
         super().__init__(state, budget, table, learns=True)
         self.limit = self.game.largest_payoff
         self.max_static_score = nextafter(self.limit, 0)
+        self.stops_at_chance = self.evaluation.values_chance_nodes()
 
     def score_move(
         self, move: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double
@@ -82,11 +87,13 @@ class Star1Search(SearchThread):
         player = self.game.player()
         if player == OVER:
             score = self.game.payoff(viewer)
-        elif ply >= self.deepest or (depth == 0 and player != CHANCE):
+        elif ply >= self.deepest or (depth == 0 and (player != CHANCE or self.stops_at_chance)):
             self.static_evaluations += 1
             score = self.evaluation.expected_payoff(self.evaluation.evaluate())
             score = max(-self.max_static_score, min(score, self.max_static_score))
             score = -score if viewer else score
+        elif player == CHANCE and self.stops_at_chance:
+            score = self.cached_chance_node(viewer, depth, alpha, beta, ply)
         elif player == CHANCE:
             score = self.chance_node(viewer, depth, alpha, beta, ply)
         elif player == viewer:
@@ -102,39 +109,101 @@ class Star1Search(SearchThread):
     def decision_node(
         self, mover: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
     ) -> cython.double:
-        """Return the score of the mover's best move.
-
-        The table keeps twice the depth, plus one if the score is exact and so holds at any greater depth too.
-        """
+        """Return the score of the mover's best move."""
         key = self.game.key()
         entry = cython.declare(Entry)
-        self.table.probe(key, cython.address(entry))
-        holds: cython.bint = entry.depth // 2 <= depth if entry.depth & 1 else entry.depth // 2 == depth
-        needed: cython.int = LOWER_BOUND if entry.score >= beta else UPPER_BOUND if entry.score <= alpha else EXACT
-        if holds and entry.bound & needed == needed:
-            self.static_evaluations += not entry.depth & 1
+        if self.is_known(key, depth, alpha, beta, cython.address(entry)):
             return entry.score
 
+        # Where every move is one evaluation, ordering them would cost as much as searching them.
+        as_given: cython.bint = self.stops_at_chance and depth == 1
         frame = cython.declare(Frame)
-        if not self.list_moves(cython.address(frame), TO_SEARCH, mover, ply, entry.best):
+        if not self.list_moves(cython.address(frame), AS_GIVEN if as_given else TO_SEARCH, mover, ply, entry.best):
             return 0
-        if depth >= DEPTH_FOR_SHARING and self.picker.claims != cython.NULL:
+        is_filtered: cython.bint = self.evaluation.margin > 0 and depth > 1 and frame.count > depth * (depth - 1)
+        if depth >= DEPTH_FOR_SHARING and self.picker.claims != cython.NULL and not (as_given or is_filtered):
             frame.shared_key = key
+        width: cython.int = depth * (depth - 1) if is_filtered else frame.count
         evaluations_before = self.static_evaluations
-        best: cython.double = -INFINITY
-        while best < min(beta, self.limit) and not self.halted and self.picker.next(cython.address(frame)):
+        self.static_evaluations += is_filtered
+        best: cython.double = -self.max_static_score if is_filtered else -INFINITY
+        place: cython.int
+        for place in range(width):
+            if as_given:
+                frame.place, frame.move = place, self.picker.moves[frame.first + place]
+            else:
+                self.picker.next(cython.address(frame))
             score = self.after(frame.move, mover, depth - 1, max(alpha, best), beta, ply + 1)
             if score > best:
                 best, entry.best = score, frame.place
-        if best >= beta:
+            if best >= min(beta, self.limit) or self.halted:
+                break
+        if best >= beta and not as_given:
             self.picker.update_histories(cython.address(frame), depth)
         self.picker.close(cython.address(frame))
-
-        if not self.halted:
-            entry.bound = LOWER_BOUND if best >= beta else EXACT if best > alpha else UPPER_BOUND
-            entry.score, entry.depth = best, 2 * depth + (self.static_evaluations == evaluations_before)
-            self.table.store(key, cython.address(entry))
+        self.record(key, depth, alpha, beta, best, self.static_evaluations == evaluations_before, cython.address(entry))
         return best
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_known(
+        self,
+        key: cython.ulonglong,
+        depth: cython.int,
+        alpha: cython.double,
+        beta: cython.double,
+        entry: cython.pointer[Entry],
+    ) -> cython.bint:
+        """Read the table, and say whether its score settles this window.
+
+        The table keeps twice the depth, plus one if the score is exact and so holds at any greater depth too.
+        """
+        self.table.probe(key, entry)
+        holds: cython.bint = entry.depth // 2 <= depth if entry.depth & 1 else entry.depth // 2 == depth
+        needed: cython.int = LOWER_BOUND if entry.score >= beta else UPPER_BOUND if entry.score <= alpha else EXACT
+        if not (holds and entry.bound & needed == needed):
+            return False
+        self.static_evaluations += not entry.depth & 1
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def record(
+        self,
+        key: cython.ulonglong,
+        depth: cython.int,
+        alpha: cython.double,
+        beta: cython.double,
+        score: cython.double,
+        is_exact: cython.bint,
+        entry: cython.pointer[Entry],
+    ) -> cython.void:
+        if not self.halted:
+            entry.bound = LOWER_BOUND if score >= beta else EXACT if score > alpha else UPPER_BOUND
+            entry.score, entry.depth = score, 2 * depth + is_exact
+            self.table.store(key, entry)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cached_chance_node(
+        self, viewer: cython.int, depth: cython.int, alpha: cython.double, beta: cython.double, ply: cython.int
+    ) -> cython.double:
+        """Dice that are thrown one by one reach each position in many orders. The table has player 0's score."""
+        key = self.game.key()
+        entry = cython.declare(Entry)
+        low: cython.double = -beta if viewer else alpha
+        high: cython.double = -alpha if viewer else beta
+        if not self.is_known(key, depth, low, high, cython.address(entry)):
+            evaluations_before = self.static_evaluations
+            entry.score = self.chance_node(0, depth, low, high, ply)
+            is_exact: cython.bint = self.static_evaluations == evaluations_before
+            self.record(key, depth, low, high, entry.score, is_exact, cython.address(entry))
+        return -entry.score if viewer else entry.score
 
     @cython.cfunc
     @cython.nogil

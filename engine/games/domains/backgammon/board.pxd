@@ -25,4 +25,5 @@ cdef struct BackgammonBoard:
 cdef void set_count(Side* side, int point, int count) noexcept nogil
 cdef int list_plays(BackgammonBoard* board, int* out) noexcept nogil
 cdef void apply_play(BackgammonBoard* board, int play) noexcept nogil
-cdef int playout_winner(BackgammonBoard* start, Random rng, bint heavy) noexcept nogil
+cdef int points_lost(Side* loser) noexcept nogil
+cdef int playout_points(BackgammonBoard* start, Random rng, bint heavy) noexcept nogil

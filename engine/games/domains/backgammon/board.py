@@ -208,8 +208,16 @@ def best_steps(
     return best
 
 
-def playout_winner(start: cython.pointer[BackgammonBoard], rng: Random, heavy: cython.bint) -> cython.int:
-    """Play an unfinished game to its end die by die, without the rule that as much of a roll as can be must be used."""
+def points_lost(loser: cython.pointer[Side]) -> cython.int:
+    """Return 1; or 2 for a gammon, with no checker off; or 3 if one is also on the bar or in the winner's home."""
+    return 1 if loser.count[OFF] else 3 if loser.occupied >> 19 else 2
+
+
+def playout_points(start: cython.pointer[BackgammonBoard], rng: Random, heavy: cython.bint) -> cython.int:
+    """Play an unfinished game to its end die by die, without the rule that as much of a roll as can be must be used.
+
+    Return the points that player 0 wins, negative for a loss.
+    """
     board = start[0]
     own, other = board.sides + board.turn, board.sides + 1 - board.turn
     die, next_die = board.high, board.low
@@ -230,6 +238,6 @@ def playout_winner(start: cython.pointer[BackgammonBoard], rng: Random, heavy: c
             step(own, other, lowest_bit(points), die)
             die = next_die
         if own.occupied == 0:
-            return own - board.sides
+            return points_lost(other) if own == board.sides else -points_lost(other)
         own, other = other, own
         die = 0

@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from engine.games.domains.backgammon.board import BAR, CHECKERS, OFF
     from engine.games.domains.backgammon.game import Backgammon
     from engine.games.evaluation import Evaluation
-    from engine.native import highest_bit, lowest_bit, popcount, sqrt
+    from engine.native import highest_bit, lowest_bit, popcount, sqrt, tanh
 
     Side: Any
 else:
     from cython.cimports.engine.games.domains.backgammon.board import BAR, CHECKERS, OFF, Side
     from cython.cimports.engine.games.domains.backgammon.game import Backgammon
     from cython.cimports.engine.games.evaluation import Evaluation
-    from cython.cimports.engine.native import highest_bit, lowest_bit, popcount, sqrt
+    from cython.cimports.engine.native import highest_bit, lowest_bit, popcount, sqrt, tanh
 
 WEIGHTS = {
     # In a race: there is no more contact.
@@ -67,6 +67,13 @@ class BackgammonEvaluation(Evaluation):
         super().__init__(game, score_scale=2)
         self.backgammon = game
         self.set_weights({})
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expected_payoff(self, score: cython.double) -> cython.double:
+        """It knows nothing of gammons, so where they count it expects a plain win."""
+        return tanh(score / self.score_scale) / (3 if self.backgammon.gammons else 1)
 
     def set_weights(self, weights: dict[str, float]) -> None:
         for index, weight in enumerate((WEIGHTS | weights).values()):

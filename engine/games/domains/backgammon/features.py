@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import cython
 
+from engine.games.features import CellArray
+
 if TYPE_CHECKING:
     from engine.games.domains.backgammon.board import BAR
     from engine.games.domains.backgammon.game import Backgammon
@@ -36,10 +38,15 @@ class BackgammonFeatures(Features):
     @cython.exceptval(check=False)
     def cells(self, out: cython.p_int) -> cython.void:
         """Write the checkers of the player on roll, from those borne off to the bar, and then the other's."""
+        now = self.backgammon.now
+        own: cython.p_uchar = now.sides[now.turn].count
+        other: cython.p_uchar = now.sides[1 - now.turn].count
         point: cython.int
         for point in range(BAR + 1):
-            out[point] = self.backgammon.now.sides[self.backgammon.now.turn].count[point]
-            out[BAR + 1 + point] = self.backgammon.now.sides[1 - self.backgammon.now.turn].count[point]
+            out[point], out[BAR + 1 + point] = own[point], other[point]
+
+    def cell_arrays(self) -> list[CellArray]:
+        return [(0, (BAR + 1,)), (BAR + 1, (BAR + 1,))]
 
     def identity(self) -> str:
-        return "backgammon"
+        return "backgammon(gammons=true)" if self.backgammon.gammons else "backgammon"

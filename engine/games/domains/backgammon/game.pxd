@@ -8,6 +8,7 @@ from engine.games.game cimport Game
 cdef class Backgammon(Game):
     cdef BackgammonBoard history[1025]
     cdef BackgammonBoard* now
+    cdef readonly bint gammons
     cdef bint opening  # The history begins with the game's first roll, which is no double.
 
     cpdef int player(self) noexcept nogil

@@ -1,4 +1,4 @@
-"""The rules of backgammon without the cube: any win pays 1."""
+"""The rules of backgammon without the cube."""
 
 from __future__ import annotations
 
@@ -9,7 +9,15 @@ import cython
 from engine.games.domains.backgammon.text import OPENING_ID, read_position, write_id
 
 if TYPE_CHECKING:
-    from engine.games.domains.backgammon.board import BAR, LOW_DIE_FIRST, MOST_PLAYS, apply_play, list_plays, set_count
+    from engine.games.domains.backgammon.board import (
+        BAR,
+        LOW_DIE_FIRST,
+        MOST_PLAYS,
+        apply_play,
+        list_plays,
+        points_lost,
+        set_count,
+    )
     from engine.games.game import CHANCE, OVER, Game
     from engine.native import scramble
     from engine.rng import Random
@@ -20,6 +28,7 @@ else:
         MOST_PLAYS,
         apply_play,
         list_plays,
+        points_lost,
         set_count,
     )
     from cython.cimports.engine.games.game import CHANCE, OVER, Game
@@ -35,12 +44,13 @@ class Backgammon(Game):
     if TYPE_CHECKING:  # Declared in the .pxd.
         history: Any
 
-    def __init__(self) -> None:
-        super().__init__(max_moves=MOST_PLAYS, has_chance=True)
+    def __init__(self, gammons: bool) -> None:
+        super().__init__(max_moves=MOST_PLAYS, has_chance=True, won_on_points=gammons)
+        self.gammons = gammons
         self.now, self.opening = self.history, False
 
     def copy(self) -> Game:
-        copied: Backgammon = Backgammon()
+        copied: Backgammon = Backgammon(self.gammons)
         copied.now[0], copied.opening = self.now[0], self.is_first_roll()
         return copied
 
@@ -94,7 +104,8 @@ class Backgammon(Game):
         self.now -= 1
 
     def payoff(self, player: cython.int) -> cython.double:
-        return -1 if player == self.now.turn else 1
+        stake: cython.double = points_lost(self.now.sides + self.now.turn) / 3.0 if self.gammons else 1
+        return -stake if player == self.now.turn else stake
 
     def key(self) -> cython.ulonglong:
         return scramble(self.checkers_key() + 8 * self.now.high + self.now.low + self.is_first_roll())
@@ -124,9 +135,9 @@ class Backgammon(Game):
         return (self.now.high, self.now.low) if self.now.high else None
 
 
-def create(position: Any) -> Game:
+def create(position: Any, gammons: bool) -> Game:
     mover, other, player, dice = read_position({"id": OPENING_ID} if position is None else position)
-    game: Backgammon = Backgammon()
+    game: Backgammon = Backgammon(gammons)
     game.now.turn = player
     game.now.high, game.now.low = dice
     for point in range(BAR + 1):

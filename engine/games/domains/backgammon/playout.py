@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.domains.backgammon.board import playout_winner
+    from engine.games.domains.backgammon.board import playout_points
     from engine.games.domains.backgammon.game import Backgammon
     from engine.games.game import OVER
     from engine.games.playout import Playout
     from engine.rng import Random
 else:
-    from cython.cimports.engine.games.domains.backgammon.board import playout_winner
+    from cython.cimports.engine.games.domains.backgammon.board import playout_points
     from cython.cimports.engine.games.domains.backgammon.game import Backgammon
     from cython.cimports.engine.games.game import OVER
     from cython.cimports.engine.games.playout import Playout
@@ -33,9 +33,9 @@ class BackgammonPlayout(Playout):
     @cython.nogil
     @cython.exceptval(check=False)
     def run(self, rng: Random) -> cython.void:
-        winner = (
-            1 - self.backgammon.now.turn
-            if self.game.player() == OVER
-            else playout_winner(self.backgammon.now, rng, self.heavy)
-        )
-        self.payoffs[winner], self.payoffs[1 - winner] = 1, -1
+        if self.game.player() == OVER:
+            self.payoffs[0] = self.game.payoff(0)
+        else:
+            points = playout_points(self.backgammon.now, rng, self.heavy)
+            self.payoffs[0] = points / 3.0 if self.backgammon.gammons else 1 if points > 0 else -1
+        self.payoffs[1] = -self.payoffs[0]

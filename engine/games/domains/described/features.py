@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import cython
 
-from engine.games.features import Symmetry
+from engine.errors import Fault
+from engine.games.features import CellArray, Symmetry
+from engine.games.game import Game
 
 if TYPE_CHECKING:
     from engine.games.domains.described.game import DescribedGame
@@ -48,6 +51,27 @@ class DescribedFeatures(Features):
 
     def symmetries(self) -> list[Symmetry]:
         return self.described.rules.symmetries
+
+    def is_relative(self) -> bool:
+        return False
+
+    def cell_arrays(self) -> list[CellArray]:
+        return [(where.start, variable.shape) for variable, where in self.described.rules.state.variables.values()]
+
+    def move_arrays(self) -> list[CellArray]:
+        """A parameter that numbers the cells of a board stands for the board's axes."""
+        boards = {math.prod(shape): shape for _, shape in self.cell_arrays() if len(shape) > 1}
+        sizes = {
+            action.first: [len(each.values) for each in action.parameters] for action in self.described.rules.actions
+        }
+        return [(first, sum((boards.get(size, (size,)) for size in shape), ())) for first, shape in sizes.items()]
+
+    def with_other_mover(self) -> Game | None:
+        cells, player = self.described.cells_and_player()
+        try:
+            return DescribedGame(self.described.rules, self.described.machine.code).start(cells, 1 - player)
+        except Fault:  # The rules did not expect it.
+            return None
 
     def identity(self) -> str:
         return f"rules {self.described.rules.fingerprint}"
