@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import math
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ from engine.rules.llvm.builder import DOUBLE, INT, LONG, POINTER, Value
 from engine.rules.llvm.statements import Emitter
 
 WIDEST_SPAN = 256  # Of the numbers in a table that is compared with a uniform one. There is a mask for each.
+SHORT_TABLE = 32
 MOST_GATHERED = 32
 LARGEST_OFFSET = 2**40  # So that no lane's sum can overflow unnoticed.
 
@@ -43,6 +45,15 @@ class Contiguous:
 
 
 @dataclass(frozen=True)
+class TableRow:
+    """`rows[row][lane]`, from a constant. Comparing it with a number is one look-up; `cells` serves for the rest."""
+
+    rows: NDArray[np.int64]
+    row: Value
+    cells: Contiguous
+
+
+@dataclass(frozen=True)
 class Gathered:
     """A few numbers, each with the mask of the lanes that have it."""
 
@@ -63,7 +74,7 @@ class Absolute:
     inner: Known
 
 
-Varying = Known | Contiguous | Gathered | Selected | Absolute
+Varying = Known | Contiguous | TableRow | Gathered | Selected | Absolute
 Operand = Any  # A `Varying`, or a uniform `Value`.
 
 
@@ -118,7 +129,9 @@ class Lanes:
         if symbol not in ("+", "-"):
             raise Unsupported
         offset = a.offset
-        if b.offset is not None:
+        if offset is None and symbol == "+":
+            offset = b.offset
+        elif b.offset is not None:
             offset = integers.operate(self.builder, at, symbol, LONG(0) if offset is None else offset, b.offset)
         self.builder.require_between(offset, -LARGEST_OFFSET, LARGEST_OFFSET, at, "")
         return Known(_small(semantics.OPERATORS[symbol](a.table, b.table).tolist()), offset)
@@ -169,7 +182,11 @@ class Lanes:
         rows = max((order + 1 for order, moves in enumerate(moving) if moves), default=0)
         shifts, size = set((flat - np.arange(self.count))[wanted].tolist()), math.prod(variable.shape[rows:])
         if len(shifts) == 1 and size <= self.kind.width and not any(index.table.any() for index in known[:rows]):
-            return Contiguous(self.builder.element(base, cell_type, offset), cell_type, size, shifts.pop())
+            cells = Contiguous(self.builder.element(base, cell_type, offset), cell_type, size, shifts.pop())
+            if variable.values is None or variable.size // size > WIDEST_SPAN:
+                return cells
+            table = variable.values.reshape(-1, size)[:, np.where(inside, flat, 0)]
+            return TableRow(table, self.builder.udiv(offset, LONG(size)), cells)
         return self._gather(variable, flat, offset, wanted)
 
     def _require_inside(self, index: Known, length: int, active: Value, at: tree.Location) -> None:
@@ -177,8 +194,7 @@ class Lanes:
         if not index.table.any():
             builder.require_between(index.offset, 0, length - 1, at, "")
         else:
-            outside = builder.or_(self.compare(at, "<", index, LONG(0)), self.compare(at, ">=", index, LONG(length)))
-            self.require_none(builder.and_(active, outside), at)
+            self.require_none(builder.and_(active, builder.not_(self.between(index, 0, length - 1))), at)
 
     def _gather(self, variable: tree.Variable, flat: NDArray[Any], offset: Value, wanted: NDArray[Any]) -> Gathered:
         """A lane that is not active may point anywhere, so the address is clamped."""
@@ -210,6 +226,11 @@ class Lanes:
                 return self._compare_known(at, symbol, left, right)
             case Absolute():
                 return self._compare_absolute(at, symbol, left.inner, right)
+            case TableRow():
+                low, high = builder.range_of(right)
+                if low < high:
+                    return self.compare(at, symbol, left.cells, right)
+                return self._look_up([_bits(semantics.OPERATORS[symbol](row, low)) for row in left.rows], left.row)
             case Contiguous():
                 if left.cell_type == INT:
                     builder.require_between(right, semantics.SMALLEST_CELL, semantics.LARGEST_CELL, at, "")
@@ -221,25 +242,31 @@ class Lanes:
                 return self._compare_gathered(symbol, left, right)
         return self.everywhere(builder.icmp_signed(symbol, left, right))
 
+    def between(self, operand: Known, least: int, most: int) -> Value:
+        return self._by_offset(operand, lambda values: (least <= values) & (values <= most), least, most)
+
     def _compare_known(self, at: tree.Location, symbol: str, left: Known, right: Value) -> Value:
-        """Look the mask up in a table that has one for each number in the span, and for one beyond either end."""
-        builder, holds = self.builder, semantics.OPERATORS[symbol]
-        if left.offset is not None:
-            right = integers.operate(builder, at, "-", right, left.offset)
-        low, high = builder.range_of(right)
-        if low == high:
-            return self.constant(holds(left.table, low))
-        least, most = int(left.table.min()) - 1, int(left.table.max()) + 1
-        if most - least > WIDEST_SPAN:
+        difference = self.operate(at, "-", left, right)
+        return self._by_offset(difference, lambda values: semantics.OPERATORS[symbol](values, 0), 0, 0)
+
+    def _by_offset(self, operand: Known, holds: Callable[[Any], Any], least: int, most: int) -> Value:
+        """Look the mask up by the offset. `holds` is the same for all numbers below `least`, and all above `most`."""
+        builder, offset = self.builder, operand.offset
+        if offset is None:
+            return self.constant(holds(operand.table))
+        low, high = builder.range_of(offset)
+        first, last = least - 1 - int(operand.table.max()), most + 1 - int(operand.table.min())
+        is_bounded = high - low <= max(last - first, SHORT_TABLE)
+        if is_bounded:
+            first, last = low, high
+        if last - first > WIDEST_SPAN:
             raise Unsupported
-        masks = tuple(_bits(holds(left.table, number)) for number in range(least, most + 1))
-        if symbol in ("==", "!="):  # Both ends are alike, so one unsigned comparison clamps it.
-            row = builder.intrinsic("umin", builder.sub(right, LONG(least)), LONG(most - least))
-        else:
-            row = builder.sub(
-                builder.intrinsic("smax", builder.intrinsic("smin", right, LONG(most)), LONG(least)), LONG(least)
-            )
-        return builder.get(builder.element(self._table(masks), self.kind, row), self.kind)
+        masks = [_bits(holds(operand.table + number)) for number in range(first, last + 1)]
+        row = builder.sub(offset, LONG(first))
+        if not is_bounded:
+            row = row if masks[0] == masks[-1] else builder.intrinsic("smax", row, LONG(0))
+            row = builder.intrinsic("umin", row, LONG(last - first))
+        return self._look_up(masks, row)
 
     def _compare_absolute(self, at: tree.Location, symbol: str, inner: Known, right: Value) -> Value:
         builder, negated = self.builder, integers.operate(self.builder, at, "-", LONG(0), right)
@@ -254,28 +281,36 @@ class Lanes:
         )
 
     def _compare_gathered(self, symbol: str, left: Gathered, right: Value) -> Value:
-        """Word by word, since most cases have lanes in only one."""
-        builder, mask = self.builder, self.kind(0)
+        builder = self.builder
         truths = [(lanes, builder.sext(builder.icmp_signed(symbol, value, right), LONG)) for lanes, value in left.cases]
-        for first in range(0, self.kind.width, 64):
-            word = LONG(0)
-            for lanes, truth in truths:
-                if bits := (lanes >> first) % 2**64:
-                    word = builder.or_(word, builder.and_(builder.opaque(truth), LONG(bits)))
-            mask = builder.or_(mask, builder.shl(builder.zext(word, self.kind), self.kind(first)))
-        return mask
 
-    def _table(self, masks: tuple[int, ...]) -> Value:
-        module, name = (
-            self.builder.module,
-            f"masks.{self.kind.width}.{hashlib.sha256(repr(masks).encode()).hexdigest()[:24]}",
-        )
-        if name not in module.globals:
-            kind = ir.ArrayType(self.kind, len(masks))
-            table = ir.GlobalVariable(module, kind, name)
-            table.linkage, table.global_constant, table.initializer = "private", True, kind(list(masks))
+        def word(first: int) -> Value:
+            parts = [(truth, bits) for lanes, truth in truths if (bits := (lanes >> first) % 2**64)]
+            return functools.reduce(builder.or_, (builder.and_(truth, LONG(bits)) for truth, bits in parts), LONG(0))
+
+        return self._from_words(word)
+
+    def _look_up(self, masks: Sequence[int], row: Value) -> Value:
+        builder, words = self.builder, self.kind.width // 64
+        numbers = [(mask >> 64 * word) % 2**64 for mask in masks for word in range(words)]
+        name = f"masks.{hashlib.sha256(repr(numbers).encode()).hexdigest()[:24]}"
+        if name not in builder.module.globals:
+            kind = ir.ArrayType(LONG, len(numbers))
+            table = ir.GlobalVariable(builder.module, kind, name)
+            table.linkage, table.global_constant, table.initializer = "private", True, kind(numbers)
             table.type = POINTER
-        return module.globals[name]
+        start = builder.element(builder.module.globals[name], LONG, builder.mul(row, LONG(words)))
+        return self._from_words(lambda first: builder.get(builder.element(start, LONG, first // 64)))
+
+    def _from_words(self, word: Callable[[int], Value]) -> Value:
+        """Behind a barrier, or LLVM would move wide masks to vector registers and back."""
+        builder = self.builder
+        if self.kind == LONG:
+            return word(0)
+        words = [
+            (first, builder.zext(builder.opaque(word(first)), self.kind)) for first in range(0, self.kind.width, 64)
+        ]
+        return functools.reduce(builder.or_, (builder.shl(bits, self.kind(first)) for first, bits in words))
 
 
 def _bits(holds: NDArray[np.bool_]) -> int:

@@ -73,11 +73,7 @@ class MaskEmitter(Emitter):
             case tree.Apply(function="not"):
                 return builder.not_(self.mask(node.arguments[0], active))
             case tree.Compare():
-                left, holds = self.operand(node.operands[0], active), lanes.kind(-1)
-                for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-                    right = self.operand(operand, builder.and_(active, holds))
-                    left, holds = right, builder.and_(holds, lanes.compare(node.at, symbol, left, right))
-                return holds
+                return self._compared(node, active)
             case tree.Member():
                 item, found = self.operand(node.item, active), lanes.kind(0)
                 for option in node.options:
@@ -92,6 +88,17 @@ class MaskEmitter(Emitter):
             case tree.Call():
                 return self._inlined(node, active)
         return lanes.compare(node.at, "!=", self.operand(node, active), LONG(0))
+
+    def _compared(self, node: tree.Compare, active: Value) -> Value:
+        builder, lanes = self.builder, self.lanes
+        left, holds = self.operand(node.operands[0], active), lanes.kind(-1)
+        for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
+            right = self.operand(operand, builder.and_(active, holds))
+            match node.operands, node.operators, right:
+                case (tree.Number(value=int(least)), _, tree.Number(value=int(end))), ("<=", "<"), Known():
+                    return lanes.between(right, least, end - 1)  # As `inside` gives.
+            left, holds = right, builder.and_(holds, lanes.compare(node.at, symbol, left, right))
+        return holds
 
     def joined(self, conditions: Sequence[tree.Expression], active: Value, *, every: bool) -> Value:
         """`and` or `or`. A lane stays open until an operand settles it."""
@@ -215,11 +222,13 @@ class MaskEmitter(Emitter):
         if function.results or function.borrowed or any(each.kind is tree.Kind.REAL for each in function.parameters):
             raise Unsupported
         arguments = [self.operand(argument, active) for argument in node.arguments]
-        for variable in tree.assigned_in(function.body):
+        for variable in (assigned := tree.assigned_in(function.body)):
             self.varying.pop(variable, None)
             self.memory.unset(variable)
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             self._bind(parameter, argument)
+            if parameter not in assigned and not is_varying(argument):
+                self.memory.bound[parameter] = argument  # It keeps what is known of its range.
         if charge := self.unit.costs.charges.get(function):
             builder.burn(charge, function.at)
         self._calls.append(

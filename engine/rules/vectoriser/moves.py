@@ -12,13 +12,19 @@ from engine.rules.llvm.builder import BIT, LONG, PREPAID_FUEL, Label, Value
 from engine.rules.llvm.statements import Emitter
 from engine.rules.vectoriser.stages import Plan, Stage
 
+INSTRUCTIONS_FOR_A_LANE = 40  # With a share of a mispredicted branch.
+
 
 @dataclass(frozen=True)
 class Receiver:
-    """What to emit for candidates: `one(move, passes)`, and if it can take them together, `many(first move, mask)`."""
+    """What to emit for candidates: `one(move, passes)`, and if it can take them together, `many(first move, mask)`.
+
+    `effort(instructions)` is emitted wherever about that many are run.
+    """
 
     one: Callable[[Value, Value], None]
     many: Callable[[Value, Value], None] | None = None
+    effort: Callable[[int], None] = lambda instructions: None
 
 
 class PlanEmitter(ActionEmitter):
@@ -38,7 +44,9 @@ class PlanEmitter(ActionEmitter):
         self.builder.pay(self._work(plan.guard), plan.action.when.at)
         self._tests(plan.guard, otherwise)
 
-    def candidates(self, plan: Plan, receiver: Receiver, *, with_late_tests: bool) -> None:
+    def candidates(
+        self, plan: Plan, receiver: Receiver, *, with_late_tests: bool, first_mask: tuple[Value, Value] | None = None
+    ) -> None:
         """Emit the receiver for the moves that pass the tests of every stage, once the guard has been passed."""
         charges = self._stage_charges(plan, with_late_tests)
         self.builder.pay(charges[0], plan.action.when.at)
@@ -52,8 +60,11 @@ class PlanEmitter(ActionEmitter):
                 return
             self._tests(tests, skip)
             stage, whole = plan.stages[order], receiver.many if order == len(plan.stages) - 1 else None
-            with self._lanes(plan, stage, move, whole) as lane:
+            receiver.effort(stage.instructions // 3)  # Most of a long mask is skipped.
+            mask = first_mask if first_mask and not order else stage.function and self.mask_of(plan, stage)
+            with self._lanes(stage, mask, move, whole) as lane:
                 if lane:
+                    receiver.effort(INSTRUCTIONS_FOR_A_LANE)
                     if charges[order + 1]:
                         self.builder.burn(charges[order + 1], plan.action.when.at)
                     descend(order + 1, self._bind_lane(plan, stage, move, lane[0]), stage.tests, lane[1])
@@ -61,19 +72,28 @@ class PlanEmitter(ActionEmitter):
         descend(0, LONG(plan.action.first), (), done := self.builder.label())
         self.builder.enter(done)
 
+    def mask_of(self, plan: Plan, stage: Stage) -> tuple[Value, Value]:
+        """Return the lanes that may pass a stage, and whether its masked tests have been made."""
+        builder = self.builder
+        earlier = [self.emitter.memory.bound[variable] for variable in plan.action.variables[: stage.first]]
+        is_sure = builder.trunc(builder.invoke(stage.function, out := builder.slot(stage.kind), *earlier), BIT)
+        return builder.select(is_sure, builder.get(out, stage.kind), stage.kind(2**stage.lanes - 1)), is_sure
+
     @contextmanager
     def _lanes(
-        self, plan: Plan, stage: Stage, move: Value, whole: Callable[[Value, Value], None] | None
+        self,
+        stage: Stage,
+        masked: tuple[Value, Value] | None,
+        move: Value,
+        whole: Callable[[Value, Value], None] | None,
     ) -> Iterator[tuple[Value, Label] | None]:
         """Loop over the lanes that the mask leaves, unless no test is left for them and `whole` can take them all."""
         builder = self.builder
-        if stage.function is None:
+        if masked is None:
             with builder.counting(stage.lanes) as lane:
                 yield lane
             return
-        earlier = [self.emitter.memory.bound[variable] for variable in plan.action.variables[: stage.first]]
-        is_sure = builder.trunc(builder.invoke(stage.function, out := builder.slot(stage.kind), *earlier), BIT)
-        mask = builder.select(is_sure, builder.get(out, stage.kind), stage.kind(2**stage.lanes - 1))
+        mask, is_sure = masked
         self._settled |= dict.fromkeys(stage.masked, is_sure)
         done = builder.label()
         unsettled = [test for test in stage.tests if test.condition not in self._settled]

@@ -39,6 +39,10 @@ class Stage:
     may_fault: bool = False
 
     @property
+    def instructions(self) -> int:
+        return sum(len(block.instructions) for block in self.function.blocks) if self.function else 0
+
+    @property
     def kind(self) -> ir.IntType:
         return ir.IntType(64 * math.ceil(self.lanes / 64))
 

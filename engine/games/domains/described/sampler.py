@@ -1,11 +1,11 @@
 """Compiles the drawing of one random legal move, which is what a playout spends its time on.
 
 Each action offers candidates, and reservoir sampling picks one, so no list is made. An action that was last seen to be
-dense offers all its moves untested. Only the candidate that was picked takes the tests that it has been spared; if it
-fails, the draw starts again. Every legal move is a candidate in every round, so the draw is exact.
+dense offers its moves untested, bar a first mask such as "my pieces". Only the candidate that was picked takes the
+tests that it has been spared; if it fails, the draw starts again. Every legal move is always a candidate, so the draw
+is exact.
 """
 
-import math
 from collections.abc import Sequence
 
 from llvmlite import ir
@@ -16,12 +16,15 @@ from engine.rules.checker.actions import Action
 from engine.rules.llvm.bitboards import count_moves, nth_move
 from engine.rules.llvm.builder import BIT, BYTE, INT, LONG, POINTER, PREPAID_FUEL, FunctionBuilder, Value
 from engine.rules.vectoriser.moves import PlanEmitter, Receiver
-from engine.rules.vectoriser.stages import Plan
+from engine.rules.vectoriser.stages import Plan, Stage
 
 NO_MOVE, DRAWN, GAVE_UP = range(3)
-DENSITY = 5  # An action is dense if one of its moves in this many is a candidate.
+# An action is dense if trying its moves at random costs less than finding them. A try ends in a mispredicted branch
+# that waits for the move to be decoded, so it costs as many instructions as this for each parameter.
+TRY_COST = 120
 WIDEST_CHEAP_MASK = 128
-ROUNDS_WHILE_DENSE, MOST_ROUNDS = 16, 20
+TRIES_WHILE_DENSE = 10
+MOST_TRIES = 24
 LARGEST_WEIGHT = 2**32
 WIDE = ir.IntType(128)
 # Knuth's linear congruential generator from MMIX. Its upper bits are good enough, and it takes four cycles.
@@ -59,50 +62,60 @@ class SamplerEmitter:
     def __init__(self, moves: PlanEmitter, weights: Sequence[int], first_flag: int) -> None:
         self.moves, self.builder, self.weights, self.first_flag = moves, moves.builder, weights, first_flag
         builder = self.builder
-        widths = [plan.stages[-1].kind.width for plan in moves.plans if plan.stages and plan.stages[-1].function]
-        self.kind = ir.IntType(max(widths, default=64))
+        self.kind = ir.IntType(max((stage.kind.width for stage in _masks(moves.plans)), default=64))
         self.state = builder.slot(LONG, builder.arguments[0])
         self.dense = builder.element(builder.cells, BYTE, DENSE_OFFSET)
-        # The reservoir: the weight offered so far, and the candidates that it holds, as a first move and a mask.
-        self.total, self.first, self.mask = builder.slot(LONG), builder.slot(LONG), builder.slot(self.kind)
-        self.untested = builder.slot(BIT)
-        self.has_masks = bool(widths)
+        # The reservoir has the weight offered so far, and holds one offer: `run` moves for each bit of a mask.
+        self.total, self.weight, self.first, self.run = (builder.slot(LONG) for _ in range(4))
+        self.mask, self.untested = builder.slot(self.kind), builder.slot(BIT)
 
     def emit(self) -> None:
-        builder, plans = self.builder, self.moves.plans
-        with builder.counting(MOST_ROUNDS) as (round_, again):
-            builder.store(LONG(0), self.total)
-            builder.store(LONG(0), self.first)
-            builder.store(self.kind(1), self.mask)
-            builder.store(BIT(0), self.untested)
-            for order, plan in enumerate(plans):
-                self._offer_action(plan, order)
-            with builder.if_then(builder.icmp_unsigned("==", builder.get(self.total), LONG(0)), likely=False):
-                builder.ret(INT(NO_MOVE))
-            move = builder.get(self.first)
-            if self.has_masks:
-                mask = builder.get(self.mask, self.kind)
-                move = builder.add(move, nth_move(builder, mask, self._below(count_moves(builder, mask))))
-            builder.store(builder.trunc(move, INT), builder.out)
-            with builder.if_then(builder.get(self.untested, BIT)):
-                self._test(move, round_, again)
-            builder.ret(INT(DRAWN))
-            builder.position_at_end(builder.label())
-        builder.ret(INT(GAVE_UP))
+        builder = self.builder
+        failures = builder.slot(LONG, LONG(0))
+        builder.enter(new_round := builder.label())
+        for slot, value in (self.total, 0), (self.weight, 0), (self.first, 0), (self.run, 1):
+            builder.store(LONG(value), slot)
+        builder.store(self.kind(1), self.mask)
+        builder.store(BIT(0), self.untested)
+        for order, plan in enumerate(self.moves.plans):
+            self._offer_action(plan, order)
+        with builder.if_then(builder.icmp_unsigned("==", builder.get(self.total), LONG(0)), likely=False):
+            builder.ret(INT(NO_MOVE))
 
-    def _test(self, move: Value, round_: Value, again: ir.Block) -> None:
-        """A fault here is left to the listing of all moves, which may rule the move out before reaching it."""
-        builder, faulted, legal = self.builder, self.builder.label(), self.builder.label()
-        with builder.catching_faults(faulted):
-            passes = builder.invoke(self.moves.emitter.unit.entries["test_move"], POINTER(None), move)
-        builder.unless(builder.icmp_signed("==", passes, INT(0)), legal)
+        builder.enter(new_try := builder.label())
+        move, is_legal = self._pick(), builder.label()
+        builder.unless(builder.get(self.untested, BIT), is_legal)
+        builder.unless(builder.not_(self._passes(move)), is_legal)
         builder.burn(2 * PREPAID_FUEL, tree.Location(()))
-        is_sparse = builder.icmp_unsigned(">=", round_, LONG(ROUNDS_WHILE_DENSE))
-        builder.store(builder.select(is_sparse, LONG(0), builder.get(self.dense)), self.dense)
-        builder.branch(again)
-        builder.position_at_end(faulted)
-        builder.ret(INT(GAVE_UP))
-        builder.position_at_end(legal)
+        failed = builder.increase(failures, LONG(1))
+        with builder.if_then(builder.icmp_unsigned(">=", failed, LONG(TRIES_WHILE_DENSE)), likely=False):
+            with builder.if_then(builder.icmp_unsigned(">=", failed, LONG(MOST_TRIES))):
+                builder.ret(INT(GAVE_UP))
+            builder.store(LONG(0), self.dense)
+            builder.branch(new_round)
+        is_only_offer = builder.icmp_unsigned("==", builder.get(self.weight), builder.get(self.total))
+        builder.cbranch(is_only_offer, new_try, new_round)
+
+        builder.position_at_end(is_legal)
+        builder.store(builder.trunc(move, INT), builder.out)
+        builder.ret(INT(DRAWN))
+
+    def _pick(self) -> Value:
+        builder, run = self.builder, self.builder.get(self.run)
+        move = builder.get(self.first)
+        if _masks(self.moves.plans):
+            mask = builder.get(self.mask, self.kind)
+            move = builder.add(move, builder.mul(nth_move(builder, mask, self._below(count_moves(builder, mask))), run))
+        return builder.add(move, self._below(run))
+
+    def _passes(self, move: Value) -> Value:
+        """A fault here is left to the listing of all moves, which may rule the move out before reaching it."""
+        builder = self.builder
+        with builder.catching_faults(faulted := builder.label()):
+            passes = builder.invoke(self.moves.emitter.unit.entries["test_move"], POINTER(None), move)
+        with builder.goto_block(faulted):
+            builder.ret(INT(GAVE_UP))
+        return builder.trunc(passes, BIT)
 
     def _offer_action(self, plan: Plan, order: int) -> None:
         builder, action, done = self.builder, plan.action, self.builder.label()
@@ -112,38 +125,53 @@ class SamplerEmitter:
             weight = builder.select(builder.trunc(builder.arguments[0], BIT), LONG(self.weights[order]), weight)
         flag = self.first_flag + order
         may_be_dense = flag < 64 and not _is_one_cheap_mask(plan)
+        first_mask = None
         if may_be_dense:
+            mask, run = self.kind(1), action.count
+            if len(plan.stages) > 1 and (first := plan.stages[0]).function:
+                first_mask = self.moves.mask_of(plan, first)
+                mask, run = builder.zext(first_mask[0], self.kind), run // first.lanes
+            untested = builder.mul(count_moves(builder, mask), LONG(run))
             with builder.if_then(builder.trunc(builder.lshr(builder.get(self.dense), LONG(flag)), BIT)):
-                move = builder.add(LONG(action.first), self._below(LONG(action.count)))
-                self._offer(move, self.kind(1), builder.mul(LONG(action.count), weight), untested=True)
+                self._offer(LONG(action.first), mask, run, builder.mul(untested, weight), untested=True)
                 builder.branch(done)
 
-        found = builder.slot(LONG, LONG(0))
+        found, effort = builder.slot(LONG, LONG(0)), builder.slot(LONG, LONG(0))
 
         def offer(first: Value, mask: Value, count: Value) -> None:
             builder.increase(found, count)
-            self._offer(first, mask, builder.mul(count, weight), untested=plan.has_late_tests)
+            self._offer(first, mask, 1, builder.mul(count, weight), untested=plan.has_late_tests)
 
         receiver = Receiver(
             lambda move, passes: offer(move, self.kind(1), builder.widen(passes)),
             lambda first, mask: offer(first, builder.zext(mask, self.kind), count_moves(builder, mask)),
+            lambda instructions: builder.increase(effort, LONG(instructions)),
         )
-        self.moves.candidates(plan, receiver, with_late_tests=False)
+        self.moves.candidates(plan, receiver, with_late_tests=False, first_mask=first_mask)
         if may_be_dense:
-            is_dense = builder.icmp_unsigned(">=", builder.get(found), LONG(math.ceil(action.count / DENSITY)))
-            builder.store(
-                builder.or_(builder.get(self.dense), builder.shl(builder.widen(is_dense), LONG(flag))), self.dense
-            )
+            cost = TRY_COST * len(action.parameters)
+            most = builder.intrinsic("umin", builder.get(effort), LONG(cost * TRIES_WHILE_DENSE // 2))
+            trying = builder.mul(untested, LONG(cost))
+            is_dense = builder.widen(builder.icmp_unsigned("<", trying, builder.mul(most, builder.get(found))))
+            builder.store(builder.or_(builder.get(self.dense), builder.shl(is_dense, LONG(flag))), self.dense)
         builder.enter(done)
 
-    def _offer(self, first: Value, mask: Value, weight: Value, *, untested: bool) -> None:
+    def _offer(self, first: Value, mask: Value, run: int, weight: Value, *, untested: bool) -> None:
         builder = self.builder
-        is_taken = builder.icmp_unsigned("<", self._below(builder.increase(self.total, weight)), weight)
-        for slot, value in (self.first, first), (self.mask, mask), (self.untested, BIT(untested)):
+        is_alone = builder.icmp_unsigned("==", builder.get(self.total), LONG(0))  # LLVM often knows, and draws nothing.
+        is_drawn = builder.icmp_unsigned("<", self._below(builder.increase(self.total, weight)), weight)
+        is_taken = builder.or_(is_alone, is_drawn)
+        values = first, mask, LONG(run), weight, BIT(untested)
+        for slot, value in zip((self.first, self.mask, self.run, self.weight, self.untested), values, strict=True):
             builder.store(builder.unpredictable_select(is_taken, value, builder.get(slot, value.type)), slot)
 
     def _below(self, limit: Value) -> Value:
         return random_below(self.builder, self.state, limit)
+
+
+def _masks(plans: Sequence[Plan]) -> list[Stage]:
+    """List the stages whose masks may be offered."""
+    return [stage for plan in plans for stage in (*plan.stages[:1], *plan.stages[-1:]) if stage.function]
 
 
 def _is_one_cheap_mask(plan: Plan) -> bool:
