@@ -1746,8 +1746,8 @@ components:
             double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, gradient_descent,
             held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point,
             landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
-            online_dfs, perft, portfolio, progressive_deepening, puct, review, self_play, simulated_annealing, tabu, td_learning,
-            uniform_cost, null]
+            online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, self_play, simulated_annealing, tabu,
+            td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -4248,6 +4248,12 @@ components:
         closest:
           type: [boolean, 'null']
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
+        model:
+          type: [string, 'null']
         width:
           type: [integer, 'null']
         underestimates:
@@ -4294,8 +4300,6 @@ components:
           type: [object, 'null']
           additionalProperties: true
           description: New weights for features of the game's evaluation.
-        model:
-          type: [string, 'null']
         level:
           type: [integer, 'null']
           minimum: 1
@@ -4473,6 +4477,13 @@ components:
     PathsBestFirstParams:
       type: object
       properties:
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
+        model:
+          type: [string, 'null']
+          description: For a puzzle, the id of a model that `learn` made, to use as the estimate.
         trace:
           type: [boolean, 'null']
           description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
@@ -4489,6 +4500,13 @@ components:
           minimum: 1
           maximum: 100000000
           description: 'How many states of each level to keep. Default: `100`.'
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
+        model:
+          type: [string, 'null']
+          description: For a puzzle, the id of a model that `learn` made, to use as the estimate.
         trace:
           type: [boolean, 'null']
           description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
@@ -4555,6 +4573,13 @@ components:
           minimum: 0
           maximum: 1000000
           description: 'Multiplies the estimate. Above 1, trades cost for speed. Default: `1.0`.'
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
+        model:
+          type: [string, 'null']
+          description: For a puzzle, the id of a model that `learn` made, to use as the estimate.
         trace:
           type: [boolean, 'null']
           description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
@@ -4578,6 +4603,10 @@ components:
     PathsIdaStarParams:
       type: object
       properties:
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
         trace:
           type: [boolean, 'null']
           description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
@@ -4589,6 +4618,10 @@ components:
     PathsAnytimeAStarParams:
       type: object
       properties:
+        heuristic:
+          type: [string, 'null']
+          enum: [derived, null]
+          description: For a puzzle, `derived` works out from its rules an estimate that never overestimates.
         trace:
           type: [boolean, 'null']
           description: 'Also return the first 10,000 states in the order expanded. Default: `false`.'
@@ -4597,6 +4630,23 @@ components:
           description: 'On a grid, go as near as possible to a goal that is out of reach. Default: `false`.'
       additionalProperties: false
       description: '`anytime_a_star`: Finds a first path fast, then cheaper ones, by weighted A* with falling weights.'
+    PathsPlannerParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: For a puzzle, the id of a model that `learn` made, to use as the estimate.
+      additionalProperties: false
+      description: '`planner`: Derives guidance from a puzzle''s rules, finds a plan, shortens it, and proves it best if there
+        is time.'
+    PathsLearnParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: The id of a model to go on from. It is left as it is.
+      additionalProperties: false
+      description: '`learn`: Learns an estimate of the cost left, by value iteration on random walks from along one plan.'
     PathsBidirectionalParams:
       type: object
       properties:
@@ -5595,6 +5645,8 @@ components:
                   items: {type: string}
               required: [move, value, visits]
               additionalProperties: true
+        model:
+          type: [string, 'null']
         move:
           type: [string, 'null']
           description: The move to play; null if the game is over.
@@ -5660,9 +5712,6 @@ components:
         count:
           type: [integer, 'null']
           description: 'From `perft`: move sequences `budget.depth` long.'
-        model:
-          type: [string, 'null']
-          description: 'From learning: the id of the new model.'
         search: {type: string, description: 'From `learn`: the algorithm that `auto` uses with the model.'}
         games: {type: integer, description: 'From learning: the games played.'}
         training:
@@ -5806,7 +5855,7 @@ components:
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
-          description: 'From `anytime_a_star`: no path costs less.'
+          description: 'From `anytime_a_star` and `planner`: no path costs less.'
         competitive_ratio:
           type: [number, 'null']
           description: 'From an online search: the cost of its walk over that of the cheapest path.'
@@ -5920,7 +5969,7 @@ components:
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
-          description: 'From `anytime_a_star`: no path costs less.'
+          description: 'From `anytime_a_star` and `planner`: no path costs less.'
         competitive_ratio:
           type: [number, 'null']
           description: 'From an online search: the cost of its walk over that of the cheapest path.'
@@ -5959,7 +6008,7 @@ components:
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
-          description: 'From `anytime_a_star`: no path costs less.'
+          description: 'From `anytime_a_star` and `planner`: no path costs less.'
         competitive_ratio:
           type: [number, 'null']
           description: 'From an online search: the cost of its walk over that of the cheapest path.'
@@ -5994,7 +6043,7 @@ components:
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
-          description: 'From `anytime_a_star`: no path costs less.'
+          description: 'From `anytime_a_star` and `planner`: no path costs less.'
         competitive_ratio:
           type: [number, 'null']
           description: 'From an online search: the cost of its walk over that of the cheapest path.'
@@ -6025,7 +6074,7 @@ components:
           description: 'With `params.trace`: the first 10,000 states in the order expanded.'
         bound:
           type: [number, 'null']
-          description: 'From `anytime_a_star`: no path costs less.'
+          description: 'From `anytime_a_star` and `planner`: no path costs less.'
         competitive_ratio:
           type: [number, 'null']
           description: 'From an online search: the cost of its walk over that of the cheapest path.'
@@ -6033,6 +6082,9 @@ components:
           type: [array, 'null']
           items: {type: number}
           description: 'From `lrta_star`: the cost of each finished walk.'
+        model:
+          type: [string, 'null']
+          description: 'From `learn`: the id of the new model.'
       required: [outcome]
       additionalProperties: true
     GameResult:

@@ -11,6 +11,7 @@ from engine.learning.model import Model
 READERS = {
     (1, "self_play"): "engine.learning.mlp.reader:read",
     (1, "td_learning"): "engine.learning.mlp.reader:read",
+    (2, "value_iteration"): "engine.learning.puzzles.model:read",
     (2, "cfr"): "engine.learning.strategy_model:read",
     (2, "learn"): "engine.learning.nnue.reader:read",
 }

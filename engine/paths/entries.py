@@ -1,6 +1,7 @@
 """The registry entries of this family."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
@@ -69,6 +70,7 @@ def _check_alternatives(problem: Any, alternatives: int) -> None:
 
 def _check_road_query(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     if problem.kind != "graph":
+        _check_estimate(problem, params, limits)
         return
     is_plain = problem.query.is_plain and not any(params[param.name] for param in ROAD_PARAMS)
     if not is_plain and params.get("trace"):
@@ -96,6 +98,42 @@ PLAIN_PATH = Need(
 GOAL = Need("a goal", lambda problem: problem.kind != "graph" or bool(problem.query.goals))
 
 
+def _check_heuristic(problem: Any, heuristic: str) -> None:
+    if problem.kind != "puzzle":
+        raise Invalid(f"An estimate is derived from the rules of a puzzle, and this is a {problem.kind}. Leave it out.")
+
+
+def _check_model(problem: Any, model: Any) -> None:
+    if model.kind != "value_iteration":
+        raise Invalid("This model is of a game. A path search takes one that `learn` made of a puzzle.")
+    model.check_fits(problem)
+
+
+def _check_estimate(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if params.get("heuristic") and params.get("model"):
+        raise Invalid("Send either heuristic or model, not both.", "params", "model")
+
+
+def _check_no_depth(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    if limits.depth:
+        raise Invalid("This algorithm takes no limit on depth. breadth_first and a_star do.", "budget", "depth")
+
+
+HEURISTIC = Param(
+    "heuristic",
+    "string",
+    "For a puzzle, `derived` works out from its rules an estimate that never overestimates.",
+    choices=("derived",),
+    check=_check_heuristic,
+)
+MODEL = Param(
+    "model",
+    "model",
+    "For a puzzle, the id of a model that `learn` made, to use as the estimate.",
+    check=_check_model,
+)
+
+
 def _entry(
     name: str,
     search: str,
@@ -120,7 +158,7 @@ def _entry(
         params,
         needs,
         prepare,
-        _check_road_query if on_roads else None,
+        _check_road_query if on_roads else _check_estimate,
         preferred=preferred,
     )
 
@@ -174,6 +212,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Extends the path that seems nearest the goal, whatever it has cost.",
         SOME_PATH,
         WINSTON,
+        HEURISTIC,
+        MODEL,
     ),
     _entry(
         "beam",
@@ -183,6 +223,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "None: it may drop the only way to the goal.",
         WINSTON,
         Param("width", "integer", "How many states of each level to keep.", 100, 1, 100_000_000),
+        HEURISTIC,
+        MODEL,
     ),
     _entry(
         "british_museum",
@@ -220,6 +262,8 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "The cheapest path, or with `weight` at most that many times its cost, if the heuristic never overestimates.",
         "Hart, Nilsson and Raphael (1968), A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
         Param("weight", "number", "Multiplies the estimate. Above 1, trades cost for speed.", 1.0, 0, 1_000_000),
+        HEURISTIC,
+        MODEL,
         needs=(GOAL,),
         preferred=(preferences.ANY_SPACE,),
     ),
@@ -230,6 +274,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Depth-first search to a rising limit on cost plus estimate. It needs little memory.",
         CHEAPEST_IF_ADMISSIBLE,
         KORF,
+        HEURISTIC,
         preferred=(preferences.MEDIUM_SLIDING_PUZZLE,),
     ),
     _entry(
@@ -239,7 +284,33 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "Finds a first path fast, then cheaper ones, by weighted A* with falling weights.",
         "A proven lower bound at any time, and in the end the cheapest path, if the heuristic never overestimates.",
         "Richter, Thayer and Ruml (2010), The Joy of Forgetting: Faster Anytime Search via Restarting",
+        HEURISTIC,
         preferred=(preferences.LARGE_SLIDING_PUZZLE,),
+    ),
+    Algorithm(
+        "planner",
+        ("puzzle",),
+        "Derives guidance from a puzzle's rules, finds a plan, shortens it, and proves it best if there is time.",
+        "A proven lower bound at any time, and in the end the cheapest path.",
+        "Lipovetzky and Geffner (2017), Best-First Width Search; Richter and Westphal (2010), The LAMA Planner",
+        "engine.paths.domains.described.planner:planner",
+        (MODEL,),
+        prepare="engine.paths.domains.described.planner:prepare",
+        check=_check_no_depth,
+        preferred=(preferences.UNGUIDED_PUZZLE,),
+    ),
+    Algorithm(
+        "learn",
+        ("puzzle",),
+        "Learns an estimate of the cost left, by value iteration on random walks from along one plan.",
+        "A model, whenever it is stopped. `nodes` counts states.",
+        "Agostinelli, McAleer, Shmakov and Baldi (2019), DeepCubeA",
+        "engine.learning.puzzles.learner:learn",
+        (replace(MODEL, summary="The id of a model to go on from. It is left as it is."),),
+        (Need("a state of 1 to 1,024 cells", lambda problem: 1 <= len(problem.rules.state.opening) <= 1_024),),
+        "engine.paths.domains.described.planner:prepare",
+        _check_no_depth,
+        learns=True,
     ),
     _entry(
         "bidirectional",

@@ -45,6 +45,11 @@ LARGE_SLIDING_PUZZLE = Preference(
     lambda problem, params, limits: problem.board.cells > 16,
     ("sliding_puzzle",),
 )
+UNGUIDED_PUZZLE = Preference(
+    3,
+    "a described puzzle with no heuristic, unless the budget has a `depth`",
+    lambda problem, params, limits: not (problem.rules.has_heuristic or limits.depth),
+)
 BLIND_PUZZLE = Preference(
     2,
     "a described puzzle with no heuristic, whose moves all cost the same",

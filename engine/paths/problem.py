@@ -24,6 +24,10 @@ class PathProblem(Problem):
         """Make the space for one search, before the clock starts. Only an `informed` search asks for estimates."""
         raise NotImplementedError
 
+    def open_guided_space(self, model: Any) -> Space:
+        """Make a space whose estimates come from a learnt model, or without one are derived from the rules."""
+        raise NotImplementedError
+
     def retarget_to_closest(self) -> None:
         """If the goal cannot be reached, replace it with the nearest states that can."""
         raise NotImplementedError
@@ -42,5 +46,10 @@ def prepare_blind(problem: PathProblem, closest: bool, underestimates: bool = Fa
     problem.space = problem.open_space(informed=underestimates)
 
 
-def prepare_informed(problem: PathProblem, closest: bool, **_: Any) -> None:
-    prepare_blind(problem, closest, underestimates=True)
+def prepare_informed(
+    problem: PathProblem, closest: bool, heuristic: str | None = None, model: Any = None, **_: Any
+) -> None:
+    if heuristic or model:
+        problem.space = problem.open_guided_space(model)
+    else:
+        prepare_blind(problem, closest, underestimates=True)

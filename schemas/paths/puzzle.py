@@ -35,7 +35,9 @@ class PuzzleSchema(ProblemSchema):
     kind = "puzzle"
     interface = "Space"
     query_fields = ("position",)
-    result_fields = path_result_fields({"type": "object"}, names_moves=True)
+    result_fields = path_result_fields({"type": "object"}, names_moves=True) | {
+        "model": {"type": ["string", "null"], "description": "From `learn`: the id of the new model."}
+    }
 
     rules = base.Field("Its state, moves and goal.", PUZZLE_RULES.json_schema(), values.mapping, required=True)
     position = base.nested("Where to start. Default: the opening.", described.PositionSchema())
@@ -49,7 +51,7 @@ class PuzzleSchema(ProblemSchema):
             return PREPARED.get(key, lambda: PuzzleRules(PUZZLE_RULES.check(document)))
 
     def pose(self, built: "PuzzleRules", query: dict[str, Any]) -> Problem:
-        from engine.paths.domains.described.space import PuzzleProblem
+        from engine.paths.domains.described.problem import PuzzleProblem
 
         with within("position", "state"):
             cells = built.state.read(query["position"]["state"] if "position" in query else {})

@@ -16,7 +16,7 @@ def path_result_fields(state: JsonSchema, names_moves: bool = False) -> dict[str
         "cost": number("The cost of the path."),
         **({"moves": _items({"type": "string"}, "The moves along the path.")} if names_moves else {}),
         "trace": _items(state, "With `params.trace`: the first 10,000 states in the order expanded."),
-        "bound": number("From `anytime_a_star`: no path costs less."),
+        "bound": number("From `anytime_a_star` and `planner`: no path costs less."),
         "competitive_ratio": number("From an online search: the cost of its walk over that of the cheapest path."),
         "trials": _items({"type": "number"}, "From `lrta_star`: the cost of each finished walk."),
     }

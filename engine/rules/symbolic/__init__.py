@@ -1,1 +1,1 @@
-"""Runs checked trees on values that are not numbers, to learn something of every input at once."""
+"""Analyses of checked trees that learn something of every input at once."""

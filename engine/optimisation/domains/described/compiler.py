@@ -2,12 +2,12 @@
 
 from engine.optimisation.domains.described.model import ObjectiveModel
 from engine.optimisation.domains.described.tape import TapedReals
-from engine.optimisation.domains.described.violations import Violations
 from engine.rules import tree
 from engine.rules.code import Code
 from engine.rules.layout import MemoryLayout, Storage
 from engine.rules.llvm.builder import LONG
 from engine.rules.llvm.compiler import Compiler
+from engine.rules.symbolic.violations import Violations
 
 MARGIN = tree.Variable("margin", tree.Kind.REAL)  # Kept in the cell after the caller's.
 

@@ -1,12 +1,17 @@
 """Checks and compiles the fields of a described puzzle. Places are counted from the root of the rules."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.rules import tree
 from engine.rules.checker.actions import Action, MoveTable
+from engine.rules.checker.fingerprint import SourceDigest
 from engine.rules.checker.scope import Scope
 from engine.rules.checker.state import State
 from engine.rules.code import Code
@@ -17,7 +22,9 @@ from engine.rules.llvm.builder import INT, Value
 from engine.rules.llvm.compiler import Compiler
 from engine.rules.llvm.statements import Emitter
 from engine.rules.scaling import Scaler
-from engine.rules.semantics import EXACT_INTEGERS
+from engine.rules.semantics import EXACT_INTEGERS, LARGEST_CELL, SMALLEST_CELL
+from engine.rules.symbolic.ranges import Bounds, value_ranges
+from engine.rules.symbolic.violations import UnmetParts, Violations
 
 
 class PuzzleRules:
@@ -39,7 +46,55 @@ class PuzzleRules:
         costs = {action.amount.value if isinstance(action.amount, tree.Number) else None for action in self.actions}
         self.uniform = len(costs) <= 1 and None not in costs
         self.code = self._compile()
+        self._fields, self._scope = fields, scope
         self.nbytes = self.code.nbytes + scope.nbytes
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """Names the puzzle in a model. The opening and the heuristic do not count."""
+        source, fields = SourceDigest(self._scope), self._fields
+        parts: list[object] = [(name, variable.shape) for name, (variable, _) in self.state.variables.items()]
+        parts += [(each.variable.name, list(each.values)) for action in self.actions for each in action.parameters]
+        for action in fields["actions"]:
+            conditions = [action["when"], *(each["when"] for each in action.get("requires", ()))]
+            parts += map(source.expression, [*conditions, action.get("after", True), action["cost"]])
+            parts.append(source.block(action["do"]))
+        return f"puzzle {source.of([parts, source.expression(fields['goal']), source.expression(fields['invariant'])])}"
+
+    @functools.cached_property
+    def trees(self) -> list[tree.Node]:
+        """All the code that decides which moves there are, and what they do."""
+        parts = [part for action in self.actions for part in (action.when, *action.do, action.after, action.amount)]
+        return [part for part in (*parts, *self.tests.values()) if part]
+
+    @functools.cached_property
+    def assigned(self) -> set[tree.Variable]:
+        return {node.target.variable for node in tree.reachable(*self.trees) if isinstance(node, tree.Assign)}
+
+    def cell_ranges(self, start: NDArray[np.int32]) -> list[tuple[int, int]]:
+        """Return the lowest and highest value that each cell can take, in any state that a start leads to."""
+        variables = self.state.variables.values()
+        known: dict[tree.Variable, Bounds] = {
+            variable: (int(start[cells].min()), int(start[cells].max())) for variable, cells in variables
+        }
+        for action in self.actions:
+            known |= {each.variable: (min(each.values), max(each.values)) for each in action.parameters}
+        bounds = value_ranges([statement for action in self.actions for statement in action.do], known)
+        ranges: list[tuple[int, int]] = []
+        for variable, cells in variables:
+            low, high = bounds[variable]
+            if variable in self.assigned:
+                ranges += [(int(max(low, SMALLEST_CELL)), int(min(high, LARGEST_CELL)))] * variable.size
+            else:
+                ranges += [(value, value) for value in start[cells].tolist()]
+        return ranges
+
+    @functools.cached_property
+    def goal_code(self) -> Code:
+        compiler = Compiler(self.layout)
+        compiler.expression("unmet", UnmetParts().of(self.tests["goal"]))
+        compiler.expression("distance", Violations().of(self.tests["goal"]))
+        return compiler.compile()
 
     def _compile(self) -> Code:
         compiler = Compiler(self.layout)

@@ -69,6 +69,13 @@ class Violations:
         return _arithmetic(at, "**", distance, tree.Number(at, Kind.INTEGER, 2)) if self.margin else distance
 
 
+class UnmetParts(Violations):
+    """Counts the comparisons that would have to change, however far each is from holding."""
+
+    def _comparison(self, at: Location, left: Expression, sign: str, right: Expression) -> Expression:
+        return _apply(at, "float", tree.Compare(at, Kind.INTEGER, (left, right), (OPPOSITES[sign],)))
+
+
 def _combine(at: Location, parts: Sequence[Expression], *, every: bool) -> Expression:
     """Add up the parts if every one must be repaired, and else take the nearest."""
     if len(parts) == 1:

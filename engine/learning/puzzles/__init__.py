@@ -1,0 +1,1 @@
+"""Learning an estimate of the cost left in a described puzzle."""

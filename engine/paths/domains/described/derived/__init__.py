@@ -1,0 +1,1 @@
+"""Estimates that are derived from a puzzle's rules."""
