@@ -3315,6 +3315,10 @@ components:
                     - type: array
                       items: {type: string}
                     description: When the game is over.
+                  description:
+                    type: [string, 'null']
+                    maxLength: 10000
+                    description: A sentence that tells the players why it is over.
                 required: [when]
                 additionalProperties: false
               description: Tried in order in every position.
@@ -6526,6 +6530,9 @@ components:
           type: array
           items: {type: string}
           description: 'With `viewer`: the moves as seen, such as deal(?).'
+        remark: {type: string, description: 'A sentence for the players, if there is a check or the game is over.'}
+        problem: {type: object, additionalProperties: true, description: 'With a `record`: the same problem with `position`
+            and `moves` in its place, to step through.'}
         view: {type: object, additionalProperties: true, description: 'The rules'' `view`, `description` and `player_names`,
             if they have any.'}
         clicks:

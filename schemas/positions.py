@@ -44,6 +44,12 @@ POSITION_ANSWER = _record(
 )
 POSITION_ANSWER["properties"]["history"] = MOVES | {"description": "With `viewer`: the moves as seen, such as deal(?)."}
 POSITION_ANSWER["properties"] |= {
+    "remark": {"type": "string", "description": "A sentence for the players, if there is a check or the game is over."},
+    "problem": {
+        "type": "object",
+        "additionalProperties": True,
+        "description": "With a `record`: the same problem with `position` and `moves` in its place, to step through.",
+    },
     "view": {"type": "object", "description": "The rules' `view`, `description` and `player_names`, if they have any."},
     "clicks": base.array_of(base.array_of(base.array_of({"type": "integer"}, 2)))
     | {"description": "With a `view`: for each move, the squares to click, as [row, column]."},
@@ -87,6 +93,10 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
             "payoffs": final_payoffs(notation) if game.is_over() else None,
             "position": notation.position(),
         }
+        if remark := notation.remark():
+            described["remark"] = remark
+        if document.get("record"):
+            described["problem"] = _without_record(problem)
         if view := notation.view():
             described |= {"view": view, "clicks": [notation.clicks(move) for move in moves]}
     if viewer is None:
@@ -100,10 +110,15 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
     return described | seen
 
 
-def _history(problem: GameProblem, viewer: int) -> list[str]:
+def _without_record(problem: GameProblem) -> dict[str, Any]:
+    game = {"type": "game", "game": problem.spec.name, "options": dict(problem.spec.options)}
+    return game | {"position": problem.origin, "moves": _history(problem)}
+
+
+def _history(problem: GameProblem, viewer: int | None = None) -> list[str]:
     state, names = GameState(problem.spec.start(problem.origin), problem.spec), []
     for move in problem.history:
-        names.append(state.notation.name_seen_by(viewer, move))
+        names.append(state.notation.name(move) if viewer is None else state.notation.name_seen_by(viewer, move))
         state.game.advance(move)
     return names
 

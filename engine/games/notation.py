@@ -31,6 +31,10 @@ class Notation:
     def seat_count(self) -> int:
         return int(self.game.players)
 
+    def remark(self) -> str | None:
+        """Say in a sentence what the players should know of this position: a check, or why the game is over."""
+        return None
+
     def view(self) -> dict[str, Any] | None:
         """Say how to draw the game, if its rules do."""
         return None

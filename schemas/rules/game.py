@@ -40,6 +40,7 @@ class VerdictSchema(base.Schema):
 
 class EndingSchema(VerdictSchema):
     when = fields.expression("When the game is over.", required=True)
+    description = described.short_text("A sentence that tells the players why it is over.", LONGEST_DESCRIPTION)
 
 
 class GameRulesSchema(described.RulesSchema):

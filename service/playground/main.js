@@ -3,39 +3,43 @@
 import { list } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { askForKey } from "./lib/key.js";
+import { address, lastName } from "./lib/work.js";
 import { playView } from "./play/view.js";
+import { reviewView } from "./review/view.js";
+import { rulesView } from "./rules/view.js";
 import { solveView } from "./solve/view.js";
 
+const VIEWS = { play: playView, rules: rulesView, review: reviewView, solve: solveView };
 const main = document.querySelector("main");
-let views;
-let shown;
+const views = {};
+let catalogue;
 
 async function route() {
-  const [section, name] = location.hash.slice(1).split("/");
-  const wanted = section === "solve" ? "solve" : "play";
-  for (const link of document.querySelectorAll("[data-section]")) {
-    link.ariaCurrent = link.dataset.section === wanted ? "page" : null;
-  }
   try {
-    views ??= makeViews();
-    const view = (await views)[wanted];
-    if (view !== shown) main.replaceChildren((shown = view).element);
-    view.open(name);
+    catalogue ??= readCatalogue();
+    const offered = await catalogue;
+    const { section, name } = address();
+    const wanted = Object.hasOwn(VIEWS, section) ? section : "play";
+    for (const link of document.querySelectorAll("[data-section]")) {
+      link.ariaCurrent = link.dataset.section === wanted ? "page" : null;
+    }
+    const view = (views[wanted] ??= VIEWS[wanted](offered));
+    if (!view.element.isConnected) main.replaceChildren(view.element);
+    view.open(name ?? lastName(wanted));
   } catch (error) {
-    views = shown = undefined;
-    const retry = h("button", { onclick: route }, "Try again");
-    main.replaceChildren(h("div.card.notice", { role: "alert" }, h("p", error.message), retry));
+    catalogue = undefined;
+    const ways = [h("button", { onclick: route }, "Try again"), h("a", { href: "#play" }, "Go to the games")];
+    main.replaceChildren(h("div.card.notice", { role: "alert" }, h("p", error.message), h("div.row", ways)));
   }
 }
 
-async function makeViews() {
+async function readCatalogue() {
   const [algorithms, games, examples] = await Promise.all(["algorithms", "games", "examples"].map(list));
-  const play = playView(games, examples);
-  return { play, solve: solveView(algorithms, examples, play.adopt) };
+  return { algorithms, games, examples };
 }
 
 document.querySelector("#key-button").addEventListener("click", async () => {
   if (await askForKey("Needed only when the service has keys. It is kept until this tab closes.")) route();
 });
-addEventListener("hashchange", route);
+addEventListener("popstate", route);
 route();

@@ -6,34 +6,39 @@ from playwright.sync_api import expect
 from engine.games.catalog import CATALOG
 from schemas.library import MemoryLibrary
 from schemas.positions import describe_position
-from tests.clients.driving import overflows, press, settle, visit, write
+from tests.clients.driving import adopt, moves, overflows, pick, press, settle, start
 
 MOST_CLICKS = 8  # A double in backgammon.
 OPEN_SPOT = '.table [aria-disabled="false"]'
-
-
-def moves(page):
-    return page.locator(".panel .record li").all_text_contents()
-
-
-def start(page, game):
-    visit(page, f"play/{game}")
-    page.get_by_role("slider").fill("1")
-    page.get_by_label("Thinks up to").select_option("100")
-    press(page, "New game")
-
-
-def adopt(page, **problem):
-    write(page, {"problem": {"type": "game", **problem}})
-    page.get_by_role("button", name="Play it").click()
-    expect(page.get_by_role("heading", name="Your game")).to_be_visible()
-    settle(page)
-
-
-def pick(page, *keys):
-    for key in keys:
-        page.locator(f'.table [data-key="{key}"]').click()
-    settle(page)
+MARKUP = "<img src=x>"
+MARK = {
+    "name": "mark",
+    "params": {"r": "range(2)", "c": "range(3)"},
+    "when": "not board[r][c]",
+    "do": "board[r][c] = 2",
+}
+JUMPS = {
+    "player_names": [MARKUP, "South"],
+    "state": {"board": [[1, 0, 0], [0, 0, 0]], "points": [0, 0]},
+    "actions": [
+        {
+            "name": "jump",
+            "params": {"r": "range(2)", "c": "range(3)", "i": "range(2)", "j": "range(3)", "n": "range(1, 3)"},
+            "when": "board[r][c] and not board[i][j]",
+            "do": ["board[r][c] = 0", "board[i][j] = 1", "points[player] += n"],
+        }
+    ],
+    "end": [{"when": "points[0] >= 2", "winner": "0", "description": "Enough points."}],
+    "view": {
+        "board": "board",
+        "first_row": "bottom",
+        "rows": ["1", "2"],
+        "columns": ["a", "b", "c"],
+        "pieces": {"1": {"symbol": "<b>", "colour": "red"}},
+        "labels": {"points": "Points"},
+        "clicks": {"jump": [["r", "c"], ["i", "j"]]},
+    },
+}
 
 
 @pytest.mark.parametrize("game", [*CATALOG, "rules-dots_and_boxes"])
@@ -79,7 +84,7 @@ def test_a_hint_shows_the_win_and_plays_it(page):
     press(page, "Hint")
     expect(page.locator(".move-values li").first).to_have_text("1+1.00")
     press(page, "1")
-    expect(page.get_by_role("status")).to_have_text("You win!")
+    expect(page.get_by_role("status")).to_have_text("Four in a row. You win!")
 
 
 def test_a_pawn_is_promoted_to_the_piece_chosen(page):
@@ -95,11 +100,41 @@ def test_a_double_jump_is_entered_square_by_square(page):
     assert moves(page)[0] == "1x10x19"
 
 
-def test_a_described_game_is_played_on_its_own_arrays(page):
-    start(page, "rules-dots_and_boxes")
-    page.locator("dt:text-is('down') + dd .cell").last.click()
+def test_a_game_without_a_view_is_played_on_its_own_arrays(page):
+    adopt(page, rules={name: value for name, value in JUMPS.items() if name != "view"} | {"actions": [MARK]})
+    page.locator("dt:text-is('board') + dd .cell").last.click()
     settle(page)
-    assert moves(page)[0] == "down(1,2)"
+    assert moves(page)[0] == "mark(1,2)"
+
+
+@pytest.mark.parametrize("cells", ["squares", "checkered", "hexagons", "points"])
+def test_a_view_is_drawn_and_played_square_by_square(page, cells):
+    adopt(page, rules=JUMPS | {"view": JUMPS["view"] | {"cells": cells}})
+    assert page.locator("text.counter").all_text_contents() == ["<b>"] and not page.locator("main img, main b").count()
+    low, high = (page.get_by_role("button", name=name).bounding_box() for name in ("a1: red <b>", "a2: empty"))
+    assert low["y"] > high["y"]
+    pick(page, "0,0", "1,2")
+    expect(page.locator(".table button")).to_have_text(["jump(0,0,1,2,1)", "jump(0,0,1,2,2)"])
+    press(page, "jump(0,0,1,2,2)")
+    expect(page.get_by_role("status")).to_have_text(f"Points, {MARKUP}: 2. Enough points. You win!")
+    expect(page.get_by_role("button", name="c2: red <b>")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("problem", "clicks", "said"),
+    [
+        ({"game": "chess", "position": "7k/6pp/8/8/8/8/r7/RK6 w - - 0 1"}, ["a1", "a2"], "You took a rook."),
+        ({"game": "chess", "position": "7k/6pp/8/8/8/8/8/RK6 w - - 0 1"}, ["a1", "a8"], "Checkmate. You win!"),
+        ({"game": "chess", "position": "6rk/6pp/8/8/8/8/8/R6K w - - 0 1"}, ["a1", "a2"], "deepen played"),
+        ({"game": "chess", "moves": ["e4", "f5", "Qh5"]}, [], "Check. Your move."),
+        ({"game": "go", "options": {"size": 9}, "moves": ["A2", "A1"]}, ["B1"], "You captured 1 stone."),
+        ({"game": "go", "options": {"size": 9}, "moves": ["E5", "pass"]}, ["pass"], "You passed. Counting stones"),
+    ],
+)
+def test_events_are_told_in_words(page, problem, clicks, said):
+    adopt(page, **problem)
+    pick(page, *clicks)
+    expect(page.get_by_role("status")).to_contain_text(said)
 
 
 def test_the_opponent_is_not_sent_the_persons_cards(page):

@@ -19,7 +19,7 @@ def test_every_type_has_a_picture_that_fits_a_phone(page, kind):
     page.set_viewport_size({"width": 360, "height": 740})
     run(page, EXAMPLES[kind] | {"budget": {"time_ms": 100}})
     expect(page.locator(".complaints")).to_be_empty()
-    expect(page.locator(".picture :is(svg:not(.curve), .variables, .sum, ul)").first).to_be_visible()
+    expect(page.locator(".picture :is(svg:not(.curve), .variables, .sum, .matrix, ul)").first).to_be_visible()
     assert not overflows(page)
 
 
@@ -35,6 +35,49 @@ def test_every_type_has_a_picture_that_fits_a_phone(page, kind):
 def test_a_graph_is_drawn_in_any_of_its_shapes(page, graph):
     run(page, {"problem": {"type": "graph", "start": 1, "goal": 3, **graph}})
     assert page.locator(".picture text").all_text_contents() == ["4", "5", "1", "2", "3"]
+
+
+def test_routes_are_drawn_on_a_stored_map(page):
+    side = range(12)
+    nodes = [{"id": 12 * y + x, "x": x, "y": y} for y in side for x in side]
+    edges = [[node["id"], node["id"] + step] for node in nodes for step, at in ((1, "x"), (12, "y")) if node[at] < 11]
+    query = {"start": {"x": 0.2, "y": 0.1}, "goal": 143, "via": [60], "closed": [0]}
+    write(page, {"problem": {"type": "graph", "nodes": nodes, "edges": edges, **query}})
+    press(page, "Store it")
+    expect(figure(page, "cost")).to_have_text("22")
+    ref = written(page)["problem"]["ref"]
+    assert page.locator(".map .edges").get_attribute("d").count("M") == len(edges)
+    assert page.locator(".map .route").get_attribute("d").count("L") == 22
+
+    run(page, {"problem": {"ref": ref, "start": 0, "goal": 143}, "params": {"alternatives": 1}})
+    expect(page.locator(".legend")).to_contain_text("Alternative 1")
+    run(page, {"problem": {"ref": ref, "start": 0, "within": 2}})
+    expect(page.get_by_role("img", name="6 nodes within reach")).to_be_visible()
+    run(page, {"problem": {"ref": ref, "sources": [0, 14]}})
+    assert page.locator(".matrix .cell").all_text_contents() == ["0", "3", "3", "0"]
+
+
+def test_a_schedule_is_drawn_by_machine(page):
+    busy = "[start[j][k] for j in range(2) for k in range(2) if ON[j][k] == m]"
+    problem = {
+        "type": "constraints",
+        "constants": {"HOURS": [[3, 2], [2, 4]], "ON": [[0, 1], [1, 0]]},
+        "variables": {"start": {"min": 0, "max": 20, "size": [2, 2]}},
+        "constraints": [
+            "all(start[j][0] + HOURS[j][0] <= start[j][1] for j in range(2))",
+            f"all(no_overlap({busy}, {busy.replace('start', 'HOURS')}) for m in range(2))",
+        ],
+        "minimize": "sum(start[j][k] for j in range(2) for k in range(2))",
+    }
+    run(page, {"problem": problem, "budget": {"time_ms": 60_000}})
+    bars = page.locator(".timeline title").all_text_contents()
+    assert bars == ["0.0: 0 to 3", "1.1: 3 to 7", "0.1: 3 to 5", "1.0: 0 to 2"]
+
+
+@pytest.mark.parametrize("text", ["-x ** 2 + 2 ** -x", "1 - x - 2.5e-1 / x / 3", "max(x, 2) * -(x + 1) ** 3 ** 0.5"])
+def test_a_formula_is_evaluated_as_python_does(page, text):
+    script = "async (text) => (await import('./playground/lib/expression.js')).evaluator(text)({ x: 1.5 })"
+    assert page.evaluate(script, text) == pytest.approx(eval(text, {"x": 1.5}))
 
 
 def test_walls_are_put_by_pointer_and_by_keyboard(page):

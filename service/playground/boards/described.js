@@ -1,27 +1,54 @@
-// A game that has no board of its own: its state as arrays, and its moves as buttons.
+// A game that has no board of its own. Its `view` says how to draw it; without one, its state is shown as arrays.
 
 import { h } from "../lib/dom.js";
 import { variables } from "../pictures/variables.js";
+import { hasDrawing, scores } from "./scores.js";
+import { withChoice } from "./spots.js";
+import { viewedBoard } from "./view.js";
 
 const MOST_BUTTONS = 500;
 
-export function described({ state, hint, onMove, showsAll }) {
+export function described(scene) {
+  const { state, sides, hint, onMove, showsAll } = scene;
   const moves = typeof state.player === "number" && !showsAll ? state.moves : [];
+  if (!hasDrawing(state.view)) {
+    const values = state.position?.state;
+    const clickOf = onMove && values && cellClicks(values, moves, onMove);
+    return h("div.described", values && variables(values, { clickOf }), moveButtons(scene, moves));
+  }
+  const routeOf = new Map(state.moves.map((move, index) => [move, (state.clicks?.[index] ?? []).map(String)]));
+  const endingAt = (route) => moves.filter((move) => routeOf.get(move).join(" ") === route.join(" "));
+  const routes = onMove ? moves.map((move) => routeOf.get(move)) : [];
+  return withChoice([], (picked, choose) => {
+    const onRoute = (next) => {
+      const begun = routes.filter((route) => next.every((key, step) => route[step] === key));
+      if (next.length && begun.length === 1 && endingAt(next).length) onMove(endingAt(next)[0]);
+      else choose(next);
+    };
+    const offered = [...(picked.length ? endingAt(picked) : []), ...endingAt([])];
+    return h(
+      "div.described",
+      state.view.board && viewedBoard(state, { routes, hinted: routeOf.get(hint) ?? [], picked, onRoute }),
+      state.view.labels && scores(state, sides),
+      offered.length > 0 && moveButtons(scene, offered),
+    );
+  });
+}
+
+function moveButtons({ hint, onMove }, moves) {
+  if (moves.length > MOST_BUTTONS) {
+    const choice = h(
+      "select",
+      { "aria-label": "Move" },
+      moves.map((move) => h("option", move)),
+    );
+    return h("div.row.moves", choice, h("button", { onclick: () => onMove?.(choice.value) }, "Play"));
+  }
   const button = (move) => {
     const attributes = { "data-key": move, class: move === hint && "primary", "aria-disabled": String(!onMove) };
     return h("button", { ...attributes, onclick: () => onMove?.(move) }, move);
   };
-  const choice = h(
-    "select",
-    { "aria-label": "Move" },
-    moves.length > MOST_BUTTONS && moves.map((move) => h("option", move)),
-  );
-  const controls = choice.length
-    ? [choice, h("button", { onclick: () => onMove?.(choice.value) }, "Play")]
-    : moves.map(button);
-  const values = state.position?.state;
-  const clickOf = onMove && values && cellClicks(values, moves, onMove);
-  return h("div.described", values && variables(values, { clickOf }), h("div.row.moves", controls));
+  return h("div.row.moves", moves.map(button));
 }
 
 /** A move such as put(1,2) is also a click on that cell: of the array of its own name, or else of the only board. */

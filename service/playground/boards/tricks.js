@@ -9,7 +9,7 @@ const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds
 const AS_TEXT = "\ufe0e"; // Keeps a phone from drawing a suit as an emoji.
 
 export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
-  const { hands, won, trick, previous } = follow(problem);
+  const { hands, won, trick, previous } = replayTricks(problem);
   const cardsOf = (player) => (player === seat || showsAll ? hands[player] : hands[player].map(() => "?"));
   const spread = (cards, centre, room) => {
     const step = Math.min(CARD_WIDTH + 8, (room - CARD_WIDTH) / Math.max(cards.length - 1, 1));
@@ -50,7 +50,7 @@ export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
 }
 
 /** Replays the cards, since a position holds neither the trick on the table nor those won. */
-function follow({ position, moves = [], options }) {
+export function replayTricks({ position, moves = [], options }) {
   const hands = position.hands.map((hand) => hand.map((card) => card.toUpperCase()));
   const trump = options?.trump?.[0].toUpperCase();
   const won = [0, 0];
@@ -66,7 +66,7 @@ function follow({ position, moves = [], options }) {
     won[leader % 2]++;
     [trick, previous] = [[], trick];
   }
-  return { hands, won, trick, previous };
+  return { hands, won, trick, previous, leader };
 }
 
 function describe(card) {

@@ -4,6 +4,7 @@ import { apiKey, askForKey } from "./key.js";
 
 export const API = new URL("v1/", document.baseURI);
 const QUICK_WAIT_S = 0.2;
+const LARGEST_FETCHED = 40e6;
 
 /** A problem document as an exception. */
 export class Refusal extends Error {
@@ -37,12 +38,27 @@ export async function list(name) {
   return (await call("GET", name))[name];
 }
 
-export function position(problem) {
-  return call("POST", "positions", { problem });
+export function position(problem, viewer) {
+  return call("POST", "positions", { problem, viewer });
 }
 
-export function storedProblem(ref) {
-  return call("GET", `problems/${encodeURIComponent(ref)}`);
+export async function storeProblem(problem) {
+  return (await call("POST", "problems", problem)).id;
+}
+
+let lastStored = {};
+
+/** The last one is kept, since an id stands for its content. Of a very large one, only the type is fetched. */
+export async function storedProblem(ref) {
+  if (lastStored.ref !== ref) {
+    const entry = (await list("problems")).find(({ id }) => id === ref);
+    const isTooLarge = entry?.bytes > LARGEST_FETCHED;
+    const problem = isTooLarge
+      ? { type: entry.type, isTooLarge }
+      : await call("GET", `problems/${encodeURIComponent(ref)}`);
+    lastStored = { ref, problem };
+  }
+  return lastStored.problem;
 }
 
 export function isFinished(job) {
@@ -50,8 +66,22 @@ export function isFinished(job) {
 }
 
 /** Runs a job to its end, showing it to `onProgress` on the way. `signal` stops the search and keeps its best. */
-export async function runJob(request, { signal, onProgress } = {}) {
-  let job = await call("POST", `jobs?wait=${QUICK_WAIT_S}`, request);
+export async function runJob(request, options) {
+  return follow(await call("POST", `jobs?wait=${QUICK_WAIT_S}`, request), options);
+}
+
+/** The same for a job that was started before the page was loaded. */
+export async function resumeJob(id, options) {
+  return follow(await call("GET", `jobs/${encodeURIComponent(id)}`), options);
+}
+
+/** Throws unless the job has succeeded. */
+export function succeeded(job) {
+  if (job.status !== "succeeded") throw new Refusal(job.error ?? { detail: "The search was cancelled." });
+  return job;
+}
+
+async function follow(job, { signal, onProgress } = {}) {
   if (isFinished(job)) return job;
   const stop = () => call("POST", `jobs/${job.id}/stop`).catch(() => {}); // The stream reports what went wrong.
   if (signal?.aborted) stop();

@@ -12,7 +12,7 @@ export function* tokens(text) {
   }
 }
 
-/** Returns `spans`, from each JSON pointer to its { start, opened, end }, and the first `mistake` if there is one. */
+/** Returns `spans`, from each JSON pointer to its { start, from, opened, end }, and the first `mistake` if there is one. */
 export function scan(text) {
   const spans = new Map();
   const stream = tokens(text);
@@ -38,7 +38,7 @@ export function scan(text) {
   }
 
   function value(pointer, start = token.start) {
-    const opened = token.end;
+    const [from, opened] = [token.start, token.end];
     const closer = token.text === "{" ? "}" : token.text === "[" ? "]" : null;
     expect(closer || token.kind === "string" || token.kind === "literal", "a value");
     for (let index = 0; closer && token.text !== closer; index++) {
@@ -47,13 +47,13 @@ export function scan(text) {
       else value(`${pointer}/${index}`);
     }
     if (closer) advance();
-    spans.set(pointer, { start, opened, end: consumed });
+    spans.set(pointer, { start, from, opened, end: consumed });
   }
 
   try {
     advance();
     value("");
-    expect(token.text === undefined, "nothing after the request");
+    expect(token.text === undefined, "nothing more");
     return { spans };
   } catch (error) {
     return { spans, mistake: { detail: error.message, start: token.start, end: token.end } };
@@ -65,4 +65,18 @@ export function locate(spans, pointer) {
   if (spans.has(pointer)) return spans.get(pointer);
   const { start, opened } = locate(spans, pointer.slice(0, Math.max(pointer.lastIndexOf("/"), 0)));
   return { start, opened, end: opened };
+}
+
+/** For a mistake in rules, whose `detail` begins with a line and a column of the code: the span of the word there. */
+export function narrowed(text, spans, { pointer, detail }) {
+  const [place, line = 1, column] = /^(?:Line (\d+), column|Column) (\d+): /.exec(detail) ?? [];
+  const ofLine = spans.get(`${pointer}/${line - 1}`);
+  const span = place && (ofLine ?? spans.get(pointer));
+  if (!span || text[span.from] !== '"') return undefined;
+  const characters = text.slice(span.from + 1, span.end - 1).match(/\\u....|\\.|./gu) ?? [];
+  let index = 0;
+  for (let passed = 1; !ofLine && passed < line; passed++) index = characters.indexOf("\\n", index) + 1;
+  const start = Math.min(span.from + 1 + characters.slice(0, index + (column - 1)).join("").length, span.end - 1);
+  const [word] = /^(?:\w+|.)/.exec(text.slice(start, span.end));
+  return { start, end: start + word.length, placeLength: place.length };
 }

@@ -39,20 +39,27 @@ function asPython(request) {
   ].join("\n");
 }
 
-/** Buttons that copy what `currentRequest()` returns. */
-export function copyButtons(currentRequest) {
-  const button = (language, write) => {
-    const label = `Copy as ${language}`;
-    const element = h("button.quiet", { type: "button", "aria-live": "polite" }, label);
-    element.addEventListener("click", async () => {
-      const request = currentRequest();
-      if (!request || !(await copy(write(request)))) return;
-      element.textContent = "Copied";
-      setTimeout(() => (element.textContent = label), 1200);
-    });
-    return element;
+/** Buttons that copy a link to `currentWork()`, and what `currentRequest()` returns as code. */
+export function copyButtons(currentWork, currentRequest) {
+  const asCode = (write) => () => {
+    const request = currentRequest();
+    return request && write(request);
   };
-  return [button("curl", asCurl), button("Python", asPython)];
+  return [
+    copyButton("Copy link", () => currentWork().link, "Too large for a link"),
+    copyButton("Copy as curl", asCode(asCurl)),
+    copyButton("Copy as Python", asCode(asPython)),
+  ];
+}
+
+function copyButton(label, currentText, ifNone = label) {
+  const element = h("button.quiet", { type: "button", "aria-live": "polite" }, label);
+  element.addEventListener("click", async () => {
+    const text = currentText();
+    element.textContent = !text ? ifNone : (await copy(text)) ? "Copied" : label;
+    setTimeout(() => (element.textContent = label), 1500);
+  });
+  return element;
 }
 
 async function copy(text) {

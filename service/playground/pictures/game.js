@@ -4,10 +4,17 @@ import { board } from "../boards/index.js";
 import { position } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { moveValues } from "../play/analysis.js";
+import { sidesOf } from "../play/games.js";
+import { learningCurve } from "./learning.js";
 import { replay } from "./replay.js";
+import { review } from "./review.js";
 import { tree } from "./tree.js";
 
-export async function game(problem, result, { width }) {
+export async function game(sent, result, context) {
+  const { width, job } = context;
+  if (result.review) return review(sent, result, context);
+  if (job.stats?.curve) return learningCurve(job, width);
+  const problem = sent.record ? (await position(sent)).problem : sent;
   const values = result.moves?.length > 1 && moveValues({ result });
   const line = result.pv ?? [];
   if (problem.tree !== undefined) return [tree(problem.tree, [...(problem.moves ?? []), ...line], width), values];
@@ -21,7 +28,8 @@ export async function game(problem, result, { width }) {
     const later = { ...problem, moves: [...(problem.moves ?? []), ...line.slice(0, step)] };
     const state = await (states[step] ??= position(later));
     seat ??= typeof state.player === "number" ? state.player : 0;
-    if (step === wanted) fill(place, board({ problem: later, state, seat, hint: line[step], showsAll: true }));
+    if (step === wanted)
+      fill(place, board({ problem: later, state, seat, sides: sidesOf(problem), hint: line[step], showsAll: true }));
   }
   await draw(0);
   const show = (step) => {

@@ -4,13 +4,26 @@ import { graphLayout, MOST_LAID_OUT } from "./layout.js";
 import { keyOf, readNetwork } from "./network.js";
 import { dots, dotsAt, fit, marker, projected, polyline } from "./plane.js";
 import { exploration } from "./replay.js";
+import { isPoint, networkOf } from "./roads.js";
+import { routes } from "./routes.js";
+import { costTable } from "./tables.js";
 
 const PIXELS_PER_LABEL = 15; // Of the picture's width: beyond that many nodes, names would cover one another.
 const WEIGHTS_FROM_WIDTH = 500;
+const MOST_NAMED = 60;
 const NODE_SIZE = 13;
 
-export function graph(problem, result, { job, width }) {
-  const goals = problem.goals ?? [problem.goal];
+export function graph(problem, result, context) {
+  if (problem.sources)
+    return result.costs && costTable(result.costs, problem.sources, problem.targets ?? problem.sources);
+  const { indexes, points } = networkOf(problem);
+  const isMap =
+    indexes.size > MOST_NAMED || [problem.start, problem.goal, problem.goals, problem.via].flat().some(isPoint);
+  return points && isMap ? routes(problem, result, context) : diagram(problem, result, context);
+}
+
+function diagram(problem, result, { job, width }) {
+  const goals = problem.goals ?? (problem.goal === undefined ? [] : [problem.goal]);
   const whole = readNetwork(problem, [problem.start, ...goals]);
   const { indexes, points, links } = whole.points || whole.indexes.size <= MOST_LAID_OUT ? whole : near(whole, result);
   const labelled = indexes.size <= width / PIXELS_PER_LABEL;
@@ -42,6 +55,7 @@ export function graph(problem, result, { job, width }) {
     height,
     `A graph of ${indexes.size} nodes`,
     s("path.edges", { d: links.map(road).join("") }),
+    result.alternatives?.map(({ path }) => s("path.leg.hue-0", { d: polyline(pixelsOf(path)) })),
     labelled && [route, width > WEIGHTS_FROM_WIDTH && links.map(weightLabel)],
     dots("node", pixels, size),
     explored,
@@ -51,7 +65,10 @@ export function graph(problem, result, { job, width }) {
     labelled && [...indexes].map(nameLabel),
   );
   const controls = exploration(result, job, (count, withPath) => {
-    explored.setAttribute("d", dotsAt(pixelsOf(result.trace?.slice(0, count) ?? [])));
+    explored.setAttribute(
+      "d",
+      dotsAt(pixelsOf(result.reached?.map(([node]) => node) ?? result.trace?.slice(0, count) ?? [])),
+    );
     route.classList.toggle("absent", !withPath);
   });
   const remark = "Only the path and the nodes explored first are drawn. Give nodes an x and a y to see them all.";

@@ -4,21 +4,24 @@
 // something to show. `context` has the `job`, the `width` in pixels, and `edit(problem)` to change the problem.
 
 import { fill, h } from "../lib/dom.js";
-import { assignment } from "./assignment.js";
 import { coloring } from "./coloring.js";
 import { cryptarithm } from "./cryptarithm.js";
 import { convergencePlot } from "./convergence.js";
 import { facilities } from "./facilities.js";
+import { fleet } from "./fleet.js";
+import { formula } from "./formula.js";
 import { game } from "./game.js";
 import { graph } from "./graph.js";
 import { grid } from "./grid.js";
 import { knapsack } from "./knapsack.js";
+import { model } from "./model.js";
 import { motion } from "./motion.js";
 import { puzzle, slidingPuzzle } from "./puzzles.js";
+import { quadraticAssignment } from "./quadratic-assignment.js";
 import { replay } from "./replay.js";
 import { sudoku } from "./sudoku.js";
+import { assignment } from "./tables.js";
 import { tour } from "./tour.js";
-import { variables } from "./variables.js";
 
 const CURVE_BESIDE_FROM = 700;
 const CURVE_WIDTH = 240;
@@ -31,17 +34,22 @@ export const PICTURES = {
   puzzle,
   game,
   tsp: tour,
+  vehicle_routing: fleet,
   knapsack,
-  quadratic_assignment: assignment,
+  assignment,
+  quadratic_assignment: quadraticAssignment,
   facility_location: facilities,
-  optimize: values,
+  optimize: model,
+  symbolic_regression: formula,
   sudoku,
   cryptarithm,
   coloring,
-  constraints: values,
+  constraints: model,
 };
 
 export async function picture(problem, job, { width, edit }) {
+  if (problem.isTooLarge || problem.graph?.isTooLarge)
+    return h("p.muted", "This stored problem is too large to draw here.");
   const history = job.stats?.history ?? [];
   const beside = history.length > 1 && width >= CURVE_BESIDE_FROM;
   const context = { job, edit, width: beside ? width - CURVE_WIDTH : width };
@@ -66,10 +74,4 @@ function gallery({ solutions, complete }, draw) {
     return `Solution ${index + 1} of ${complete ? "all " : ""}${solutions.length}`;
   };
   return [place, replay({ last: solutions.length - 1, durationMs: 400 * solutions.length, rest: 0, show })];
-}
-
-function values({ constraints }, { solution, conflict }) {
-  if (!conflict) return solution && variables(solution, { plotsPermutations: true });
-  const culprits = conflict.map((index) => h("li", h("code", constraints[index])));
-  return [h("p", "These constraints cannot all hold:"), h("ul", culprits)];
 }

@@ -5,7 +5,7 @@ export const keyOf = (name) => (Array.isArray(name) ? JSON.stringify(name) : nam
 
 const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 
-/** Returns `indexes` by `keyOf` a name, `points` (null unless all nodes have x and y) and `links` as [from, to, weight]. */
+/** Returns `indexes` by `keyOf` a name, `points` (null unless all nodes have x and y) and `links` as [from, to, weight, id]. */
 export function readNetwork(problem, furtherNames) {
   const indexes = new Map();
   const add = (name) => indexes.get(name) ?? indexes.set(name, indexes.size).get(name);
@@ -16,7 +16,7 @@ export function readNetwork(problem, furtherNames) {
   const named = new Set([...indexes.keys(), ...furtherNames, ...edges.map(([, to]) => to)].filter(Number.isInteger));
   const numbered = (name) => named.has(Number(name)) || (furtherNames.some(Number.isInteger) && /^-?\d+$/.test(name));
   const known = (name) => (problem.adjacency && !indexes.has(name) && numbered(name) ? Number(name) : name);
-  const links = edges.map(([from, to, weight]) => [add(known(keyOf(from))), add(known(keyOf(to))), weight]);
+  const links = edges.map(([from, to, weight, id]) => [add(known(keyOf(from))), add(known(keyOf(to))), weight, id]);
   furtherNames.map(keyOf).forEach(add);
   const points = nodes.map(({ x, y }) => [x, y].map(Number.parseFloat));
   const placed = nodes.length === indexes.size && points.flat().every(Number.isFinite);
@@ -39,7 +39,9 @@ function edgesOf(problem, nodes) {
     );
   }
   return rowsOf(problem.edges ?? problem.links).map((edge) =>
-    Array.isArray(edge) ? [edge[0], edge[1], weightOf(edge[3] ?? edge[2])] : [edge.source, edge.target, weightOf(edge)],
+    Array.isArray(edge)
+      ? [edge[0], edge[1], weightOf(edge[3] ?? edge[2]), (edge[3] ?? edge[2])?.id]
+      : [edge.source, edge.target, weightOf(edge), edge.id],
   );
 }
 

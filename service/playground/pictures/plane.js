@@ -25,9 +25,13 @@ export function fit(points, width, margin = 24) {
 
 /** Longitudes and latitudes, narrowed so that shapes are true at their middle latitude. */
 export function projected(points) {
+  return points.map(projection(points));
+}
+
+export function projection(points) {
   const [south, north] = extent(points.map(([, latitude]) => latitude));
   const narrowing = Math.cos(((south + north) * Math.PI) / 360);
-  return points.map(([longitude, latitude]) => [longitude * narrowing, latitude]);
+  return ([longitude, latitude]) => [longitude * narrowing, latitude];
 }
 
 export function polyline(pixels) {

@@ -2,7 +2,8 @@
 
 import { h, prefersReducedMotion } from "../lib/dom.js";
 
-/** `show(frame)` draws a frame from 0 to `last` and returns its caption. It plays once by itself if `autoplay`. */
+/** `show(frame)` draws a frame from 0 to `last` and returns its caption. It plays once by itself if `autoplay`.
+ * The element has `go(frame)`. */
 export function replay({ last, durationMs, autoplay, show, rest = last }) {
   const slider = h("input", { type: "range", min: 0, max: last, "aria-label": "Step" });
   const caption = h("span.muted.caption");
@@ -35,10 +36,11 @@ export function replay({ last, durationMs, autoplay, show, rest = last }) {
     requestAnimationFrame(tick);
   }
 
-  slider.addEventListener("input", () => {
+  element.go = (frame) => {
     halt();
-    go(Number(slider.value));
-  });
+    go(frame);
+  };
+  slider.addEventListener("input", () => element.go(Number(slider.value)));
   const animated = autoplay && last > 0 && !prefersReducedMotion();
   go(animated ? 0 : rest);
   if (animated) play();

@@ -9,45 +9,48 @@ const PLOTTED_SIZES = [4, 32];
 
 /**
  * Marks what differs from `before`. With `plotsPermutations`, a permutation is also drawn as pieces on a board.
+ * Each of `names` gets a colour.
  * `clickOf(name, row, column)` may give what a click on a cell of a two-dimensional array does.
  */
-export function variables(values, { before, plotsPermutations, clickOf } = {}) {
+export function variables(values, { before, plotsPermutations, clickOf, names = [] } = {}) {
   const entry = ([name, value]) =>
     h(
       "div",
       h("dt", name),
       h(
         "dd",
-        array(value, before?.[name], clickOf?.bind(null, name)),
+        array(value, before?.[name], clickOf?.bind(null, name), names),
         plotsPermutations && isPermutation(value) && plot(value),
       ),
     );
   return h("dl.variables", Object.entries(values).map(entry));
 }
 
-function array(value, before, clickOf) {
+function array(value, before, clickOf, names) {
   if (!Array.isArray(value?.[0]))
     return h(
       "div.cells",
       [value].flat().map((item, index) => cell(item, [before].flat()[index])),
     );
-  if (Array.isArray(value[0][0])) return value.map((layer, index) => array(layer, before?.[index]));
+  if (Array.isArray(value[0][0])) return value.map((layer, index) => array(layer, before?.[index], undefined, names));
   const isBoard = value.flat().every((item) => Number.isInteger(item) && Math.abs(item) <= MOST_SYMBOLS);
+  const kindOf = (item) => (isBoard ? item : names.includes(item) ? names.indexOf(item) : undefined);
   const row = (items, y) =>
     h(
       "tr",
-      items.map((item, x) => h("td", cell(item, before?.[y][x], isBoard, clickOf?.(y, x)))),
+      items.map((item, x) => h("td", cell(item, before?.[y][x], kindOf(item), clickOf?.(y, x)))),
     );
   return h("table.matrix", value.map(row));
 }
 
-function cell(value, before, isPiece, onclick) {
-  const look = isPiece ? (value ? `.piece.${hue(value > 0 ? value - 1 : MOST_SYMBOLS - 1 - value)}` : ".vacant") : "";
+function cell(value, before, kind, onclick) {
+  const look =
+    kind === undefined ? "" : kind ? `.piece.${hue(kind > 0 ? kind - 1 : MOST_SYMBOLS - 1 - kind)}` : ".vacant";
   const changed = before !== undefined && before !== value;
   return h(
     `span.cell${look}`,
     { class: onclick ? "playable" : changed && "changed", onclick },
-    typeof value === "number" ? number(value) : String(value),
+    typeof value === "number" ? number(value) : String(value ?? "?"),
   );
 }
 

@@ -1,32 +1,54 @@
 // One game between a person and the service. It knows no rules: it asks for every position.
 
-import { position, runJob } from "../lib/api.js";
+import { position, runJob, succeeded } from "../lib/api.js";
 import { pause, prefersReducedMotion } from "../lib/dom.js";
+import { randomId } from "../lib/work.js";
 import { asSeenBy } from "./cards.js";
+import { narrate } from "./narration.js";
 
 const TOP_MOVES = 5;
 const HINT_MS = 1000;
 const LEAST_TURN_MS = 450; // A reply that comes sooner is hard to follow.
 
 export class Match {
-  moves = [];
-  ownTurns = []; // How many moves had been played before each of the person's.
-  state; // The service's description of the position.
+  state; // The service's description of the position, as the person may see it.
+  events = []; // In words, what has happened since the person last moved.
+  untold = []; // Who made each of the moves that `state` does not show yet.
   analysis; // The latest search: { job, isHint }.
   error;
   activity = new AbortController();
   busy = false;
+  session = randomId();
 
   /**
-   * `seat` is the person's player, or null for whoever moves first. `settings` gives the level and the time.
-   * `onBusy` is called as soon as work starts, and `onChange` whenever there is something new to show.
+   * `seat` is the person's player, or null for whoever moves first, and `ownTurns` says how many moves had been played
+   * before each of the person's. `settings` gives the level, the time and the model. `onBusy` is called as soon as work
+   * starts, and `onChange` whenever there is something new to show.
    */
-  constructor(opening, seat, settings, { onBusy, onChange }) {
-    Object.assign(this, { opening, seat, settings, onBusy, onChange });
+  constructor({ opening, seat, moves = [], ownTurns = [] }, { settings, sides, onBusy, onChange }) {
+    Object.assign(this, {
+      opening,
+      seat,
+      moves: [...moves],
+      ownTurns: [...ownTurns],
+      settings,
+      sides,
+      onBusy,
+      onChange,
+    });
   }
 
   get problem() {
     return { ...this.opening, moves: [...(this.opening.moves ?? []), ...this.moves] };
+  }
+
+  /** The problem with its moves as the person saw them. */
+  get seenProblem() {
+    return { ...this.opening, moves: this.state.history ?? this.problem.moves };
+  }
+
+  get isHidden() {
+    return mayHide(this.opening);
   }
 
   get awaitsPerson() {
@@ -34,22 +56,23 @@ export class Match {
   }
 
   /** The request for the move of whoever is to play. */
-  request(level = this.settings().level, timeMs = this.settings().timeMs) {
+  request({ level, timeMs, model } = this.settings()) {
     const problem = asSeenBy(this.state?.player ?? this.seat, this.problem);
-    return { problem, params: { level, top: TOP_MOVES }, budget: { time_ms: timeMs } };
+    return { problem, params: { level, top: TOP_MOVES, model }, budget: { time_ms: timeMs }, priority: "high" };
   }
 
   play(move) {
     if (!this.awaitsPerson) return;
     this.ownTurns.push(this.moves.length);
-    this.moves.push(move);
+    this.events = [];
+    this.advance(move, this.seat);
     this.resume();
   }
 
   undo() {
     if (!this.ownTurns.length) return;
     this.moves.length = this.ownTurns.pop();
-    this.analysis = undefined;
+    [this.analysis, this.untold, this.events] = [undefined, [], []];
     this.resume();
   }
 
@@ -57,7 +80,8 @@ export class Match {
     if (!this.awaitsPerson) return;
     this.work(async (unlessAbandoned, signal) => {
       this.onChange();
-      this.analysis = { job: await unlessAbandoned(search(this.request(10, HINT_MS), signal)), isHint: true };
+      const request = this.request({ ...this.settings(), level: 10, timeMs: HINT_MS });
+      this.analysis = { job: succeeded(await unlessAbandoned(runJob(request, { signal }))), isHint: true };
     });
   }
 
@@ -66,18 +90,36 @@ export class Match {
     this.work(async (unlessAbandoned, signal) => {
       if (this.analysis?.isHint) this.analysis = undefined;
       while (true) {
-        this.state = await unlessAbandoned(position(this.problem));
-        const { player, payoffs, moves, probabilities } = this.state;
+        const whole = await unlessAbandoned(position(this.problem));
+        const { player, payoffs, moves, probabilities } = whole;
         if (typeof player === "number") this.seat ??= player;
+        if (this.isHidden && player === "chance") {
+          this.advance(draw(moves, probabilities), player); // A deal is shown whole.
+          continue;
+        }
+        this.show(this.isHidden ? await unlessAbandoned(position(this.problem, this.seat ?? 0)) : whole);
         if (payoffs || player === this.seat) return;
         this.onChange();
         const paced = pause(prefersReducedMotion() ? 0 : LEAST_TURN_MS);
-        const job = player === "chance" ? undefined : await unlessAbandoned(search(this.request(), signal));
+        const search = player !== "chance" && runJob({ ...this.request(), session: this.session }, { signal });
+        const job = search && succeeded(await unlessAbandoned(search));
         await unlessAbandoned(paced);
         if (job) this.analysis = { job, isHint: false };
-        this.moves.push(job ? job.result.move : draw(moves, probabilities));
+        this.advance(job ? job.result.move : draw(moves, probabilities), player);
       }
     });
+  }
+
+  advance(move, player) {
+    this.moves.push(move);
+    this.untold.push(player);
+  }
+
+  show(state) {
+    const before = this.state;
+    this.state = state;
+    const { seat, sides, seenProblem: problem } = this;
+    this.events.push(...narrate({ problem, before, state, movers: this.untold.splice(0), seat, sides }));
   }
 
   abandon() {
@@ -102,10 +144,9 @@ export class Match {
   }
 }
 
-async function search(request, signal) {
-  const job = await runJob(request, { signal });
-  if (job.status !== "succeeded") throw new Error(job.error?.detail ?? "The search was cancelled.");
-  return job;
+/** Whether a problem's rules may keep something from a player. Stored ones cannot be read here. */
+export function mayHide({ rules, ref }) {
+  return Boolean(ref || rules?.visible || [rules?.actions, rules?.chance].flat().some((action) => action?.seen_by));
 }
 
 function draw(outcomes, probabilities) {

@@ -5,10 +5,14 @@ import { fill, h } from "../lib/dom.js";
 import { duration, number } from "../lib/format.js";
 import { badge, figures } from "./facts.js";
 
-export const LEARNERS = ["self_play", "td_learning"];
-const NOT_RIVALS = [...LEARNERS, "perft"];
+const LEARNERS = ["learn", "self_play", "td_learning", "muzero", "cfr"];
+const NOT_RIVALS = [...LEARNERS, "perft", "review"];
 const MOST_TIME_MS = 1000; // Unless the request says otherwise; a node limit alone would allow each a minute.
 const COLUMNS = ["Algorithm", "Outcome", "Answer", "Nodes", "Time"];
+
+export function learns(algorithm) {
+  return LEARNERS.includes(algorithm);
+}
 
 /** Fills `place` with the table as the jobs finish. Throws if the problem itself is refused. */
 export async function compare(place, request, entries, { signal, onPick }) {

@@ -41,3 +41,6 @@ class BackgammonNotation(Notation):
         turn, dice = self.game.on_roll(), self.game.dice()
         position_id = write_id(self.game.side(turn), self.game.side(1 - turn))
         return {"id": position_id, "player": turn, "dice": dice and f"{dice[0]}-{dice[1]}"}
+
+    def remark(self) -> str | None:
+        return "The winner has borne off every checker." if self.game.is_over() else None

@@ -40,3 +40,9 @@ class CheckersNotation(Notation):
 
     def position(self) -> str:
         return write_fen(*self.game.setup())
+
+    def remark(self) -> str | None:
+        if not self.game.is_over():
+            return None
+        rule = self.claimable_draw()
+        return f"Drawn by {rule}." if rule else "The loser has no piece that can move."

@@ -24,3 +24,8 @@ class ConnectFourNotation(GridNotation):
         if spelt[1:] not in ("", str(row)):
             raise Invalid(f"A disc in column {spelt[0]} falls to {spelt[0]}{row}, not to {spelt}.")
         return column
+
+    def remark(self) -> str | None:
+        if not self.game.is_over():
+            return None
+        return "Four in a row." if any(self.payoffs()) else "The board is full."

@@ -232,6 +232,14 @@ class DescribedGame(Game):
     def keeps_invariant(self) -> bool:
         return bool(self.ask(self.machine.code, "invariant"))
 
+    def why_over(self) -> str:
+        """For a game that is over: the sentence that says why."""
+        if (number := self.run(self.test_end, self.final_payoffs, 0)) > 0:
+            return str(self.rules.ending_remarks[number - 1])
+        if self.frame.plies >= self.max_plies:
+            return f"The game has reached its limit of {self.max_plies:,} moves."
+        return "No move is left to play."
+
     def ask(self, code: Code, entry: str, argument: int = 0) -> int:
         """Run an entry point on this position, outside a search. A fault is raised."""
         machine: Machine = Machine(code)

@@ -46,6 +46,9 @@ class DescribedNotation(Notation):
         cells, player = self.game.cells_and_player()
         return {"state": self.game.rules.state.describe(cells), "player": player}
 
+    def remark(self) -> str | None:
+        return self.game.why_over() if self.game.is_over() else None
+
     def view(self) -> dict[str, Any] | None:
         rules = self.game.rules
         return (rules.view.drawing if rules.view else {}) | rules.captions or None

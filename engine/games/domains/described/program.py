@@ -190,12 +190,12 @@ def _apply(emitter: Emitter, rules: GameRules) -> None:
 
 
 def _test_end(emitter: Emitter, rules: GameRules) -> None:
-    """Return 1 if an ending holds, having written the payoffs to `out`."""
+    """Return the number of the first ending that holds, from 1, having written the payoffs to `out`."""
     builder = emitter.builder
-    for condition, verdict in rules.endings:
+    for number, (condition, verdict) in enumerate(rules.endings, start=1):
         emitter.require_true(condition, goes_on := builder.label())
         _pay(emitter, verdict, rules)
-        builder.ret(INT(1))
+        builder.ret(INT(number))
         builder.position_at_end(goes_on)
 
 

@@ -10,7 +10,7 @@ from engine.games.domains.described.identity import Fingerprint, former_hashes
 from engine.games.domains.described.repetition import HistoryRules, Verdict
 from engine.games.domains.described.symmetries import Symmetries
 from engine.games.domains.described.view import GameView
-from engine.rules import tree
+from engine.rules import syntax, tree
 from engine.rules.algebra import cancel
 from engine.rules.checker.actions import MoveTable, squeezed
 from engine.rules.checker.scope import Scope
@@ -52,6 +52,10 @@ class GameRules:
         self.invariant = scope.expression(fields["invariant"], ("invariant",)) if "invariant" in fields else None
         self._refuse_misplaced_history()
         self.view = GameView(fields["view"], scope, self.state, self.actions) if "view" in fields else None
+        self.ending_remarks = [
+            ending.get("description") or f"The game ends because {syntax.text_of(ending['when'], ()).strip()}."
+            for ending in fields["end"]
+        ]
         self.captions = {name: fields[name] for name in ("description", "player_names") if name in fields}
         if len(names := fields.get("player_names", range(self.players))) != self.players:
             raise Invalid(f"Expected a name for each of {self.players} players, not {len(names)}.", "player_names")

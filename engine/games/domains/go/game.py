@@ -143,6 +143,10 @@ class Go(Game):
         lead = board.area_lead()
         return 1 if lead > self.komi else -1 if lead < self.komi else 0
 
+    def black_lead(self) -> float:
+        """Return Black's area less White's and the komi."""
+        return float(self.board.area_lead() - self.komi)
+
     def key(self) -> cython.ulonglong:
         return self.now.stones ^ self.now.trail ^ scramble(2 * (POINTS + self.now.passes) + self.turn)
 

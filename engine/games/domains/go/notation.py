@@ -22,6 +22,13 @@ class GoNotation(GridNotation):
             raise Invalid(f"{self.name(move)} {objection}.")
         return move
 
+    def remark(self) -> str | None:
+        if not self.game.is_over():
+            return None
+        lead = self.game.black_lead()
+        count = f"{COLOURS[lead < 0]} leads by {abs(lead):g}" if lead else "the score is level"
+        return f"Counting stones and territory, with a komi of {self.game.komi:g}, {count}."
+
 
 def name_point(index: int | None, size: int) -> str:
     return "pass" if index is None else f"{LETTERS[index % size]}{size - index // size}"

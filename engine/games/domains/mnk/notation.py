@@ -22,3 +22,8 @@ class MnkNotation(GridNotation):
         if point not in self.game.legal_moves():
             raise Invalid(f"{self.name(point)} is already taken.")
         return int(point)
+
+    def remark(self) -> str | None:
+        if not self.game.is_over():
+            return None
+        return f"{self.game.board.k} in a row." if any(self.payoffs()) else "The board is full."

@@ -31,3 +31,9 @@ class OthelloNotation(GridNotation):
             self.game.advance(PASS)  # Most records leave it out.
             return [PASS, *super().replay(text)]
         return super().replay(text)
+
+    def remark(self) -> str | None:
+        if not self.game.is_over():
+            return None
+        owners = self.game.grid().owners
+        return f"Neither side can move. Black has {owners.count(0)} discs, and White {owners.count(1)}."

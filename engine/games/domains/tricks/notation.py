@@ -36,3 +36,6 @@ class TricksNotation(Notation):
 
     def seat_count(self) -> int:
         return len(self.game.knowledge.known)
+
+    def remark(self) -> str | None:
+        return "Every card has been played." if self.game.is_over() else None

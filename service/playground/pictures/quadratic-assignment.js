@@ -5,7 +5,7 @@ import { fit, hue, polyline } from "./plane.js";
 const LINKS_PER_FACILITY = 2;
 
 /** Each facility at its location, with the heaviest flows between them, which a good assignment keeps short. */
-export function assignment({ flows, distances }, { solution }, { width }) {
+export function quadraticAssignment({ flows, distances }, { solution }, { width }) {
   if (!solution) return null;
   const locations = stressLayout(distances.length, (a, b) => distances[a][b]);
   const { height, place } = fit(locations, width, 30);

@@ -1,0 +1,119 @@
+// A described game's board, drawn as its `view` says. A move is a list of squares to click.
+
+import { range, s } from "../lib/dom.js";
+import { spot, surface } from "./spots.js";
+
+const CELL = 100;
+const HEXAGON_RADIUS = CELL / Math.sqrt(3);
+const DISCS = ["●", "⬤"];
+
+/** `routes` are the moves' squares, each as "row,column". `picked` is the route so far, which `onRoute` extends. */
+export function viewedBoard({ view, position }, { routes, hinted, picked, onRoute }) {
+  const cells = position.state[view.board];
+  const [down, across] = [cells.length, cells[0].length];
+  const kind = view.cells ?? "squares";
+  const level = (row) => (view.first_row === "bottom" ? down - 1 - row : row);
+  const centre = (row, column) =>
+    kind === "hexagons"
+      ? [(column + level(row) / 2 + 0.5) * CELL, HEXAGON_RADIUS * (1 + 1.5 * level(row))]
+      : [(column + 0.5) * CELL, (level(row) + 0.5) * CELL];
+  const [rowName, columnName] = [view.rows, view.columns].map((names) => (index) => String(names?.[index] ?? index));
+
+  const following = routes.filter((route) => picked.every((key, step) => route[step] === key));
+  const landings = new Set(picked.length ? following.map((route) => route[picked.length]) : []);
+  const starts = new Set(routes.map((route) => route[0]));
+
+  const square = (row, column) => {
+    const [key, value, [cx, cy]] = [`${row},${column}`, cells[row][column], centre(row, column)];
+    const piece = value === null ? { symbol: "?" } : Object.hasOwn(view.pieces ?? {}, value) && view.pieces[value];
+    const next = landings.has(key) ? [...picked, key] : picked[0] === key ? [] : starts.has(key) && [key];
+    const content = value === null ? "hidden" : piece ? nameOf(piece, value) : "empty";
+    const outline = (style) => s(`path.${style}`, { d: kind === "hexagons" ? hexagon(cx, cy) : box(cx, cy) });
+    const name =
+      view.rows && view.columns
+        ? columnName(column) + rowName(row)
+        : `Row ${rowName(row)}, column ${columnName(column)}`;
+    return spot(
+      key,
+      `${name}: ${content}${landings.has(key) ? ", move here" : ""}`,
+      next && (() => onRoute(next)),
+      kind !== "points" && outline(`square.${kind === "checkered" && (row + column) % 2 === 0 ? "dark" : "light"}`),
+      picked.includes(key) ? outline("tint.picked") : hinted.includes(key) && outline("tint.hinted"),
+      piece && drawPiece(piece, cx, cy),
+      (landings.has(key) || (next && !picked.length && starts.size < (down * across) / 2)) &&
+        s(`circle.${piece ? (picked.length ? "capture" : "movable") : "option"}`, { cx, cy, r: piece ? 45 : 12 }),
+      outline("zone"),
+    );
+  };
+
+  const margin = Math.max(across, down) * 5;
+  const [right, bottom] = centre(view.first_row === "bottom" ? 0 : down - 1, across - 1);
+  const frame = [-margin, -margin, right + CELL / 2 + 1.4 * margin, bottom + HEXAGON_RADIUS + 1.4 * margin];
+  const coordinates = s(
+    "g",
+    { "font-size": margin * 0.55, "aria-hidden": "true" },
+    range(across).map((column) =>
+      s("text.coordinate", { x: (column + 0.5) * CELL, y: -margin / 2 }, columnName(column)),
+    ),
+    range(down).map((row) => {
+      const [x, y] = centre(row, 0);
+      return s("text.coordinate", { x: x - (CELL + margin) / 2, y }, rowName(row));
+    }),
+  );
+  const lines = [
+    ...range(across).map((column) => `M${(column + 0.5) * CELL} ${CELL / 2}V${bottom}`),
+    ...range(down).map((row) => `M${CELL / 2} ${(row + 0.5) * CELL}H${right}`),
+  ];
+  return surface(
+    `viewed.${kind}`,
+    frame,
+    kind === "points" && [
+      s("rect.ground", { width: across * CELL, height: down * CELL, rx: 16 }),
+      s("path.ruling", { d: lines.join("") }),
+    ],
+    coordinates,
+    range(down).map((row) => range(across).map((column) => square(row, column))),
+    walls(view, position.state, centre),
+  );
+}
+
+function nameOf({ symbol, colour }, value) {
+  if (typeof value === "string") return value;
+  return [!colour?.startsWith("#") && colour, symbol && !DISCS.includes(symbol) ? symbol : `piece ${value}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function drawPiece({ symbol, colour = "#23272f" }, cx, cy) {
+  if (!symbol || DISCS.includes(symbol)) return s("circle.counter", { cx, cy, r: 37, fill: colour });
+  const size = Math.min(74, 130 / [...symbol].length);
+  return s("text.counter", { x: cx, y: cy, fill: colour, "font-size": size }, symbol);
+}
+
+/** A wall lies between a cell and the next one down its column, or along its row. */
+function walls(view, values, centre) {
+  const sides = { across: [1, 0], down: [0, 1] };
+  const segments = Object.entries(view.walls ?? {}).flatMap(([direction, name]) =>
+    values[name].flatMap((cells, row) =>
+      cells.map((value, column) => {
+        const [here, there] = [centre(row, column), centre(row + sides[direction][0], column + sides[direction][1])];
+        const [x, y] = here.map((at, axis) => (at + there[axis]) / 2);
+        const d = direction === "across" ? `M${x - CELL / 2} ${y}h${CELL}` : `M${x} ${y - CELL / 2}v${CELL}`;
+        return value ? d : "";
+      }),
+    ),
+  );
+  return s("path.wall", { d: segments.join("") });
+}
+
+function box(cx, cy) {
+  return `M${cx - CELL / 2} ${cy - CELL / 2}h${CELL}v${CELL}h${-CELL}z`;
+}
+
+function hexagon(cx, cy) {
+  const corner = (n) => [
+    cx + HEXAGON_RADIUS * Math.sin((n * Math.PI) / 3),
+    cy - HEXAGON_RADIUS * Math.cos((n * Math.PI) / 3),
+  ];
+  return `M${range(6).map(corner).join("L")}z`;
+}
