@@ -24,5 +24,7 @@ cdef class Proposals:
     cdef int* movable
 
     cdef void change_blindly(self, int* history, Random rng) noexcept nogil
+    cdef void swap(self, int* history, Choice* choice, Random rng) noexcept nogil
+    cdef void swap_at(self, int* history, int ply, Random rng) noexcept nogil
     cdef void reshuffle(self, int* history, Choice* choice, Random rng) noexcept nogil
     cdef bint follow_clue(self, int* history, int ply, int* suspects, unsigned char* in_conflict, Random rng) noexcept nogil

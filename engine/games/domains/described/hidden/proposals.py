@@ -66,10 +66,7 @@ class Proposals:
         if kind < 4:
             self.reshuffle(history, choice, rng)
         elif kind < 6:
-            other = self.choices + choice.first_peer + rng.below(choice.peers)
-            value = value_of(history, choice)
-            assign(history, choice, value_of(history, other))
-            assign(history, other, value)
+            self.swap(history, choice, rng)
         elif kind == 6:
             assign(
                 history, choice, (value_of(history, choice) + (1 if rng.below(2) else choice.size - 1)) % choice.size
@@ -78,6 +75,19 @@ class Proposals:
             for _ in range(1 if kind == 7 else some_of(self.count, rng)):
                 choice = self.choices + rng.below(self.count)
                 assign(history, choice, rng.below(choice.size))
+
+    def swap(self, history: cython.p_int, choice: cython.pointer[Choice], rng: Random) -> cython.void:
+        other = self.choices + choice.first_peer + rng.below(choice.peers)
+        value = value_of(history, choice)
+        assign(history, choice, value_of(history, other))
+        assign(history, other, value)
+
+    def swap_at(self, history: cython.p_int, ply: cython.int, rng: Random) -> cython.void:
+        """Swap one of a hidden move's choices."""
+        index: cython.int = rng.below(self.count)
+        while self.choices[index].ply != ply:
+            index = (index + 1) % self.count
+        self.swap(history, self.choices + index, rng)
 
     def reshuffle(self, history: cython.p_int, choice: cython.pointer[Choice], rng: Random) -> cython.void:
         """Deal anew some of a domain's values that no seen move has named, among them those that no choice has."""

@@ -26,7 +26,7 @@ cdef class Replay:
     cdef Entry failed_tests
     cdef Block block
     cdef int[::1] columns  # Each cell's last index.
-    cdef unsigned char* was_seen  # For each move: whether the viewer saw it played.
+    cdef unsigned char* is_used  # For each move, during `draw`.
 
     # From the last `count_conflicts`.
     cdef int* conflicts  # The ply of each.
@@ -34,7 +34,7 @@ cdef class Replay:
     cdef double log_weight
 
     cdef int count_conflicts(self, int* history, int most, bint thorough, Random rng) noexcept nogil
-    cdef int draw(self, SeenPly* ply, Random rng) noexcept nogil
+    cdef int draw(self, SeenPly* ply, int* history, Random rng) noexcept nogil
     cdef int list_candidates(self, SeenPly* ply, int* out) noexcept nogil
     cdef double likelihood(self, SeenPly* ply, int move) noexcept nogil
     cdef bint same_turn(self, int index) noexcept nogil

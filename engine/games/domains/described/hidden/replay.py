@@ -54,11 +54,8 @@ class Replay:
             self.block.require(4 * (CONFLICTS_PER_PLY + SUSPECTS) * (self.length + 1) + game.pass_move + 1),
         )
         self.suspects = self.conflicts + CONFLICTS_PER_PLY * (self.length + 1)
-        self.was_seen = cython.cast(cython.p_uchar, self.suspects + SUSPECTS * (self.length + 1))
+        self.is_used = cython.cast(cython.p_uchar, self.suspects + SUSPECTS * (self.length + 1))
         self.columns = seen_data.last_indexes(game.rules.state)
-        index: cython.int
-        for index in range(self.length):
-            self.was_seen[self.plies[index].first] |= self.plies[index].count == 1
 
     def count_conflicts(
         self, history: cython.p_int, most: cython.int, thorough: cython.bint, rng: Random
@@ -76,7 +73,7 @@ class Replay:
         for index in range(self.length):
             ply = self.plies + index
             if history[index] == UNDECIDED:
-                history[index] = self.draw(ply, rng)
+                history[index] = self.draw(ply, history, rng)
             move = history[index]
             fits: cython.bint = move == self.game.pass_move or self.game.is_legal(move)
             if fits and thorough:
@@ -109,14 +106,19 @@ class Replay:
                 break
         return count
 
-    def draw(self, ply: cython.pointer[SeenPly], rng: Random) -> cython.int:
-        """Draw a legal move of a ply's action. One that was seen elsewhere is a last resort: a card is dealt once."""
+    def draw(self, ply: cython.pointer[SeenPly], history: cython.p_int, rng: Random) -> cython.int:
+        """Draw a legal move of a ply's action. One that is made elsewhere is a last resort: a card is dealt once."""
+        memset(self.is_used + ply.first, 0, ply.count)
+        index: cython.int
+        for index in range(self.length):
+            if history[index] != UNDECIDED:
+                self.is_used[history[index]] = True
         chosen: cython.int = ply.first + rng.below(ply.count)
         total: cython.double = 0
         move: cython.int
         for move in range(ply.first, ply.first + ply.count):
             if self.game.is_legal(move):
-                weight: cython.double = 1e-6 if self.was_seen[move] else 1.0
+                weight: cython.double = 1e-6 if self.is_used[move] else 1.0
                 total += weight
                 chosen = move if rng.uniform() * total < weight else chosen
         return chosen

@@ -31,7 +31,7 @@ else:
     from cython.cimports.engine.rng import Random
 
 STEPS_PER_WORLD = cython.declare(cython.const[cython.int], 4)
-TEMPERATURE = cython.declare(cython.const[cython.double], 0.3)  # Repair accepts one more conflict once in 28 times.
+TEMPERATURE = cython.declare(cython.const[cython.double], 0.25)  # Repair accepts one more conflict once in 55 times.
 PATIENCE = cython.declare(
     cython.const[cython.int], 100
 )  # Replays without progress for each choice, before a new start.
@@ -111,7 +111,9 @@ class HistorySampler:
                 kind = rng.below(4)
                 if kind == 0 and self.replay.plies[ply].count > 1:
                     self.trial[ply] = UNDECIDED
-                elif kind >= 2 or not self.proposals.follow_clue(
+                elif kind == 1 and self.replay.plies[ply].count > 1:
+                    self.proposals.swap_at(self.trial, ply, rng)
+                elif kind == 3 or not self.proposals.follow_clue(
                     self.trial, ply, self.suspects + SUSPECTS * ply, self.in_conflict, rng
                 ):
                     self.proposals.change_blindly(self.trial, rng)
