@@ -22,6 +22,7 @@ CANDIDATE: JsonSchema = {
         "score": {"type": ["number", "null"]},
         "proven": PROOF,
         "pv": MOVES,
+        "probability": {"type": "number", "description": "From `equilibrium`: how often the strategy makes the move."},
     },
     "required": ["move", "value", "visits"],
 }
@@ -46,7 +47,7 @@ REVIEWED_MOVE: JsonSchema = {
 RESULT_FIELDS: dict[str, JsonSchema] = {
     "move": {"type": ["string", "null"], "description": "The move to play; null if the game is over."},
     "player": {"type": ["integer", "null"], "description": "Whose move it is."},
-    "value": {"type": ["number", "null"], "description": "The mover's expected payoff."},
+    "value": {"type": ["number", "null"], "description": "The mover's expected payoff. From `cfr`: player 0's."},
     "score": {"type": ["number", "null"], "description": "The same in the game's own unit: centipawns, discs."},
     "proven": PROOF,
     "pv": MOVES | {"description": "The expected line, from `move` on. It can be sent as `moves`."},
@@ -57,6 +58,8 @@ RESULT_FIELDS: dict[str, JsonSchema] = {
     "count": {"type": ["integer", "null"], "description": "From `perft`: move sequences `budget.depth` long."},
     "model": {"type": ["string", "null"], "description": "From learning: the id of the new model."},
     "search": {"type": "string", "description": "From `learn`: the algorithm that `auto` uses with the model."},
+    "exploitability": {"type": ["number", "null"], "description": "From `cfr`: the mean gain of best responses."},
+    "iterations": {"type": "integer", "description": "From `cfr`: how many it ran."},
     "games": {"type": "integer", "description": "From learning: the games played."},
     "training": {
         "type": "object",

@@ -157,6 +157,12 @@ def test_every_game_can_be_played(game):
     assert run.exit_code == 0 and "deepen plays" in run.stdout and run.stdout.count("Your move") == 3
 
 
+def test_a_hidden_game_is_played_from_one_seat():
+    run = deepen("play", "rock_paper_scissors", "--player", 1, "--seed", 1, sent="show(rock)\n")
+    before, after = run.stdout.split("Your move")
+    assert "deepen plays show(?)" in before and "sign: ? undecided" in before and "?" not in after
+
+
 def test_a_described_game_is_played_from_its_file(tmp_path):
     rules = {"state": {"left": 3}, "actions": [{"name": "take", "when": "left", "do": "left -= 1"}], "no_moves": "lose"}
     (tmp_path / "game.json").write_text(json.dumps({"type": "game", "rules": rules}))

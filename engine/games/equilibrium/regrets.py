@@ -25,7 +25,8 @@ else:
     from cython.cimports.engine.native import memcpy, memset
 
 MOST_SLOTS = 6_000_000  # So that any strategy's file is small enough to upload.
-BYTES_PER_SLOT = 320  # With the solver's own arrays, room to grow, and the copies in a checkpoint or a model file.
+COPY_BYTES_PER_SLOT = 140  # What writing a checkpoint or a model file takes beside the table.
+BYTES_PER_SLOT = 80 + COPY_BYTES_PER_SLOT
 DECISION = np.dtype([("key", "u8"), ("first", "i4"), ("count", "i4"), ("player", "i4"), ("parent", "i4")])
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import cython
 
+from engine.games.equilibrium import regrets
 from engine.games.state import GameState
 
 if TYPE_CHECKING:
@@ -46,7 +47,6 @@ class SequenceForm:
     nodes: cython.longlong
     most_nodes: cython.longlong
     leaves: cython.longlong
-    most_leaves: cython.longlong
     sequences: Block
     weights: Block
     move_stack: Block
@@ -61,7 +61,6 @@ class SequenceForm:
         self.game, self.observer, self.budget, self.table = opening.game, opening.information_set, budget, table
         self.players, self.nodes, self.leaves = self.game.players, 0, 0
         self.sequences, self.weights, self.move_stack, self.work = (Block(budget) for _ in range(4))
-        self.most_leaves = budget.bytes_left() // 2 // (12 * self.players + 8)
 
     def build(self, most_nodes: int) -> bool:
         """Walk the tree. Return false if it has more nodes than that, or if the memory or the budget ends first."""
@@ -72,6 +71,8 @@ class SequenceForm:
             whole = self.walk(self.observer.seen, last, 1, 0, 0)
         count: cython.size_t = self.table.slot_count
         if not whole or self.budget.ended() or not self.work.grow(5 * count * cython.sizeof(cython.double)):
+            return False
+        if self.budget.bytes_left() < count * regrets.COPY_BYTES_PER_SLOT:
             return False
         self.policy = cython.cast(cython.p_double, self.work.data)
         self.reach, self.average_reach = self.policy + count, self.policy + 2 * count
@@ -120,8 +121,7 @@ class SequenceForm:
     def add_leaf(self, last: cython.p_int, chance: cython.double) -> cython.bint:
         row: cython.size_t = self.players * cython.sizeof(cython.int)
         if not (
-            self.leaves < self.most_leaves
-            and self.sequences.make_room((self.leaves + 1) * row)
+            self.sequences.make_room((self.leaves + 1) * row)
             and self.weights.make_room((self.leaves + 1) * (self.players + 1) * cython.sizeof(cython.double))
         ):
             return False

@@ -28,8 +28,9 @@ MOST_MOVES_OFFERED = 12
 def play(game: str, url: str | None, local: bool, api_key: str | None, player: int, **settings: Any) -> None:
     """Play GAME against the engine.
 
-    GAME is a built-in game (tic_tac_toe, gomoku, connect_four, othello, checkers, chess, go, backgammon, tricks) or a
-    JSON file with a game of your own. At the prompt, type a move, or hint, moves, undo or quit.
+    GAME is a built-in game (tic_tac_toe, gomoku, connect_four, othello, checkers, chess, go, backgammon, tricks), a
+    described example such as hearts, or a JSON file with a game of your own.
+    At the prompt, type a move, or hint, moves, undo or quit.
     """
     rng = random.Random(settings["seed"])
     opening = _opening(game, rng)

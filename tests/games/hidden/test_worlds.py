@@ -101,9 +101,10 @@ def test_sampled_hands_of_hearts_are_spread_as_all_the_deals_that_fit():
             (seat, card) for seat, hand in enumerate(state.notation.position()["state"]["hand"]) for card in hand
         )
     assert 1 < deals < 90  # Some suit has been shown void.
+    # Successive worlds are alike, so these count for about 200 independent ones.
     for seat, card in itertools.product({place % 4 for place in places}, [card[5:7] for card in cards]):
         assert drawn[seat, card] / 2_000 == pytest.approx(
-            exact[seat, card] / deals, abs=0.07 if exact[seat, card] else 0
+            exact[seat, card] / deals, abs=0.12 if exact[seat, card] else 0
         )
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from engine.games.mcts.search_tree import NOWHERE, OBSERVATION, OTHER_ROOTS, ROOT
     from engine.games.mcts.selection.uct import inverse_root, root_of_log
     from engine.games.mcts.tree_policy import TreePolicy
-    from engine.native import INFINITY, scramble
+    from engine.native import INFINITY, prefetch, scramble
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, random_move
@@ -30,7 +30,7 @@ else:
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, OBSERVATION, OTHER_ROOTS, ROOT
     from cython.cimports.engine.games.mcts.selection.uct import inverse_root, root_of_log
     from cython.cimports.engine.games.mcts.tree_policy import TreePolicy
-    from cython.cimports.engine.native import INFINITY, scramble
+    from cython.cimports.engine.native import INFINITY, prefetch, scramble
     from cython.cimports.engine.rng import Random
 
 HASH_FACTOR = cython.declare(cython.const[cython.ulonglong], 0x9E3779B97F4A7C15)
@@ -92,6 +92,10 @@ class InformationSetUct(TreePolicy):
             if player != CHANCE:
                 self.last_move[player], self.seen_since[player] = child, 0
             move: cython.int = random_move(self.game, self.rng) if child == NOWHERE else self.tree.nodes[child].move
+            following = self.tree.nodes + self.tree.nodes[child].family  # Read at this player's next turn.
+            prefetch(following)
+            prefetch(following + FIRST_CAPACITY // 2)
+            prefetch(following + FIRST_CAPACITY)
             self.worlds.play_observed(move, self.seen_since)
             if child != NOWHERE:
                 self.leaf = child
