@@ -129,7 +129,12 @@ def _one_evaluation(problem: Any, params: Mapping[str, Any], limits: Any) -> Non
         raise Invalid("A model replaces the evaluation that weights adjust: send one of them.", "params", "weights")
 
 
-WEIGHTS = Param("weights", "object", "New weights for features of the game's evaluation.", check=_check_weights)
+WEIGHTS = Param(
+    "weights",
+    "object",
+    "Selects the game's linear evaluation, with new weights for any of its features.",
+    check=_check_weights,
+)
 
 PROGRESSIVE_DEEPENING = Algorithm(
     "progressive_deepening",
@@ -138,6 +143,7 @@ PROGRESSIVE_DEEPENING = Algorithm(
     guarantee="The best move at the depth reached; `optimal` once the position is solved.",
     citation="Slate and Atkin (1977); Marsland and Campbell (1982); Plaat, Schaeffer, Pijls and de Bruin (1996)",
     search="engine.games.alphabeta.progressive_deepening:search",
+    prepare="engine.games.alphabeta.deepening:load_evaluation",
     params=(
         Param("quiescence", "boolean", "Search on beyond the depth while moves are forced or noisy.", True),
         WEIGHTS,
@@ -186,6 +192,7 @@ EXPECTIMINIMAX = Algorithm(
     guarantee="The best expected payoff at the depth reached; `optimal` if every line was followed to its end.",
     citation="Michie (1966); Ballard (1983)",
     search="engine.games.alphabeta.expectiminimax:search",
+    prepare="engine.games.alphabeta.deepening:load_evaluation",
     params=(WEIGHTS, MODEL, TOP, LEVEL, *ROOT_PARAMS),
     needs=(NOTHING_HIDDEN, OPPOSED),
     check=_one_evaluation,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from engine.games.evaluation import Evaluation, NoEvaluation
@@ -29,6 +30,7 @@ class GameSpec:
     features: Callable[[Any], Features] | None = None  # None if a network cannot read the game.
     information_set: Callable[[Any], InformationSet] | None = None  # None if nothing can be hidden.
     weights: Mapping[str, float] = field(default_factory=dict)  # Of a linear evaluation, which a request may override.
+    models: Mapping[str, Path] = field(default_factory=dict)  # Files that ship, by `Features.identity`.
     strongest: str | None = None  # What `auto` stands for where it fits. By default, alpha-beta search.
     has_opening: bool = True
     guesses_mover: bool = False  # Where a position leaves out `player`, the stones suggest it but do not prove it.

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from engine.algorithm import resolve
 from engine.games.evaluation import Evaluation
 from engine.games.features import Features
 from engine.games.game import Game
@@ -34,7 +35,17 @@ class GameState:
                 vars(self).pop(name, None)
 
     def evaluated_by(self, weights: Mapping[str, float] | None, model: Any) -> "GameState":
-        """Return the same position, whose copies too are evaluated with these weights, or else by this model."""
+        """Return the same position, whose copies too are evaluated with these weights, or else by this model.
+
+        With neither, a game that ships with a model uses that.
+        """
+        if (
+            weights is None
+            and not model
+            and self.spec.models
+            and (file := self.spec.models.get(self.features.identity()))
+        ):
+            model = resolve("engine.learning.model_file:read_shipped_model")(file)
         if not (weights or model):
             return self
         spec = self.spec

@@ -1,5 +1,8 @@
 """The model file: an archive with four labels, and the arrays of its kind."""
 
+import functools
+from pathlib import Path
+
 import numpy as np
 
 from engine.algorithm import resolve
@@ -25,6 +28,11 @@ def write_model(model: Model) -> bytes:
 def read_model(file: bytes) -> Model:
     """Check every array, or raise `Invalid`: the file may have come from anywhere."""
     return model_from(unpack(file))
+
+
+@functools.cache
+def read_shipped_model(path: Path) -> Model:
+    return read_model(path.read_bytes())
 
 
 def model_arrays(model: Model) -> Arrays:

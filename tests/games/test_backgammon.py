@@ -149,3 +149,35 @@ def test_a_last_roll_has_its_exact_odds(playout):
     found = result(problem, "mcts", {"playout": playout}, nodes=50_000)
     assert (found["outcome"], found["proven"]) == ("optimal", None) and found["value"] == pytest.approx(1 - 2 * 6 / 36)
     assert found["move"] in legal_names(engine_game(problem))
+
+
+@pytest.mark.parametrize(
+    ("loser", "points"),
+    [(side(p6=14), 1), (side(p24=1), 1), (side(p6=14, p18=1), 2), (side(p6=14, p19=1), 3), (side(p6=14, p25=1), 3)],
+)
+def test_gammons_count_only_if_asked_for(loser, points):
+    problem = backgammon(side(p2=1), loser, "6-1", ["2/off"])
+    assert describe(problem)["payoffs"] == [1, -1]
+    assert describe(problem | {"options": {"gammons": True}})["payoffs"] == pytest.approx([points / 3, -points / 3])
+
+
+@pytest.mark.parametrize(("algorithm", "params"), [("auto", {}), ("auto", {"weights": {}}), ("mcts", {})])
+def test_a_gammon_that_cannot_be_saved_is_valued_as_one(algorithm, params):
+    problem = backgammon(side(p1=4), side(p13=15), "2-1") | {"options": {"gammons": True}}
+    assert result(problem, algorithm, params, nodes=300_000)["value"] == pytest.approx(2 / 3, abs=0.01)
+
+
+def test_the_shipped_networks_know_the_opening_and_weights_select_the_linear_evaluation():
+    """Published rollouts give the best opening roll about 55% of the wins, and 0.16 points with gammons."""
+    opening = game("backgammon", ["3-1"])
+    plain, linear = result(opening, depth=1), result(opening, params={"weights": {}}, depth=1)
+    assert plain["value"] == pytest.approx(0.11, abs=0.03) and plain["value"] != linear["value"]
+    assert linear == result(opening, params={"weights": {"race": 1.45}}, depth=1)
+    assert 3 * result(opening | {"options": {"gammons": True}}, depth=1)["value"] == pytest.approx(0.16, abs=0.06)
+    assert result(game("backgammon", ["6-5"]), depth=2)["move"] == "24/18 18/13"
+
+
+def test_the_move_filter_and_the_table_keep_an_exact_bear_off():
+    problem = backgammon(side(p6=1, p4=1, p2=2), side(p6=1, p5=1, p1=2), "4-1")
+    learnt, linear = (result(problem, params=params, nodes=5_000_000) for params in ({}, {"weights": {}}))
+    assert learnt["outcome"] == linear["outcome"] == "optimal" and learnt["value"] == pytest.approx(linear["value"])

@@ -19,6 +19,12 @@ from engine.rng import Random
 MAX_DEPTH = 250
 
 
+def load_evaluation(problem: GameProblem, weights: dict[str, float] | None, model: Any, **params: Any) -> None:
+    """Read a shipped model, and import the code of any model, before the clock starts."""
+    if model or problem.spec.models:
+        problem.evaluated_by(weights, model).spec.evaluation(problem.game)
+
+
 class IterativeDeepening:
     """`root` and `evaluated` stay at the root: each thread searches its own copy of `evaluated`.
 

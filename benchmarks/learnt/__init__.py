@@ -1,0 +1,1 @@
+"""How well learnt models play: those of `learn`, and those that ship."""
