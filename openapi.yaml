@@ -4303,7 +4303,7 @@ components:
         weights:
           type: [object, 'null']
           additionalProperties: true
-          description: New weights for features of the game's evaluation.
+          description: Selects the game's linear evaluation, with new weights for any of its features.
         level:
           type: [integer, 'null']
           minimum: 1
@@ -4787,7 +4787,7 @@ components:
         weights:
           type: [object, 'null']
           additionalProperties: true
-          description: New weights for features of the game's evaluation.
+          description: Selects the game's linear evaluation, with new weights for any of its features.
         model:
           type: [string, 'null']
           description: The id of a learnt model, to stand in for the game's evaluation.
@@ -4827,7 +4827,7 @@ components:
         weights:
           type: [object, 'null']
           additionalProperties: true
-          description: New weights for features of the game's evaluation.
+          description: Selects the game's linear evaluation, with new weights for any of its features.
         model:
           type: [string, 'null']
           description: The id of a learnt model, to stand in for the game's evaluation.
@@ -5647,6 +5647,7 @@ components:
                 pv:
                   type: array
                   items: {type: string}
+                probability: {type: number, description: 'From `equilibrium`: how often the strategy makes the move.'}
               required: [move, value, visits]
               additionalProperties: true
         model:
@@ -5659,7 +5660,7 @@ components:
           description: Whose move it is.
         value:
           type: [number, 'null']
-          description: The mover's expected payoff.
+          description: 'The mover''s expected payoff. From `cfr`: player 0''s.'
         score:
           type: [number, 'null']
           description: 'The same in the game''s own unit: centipawns, discs.'
@@ -5717,6 +5718,10 @@ components:
           type: [integer, 'null']
           description: 'From `perft`: move sequences `budget.depth` long.'
         search: {type: string, description: 'From `learn`: the algorithm that `auto` uses with the model.'}
+        exploitability:
+          type: [number, 'null']
+          description: 'From `cfr`: the mean gain of best responses.'
+        iterations: {type: integer, description: 'From `cfr`: how many it ran.'}
         games: {type: integer, description: 'From learning: the games played.'}
         training:
           type: object
@@ -6103,7 +6108,7 @@ components:
           description: Whose move it is.
         value:
           type: [number, 'null']
-          description: The mover's expected payoff.
+          description: 'The mover''s expected payoff. From `cfr`: player 0''s.'
         score:
           type: [number, 'null']
           description: 'The same in the game''s own unit: centipawns, discs.'
@@ -6147,6 +6152,7 @@ components:
               pv:
                 type: array
                 items: {type: string}
+              probability: {type: number, description: 'From `equilibrium`: how often the strategy makes the move.'}
             required: [move, value, visits]
             additionalProperties: true
           description: The best `params.top` moves, best first.
@@ -6192,6 +6198,10 @@ components:
           type: [string, 'null']
           description: 'From learning: the id of the new model.'
         search: {type: string, description: 'From `learn`: the algorithm that `auto` uses with the model.'}
+        exploitability:
+          type: [number, 'null']
+          description: 'From `cfr`: the mean gain of best responses.'
+        iterations: {type: integer, description: 'From `cfr`: how many it ran.'}
         games: {type: integer, description: 'From learning: the games played.'}
         training:
           type: object

@@ -27,7 +27,6 @@ class MemoryLibrary:
     def __init__(self) -> None:
         self.problems: dict[str, Any] = {}
         self.models: dict[str, bytes] = {}
-        self.checkpoint: bytes | None = None
 
     def has_problem(self, ref: str) -> bool:
         return ref in self.problems
@@ -46,7 +45,7 @@ class MemoryLibrary:
         return model_id
 
     def save_checkpoint(self, state: bytes) -> None:
-        self.checkpoint = state
+        """Keep nothing: a job in this process has no second attempt, and the next job must not resume this one."""
 
     def load_checkpoint(self) -> bytes | None:
-        return self.checkpoint
+        return None

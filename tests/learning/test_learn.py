@@ -18,7 +18,7 @@ from schemas import local
 from schemas.library import MemoryLibrary
 from schemas.problems import read_problem
 from tests.games.positions import game
-from tests.learning.test_learners import THREE_PLAYERS
+from tests.learning.test_learners import THREE_PLAYERS, CheckpointingLibrary
 from tests.learning.test_nnue import race
 from tests.support import refusal, result, solve
 
@@ -120,7 +120,8 @@ def test_it_goes_on_from_a_model_of_format_1_but_not_the_other_way(library):
     assert "another game" in refusal(game("othello"), params={"model": new}, library=library)[1]
 
 
-def test_stopping_keeps_a_model_and_a_second_attempt_resumes(library, monkeypatch):
+def test_stopping_keeps_a_model_and_a_second_attempt_resumes(monkeypatch):
+    library = CheckpointingLibrary()
     monkeypatch.setattr(learning_job, "CHECKPOINT_GAP_MS", 0)
     request = {"problem": game("connect_four"), "algorithm": "learn", "budget": {"nodes": 10**5}, "seed": 1}
     flag = bytearray(1)
@@ -134,6 +135,15 @@ def test_stopping_keeps_a_model_and_a_second_attempt_resumes(library, monkeypatc
     resumed = local.solve(request | {"budget": {"nodes": games}}, library)
     assert resumed["stats"]["curve"][0] == stopped["stats"]["curve"][0]
     assert resumed["result"]["games"] == read_model(library.models[resumed["result"]["model"]]).games == games
+
+
+def test_a_local_job_does_not_resume_the_one_before_it(library, monkeypatch):
+    """It once went on from the earlier job's checkpoint, even for another game."""
+    monkeypatch.setattr(learning_job, "CHECKPOINT_GAP_MS", 0)
+    result(game("connect_four"), "learn", library=library, nodes=20)
+    assert result(game("tic_tac_toe"), "learn", library=library, nodes=5) == result(
+        game("tic_tac_toe"), "learn", nodes=5
+    )
 
 
 @pytest.mark.parametrize("budget", [{"time_ms": 1}, {"memory_mb": 1}])

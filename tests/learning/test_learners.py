@@ -32,6 +32,18 @@ THREE_PLAYERS = {
 }
 
 
+class CheckpointingLibrary(MemoryLibrary):
+    """Treats every job as another attempt at the same one."""
+
+    checkpoint = None
+
+    def save_checkpoint(self, state):
+        self.checkpoint = state
+
+    def load_checkpoint(self):
+        return self.checkpoint
+
+
 @pytest.fixture
 def library():
     return MemoryLibrary()
@@ -121,7 +133,8 @@ def test_a_seed_repeats_the_model_and_learning_goes_on_from_it(library, learner)
         assert (described["games"], described["kind"], later["stats"]["nodes"]) == (69, later_learner, 9)
 
 
-def test_stopping_keeps_a_model_and_a_second_attempt_resumes(library, monkeypatch):
+def test_stopping_keeps_a_model_and_a_second_attempt_resumes(monkeypatch):
+    library = CheckpointingLibrary()
     monkeypatch.setattr(loop, "CHECKPOINT_GAP_MS", 0)
     request = {"problem": game("connect_four"), "algorithm": "self_play", "budget": {"nodes": 10**6}, "seed": 1}
     flag = bytearray(1)
