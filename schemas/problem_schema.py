@@ -33,6 +33,9 @@ class ProblemSchema(Schema):
         """Make one job's problem, without changing `built` and in time that does not grow with it."""
         raise NotImplementedError
 
+    def link(self, problem: Any, read_problem: Callable[[Any], Problem]) -> None:
+        """Give a posed problem the others that it names, such as a map. Each job reads them anew: they may be gone."""
+
     def merge_queries(self, stored: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         """Combine the query that was stored with a problem and the one that a job sent."""
         return stored | sent

@@ -19,6 +19,12 @@ def types_searched_by(algorithm: Algorithm) -> list[str]:
 
 
 def read_problem(document: Any, library: Library) -> Problem:
+    problem = _read_unlinked(document, library)
+    SCHEMAS[problem.kind].link(problem, lambda other: read_problem(other, library))
+    return problem
+
+
+def _read_unlinked(document: Any, library: Library) -> Problem:
     if "ref" in values.mapping(document):
         return _read_reference(document, library)
     problem = _build(document, whole=True)

@@ -126,6 +126,15 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         problems=("tsp",),
     ),
     _entry(
+        "ruin_and_recreate",
+        "Removes strings of stops from neighbouring routes and inserts them again, under simulated annealing.",
+        "Christiaens and Vanden Berghe (2020), Slack Induction by String Removals for Vehicle Routing Problems",
+        module="domains.fleets.ruin_and_recreate",
+        problems=("vehicle_routing",),
+        guarantee="A plan that breaks no rule, with no proof that it is the best there is.",
+        preferred=(preferences.ANY_FLEET,),
+    ),
+    _entry(
         "held_karp",
         "Finds the shortest tour of a few cities by dynamic programming over their subsets.",
         "Held and Karp (1962), A Dynamic Programming Approach to Sequencing Problems",

@@ -32,6 +32,7 @@ def _population_can_converge(problem: Any, params: Mapping[str, Any], limits: Li
 
 
 ANY_LANDSCAPE = Preference(1, "any problem")
+ANY_FLEET = Preference(2, "any fleet")
 ANY_KNAPSACK = Preference(2, "any knapsack")
 TOUR_OR_SITES = Preference(2, "tours and facility location", problems=("tsp", "facility_location"))
 TOUR_WITH_TIME_TO_BREED = Preference(

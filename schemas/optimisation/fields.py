@@ -51,3 +51,18 @@ def square_rows(value: Any) -> list[list[Any]]:
                 f"The matrix must be square: it has {len(rows):,} rows, but this one has {len(row):,} numbers.", place
             )
     return rows
+
+
+def metric_field() -> base.Field:
+    return base.choice(
+        "For `points`. `euclidean`, the default, is unrounded; `haversine` is in metres from [longitude, latitude].",
+        ("euclidean", "haversine"),
+    )
+
+
+def check_degrees(points: NDArray[np.float64]) -> None:
+    for axis, (name, limit) in enumerate([("longitude", 360), ("latitude", 90)]):
+        if len(beyond := np.flatnonzero(np.abs(points[:, axis]) > limit)):
+            city = int(beyond[0])
+            detail = f"A {name} is from -{limit} to {limit}, not {points[city, axis]:g}."
+            raise Invalid(f"{detail} Points are [longitude, latitude].", city, axis)

@@ -67,10 +67,10 @@ class TsplibEntry:
 
 
 def read_tsplib(text: str, closed: bool) -> TourInstance:
-    entries, warnings = _split(text)
+    entries, warnings = split_entries(text, HEADERS, SECTIONS)
     if (kind := entries.get("TYPE")) and kind.word not in ("TSP", "ATSP"):
         raise kind.refuse(f"TYPE must be TSP or ATSP, not {quote(kind.value)}.")
-    dimension = _require(entries, "DIMENSION")
+    dimension = require(entries, "DIMENSION")
     if not re.fullmatch("[0-9]{1,9}", dimension.word) or not 1 <= int(dimension.word) <= MOST_POINTS:
         raise dimension.refuse(f"DIMENSION must be from 1 to {MOST_POINTS:,}, not {quote(dimension.value)}.")
     count = int(dimension.word)
@@ -78,10 +78,10 @@ def read_tsplib(text: str, closed: bool) -> TourInstance:
     fixed = entries.get("FIXED_EDGES_SECTION", TsplibEntry(0, ""))
     if (edges := _read_edges(fixed, count)) and not closed:
         raise fixed.refuse('Fixed edges go with a closed tour. Leave out either this section or "closed": false.')
-    weights = _require(entries, "EDGE_WEIGHT_TYPE")
+    weights = require(entries, "EDGE_WEIGHT_TYPE")
     if weights.word == "EXPLICIT":
-        section = _require(entries, "EDGE_WEIGHT_SECTION")
-        matrix = _read_matrix(section, _require(entries, "EDGE_WEIGHT_FORMAT"), count)
+        section = require(entries, "EDGE_WEIGHT_SECTION")
+        matrix = read_matrix(section, require(entries, "EDGE_WEIGHT_FORMAT"), count)
         if edges and ((kind and kind.word == "ATSP") or not np.array_equal(matrix, matrix.T)):
             _leave_only(matrix, edges)
             edges = []
@@ -92,8 +92,8 @@ def read_tsplib(text: str, closed: bool) -> TourInstance:
         hint = suggest(weights.word, [*METRICS, "EXPLICIT"])
         raise weights.refuse(f"There is no EDGE_WEIGHT_TYPE {quote(weights.value)}. {hint}")
     metric, axes = METRICS[weights.word]
-    section = _require(entries, "NODE_COORD_SECTION")
-    points = _read_coordinates(section, count, axes)
+    section = require(entries, "NODE_COORD_SECTION")
+    points = read_coordinates(section, count, axes)
     if max(np.abs(points).max(), count * np.ptp(points, axis=0).sum()) >= EXACT_INTEGERS:
         raise section.refuse(f"These coordinates are too large. {TOO_LONG}.")
     if unused := entries.get("EDGE_WEIGHT_SECTION"):
@@ -106,7 +106,9 @@ def read_tsplib(text: str, closed: bool) -> TourInstance:
     return TourInstance(metric, points, closed, None, _undirected(fixed, edges, count), tuple(warnings))
 
 
-def _split(text: str) -> tuple[dict[str, TsplibEntry], list[str]]:
+def split_entries(
+    text: str, headers: tuple[str, ...], sections: tuple[str, ...]
+) -> tuple[dict[str, TsplibEntry], list[str]]:
     """Return each keyword's entry, and any warnings."""
     entries: dict[str, TsplibEntry] = {}
     section: TsplibEntry | None = None
@@ -121,27 +123,27 @@ def _split(text: str) -> tuple[dict[str, TsplibEntry], list[str]]:
         keyword, entry = match[1].upper(), TsplibEntry(number, match[2])
         if keyword == "EOF":
             break
-        if keyword not in HEADERS + SECTIONS:
-            raise entry.refuse(f"{quote(match[1])} is not supported. {suggest(keyword, HEADERS + SECTIONS)}")
+        if keyword not in headers + sections:
+            raise entry.refuse(f"{quote(match[1])} is not supported. {suggest(keyword, headers + sections)}")
         if keyword in entries and keyword != "COMMENT":
             raise entry.refuse(f"{keyword} was already given on line {entries[keyword].line}.")
         entries[keyword] = entry
-        section = entry if keyword in SECTIONS else None
+        section = entry if keyword in sections else None
         if section and entry.value:
             section.rows.append((number, entry.value))
     for number, line in lines:
-        if (match := KEYWORD_LINE.fullmatch(line)) and match[1].upper() in SECTIONS:
+        if (match := KEYWORD_LINE.fullmatch(line)) and match[1].upper() in sections:
             return entries, [f"The {match[1].upper()} on line {number} was not read: it comes after EOF."]
     return entries, []
 
 
-def _require(entries: dict[str, TsplibEntry], keyword: str) -> TsplibEntry:
+def require(entries: dict[str, TsplibEntry], keyword: str) -> TsplibEntry:
     if keyword not in entries:
-        raise Invalid(f"This TSPLIB file has no {keyword}. Send the whole text of a .tsp or .atsp file.")
+        raise Invalid(f"This file has no {keyword}. Send the whole text of a .tsp, .atsp or .vrp file.")
     return entries[keyword]
 
 
-def _read_numbers(section: TsplibEntry) -> NDArray[np.float64]:
+def read_numbers(section: TsplibEntry) -> NDArray[np.float64]:
     """Read a section as one stream of numbers, going line by line only to find the place of a mistake."""
     if (numbers := _parse(" ".join(row for _, row in section.rows))) is not None:
         return numbers
@@ -158,13 +160,13 @@ def _parse(text: str) -> NDArray[np.float64] | None:
     return numbers if (np.abs(numbers) <= LARGEST_NUMBER).all() else None
 
 
-def _read_coordinates(section: TsplibEntry, count: int, axes: int) -> NDArray[np.float64]:
+def read_coordinates(section: TsplibEntry, count: int, axes: int) -> NDArray[np.float64]:
     for line, row in section.rows:
         if len(row.split()) != 1 + axes:
             raise Invalid(f"Line {line}: Expected a city's number and {axes} coordinates, not {quote(row)}.")
     if len(section.rows) != count:
         raise section.refuse(f"DIMENSION is {count:,}, but this section lists {len(section.rows):,} cities.")
-    table = _read_numbers(section).reshape(count, 1 + axes)
+    table = read_numbers(section).reshape(count, 1 + axes)
     unseen = set(range(count) if table[:, 0].min() == 0 else range(1, count + 1))
     for (line, _), city in zip(section.rows, table[:, 0].tolist(), strict=True):
         if city not in unseen:
@@ -173,13 +175,13 @@ def _read_coordinates(section: TsplibEntry, count: int, axes: int) -> NDArray[np
     return table[np.argsort(table[:, 0]), 1:]
 
 
-def _read_matrix(section: TsplibEntry, layout: TsplibEntry, count: int) -> NDArray[np.float64]:
+def read_matrix(section: TsplibEntry, layout: TsplibEntry, count: int) -> NDArray[np.float64]:
     if layout.word != "FULL_MATRIX" and layout.word not in TRIANGLES:
         hint = suggest(layout.word, ["FULL_MATRIX", *TRIANGLES])
         raise layout.refuse(f"There is no EDGE_WEIGHT_FORMAT {quote(layout.value)}. {hint}")
     upper, diagonal = TRIANGLES.get(layout.word, (None, True))
     wanted = count * count if upper is None else count * (count + (1 if diagonal else -1)) // 2
-    numbers = _read_numbers(section)
+    numbers = read_numbers(section)
     if len(numbers) != wanted:
         raise section.refuse(f"A {layout.word} of {count:,} cities has {wanted:,} numbers, not {len(numbers):,}.")
 
@@ -204,7 +206,7 @@ def _as_written(section: TsplibEntry, matrix: NDArray[np.float64]) -> set[float]
 
 def _read_edges(section: TsplibEntry, count: int) -> list[tuple[int, int]]:
     """Read pairs of cities, up to a closing -1, and number the cities from 0."""
-    numbers = _read_numbers(section).tolist()
+    numbers = read_numbers(section).tolist()
     if numbers[-1:] == [-1]:
         numbers.pop()
     for city in numbers:

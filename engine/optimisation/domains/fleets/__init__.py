@@ -1,0 +1,1 @@
+"""Vehicle routing: which vehicle serves which stops, and in what order."""

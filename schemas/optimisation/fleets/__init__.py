@@ -1,0 +1,1 @@
+"""The `vehicle_routing` problem type."""
