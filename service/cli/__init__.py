@@ -9,7 +9,20 @@ import sys
 
 import click
 
-COMMANDS = ("serve", "solve", "play", "match", "review", "uci", "gtp", "examples", "algorithms", "api", "worker")
+COMMANDS = (
+    "serve",
+    "solve",
+    "store",
+    "play",
+    "match",
+    "review",
+    "uci",
+    "gtp",
+    "examples",
+    "algorithms",
+    "api",
+    "worker",
+)
 
 
 class Commands(click.Group):

@@ -6,6 +6,28 @@ from typing import Any
 import click
 import orjson
 
+from service.cli.backends import Command
+from service.cli.readers import FORMATS
+
+
+def file_options(command: Command) -> Command:
+    """Add the options that say how to read a problem's file."""
+    options = (
+        click.option("--directed", is_flag=True, help="A graph's edges go one way."),
+        click.option(
+            "--format", "file_format", type=click.Choice(FORMATS), help="[default: by the name or the content]"
+        ),
+        click.option("--encoding", metavar="NAME", help="Such as cp1250.  [default: UTF-8, UTF-16 or cp1252]"),
+        click.option(
+            "--columns", metavar="FROM,TO[,WEIGHT]", help="A sheet's columns, by name or number. Or NAME,X,Y."
+        ),
+        click.option("--decimal", type=click.Choice([".", ","]), help="A CSV file's decimal mark."),
+        click.option("--weight", metavar="NAME", help="The attribute that weighs a map's edges."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
 
 def read_settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
     return parse_settings(pairs)

@@ -13,7 +13,8 @@ from deepen_client.documents import Json
 from engine.errors import Invalid
 from schemas import local
 from schemas.jobs import read_job
-from schemas.library import MemoryLibrary
+from schemas.json_text import dumps
+from schemas.library import MemoryLibrary, content_id
 from schemas.positions import describe_position
 from schemas.refusals import details_of
 from service import catalogue
@@ -69,6 +70,10 @@ class LocalBackend:
 
     def examples(self) -> list[Json]:
         return list(catalogue.list_examples()["examples"])
+
+    def store_problem(self, problem: Json) -> str:
+        self.library.problems[ref := content_id(dumps(problem))] = problem  # It is checked when a job names it.
+        return ref
 
     def upload_model(self, file: bytes) -> str:
         return self.library.save_model(file)  # It is checked when a job names it.

@@ -39,5 +39,8 @@ class RemoteBackend:
                     self.client.stop(job)
                 return
 
+    def store_problem(self, problem: Json) -> str:
+        return self.client.store_problem(problem)
+
     def position(self, game: Json, viewer: int | None = None) -> Json:
         return self.client.position(game, viewer=viewer).document

@@ -8,12 +8,13 @@ import click
 from deepen_client.documents import Budget, Json
 from schemas import json_text
 from service.cli.backends import backend_options, choose_backend
+from service.cli.dispatch import FLAGS, Dispatch, dispatch_options
 from service.cli.output.progress import progress_bar
 from service.cli.output.report import report
-from service.cli.readers import FORMATS, load_source
+from service.cli.readers import load_source
 from service.cli.readers.ends import read_end, read_tour_ends
 from service.cli.readers.source import FileOptions, LoadedRequest
-from service.cli.request_options import override, read_settings
+from service.cli.request_options import file_options, override, read_settings
 from service.cli.terminal import CommandError, ExitCode, note, refusals_explained
 
 COUNT = click.IntRange(1, 2**63 - 1)
@@ -42,11 +43,8 @@ OUTCOME_CODES = {"infeasible": ExitCode.INFEASIBLE, "unknown": ExitCode.NOTHING_
 @click.option("--seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", help="To repeat a search.")
 @click.option("--start", help="A node, a place, a city's index, or X,Y.")
 @click.option("--goal", help="A node, a place, or X,Y.")
-@click.option("--directed", is_flag=True, help="A graph's edges go one way.")
-@click.option("--format", "file_format", type=click.Choice(FORMATS), help="[default: by the name or the content]")
-@click.option("--encoding", metavar="NAME", help="Such as cp1250.  [default: UTF-8, UTF-16 or cp1252]")
-@click.option("--columns", metavar="FROM,TO[,WEIGHT]", help="A sheet's columns, by name or number. Or NAME,X,Y.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="A CSV file's decimal mark.")
+@file_options
+@dispatch_options
 @click.option("--model", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A model file to use.")
 @click.option(
     "--save-model", type=click.Path(dir_okay=False, writable=True, path_type=Path), help="Keep what is learnt."
@@ -58,24 +56,34 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
     FILE is a JSON request or bare problem, a CSV sheet of edges, places or distances, a TSPLIB file (.tsp, .atsp), a
     Moving AI map (.map) or a DIMACS graph (.gr, .col). Ctrl-C ends the search and keeps the best so far.
 
+    It may also be a road map (.osm, .osm.pbf, .graphml, .geojson) or a fleet's benchmark (.vrp). With --map or --vans
+    it is a sheet of stops, each with a name, latitude, longitude, demand and window, whose first row is the depot.
+
     Exits with 0 for a solution, 1 if the job failed, 2 for bad input, 3 if there is no solution, 4 if none was found,
     and 5 if the service cannot be used.
     """
-    columns = options["columns"].split(",") if options["columns"] else None
-    source = load_source(file, FileOptions(options["file_format"], options["encoding"], columns, options["decimal"]))
-    request = _amended(source, options)
+    has_stops = any(options[flag] is not None for flag in FLAGS)
+    source = load_source(file, FileOptions.of(options, has_stops))
+    request = _amended(source, options | ({"start": None, "goal": None} if has_stops else {}))
     if options["save_model"] and not options["save_model"].parent.is_dir():
         raise CommandError(f"There is no folder {options['save_model'].parent} to save the model in.")
 
     backend = choose_backend(url, local, api_key)
     with refusals_explained(source.pointer_prefix):
+        dispatch = Dispatch(request["problem"], options, backend) if has_stops else None
+        if dispatch:
+            request["problem"] = dispatch.problem()
         if options["model"]:
             override(request, "params", {"model": backend.upload_model(options["model"].read_bytes())})
         with progress_bar() as watch:
             job = _in_terms_of(source, backend.solve(request, watch))
-        click.echo(json_text.dumps(job) if as_json else report(job, is_tour=bool(source.places)))
+        job["warnings"] += dispatch.warnings_about(job["result"]) if dispatch else []
+        depots = (dispatch.depot["id"], dispatch.end["id"]) if dispatch else None
+        click.echo(json_text.dumps(job) if as_json else report(job, bool(source.places), depots))
         for warning in job["warnings"]:
             note(warning)
+        if dispatch and options["geojson"] and (plan := (job["result"] or {}).get("solution")):
+            options["geojson"].write_bytes(json_text.dumps(dispatch.geojson(plan)))
         if options["save_model"]:
             if not (model := (job["result"] or {}).get("model")):
                 raise CommandError("This job made no model to save: self_play and td_learning do.", ExitCode.FAILED)
@@ -97,7 +105,7 @@ def _amended(source: LoadedRequest, options: dict[str, Any]) -> Json:
             problem.pop("goals", None)
         if options["directed"]:
             problem["directed"] = True
-        if problem.get("type") in ("graph", "grid") and not {"start", "goal", "goals"} & problem.keys():
+        if problem.get("type") in ("graph", "grid") and not {"start", "goal", "goals", "sources"} & problem.keys():
             raise CommandError("Say where the path runs with --start and --goal.")
     return request
 

@@ -1,6 +1,6 @@
 """A progress bar with the best so far, shown only on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -30,6 +30,20 @@ def progress_bar() -> Iterator[ProgressCallback]:
             progress.update(task, description=description, completed=_share_spent(job), best=headline(job["result"]))
 
         yield watch
+
+
+@contextmanager
+def loading_bar() -> Iterator[Callable[[str, float | None], None]]:
+    """Yields a function that is told what is being done, and what share of it is, if that is known."""
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(24), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("reading", total=None)
+
+        def show(description: str, share: float | None) -> None:
+            progress.update(task, description=description, total=None if share is None else 1.001, completed=share)
+
+        yield show
 
 
 def _share_spent(job: Json) -> float:

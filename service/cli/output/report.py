@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from deepen_client.documents import Json
+from service.cli.output.rounds import rounds
 from service.cli.terminal import printable
 
 MOST_ITEMS = 60
@@ -16,6 +17,10 @@ VERDICTS = {
     "feasible": ("Feasible", "cyan"),
     "infeasible": ("Infeasible: there is no solution", "red"),
     "unknown": ("Nothing found, and nothing proven", "yellow"),
+}
+PLAN_VERDICTS = {
+    "infeasible": "Infeasible: no plan serves every stop",
+    "unknown": "No plan was found that serves every stop",
 }
 ENDINGS = {
     "completed": "ran to the end",
@@ -34,7 +39,8 @@ def headline(result: Json | None) -> str:
     return ""
 
 
-def report(job: Json, is_tour: bool = False) -> str:
+def report(job: Json, is_tour: bool = False, depots: tuple[object, object] | None = None) -> str:
+    """`depots` name where the rounds for a sheet of stops begin and end."""
     if job["status"] != "succeeded":
         is_late = (job["stats"] or {}).get("stop_reason") == "deadline"
         ending = "failed" if job["error"] else "could not start by its deadline" if is_late else "was cancelled"
@@ -44,9 +50,13 @@ def report(job: Json, is_tour: bool = False) -> str:
     rows = {name: _field(name, value) for name, value in result.items() if _worth_showing(name, value)}
     if is_tour and result["solution"]:
         rows["solution"] = _field("path", result["solution"])
+    plan: list[str] = []
+    if job["algorithm"] == "ruin_and_recreate" and result["solution"]:
+        rows, plan = {"objective": rows["objective"]}, list(rounds(result["solution"], depots))
+        verdict = PLAN_VERDICTS.get(result["outcome"], verdict)
     effort = f"{stats['nodes']:,} nodes in {stats['search_ms']:,.1f} ms, seed {job['seed']}"
     footer = f"{job['algorithm']} {ENDINGS[stats['stop_reason']]}: {effort}"
-    return "\n".join([click.style(verdict, fg=colour, bold=True) + _table(rows), click.style(footer, dim=True)])
+    return "\n".join([click.style(verdict, fg=colour, bold=True) + _table(rows), *plan, click.style(footer, dim=True)])
 
 
 def spell(value: Any) -> str:

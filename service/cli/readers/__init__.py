@@ -1,13 +1,16 @@
 """Reads a file of any supported format into a job request."""
 
+import pkgutil
 import re
 import sys
 from pathlib import Path
 
 from schemas import json_text
+from service.cli.output.progress import loading_bar
+from service.cli.readers.maps import geojson
 from service.cli.readers.sheets import read_sheet
 from service.cli.readers.source import FileOptions, LoadedRequest
-from service.cli.readers.text import Note, Unreadable, decode
+from service.cli.readers.text import Note, Unreadable, decode, unpack
 from service.cli.terminal import CommandError, note
 
 # The formats that the service reads itself: the problem's type, and the field that carries the text.
@@ -16,9 +19,15 @@ CARRIED = {
     "movingai": ("grid", "movingai"),
     "dimacs": ("graph", "dimacs"),
     "col": ("coloring", "dimacs"),
+    "vrplib": ("vehicle_routing", "vrplib"),
+}
+# The maps that are read as bytes, and what their first bytes hold. Their readers are imported on first use.
+MAPS = {
+    "osm": rb"\A.{4,8}OSMHeader|\A[^<]{0,9}(<[?!][^>]*>\s*)*<osm\b",
+    "graphml": rb"\A[^<]{0,9}<.*<graphml\b|\A\s*<graphml\b",
 }
 RECORDS = {"pgn": "chess", "sgf": "go", "pdn": "checkers"}
-FORMATS = ("json", "csv", *RECORDS, *CARRIED)
+FORMATS = ("json", "csv", *RECORDS, *CARRIED, *MAPS, "geojson")
 EXTENSIONS = {
     ".json": "json",
     ".csv": "csv",
@@ -28,6 +37,12 @@ EXTENSIONS = {
     ".map": "movingai",
     ".gr": "dimacs",
     ".col": "col",
+    ".vrp": "vrplib",
+    ".pdp": "vrplib",
+    ".osm": "osm",
+    ".pbf": "osm",
+    ".graphml": "graphml",
+    ".geojson": "geojson",
     **{f".{kind}": kind for kind in RECORDS},
 }
 SIGNATURES = {
@@ -35,6 +50,7 @@ SIGNATURES = {
     "pdn": r'^\[GameType\s+"|^\[FEN\s+"[BW]:|^1\.\s*\d+-\d+\s',
     "pgn": r'\A\s*\[\w+\s+"|\A\s*1\.\s*[a-hN][a-h]?[34]\s',
     "json": r"\A\s*[{\[]",
+    "vrplib": r"^[ \t]*(capacity\s*:|vehicle\s+number\s+capacity)|\A\s*\d+\s+\d+\s+\d+\s*\n\s*0([ \t]+\d+){8}\s*$",
     "tsplib": r"^[ \t]*(dimension\s*:|node_coord_section|edge_weight_section)",
     "movingai": r"^[ \t]*type\s+octile",
     "dimacs": r"^[ \t]*p\s+sp\s|\A(\s*(c\s.*|a\s+\d+\s+\d+\s+[\d.]+)\n){3}",
@@ -58,18 +74,36 @@ def load_source(file: str, options: FileOptions) -> LoadedRequest:
 
 
 def read_source(name: str, content: bytes, options: FileOptions, note: Note) -> LoadedRequest:
+    content = unpack(content)
+    kind = options.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff_map(content)
+    if kind in MAPS and not options.has_stops:
+        read_map = pkgutil.resolve_name(f"{__name__}.maps.{kind}:read_{kind}")
+        notes: list[str] = []  # They wait until the bar has gone.
+        with loading_bar() as show:
+            source: LoadedRequest = read_map(content, options.weight, notes.append, show)
+        for message in notes:
+            note(message)
+        return source
     text = decode(content, options.encoding, note)
     if not text.strip():
         raise Unreadable("The file is empty.")
-    kind = options.format or EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix) or _sniff(text)
-    if kind == "json":
-        return _read_json(text)
+    kind = kind or _sniff(text)
+    if options.has_stops and kind != "csv":
+        raise Unreadable("--map, --vans and the like go with a CSV sheet of stops. A map's file goes after --map.")
+    if kind in ("json", "geojson"):
+        return _read_json(text, options.weight, note)
+    if options.weight and not options.has_stops:
+        raise Unreadable("--weight goes with a map or a graph in JSON. A sheet's weight is picked with --columns.")
     if kind in RECORDS:
         return LoadedRequest({"problem": {"type": "game", "game": RECORDS[kind], "record": text}})
     if kind == "csv":
         return read_sheet(text, options, note)
     problem_type, field = CARRIED[kind]
     return LoadedRequest({"problem": {"type": problem_type, field: text}})
+
+
+def _sniff_map(content: bytes) -> str | None:
+    return next((kind for kind, mark in MAPS.items() if re.search(mark, content[:SNIFFED_CHARACTERS], re.DOTALL)), None)
 
 
 def _sniff(text: str) -> str:
@@ -79,15 +113,19 @@ def _sniff(text: str) -> str:
     )
 
 
-def _read_json(text: str) -> LoadedRequest:
+def _read_json(text: str, weight: str | None, note: Note) -> LoadedRequest:
     try:
         document = json_text.loads(text.encode(errors="replace"))
     except json_text.NotJson as error:
         raise Unreadable(str(error).replace("The body", "The file").replace(" in UTF-8", "")) from None
     if not isinstance(document, dict):
         raise Unreadable('Expected an object: a request, {"problem": …}, or a problem, {"type": …}.')
+    if document.get("type") in geojson.TYPES:
+        return geojson.read_geojson(document, weight, note)
     if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
         document = document["request"]
+    if weight and isinstance(problem := document.get("problem", document), dict):
+        problem["weight"] = weight
     if "problem" in document:
         return LoadedRequest(document, pointer_prefix="")
     if "type" not in document and "nodes" in document and document.keys() & {"links", "edges", "adjacency"}:

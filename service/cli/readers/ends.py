@@ -10,6 +10,7 @@ from engine.errors import suggest
 from service.cli.readers.sheets.table import tidy
 from service.cli.readers.text import Unreadable
 
+POINT = re.compile(r"\s*(-?[0-9]+\.?[0-9]*)\s*,\s*(-?[0-9]+\.?[0-9]*)\s*")
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
@@ -20,6 +21,8 @@ def read_end(text: str, problem: dict[str, Any]) -> Any:
         for name in (text, tidy(text)):
             if _has_name(problem, name):
                 return name
+        if "nodes" in problem and (point := POINT.fullmatch(text)):
+            return {"x": float(point[1]), "y": float(point[2])}
         return int(text) if INTEGER.fullmatch(text.strip()) else text
     if kind in ("grid", "motion"):
         try:
@@ -37,12 +40,12 @@ def read_end(text: str, problem: dict[str, Any]) -> Any:
 
 def read_tour_ends(start: str | None, goal: str | None, places: Sequence[str | int]) -> dict[str, Any]:
     """Return the fields of a tour between places that are given by name. One with a goal does not return."""
-    first = 0 if start is None else _find_place(start, places)
-    last = first if goal is None else _find_place(goal, places)
+    first = 0 if start is None else find_place(start, places)
+    last = first if goal is None else find_place(goal, places)
     return {"start": first} | ({} if last == first else {"end": last, "closed": False})
 
 
-def _find_place(text: str, places: Sequence[str | int]) -> int:
+def find_place(text: str, places: Sequence[str | int]) -> int:
     names = list(map(str, places))
     if tidy(text) not in names:
         raise Unreadable(f"There is no place {text!r}. {suggest(text, names)}")

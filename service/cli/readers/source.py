@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,16 @@ class FileOptions:
     encoding: str | None = None
     columns: Sequence[str] | None = None
     decimal: str | None = None
+    weight: str | None = None  # The attribute of a map's edges.
+    has_stops: bool = False  # It is a sheet of stops for a fleet.
+
+    @classmethod
+    def of(cls, options: dict[str, Any], has_stops: bool = False) -> Self:
+        """Take a command's `file_options`."""
+        columns = options["columns"].split(",") if options["columns"] else None
+        return cls(
+            options["file_format"], options["encoding"], columns, options["decimal"], options["weight"], has_stops
+        )
 
 
 @dataclass(frozen=True)
@@ -21,3 +31,4 @@ class LoadedRequest:
     pointer_prefix: str = "/problem"  # The start of a pointer into the request that has no counterpart in the file.
     warnings: Sequence[str] = ()  # About data in the file that the request leaves out.
     places: Sequence[str | int] = ()  # The names of a tour's cities, which the request knows only by index.
+    unit: str | None = None  # Of a map's weights, where it is known: "seconds" or "metres".

@@ -22,13 +22,16 @@ class Unreadable(CommandError):
     """A file cannot be read, or could be read in two ways. The message gives the cause and the remedy."""
 
 
+def unpack(content: bytes) -> bytes:
+    try:
+        return gzip.decompress(content) if content.startswith(GZIP_MARK) else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise Unreadable(f"This gzip file is damaged: {error}.") from None
+
+
 def decode(content: bytes, encoding: str | None, note: Note) -> str:
     """Return the text, unpacked if it was gzipped, with LF line ends and no byte-order mark."""
-    if content.startswith(GZIP_MARK):
-        try:
-            content = gzip.decompress(content)
-        except (OSError, EOFError, zlib.error) as error:
-            raise Unreadable(f"This gzip file is damaged: {error}.") from None
+    content = unpack(content)
     if content.startswith(WORKBOOK_MARKS):
         raise Unreadable("This is a workbook or an archive. Save the sheet as CSV, or unpack the file.")
     encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]

@@ -34,7 +34,8 @@ class FleetLandscape(Landscape):
         super().__init__(budget, rng, size=size, neighbourhood=1, solution_bytes=4 * saved_length(tables))
         self.tables, self.plan = tables, Plan(tables, budget)
         self.inserter = Inserter(self.plan, budget, rng)
-        budget.max_ms -= min(size * REPORT_MS_PER_VISIT, budget.max_ms / 2)
+        set_aside: cython.double = min(size * REPORT_MS_PER_VISIT, budget.max_ms / 2)
+        budget.max_ms -= set_aside
 
     @cython.cfunc
     @cython.nogil

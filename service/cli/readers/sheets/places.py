@@ -36,10 +36,31 @@ class CoordinateColumns(NamedTuple):
     columns: list[int]
 
 
+class PlaceList(NamedTuple):
+    header: SheetRow
+    rows: list[SheetRow]
+    names: list[str | int]
+    points: list[list[float]]
+    metric: str
+    columns: list[int]  # The two axes, and then any that has the names.
+
+
 def read_places(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest | None:
+    if (places := find_places(table, options, note)) is None:
+        return None
+    header, rows = places.header, places.rows
+    note(f"Read {len(rows):,} places by {list_columns(header, places.columns[:2])}, for a tour" + UNITS[places.metric])
+    warnings = unused_columns(header, rows, places.columns)
+    if TOTAL.fullmatch(rows[-1].cells[0]):
+        warnings.append(f"Line {rows[-1].line} is visited as a place. If it holds totals, remove it.")
+    problem = {"type": "tsp", "points": places.points, "metric": places.metric}
+    return LoadedRequest({"problem": problem}, warnings=warnings, places=places.names)
+
+
+def find_places(table: Sheet, options: FileOptions, note: Note) -> PlaceList | None:
     """Return None if the sheet has no columns of coordinates, or the user picked others."""
     for index, header in enumerate(table.rows[:MOST_TITLE_ROWS]):
-        if named_ends(header):
+        if named_ends(header) and not options.has_stops:  # There, "from" and "to" are a window's.
             return None
         if axes := _find_axes(header, options.columns):
             body = table.rows[index + 1 :]
@@ -60,12 +81,7 @@ def read_places(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest
         labels = _name_columns(header, rows, axes.columns)
     label, names = _read_distinct(labels, header, rows, note)
     points = _read_points(rows, axes, NumberFormat(options.decimal, table.separator))
-    note(f"Read {len(rows):,} places by {list_columns(header, axes.columns)}, for a tour" + UNITS[axes.metric])
-    warnings = unused_columns(header, rows, [*axes.columns, *label])
-    if TOTAL.fullmatch(rows[-1].cells[0]):
-        warnings.append(f"Line {rows[-1].line} is visited as a place. If it holds totals, remove it.")
-    problem = {"type": "tsp", "points": points, "metric": axes.metric}
-    return LoadedRequest({"problem": problem}, warnings=warnings, places=names)
+    return PlaceList(header, rows, names, points, axes.metric, [*axes.columns, *label])
 
 
 def _find_axes(header: SheetRow, wanted: Sequence[str] | None) -> CoordinateColumns | None:

@@ -1,0 +1,1 @@
+"""Reads road maps into graphs: OpenStreetMap, GraphML and GeoJSON."""
