@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.errors import Invalid, Place, quote
-from engine.optimisation.road_places import RoadPlaces
 from engine.paths.domains.graph.problem import GraphProblem
+from engine.paths.roads.places import GraphPlaces
 from engine.problem import Problem
 from schemas import base, values
 from schemas.paths.graph.query import PLACE_FIELDS
@@ -44,7 +44,7 @@ class MapPlaces:
         self.origins.append(origin)
         return len(self.places) - 1
 
-    def locate(self, read_problem: Callable[[Any], Problem]) -> RoadPlaces:
+    def locate(self, read_problem: Callable[[Any], Problem]) -> GraphPlaces:
         """Check them against the graph, as the sources of a table."""
         try:
             query = read_problem(self.graph | {"type": "graph", "sources": self.places})
@@ -52,7 +52,7 @@ class MapPlaces:
             error.findings = [(self._origin_of(at), detail) for at, detail in error.findings]
             raise
         assert isinstance(query, GraphProblem)
-        return RoadPlaces(query)
+        return GraphPlaces(query)
 
     def _origin_of(self, at: Place) -> Place:
         if at[:1] == ("sources",) and len(at) > 1 and isinstance(at[1], int):
