@@ -1746,8 +1746,8 @@ components:
             double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, gradient_descent,
             held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point,
             landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
-            online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, self_play, simulated_annealing, tabu,
-            td_learning, uniform_cost, null]
+            online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, ruin_and_recreate, self_play, simulated_annealing,
+            tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -1902,6 +1902,7 @@ components:
       - {$ref: '#/components/schemas/PuzzleProblem'}
       - {$ref: '#/components/schemas/GameProblem'}
       - {$ref: '#/components/schemas/TspProblem'}
+      - {$ref: '#/components/schemas/VehicleRoutingProblem'}
       - {$ref: '#/components/schemas/KnapsackProblem'}
       - {$ref: '#/components/schemas/AssignmentProblem'}
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
@@ -1915,10 +1916,11 @@ components:
         propertyName: type
         mapping: {graph: '#/components/schemas/GraphProblem', grid: '#/components/schemas/GridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
           motion: '#/components/schemas/MotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
-          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', assignment: '#/components/schemas/AssignmentProblem',
-          quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem', facility_location: '#/components/schemas/FacilityLocationProblem',
-          optimize: '#/components/schemas/OptimizeProblem', cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem',
-          coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
+          tsp: '#/components/schemas/TspProblem', vehicle_routing: '#/components/schemas/VehicleRoutingProblem', knapsack: '#/components/schemas/KnapsackProblem',
+          assignment: '#/components/schemas/AssignmentProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
+          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
+          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
+          constraints: '#/components/schemas/ConstraintsProblem'}
     StorableProblem:
       oneOf:
       - {$ref: '#/components/schemas/StorableGraphProblem'}
@@ -1928,6 +1930,7 @@ components:
       - {$ref: '#/components/schemas/PuzzleProblem'}
       - {$ref: '#/components/schemas/GameProblem'}
       - {$ref: '#/components/schemas/TspProblem'}
+      - {$ref: '#/components/schemas/VehicleRoutingProblem'}
       - {$ref: '#/components/schemas/KnapsackProblem'}
       - {$ref: '#/components/schemas/AssignmentProblem'}
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
@@ -1941,10 +1944,11 @@ components:
         propertyName: type
         mapping: {graph: '#/components/schemas/StorableGraphProblem', grid: '#/components/schemas/StorableGridProblem', sliding_puzzle: '#/components/schemas/SlidingPuzzleProblem',
           motion: '#/components/schemas/StorableMotionProblem', puzzle: '#/components/schemas/PuzzleProblem', game: '#/components/schemas/GameProblem',
-          tsp: '#/components/schemas/TspProblem', knapsack: '#/components/schemas/KnapsackProblem', assignment: '#/components/schemas/AssignmentProblem',
-          quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem', facility_location: '#/components/schemas/FacilityLocationProblem',
-          optimize: '#/components/schemas/OptimizeProblem', cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem',
-          coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
+          tsp: '#/components/schemas/TspProblem', vehicle_routing: '#/components/schemas/VehicleRoutingProblem', knapsack: '#/components/schemas/KnapsackProblem',
+          assignment: '#/components/schemas/AssignmentProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
+          facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
+          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
+          constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
       type: object
       properties:
@@ -3546,6 +3550,25 @@ components:
         tsplib:
           type: [string, 'null']
           description: The text of a TSPLIB .tsp or .atsp file, whose own rounding rules apply.
+        graph:
+          type: [object, 'null']
+          additionalProperties: true
+          description: 'The map: {"ref": ID} of a stored graph, or a whole one. It may have `closed` and `weights`.'
+        stops:
+          type: [array, 'null']
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items: {}
+            - type: object
+              properties:
+                x: {type: number}
+                y: {type: number}
+              required: [x, y]
+              additionalProperties: true
+          description: 'With `graph`: the cities, each a node or {x, y}.'
         start:
           type: [integer, 'null']
           minimum: 0
@@ -3560,6 +3583,293 @@ components:
       required: [type]
       additionalProperties: false
       description: Find the shortest tour that visits every city once.
+    VehicleRoutingProblem:
+      type: object
+      properties:
+        type: {type: string, const: vehicle_routing}
+        points:
+          type: [array, 'null']
+          items:
+            type: array
+            items: {type: number}
+            minItems: 2
+            maxItems: 2
+          description: The [x, y] of each place.
+        metric:
+          type: [string, 'null']
+          enum: [euclidean, haversine, null]
+          description: For `points`. `euclidean`, the default, is unrounded; `haversine` is in metres from [longitude, latitude].
+        matrix:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: The distance from each row's place to each column's. Null is no way.
+        graph:
+          type: [object, 'null']
+          additionalProperties: true
+          description: 'The map: {"ref": ID} of a stored graph, or a whole one. It may have `closed` and `weights`.'
+        durations:
+          type: [array, 'null']
+          items:
+            type: array
+            items:
+              type: [number, 'null']
+          description: 'Travel times, in the form of `matrix`. Default: the distances.'
+        speed:
+          type: [number, 'null']
+          minimum: 1.0e-09
+          maximum: 1000000000.0
+          description: 'Instead of `durations`: the distance covered in one unit of time.'
+        vehicles:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              id:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - {type: 'null'}
+                description: 'Its name in the solution. Default: its place in the list.'
+              count:
+                type: [integer, 'null']
+                minimum: 0
+                description: 'How many there are of this kind. Default: `1`.'
+              start:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+                - type: object
+                  properties:
+                    x: {type: number}
+                    y: {type: number}
+                  required: [x, y]
+                  additionalProperties: true
+                - {type: 'null'}
+                description: 'Where it starts. Default: place 0.'
+              end:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+                - type: object
+                  properties:
+                    x: {type: number}
+                    y: {type: number}
+                  required: [x, y]
+                  additionalProperties: true
+                - {type: 'null'}
+                description: 'Where it ends, or `anywhere` to stay at its last stop. Default: its start.'
+              capacity:
+                anyOf:
+                - {type: number, minimum: 0}
+                - type: array
+                  items: {type: number, minimum: 0}
+                - {type: 'null'}
+                description: 'A number, or one for each dimension of a load. Default: any.'
+              window:
+                type: [array, 'null']
+                items:
+                  type: [number, 'null']
+                  minimum: 0
+                minItems: 2
+                maxItems: 2
+                description: '[earliest departure, latest finish].'
+              max_duration:
+                type: [number, 'null']
+                minimum: 0
+                maximum: 10000000000000.0
+                description: The longest time from its departure to its finish.
+              fixed_cost:
+                type: [number, 'null']
+                minimum: 0
+                maximum: 10000000000000.0
+                description: 'Paid for each that is used. Default: `0`.'
+              skills:
+                type: [array, 'null']
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                description: What it can do.
+            additionalProperties: false
+          description: Each kind of vehicle.
+        stops:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              demand:
+                anyOf:
+                - {type: number, minimum: 0}
+                - type: array
+                  items: {type: number, minimum: 0}
+                - {type: 'null'}
+                description: What is carried, in the form of a `capacity`.
+              skills:
+                type: [array, 'null']
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                description: What its vehicle must be able to do.
+              prize:
+                type: [number, 'null']
+                minimum: 0
+                maximum: 10000000000000.0
+                description: 'Makes it optional: leaving it out costs this much.'
+              id:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                description: Its name in the solution.
+              at:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+                - type: object
+                  properties:
+                    x: {type: number}
+                    y: {type: number}
+                  required: [x, y]
+                  additionalProperties: true
+                description: An index into `points` or `matrix`; on a graph, a node or {x, y}.
+              service:
+                type: [number, 'null']
+                minimum: 0
+                maximum: 10000000000000.0
+                description: 'How long it takes. Default: `0`.'
+              windows:
+                type: [array, 'null']
+                items:
+                  type: array
+                  items:
+                    type: [number, 'null']
+                    minimum: 0
+                  minItems: 2
+                  maxItems: 2
+                description: Service must begin within one of these [opens, closes].
+            required: [id, at]
+            additionalProperties: false
+          description: What is to be delivered from a vehicle's start, or just visited.
+        shipments:
+          type: [array, 'null']
+          items:
+            type: object
+            properties:
+              demand:
+                anyOf:
+                - {type: number, minimum: 0}
+                - type: array
+                  items: {type: number, minimum: 0}
+                - {type: 'null'}
+                description: What is carried, in the form of a `capacity`.
+              skills:
+                type: [array, 'null']
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                description: What its vehicle must be able to do.
+              prize:
+                type: [number, 'null']
+                minimum: 0
+                maximum: 10000000000000.0
+                description: 'Makes it optional: leaving it out costs this much.'
+              pickup:
+                type: object
+                properties:
+                  id:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    description: Its name in the solution.
+                  at:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items: {}
+                    - type: object
+                      properties:
+                        x: {type: number}
+                        y: {type: number}
+                      required: [x, y]
+                      additionalProperties: true
+                    description: An index into `points` or `matrix`; on a graph, a node or {x, y}.
+                  service:
+                    type: [number, 'null']
+                    minimum: 0
+                    maximum: 10000000000000.0
+                    description: 'How long it takes. Default: `0`.'
+                  windows:
+                    type: [array, 'null']
+                    items:
+                      type: array
+                      items:
+                        type: [number, 'null']
+                        minimum: 0
+                      minItems: 2
+                      maxItems: 2
+                    description: Service must begin within one of these [opens, closes].
+                required: [id, at]
+                additionalProperties: false
+                description: Where the load is taken on.
+              delivery:
+                type: object
+                properties:
+                  id:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    description: Its name in the solution.
+                  at:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items: {}
+                    - type: object
+                      properties:
+                        x: {type: number}
+                        y: {type: number}
+                      required: [x, y]
+                      additionalProperties: true
+                    description: An index into `points` or `matrix`; on a graph, a node or {x, y}.
+                  service:
+                    type: [number, 'null']
+                    minimum: 0
+                    maximum: 10000000000000.0
+                    description: 'How long it takes. Default: `0`.'
+                  windows:
+                    type: [array, 'null']
+                    items:
+                      type: array
+                      items:
+                        type: [number, 'null']
+                        minimum: 0
+                      minItems: 2
+                      maxItems: 2
+                    description: Service must begin within one of these [opens, closes].
+                required: [id, at]
+                additionalProperties: false
+                description: Where the same vehicle later leaves it.
+            required: [pickup, delivery]
+            additionalProperties: false
+          description: What is to be carried from one place to another.
+        vrplib:
+          type: [string, 'null']
+          description: 'Instead of all the other fields: the text of a VRPLIB, Solomon or Li and Lim file.'
+      required: [type]
+      additionalProperties: false
+      description: Share stops and shipments among vehicles, and order them, at the least distance and cost.
     KnapsackProblem:
       type: object
       properties:
@@ -4093,8 +4403,8 @@ components:
         ref: {type: string, description: The id that POST /v1/problems gave.}
         type:
           type: [string, 'null']
-          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, assignment, quadratic_assignment, facility_location,
-            optimize, cryptarithm, sudoku, coloring, constraints, null]
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, vehicle_routing, knapsack, assignment, quadratic_assignment,
+            facility_location, optimize, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
           - {type: string}
@@ -5273,6 +5583,16 @@ components:
       additionalProperties: false
       description: '`ant_colony`: Ants build tours along trails of pheromone, each is improved locally, and the best strengthens
         its trail.'
+    OptimisationRuinAndRecreateParams:
+      type: object
+      properties:
+        initial: {description: 'A solution to start from, written as a result''s `solution`. The result is never worse.'}
+        target:
+          type: [number, 'null']
+          description: Stop at an objective this good.
+      additionalProperties: false
+      description: '`ruin_and_recreate`: Removes strings of stops from neighbouring routes and inserts them again, under simulated
+        annealing.'
     OptimisationHeldKarpParams:
       type: object
       properties:
@@ -5753,14 +6073,20 @@ components:
                         items: {}
                 - {type: 'null'}
           - type: object
-            additionalProperties:
-              if: {}
-              then:
+            properties:
+              routes:
                 anyOf:
-                - {type: number}
-                - {type: string}
                 - type: array
                   items: {}
+                - {type: number}
+                - {type: string}
+              unserved:
+                anyOf:
+                - type: array
+                  items: {}
+                - {type: number}
+                - {type: string}
+            additionalProperties: true
           - {type: 'null'}
         objective:
           type: [number, 'null']
@@ -6230,6 +6556,101 @@ components:
         bound:
           type: [number, 'null']
           description: 'Where one is proven: no solution is better than this.'
+        snapped:
+          type: array
+          items:
+            type: object
+            properties:
+              node:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+              distance: {type: number}
+            additionalProperties: true
+          description: For each place that was given by x and y, its node and how far that is.
+      required: [outcome]
+      additionalProperties: true
+    VehicleRoutingResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          type: [object, 'null']
+          properties:
+            routes:
+              type: array
+              items:
+                type: object
+                properties:
+                  vehicle:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                  distance: {type: number}
+                  load:
+                    anyOf:
+                    - {type: number, minimum: 0}
+                    - type: array
+                      items: {type: number, minimum: 0}
+                  departure: {type: number}
+                  finish: {type: number}
+                  stops:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          anyOf:
+                          - {type: string}
+                          - {type: integer}
+                        arrival: {type: number}
+                        start: {type: number}
+                        load:
+                          anyOf:
+                          - {type: number, minimum: 0}
+                          - type: array
+                            items: {type: number, minimum: 0}
+                      required: [id, arrival, start, load]
+                      additionalProperties: true
+                required: [vehicle, distance, load, departure, finish, stops]
+                additionalProperties: true
+            unserved:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                  reason: {type: string}
+                required: [id, reason]
+                additionalProperties: true
+          required: [routes, unserved]
+          additionalProperties: true
+          description: The routes, and the stops left out. Null if none was found.
+        objective:
+          type: [number, 'null']
+          description: The objective, worked out from the solution.
+        bound:
+          type: [number, 'null']
+          description: 'Where one is proven: no solution is better than this.'
+        snapped:
+          type: array
+          items:
+            type: object
+            properties:
+              node:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+                - type: array
+                  items: {}
+              distance: {type: number}
+            additionalProperties: true
+          description: For each place that was given by x and y, its node and how far that is.
       required: [outcome]
       additionalProperties: true
     KnapsackResult:
@@ -6563,8 +6984,8 @@ components:
         id: {type: string}
         type:
           type: string
-          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, knapsack, assignment, quadratic_assignment, facility_location,
-            optimize, cryptarithm, sudoku, coloring, constraints]
+          enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, vehicle_routing, knapsack, assignment, quadratic_assignment,
+            facility_location, optimize, cryptarithm, sudoku, coloring, constraints]
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}
       required: [id, type, bytes, created_at]

@@ -51,7 +51,7 @@ def _measure(warm_up: bytes, body: bytes) -> tuple[float, float]:
     _solve(warm_up)
     idle, began = psutil.Process().memory_info().rss, time.perf_counter()
     _solve(body)
-    return 1000 * (time.perf_counter() - began), max(0, _peak_bytes() - idle) / 2**20
+    return 1000 * (time.perf_counter() - began), max(0, peak_bytes() - idle) / 2**20
 
 
 def _solve(body: bytes) -> None:
@@ -63,7 +63,7 @@ def _solve(body: bytes) -> None:
         raise RuntimeError(f"The search ran out of {reason}, so its figures would say nothing about growth.")
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     status = Path("/proc/self/status")
     if status.exists():  # On Linux, `ru_maxrss` starts from the parent's peak.
         return int(status.read_text().partition("VmHWM:")[2].split()[0]) << 10

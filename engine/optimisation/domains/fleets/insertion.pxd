@@ -1,7 +1,7 @@
 cimport cython
 
 from engine.memory cimport Block
-from engine.optimisation.domains.fleets.plan cimport Plan
+from engine.optimisation.domains.fleets.plan cimport FleetPlan
 from engine.optimisation.domains.fleets.tables cimport FleetTables
 from engine.optimisation.domains.fleets.travel cimport Travel
 from engine.rng cimport Random
@@ -20,7 +20,7 @@ cdef struct Insertion:
 
 @cython.final
 cdef class Inserter:
-    cdef Plan plan
+    cdef FleetPlan plan
     cdef FleetTables tables
     cdef Travel travel
     cdef Random rng

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
     from engine.native import INFINITY
-    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from engine.optimisation.domains.fleets.tables import PICKUP
     from engine.rng import Random
 
@@ -27,7 +27,7 @@ else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY
-    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from cython.cimports.engine.optimisation.domains.fleets.tables import PICKUP
     from cython.cimports.engine.rng import Random
 
@@ -47,7 +47,7 @@ class Inserter:
     if TYPE_CHECKING:
         best: Any
 
-    def __init__(self, plan: Plan, budget: Budget | None, rng: Random) -> None:
+    def __init__(self, plan: FleetPlan, budget: Budget | None, rng: Random) -> None:
         self.plan, self.tables, self.travel, self.rng = plan, plan.tables, plan.tables.travel, rng
         self.blink_rate = self.scan = 0
         self.block = Block(budget)

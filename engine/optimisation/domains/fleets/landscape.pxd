@@ -1,7 +1,7 @@
 cimport cython
 
 from engine.optimisation.domains.fleets.insertion cimport Inserter
-from engine.optimisation.domains.fleets.plan cimport Plan
+from engine.optimisation.domains.fleets.plan cimport FleetPlan
 from engine.optimisation.domains.fleets.tables cimport FleetTables
 from engine.optimisation.landscape cimport Landscape
 
@@ -9,7 +9,7 @@ from engine.optimisation.landscape cimport Landscape
 @cython.final
 cdef class FleetLandscape(Landscape):
     cdef FleetTables tables
-    cdef Plan plan
+    cdef FleetPlan plan
     cdef Inserter inserter
 
     cdef void insert_unserved(self) noexcept nogil

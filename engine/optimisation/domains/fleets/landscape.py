@@ -11,14 +11,14 @@ from engine.optimisation.domains.fleets.plan import saved_length
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.optimisation.domains.fleets.insertion import Inserter
-    from engine.optimisation.domains.fleets.plan import UNSERVED, Plan
+    from engine.optimisation.domains.fleets.plan import UNSERVED, FleetPlan
     from engine.optimisation.domains.fleets.tables import FleetTables
     from engine.optimisation.landscape import Landscape
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.optimisation.domains.fleets.insertion import Inserter
-    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, Plan
+    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, FleetPlan
     from cython.cimports.engine.optimisation.domains.fleets.tables import FleetTables
     from cython.cimports.engine.optimisation.landscape import Landscape
     from cython.cimports.engine.rng import Random
@@ -32,7 +32,7 @@ class FleetLandscape(Landscape):
     def __init__(self, tables: FleetTables, budget: Budget, rng: Random) -> None:
         size = tables.visit_count
         super().__init__(budget, rng, size=size, neighbourhood=1, solution_bytes=4 * saved_length(tables))
-        self.tables, self.plan = tables, Plan(tables, budget)
+        self.tables, self.plan = tables, FleetPlan(tables, budget)
         self.inserter = Inserter(self.plan, budget, rng)
         set_aside: cython.double = min(size * REPORT_MS_PER_VISIT, budget.max_ms / 2)
         budget.max_ms -= set_aside

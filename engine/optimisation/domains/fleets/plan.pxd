@@ -25,7 +25,7 @@ cdef struct RouteSummary:
 
 
 @cython.final
-cdef class Plan:
+cdef class FleetPlan:
     cdef FleetTables tables
     cdef Block block
     cdef RouteNode* nodes
@@ -50,7 +50,7 @@ cdef class Plan:
     cdef bint refresh_loads(self, int route) noexcept nogil
     cdef bint refresh_times(self, int route) noexcept nogil
     cdef void recompute(self) noexcept nogil
-    cdef void copy_route(self, Plan source, int route) noexcept nogil
+    cdef void copy_route(self, FleetPlan source, int route) noexcept nogil
     cdef void write(self, int* saved) noexcept nogil
     cdef void read(self, const int* saved) noexcept nogil
 

@@ -31,7 +31,7 @@ def saved_length(tables: FleetTables) -> int:
 
 @cython.final
 @cython.cclass
-class Plan:
+class FleetPlan:
     """After `link` or `unlink`, a route needs a `refresh`. No route from `route_limit` on is used.
 
     `cost` is that of the routes and of the prizes left, and `missing` counts the unserved visits that have no prize.
@@ -213,7 +213,7 @@ class Plan:
 
     # Copies
 
-    def copy_route(self, source: Plan, route: cython.int) -> cython.void:
+    def copy_route(self, source: FleetPlan, route: cython.int) -> cython.void:
         """The totals, and the visits that the route has lost, are for the caller to copy."""
         dimensions = self.tables.dimensions
         if self.routes[route].kind != UNUSED:

@@ -12,13 +12,13 @@ from engine.optimisation.domains.fleets.instance import FleetInstance
 if TYPE_CHECKING:
     from engine.native import INFINITY
     from engine.optimisation.domains.fleets.insertion import NO_VEHICLE, NO_WAY, NOTHING, Inserter
-    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from engine.optimisation.domains.fleets.tables import PICKUP, STOP, FleetTables
     from engine.rng import Random
 else:
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.optimisation.domains.fleets.insertion import NO_VEHICLE, NO_WAY, NOTHING, Inserter
-    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from cython.cimports.engine.optimisation.domains.fleets.tables import PICKUP, STOP, FleetTables
     from cython.cimports.engine.rng import Random
 
@@ -46,11 +46,11 @@ MOST_PLACES_PROVEN = 20
 class PlanReport:
     instance: Any
     tables: FleetTables
-    plan: Plan
+    plan: FleetPlan
     inserter: Inserter
 
     def __init__(self, instance: FleetInstance, tables: FleetTables) -> None:
-        self.instance, self.tables, self.plan = instance, tables, Plan(tables, None)
+        self.instance, self.tables, self.plan = instance, tables, FleetPlan(tables, None)
         self.inserter = Inserter(self.plan, None, Random(0))
 
     def solution(self, saved: bytes) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 cimport cython
 
 from engine.memory cimport Block
-from engine.optimisation.domains.fleets.plan cimport Plan
+from engine.optimisation.domains.fleets.plan cimport FleetPlan
 from engine.optimisation.domains.fleets.tables cimport FleetTables
 from engine.rng cimport Random
 
 
 @cython.final
 cdef class Ruin:
-    cdef Plan plan
+    cdef FleetPlan plan
     cdef FleetTables tables
     cdef Random rng
     cdef Block block
@@ -25,4 +25,4 @@ cdef class Ruin:
     cdef void add_missing(self) noexcept nogil
     cdef void list_request(self, int request) noexcept nogil
     cdef void list_route(self, int route) noexcept nogil
-    cdef void settle(self, Plan source, Plan target) noexcept nogil
+    cdef void settle(self, FleetPlan source, FleetPlan target) noexcept nogil

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
     from engine.native import INFINITY
-    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from engine.optimisation.domains.fleets.tables import PICKUP
     from engine.rng import Random
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import INFINITY
-    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, Plan
+    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, UNUSED, FleetPlan
     from cython.cimports.engine.optimisation.domains.fleets.tables import PICKUP
     from cython.cimports.engine.rng import Random
 
@@ -36,7 +36,7 @@ MOST_UNSERVED_TRIED = cython.declare(cython.const[cython.int], 10)
 class Ruin:
     """`requests` are those to be inserted, and `routes` those that have changed, since the last `settle`."""
 
-    def __init__(self, plan: Plan, budget: Budget, rng: Random) -> None:
+    def __init__(self, plan: FleetPlan, budget: Budget, rng: Random) -> None:
         self.plan, self.tables, self.rng, self.block = plan, plan.tables, rng, Block(budget)
         visits, slots = self.tables.visit_count, self.tables.route_slots
         self.requests = cython.cast(cython.p_int, self.block.require(9 * visits + 5 * slots))
@@ -134,7 +134,7 @@ class Ruin:
             self.route_listed[route], self.routes[self.route_count] = True, route
             self.route_count += 1
 
-    def settle(self, source: Plan, target: Plan) -> cython.void:
+    def settle(self, source: FleetPlan, target: FleetPlan) -> cython.void:
         """Make two plans the same again, that differ only in what is listed."""
         for at in range(self.request_count):
             request = self.requests[at]

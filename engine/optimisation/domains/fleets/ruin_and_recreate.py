@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.native import INFINITY, log, pow
     from engine.optimisation.domains.fleets.insertion import Inserter
     from engine.optimisation.domains.fleets.landscape import FleetLandscape
-    from engine.optimisation.domains.fleets.plan import UNSERVED, Plan
+    from engine.optimisation.domains.fleets.plan import UNSERVED, FleetPlan
     from engine.optimisation.domains.fleets.ruin import Ruin
     from engine.optimisation.domains.fleets.tables import FleetTables
     from engine.optimisation.search import LandscapeSearch
@@ -25,7 +25,7 @@ else:
     from cython.cimports.engine.native import INFINITY, log, pow
     from cython.cimports.engine.optimisation.domains.fleets.insertion import Inserter
     from cython.cimports.engine.optimisation.domains.fleets.landscape import FleetLandscape
-    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, Plan
+    from cython.cimports.engine.optimisation.domains.fleets.plan import UNSERVED, FleetPlan
     from cython.cimports.engine.optimisation.domains.fleets.ruin import Ruin
     from cython.cimports.engine.optimisation.domains.fleets.tables import FleetTables
     from cython.cimports.engine.optimisation.search import LandscapeSearch
@@ -63,8 +63,8 @@ class FleetAnnealing:
     search: LandscapeSearch
     landscape: FleetLandscape
     tables: FleetTables
-    plan: Plan
-    accepted: Plan
+    plan: FleetPlan
+    accepted: FleetPlan
     inserter: Inserter
     ruin: Ruin
     rng: Random
@@ -77,7 +77,7 @@ class FleetAnnealing:
         self.search, self.rng, self.is_warm = search, search.rng, search.problem.initial is not None
         self.landscape = cython.cast(FleetLandscape, search.landscape)
         self.tables, self.plan, self.inserter = self.landscape.tables, self.landscape.plan, self.landscape.inserter
-        self.accepted, self.ruin = Plan(self.tables, search.budget), Ruin(self.plan, search.budget, self.rng)
+        self.accepted, self.ruin = FleetPlan(self.tables, search.budget), Ruin(self.plan, search.budget, self.rng)
         weights = (RANDOM_ORDER_WEIGHT, *ORDER_WEIGHTS[: 6 if self.tables.has_windows else 3])
         self.orders = np.repeat(np.arange(-1, len(weights) - 1, dtype=np.int32), weights)
         self.absences = np.zeros(self.tables.visit_count, np.int64)
