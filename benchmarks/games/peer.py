@@ -8,8 +8,8 @@ from typing import Any
 
 import pyspiel
 
-from benchmarks.games.matches import Player, Problem, game, points_for, start
-from benchmarks.report import seconds
+from benchmarks.games.matches import Problem, game, start
+from benchmarks.report import seconds, solve
 from engine.errors import Invalid
 from engine.games.game import random_move
 from engine.games.state import GameState
@@ -92,7 +92,7 @@ def follow(shared: SharedGame, state: Any, ours: GameState, move: int) -> Any:
     raise LookupError(f"OpenSpiel has no move {ours.notation.name(move)} in\n{state}")
 
 
-def play(shared: SharedGame, our_player: Player, seed: int, time_ms: int) -> float:
+def play(shared: SharedGame, seed: int, time_ms: int) -> float:
     """Return our points from one game. Whichever rules end it first decide it. We start when the seed is even."""
     peer_game, luck = pyspiel.load_game(shared.peer_name), Random(seed)
     peer = bot(peer_game, 10**9, seed, solver=True, max_wall_clock_time=time_ms / 1000)
@@ -104,7 +104,8 @@ def play(shared: SharedGame, our_player: Player, seed: int, time_ms: int) -> flo
             move = random_move(ours.game, luck)
             state = follow(shared, state, ours, move)
         elif ours.game.player() == seat:
-            move = ours.notation.parse(our_player(shared.problem | {"moves": moves}, luck.draw_seed()))
+            job = solve(shared.problem | {"moves": moves}, seed=luck.draw_seed(), time_ms=time_ms)
+            move = ours.notation.parse(job["result"]["move"])
             state = follow(shared, state, ours, move)
         else:
             names, mover = [], state.current_player()
@@ -117,3 +118,7 @@ def play(shared: SharedGame, our_player: Player, seed: int, time_ms: int) -> flo
         moves.append(ours.notation.name(move))
         ours.game.advance(move)
     return points_for(ours.notation.payoffs()[seat])
+
+
+def points_for(payoff: float) -> float:
+    return 1 if payoff > 0 else 0 if payoff < 0 else 0.5

@@ -58,8 +58,15 @@ class Evaluation:
         """Say whether it may be asked with chance to move, so that a search need not look at every outcome first."""
         return False
 
+    def probcut_deviation(self) -> float:
+        """Return how far a deep search's score usually lies from a shallow one's, or 0 if that is unpredictable.
+
+        Where it is known, as in a game without captures, the search prunes by ProbCut and orders moves by their scores.
+        """
+        return 0
+
     def set_weights(self, weights: dict[str, float]) -> None:
-        """Override some of the named weights of a linear evaluation. The names have been checked."""
+        """Select the linear evaluation, and override some of its named weights. The names have been checked."""
 
 
 @cython.final

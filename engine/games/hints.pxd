@@ -18,4 +18,5 @@ cdef class SearchHints:
     cdef void bounds(self, double target, double* lower, double* upper) noexcept nogil
     cdef int plies_left(self) noexcept nogil
     cdef bint in_check(self) noexcept nogil
+    cdef bint may_gain(self, int move, double margins) noexcept nogil
     cdef bint play_null_move(self) noexcept nogil

@@ -30,7 +30,7 @@ class SearchHints:
 
         `TO_SEARCH` and `TO_SOLVE` (to the end of the game) want one move at least, and all but those that are provably
         no better than a listed one. Ordinary ranks lie between `HOPELESS` and `NOISY`; what a search learns of a move
-        shifts its rank by up to 1,000. `FOR_QUIESCENCE` wants only the noisy moves worth trying beyond the last ply.
+        shifts its rank by up to 1,250. `FOR_QUIESCENCE` wants only the noisy moves worth trying beyond the last ply.
         """
         if purpose == FOR_QUIESCENCE:
             return 0
@@ -54,6 +54,13 @@ class SearchHints:
     def in_check(self) -> cython.bint:
         """Say whether the mover must answer a threat, such as a check, before a static evaluation means anything."""
         return False
+
+    def may_gain(self, move: cython.int, margins: cython.double) -> cython.bint:
+        """Static exchange evaluation: say whether a move may win this many of the evaluation's margins in material.
+
+        A negative amount asks whether the move loses no more than that. A search prunes moves that fail.
+        """
+        return True
 
     def play_null_move(self) -> cython.bint:
         """Pass the turn until `game.undo()`, or return false where zugzwang is likely."""

@@ -46,7 +46,7 @@ class GameState:
             and (file := self.spec.models.get(self.features.identity()))
         ):
             model = resolve("engine.learning.model_file:read_shipped_model")(file)
-        if not (weights or model):
+        if weights is None and not model:
             return self
         spec = self.spec
 

@@ -136,11 +136,10 @@ def test_a_finished_game_pays_what_its_playout_does(name):
 def test_each_feature_counts_in_the_evaluation(name):
     idle = set(features := engine_game(opening(name)).spec.weights)
     for state, _ in walk(name, games=6 if features else 1):
-        assert math.isfinite(plain := state.evaluation.evaluate())
+        assert math.isfinite(state.evaluation.evaluate())
+        plain = state.evaluated_by({}, None).evaluation.evaluate()
         for feature in list(idle):
-            reweighted = state.copy()
-            reweighted.evaluation.set_weights({feature: features[feature] + 100})
-            if reweighted.evaluation.evaluate() != plain:
+            if state.evaluated_by({feature: features[feature] + 100}, None).evaluation.evaluate() != plain:
                 idle.remove(feature)
     assert not idle or CATALOG[name].fixed_options  # A special case may have no use for some.
 

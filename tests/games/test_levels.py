@@ -37,7 +37,7 @@ def test_a_move_that_was_hardly_sampled_is_not_chosen_for_its_luck():
 @pytest.mark.parametrize("level", [4, 6])
 def test_a_level_beats_the_third_below(algorithm, level):
     strong, weak = (matches.player(algorithm, {"level": own}, time_ms=60_000) for own in (level, level - 3))
-    assert matches.match(matches.game("connect_four"), strong, weak, games=30) >= 0.75
+    assert matches.match(matches.game("connect_four"), strong, weak, games=30).share >= 0.75
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

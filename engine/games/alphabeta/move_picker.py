@@ -8,6 +8,7 @@ import cython
 
 if TYPE_CHECKING:
     from engine.budget import Budget
+    from engine.games.game import OVER
     from engine.games.hints import HOPELESS, NOISY, SearchHints
     from engine.memory import Block
     from engine.native import atomic_read, atomic_write
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     Frame: Any
 else:
     from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.game import OVER
     from cython.cimports.engine.games.hints import HOPELESS, NOISY, SearchHints
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import atomic_read, atomic_write
@@ -30,6 +32,7 @@ HASH_MOVE_MARK = cython.declare(cython.const[cython.longlong], 1 << 60)
 DEFERRED = cython.declare(cython.const[cython.longlong], 1 << 62)
 WIDEST_CHOICE = cython.declare(cython.const[cython.int], 512)  # Keeps the cost of a huge list of moves linear.
 
+RANK_PER_MARGIN = cython.declare(cython.const[cython.int], 600)
 KILLER_BONUS = cython.declare(cython.const[cython.int], 480)
 MAX_HISTORY = cython.declare(cython.const[cython.int], 8192)
 HISTORY_SHIFT = cython.declare(cython.const[cython.int], 5)
@@ -41,7 +44,7 @@ class MovePicker:
     """`open` a frame, take its moves with `next`, and `close` it. Moves listed `AS_GIVEN` are read from `moves`.
 
     The order is the hash move first, then by the game's ranks. If it `learns`, moves that have refuted others move up:
-    at the same ply (killers), after the same move (continuation history) or anywhere (history; Schaeffer, 1989).
+    at the same ply (killers), after the same moves (continuation history) or anywhere (history; Schaeffer, 1989).
 
     Where threads share `claims`, each puts off the moves that another is busy with: ABDADA (Weill, 1996).
     """
@@ -49,6 +52,7 @@ class MovePicker:
     if TYPE_CHECKING:  # Arrays, declared in the .pxd.
         line: Any  # The move that led to each ply.
         killers: Any
+        evaluation: Any  # Set by a search that asks for `ranks_by_evaluation`.
         history: Any
         continuations: Any
 
@@ -76,21 +80,11 @@ class MovePicker:
         frame.first, frame.count, frame.tried = self.top, count, 0
         frame.mover, frame.ply = mover, ply
         frame.shared_key = frame.claim = 0
+        frame.lacks_history, frame.ranks_by_evaluation = self.learns and count > 1, False
         self.top += count
         if purpose == AS_GIVEN:
             return True
         place: cython.int
-        if self.learns:
-            for place in range(count):
-                if HOPELESS < self.ranks[place] < NOISY:
-                    move = moves[place]
-                    history: cython.int = (
-                        self.history[history_slot(move, mover)]
-                        + self.continuations[continuation_slot(move, self.line[ply])]
-                    )
-                    rank: cython.int = self.ranks[place] + (history >> HISTORY_SHIFT)
-                    rank += KILLER_BONUS * (move == self.killers[ply])
-                    self.ranks[place] = max(HOPELESS + 1, min(rank, NOISY - 1))
         for place in range(count):
             order[place] = (cython.cast(cython.longlong, self.ranks[place]) << RANK_SHIFT) + PLACE_MASK - place
         if 0 <= hash_move < count:
@@ -105,16 +99,46 @@ class MovePicker:
             return False
         rest = self.order + frame.first + frame.tried
         while True:
-            select_best(rest, min(frame.count - frame.tried, WIDEST_CHOICE))
+            if rest[0] < HASH_MOVE_MARK // 2:
+                select_best(rest, min(frame.count - frame.tried, WIDEST_CHOICE))
+                if frame.lacks_history and rank_of(rest[0]) < NOISY:
+                    self.rank_quiet_moves(frame)
+                    continue
             frame.place = PLACE_MASK - (rest[0] & PLACE_MASK)
             frame.move = self.moves[frame.first + frame.place]
             if not frame.shared_key or not frame.tried or claim(self.claims, frame) or rest[0] < -HASH_MOVE_MARK:
                 break
             rest[0] -= DEFERRED
-        frame.rank = rest[0] >> RANK_SHIFT  # The marks lie beyond these 32 bits.
+        frame.rank = rank_of(rest[0])
         frame.tried += 1
         self.line[frame.ply + 1] = frame.move
         return True
+
+    def rank_quiet_moves(self, frame: cython.pointer[Frame]) -> cython.void:
+        """Add what the search has learnt. It waits for the first quiet move, since most nodes fail high before that."""
+        frame.lacks_history = False
+        last, before_last = self.line[frame.ply], self.line[max(0, frame.ply - 1)]
+        index: cython.int
+        for index in range(frame.first + frame.tried, frame.first + frame.count):
+            given = rank_of(self.order[index])
+            if not HOPELESS < given < NOISY:
+                continue
+            move = self.moves[frame.first + PLACE_MASK - (self.order[index] & PLACE_MASK)]
+            history: cython.int = self.history[history_slot(move, frame.mover)]
+            history += self.continuations[continuation_slot(move, last)]
+            history += self.continuations[continuation_slot(move, ~before_last)]
+            rank: cython.int = given + (history >> HISTORY_SHIFT) + KILLER_BONUS * (move == self.killers[frame.ply])
+            if frame.ranks_by_evaluation:
+                self.game.play(move)
+                score: cython.double = (
+                    self.evaluation.final_score() if self.game.player() == OVER else self.evaluation.evaluate()
+                )
+                self.game.undo()
+                gain: cython.double = (-score if frame.mover else score) / self.evaluation.margin - frame.baseline
+                rank = (rank >> 2) + cython.cast(cython.int, max(-100.0, min(gain, 100.0)) * RANK_PER_MARGIN)
+            self.order[index] += (
+                cython.cast(cython.longlong, max(HOPELESS + 1, min(rank, NOISY - 1)) - given) << RANK_SHIFT
+            )
 
     def close(self, frame: cython.pointer[Frame]) -> cython.void:
         release(self.claims, frame)
@@ -125,13 +149,15 @@ class MovePicker:
         if not self.learns or frame.rank >= NOISY:
             return
         self.killers[frame.ply] = frame.move
-        bonus: cython.int = min(96 * depth, MAX_HISTORY // 8)
+        bonus: cython.int = min(160 * depth, MAX_HISTORY // 6)
+        last, before_last = self.line[frame.ply], self.line[max(0, frame.ply - 1)]
         index: cython.int
         for index in range(frame.tried):
             move = self.moves[frame.first + PLACE_MASK - (self.order[frame.first + index] & PLACE_MASK)]
             change = bonus if move == frame.move else -bonus
             apply_bonus(cython.address(self.history[history_slot(move, frame.mover)]), change)
-            apply_bonus(cython.address(self.continuations[continuation_slot(move, self.line[frame.ply])]), change)
+            apply_bonus(cython.address(self.continuations[continuation_slot(move, last)]), change)
+            apply_bonus(cython.address(self.continuations[continuation_slot(move, ~before_last)]), change)
 
     def make_room(self) -> cython.bint:
         wanted: cython.size_t = self.top + self.game.max_moves
@@ -140,6 +166,14 @@ class MovePicker:
         self.order = cython.cast(cython.p_longlong, self.order_block.data)
         self.capacity = min(self.move_block.size // 4, self.order_block.size // 8)
         return roomy
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def rank_of(item: cython.longlong) -> cython.int:
+    return item >> RANK_SHIFT  # The marks lie beyond these 32 bits.
 
 
 @cython.cfunc
@@ -171,7 +205,7 @@ def history_slot(move: cython.uint, mover: cython.uint) -> cython.uint:
 @cython.nogil
 @cython.exceptval(check=False)
 def continuation_slot(move: cython.uint, previous: cython.uint) -> cython.uint:
-    return cython.cast(cython.uint, move * 0x61C88647 + previous * 0x2545F491) >> 18
+    return cython.cast(cython.uint, move * 0x61C88647 + previous * 0x2545F491) >> 17
 
 
 @cython.cfunc

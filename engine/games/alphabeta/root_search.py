@@ -12,6 +12,7 @@ from engine.games.answer import LINES_LISTED
 from engine.games.state import GameState
 
 DEPTH_FOR_ASPIRATION = 5
+MOVES_TOLD_APART = 64  # All later ones are reduced alike.
 
 
 class Scored(NamedTuple):
@@ -47,12 +48,14 @@ class RootSearch:
         self.last_nodes = 0
         self.is_exhaustive = False  # Whether the last depth needed no static evaluation.
         self._unfinished: list[Scored] = []
+        self._places: dict[int, int] = {}
 
     def deepen(self, is_decided: Callable[[Scored], bool]) -> bool:
         """Search one ply deeper, and return whether that was finished. `is_decided` spots a certain win or loss."""
         for thread in self.pool.threads:
             thread.static_evaluations = 0
         self._unfinished = []
+        self._places = {move: place for place, move in enumerate(self.moves[:MOVES_TOLD_APART])}
         nodes_before = self.pool.nodes
         ranking = self.pool.run(self._rank)
         self.last_nodes = self.pool.nodes - nodes_before
@@ -87,7 +90,7 @@ class RootSearch:
                 floor, score = -math.inf, self._aspiration_search(thread, move)
             else:
                 floor = ranking[-1].score
-                score = thread.score_move(move, self.depth + 1, floor, math.nextafter(floor, math.inf))
+                score = self._test(thread, move, floor)
                 if score is not None and score > floor:
                     score = thread.score_move(move, self.depth + 1, floor, math.inf)
             if score is None:
@@ -101,6 +104,18 @@ class RootSearch:
                 ):
                     self._unfinished = ranking
         return ranking
+
+    def _test(self, thread: Any, move: int, floor: float) -> float | None:
+        """Ask by a null window whether a move beats `floor`: a late one at less depth first, unless all so far lose."""
+        depth, just_above = self.depth + 1, math.nextafter(floor, math.inf)
+        score: float | None = math.inf
+        if floor > -thread.decisive and (
+            reduction := thread.root_reduction(depth, self._places.get(move, MOVES_TOLD_APART) + 1)
+        ):
+            score = thread.score_move(move, depth - reduction, floor, just_above)
+        if score is not None and score > floor:
+            score = thread.score_move(move, depth, floor, just_above)
+        return score
 
     def _aspiration_search(self, thread: Any, move: int) -> float | None:
         """Aspiration: try a narrow window around the last score, and widen it on the side where the search fails."""

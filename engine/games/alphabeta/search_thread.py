@@ -161,12 +161,16 @@ class SearchThread:
         chosen = set(ranked)
         return ranked + [move for move in self.game.legal_moves() if move not in chosen]
 
+    def root_reduction(self, depth: int, tried: int) -> int:
+        """Return how many plies less a late move of the root is searched at first."""
+        return 0
+
     def expected_line(self, move: int, plies: int) -> list[int]:
         """Return what follows a root move: the players' best moves from the table, and the likeliest of chance's."""
         line: list[int] = []
         self.game.play(move)
         while len(line) < min(plies, self.deepest - 1) and self.game.player() != OVER:
-            if self.game.draw_distance(len(line) + 1) == 0 or (expected := self._expected_move()) is None:
+            if self.game.draw_distance(len(line) + 1) == 0 or (expected := self.expected_move()) is None:
                 break
             line.append(expected)
             self.game.play(expected)
@@ -174,7 +178,7 @@ class SearchThread:
             self.game.undo()
         return line
 
-    def _expected_move(self) -> int | None:
+    def expected_move(self) -> int | None:
         if self.game.player() == CHANCE:
             return max(self.game.legal_moves(), key=lambda move: self.game.probability(move), default=None)
         entry = cython.declare(Entry)

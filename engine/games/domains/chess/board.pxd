@@ -23,4 +23,4 @@ cdef void make_move(ChessBoard* board, int move) noexcept nogil
 cdef unsigned long long attackers(ChessBoard* board, int square, unsigned long long occupied) noexcept nogil
 cdef bint can_take_en_passant(ChessBoard* board, int origin, int target) noexcept nogil
 cdef bint has_insufficient_material(ChessBoard* board) noexcept nogil
-cdef bint passes_see(ChessBoard* board, int move) noexcept nogil
+cdef bint passes_see(ChessBoard* board, int move, int threshold) noexcept nogil

@@ -44,7 +44,7 @@ else:
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
 LIGHT_SQUARES = cython.declare(cython.const[cython.ulonglong], 0x55AA55AA55AA55AA)
-EXCHANGE_VALUES = cython.declare(cython.int[7], [0, 1, 3, 3, 5, 9, 100])
+EXCHANGE_VALUES = cython.declare(cython.int[7], [0, 100, 325, 325, 520, 1000, 10000])
 
 # Zobrist's keys, by side, kind and square. The two rows of NOTHING serve the turn: castling rights, en passant.
 KEYS = cython.declare(cython.ulonglong[1024])
@@ -178,12 +178,16 @@ def has_insufficient_material(board: cython.pointer[ChessBoard]) -> cython.bint:
     return not board.kinds[BISHOP] & LIGHT_SQUARES or not board.kinds[BISHOP] & ~LIGHT_SQUARES
 
 
-def passes_see(board: cython.pointer[ChessBoard], move: cython.int) -> cython.bint:
-    """Static exchange evaluation: say whether a move loses no material when both sides keep taking on its square."""
+def passes_see(board: cython.pointer[ChessBoard], move: cython.int, threshold: cython.int) -> cython.bint:
+    """Static exchange evaluation: say whether a move wins `threshold` centipawns if both sides take on its square."""
     target: cython.int = move >> TARGET_SHIFT & 63
-    kind: cython.int = move >> KIND_SHIFT & 7
+    kind: cython.int = move >> PROMOTION_SHIFT or move >> KIND_SHIFT & 7
     occupied = (board.sides[0] | board.sides[1]) ^ bit(move & 63)
-    gain = EXCHANGE_VALUES[board.kind_at[target]]
+    gain: cython.int = EXCHANGE_VALUES[board.kind_at[target]] - threshold
+    if move >> KIND_SHIFT & 7 == PAWN:
+        gain += EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN] * (not target or target != board.en_passant)
+    if gain < 0:
+        return False
     # Either side may stop. The mover does so once it is not behind, and the other once it is ahead.
     while gain < EXCHANGE_VALUES[kind]:
         takers = attackers(board, target, occupied) & board.sides[1 - board.side]

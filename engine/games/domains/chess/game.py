@@ -157,6 +157,11 @@ class Chess(Game):
         count = self.moves(self.scratch_moves)
         return [unpack(self.scratch_moves[index]) for index in range(count)]
 
+    def is_quiet(self, move: cython.int) -> bool:
+        """Say whether a move neither answers a check, nor takes a piece from its target, nor promotes."""
+        board = cython.address(self.now.board)
+        return not (board.checkers or board.kind_at[move >> TARGET_SHIFT & 63] or move >> PROMOTION_SHIFT)
+
     def is_drawn_by_claim(self) -> bool:
         """Say whether the game has ended by a rule that players must invoke."""
         board = cython.address(self.now.board)

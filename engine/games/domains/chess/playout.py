@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.domains.chess.evaluation import ChessEvaluation
+from engine.games.domains.chess.evaluation.evaluator import ChessEvaluation
 from engine.games.domains.chess.hints import ChessHints
 
 if TYPE_CHECKING:

@@ -152,10 +152,6 @@ def play_out(own: cython.ulonglong, other: cython.ulonglong, rng: Random, heavy:
         own, other, sign = other, own, -sign
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def nth_square(squares: cython.ulonglong, number: cython.int) -> cython.int:
     for _ in range(number):
         squares &= squares - 1

@@ -1,4 +1,4 @@
-"""The linear evaluation of Othello."""
+"""The evaluation of Othello: learnt pattern tables, or a linear one for a request that sends `weights`."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.domains.othello.tables import TABLES
+
 if TYPE_CHECKING:
     from engine.games.domains.othello.board import CORNERS, final_lead, legal_squares, neighbours, stable_discs
     from engine.games.domains.othello.game import Othello
+    from engine.games.domains.othello.patterns import UNITS_PER_DISC, pattern_score
     from engine.games.evaluation import Evaluation
     from engine.native import popcount
 else:
@@ -20,6 +23,7 @@ else:
         stable_discs,
     )
     from cython.cimports.engine.games.domains.othello.game import Othello
+    from cython.cimports.engine.games.domains.othello.patterns import UNITS_PER_DISC, pattern_score
     from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.native import popcount
 
@@ -40,6 +44,10 @@ WEIGHTS = {
 }
 SCORE_SCALE = 22
 MARGIN = 7
+PROBCUT_DEVIATION = 4
+# The tables learnt from searches of two plies, which underrate the mover. This makes odd and even depths agree.
+TEMPO = cython.declare(cython.const[cython.double], 1.5)
+PATTERN_TABLES = cython.declare(cython.schar[::1], TABLES)
 EDGES = cython.declare(cython.const[cython.ulonglong], 0x7E8181818181817E)
 
 
@@ -52,9 +60,13 @@ class OthelloEvaluation(Evaluation):
     def __init__(self, game: Othello) -> None:
         super().__init__(game, unit="discs", margin=MARGIN, score_scale=SCORE_SCALE)
         self.othello = game
-        self.set_weights({})
+        self.is_linear = False
+
+    def probcut_deviation(self) -> float:
+        return 0 if self.is_linear else PROBCUT_DEVIATION
 
     def set_weights(self, weights: dict[str, float]) -> None:
+        self.is_linear = True
         for index, weight in enumerate((WEIGHTS | weights).values()):
             self.weights[index] = weight
 
@@ -64,6 +76,12 @@ class OthelloEvaluation(Evaluation):
 
     def expected_lead(self, own: cython.ulonglong, other: cython.ulonglong, legal: cython.ulonglong) -> cython.double:
         """Evaluate a position for its mover."""
+        if self.is_linear:
+            return self.linear_lead(own, other, legal)
+        score: cython.double = pattern_score(cython.address(PATTERN_TABLES[0]), own, other, legal)
+        return max(-64.0, min(score / UNITS_PER_DISC + TEMPO, 64.0))
+
+    def linear_lead(self, own: cython.ulonglong, other: cython.ulonglong, legal: cython.ulonglong) -> cython.double:
         filled = own | other
         replies = legal_squares(other, own)
         exposed = neighbours(CORNERS & ~filled)

@@ -7,11 +7,20 @@ from typing import Any
 
 import bitbully
 
-from benchmarks.games.matches import Problem, game, player, start
+from benchmarks.games.matches import Problem, game, start
 from benchmarks.report import Row, seconds, solve
 from engine.rng import Random
 
-PONS_SETS = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 200, "L1_R1": 200, "L1_R2": 40}  # How many positions of each.
+PONS_SETS = {
+    "L3_R1": 500,
+    "L2_R1": 500,
+    "L2_R2": 200,
+    "L1_R1": 200,
+    "L1_R2": 40,
+    "L1_R3": 10,
+}  # How many positions of each.
+SLOW_ENOUGH_S = 0.0001  # For each position. Where BitBully is quicker, only the fixed cost of a job is measured.
+HARD_ENDGAME_S = 10
 THREAD_POSITIONS = 12
 
 
@@ -23,11 +32,12 @@ def run(data: Path | None) -> Iterator[Row]:
 
 def played(name: str, plies: int, seed: int) -> Problem:
     """Return an unfinished position from a game between weak players."""
-    choose, seeds = player(params={"level": 4}), Random(seed)
+    seeds = Random(seed)
     while True:
         state, moves = start(game(name)), list[str]()
         while len(moves) < plies and not state.game.is_over():
-            moves.append(choose(game(name) | {"moves": moves}, seeds.draw_seed()))
+            job = solve(game(name) | {"moves": moves}, params={"level": 4}, seed=seeds.draw_seed())
+            moves.append(job["result"]["move"])
             state.game.advance(state.notation.parse(moves[-1]))
         if not state.game.is_over():
             return game(name) | {"moves": moves}
@@ -62,14 +72,14 @@ def beside_bitbully(title: str, positions: list[str], published: list[int] | Non
         score = peer.mtdf(board)
         theirs += time.perf_counter() - began
         exact += pons_score(job["result"]["proven"], len(moves)) == (published[index] if published else score)
-    hard = theirs > 0.01 * len(positions)  # Below that, the fixed cost of a job is all that is measured.
+    timed = theirs > SLOW_ENOUGH_S * len(positions)
     return Row(
         f"Connect Four solved, {title}",
         f"{1000 * ours / len(positions):.2f} ms each, {exact} exact",
         f"BitBully {1000 * theirs / len(positions):.2f} ms",
         theirs / ours,
-        "all exact, as fast" if hard else "all exact",
-        exact == len(positions) and (ours <= theirs or not hard),
+        "all exact, and 2 times if BitBully takes over 0.1 ms",
+        exact == len(positions) and (2 * ours <= theirs or not timed),
     )
 
 
@@ -89,7 +99,9 @@ def othello(data: Path | None) -> Iterator[Row]:
         yield endgames("a generated ending of 20 squares", [(played("othello", 40, 0), None)], 30)
         return
     yield endgames("FFO endgames 1 to 19", list(read_obf(data / "othello" / "fforum-1-19.obf")), 2)
-    yield endgames("FFO endgame 40", [next(read_obf(data / "othello" / "fforum-40-59.obf"))], 30)
+    first, *harder = read_obf(data / "othello" / "fforum-40-59.obf")
+    yield endgames("FFO endgame 40", [first], 30)
+    yield endgames("FFO endgames 41 to 59", harder, HARD_ENDGAME_S)
 
 
 def read_obf(file: Path) -> Iterator[tuple[Problem, int | None]]:
@@ -100,13 +112,14 @@ def read_obf(file: Path) -> Iterator[tuple[Problem, int | None]]:
 
 
 def endgames(title: str, cases: list[tuple[Problem, int | None]], limit_s: int) -> Row:
-    slowest, solved = 0.0, 0
+    times = []
     for problem, published in cases:
         job = solve(problem, time_ms=1000 * limit_s)
-        slowest = max(slowest, job["stats"]["search_ms"] / 1000)
-        solved += job["result"]["outcome"] == "optimal" and published in (None, job["result"]["score"])
-    ours = f"{solved} solved, the slowest in {slowest:.2f} s"
-    return Row(f"Othello, {title}", ours, target=f"{limit_s} s each", met=solved == len(cases))
+        if job["stats"]["stop_reason"] == "completed":
+            assert published in (None, job["result"]["score"]), problem
+            times.append(job["stats"]["search_ms"] / 1000)
+    ours = f"{len(times)} of {len(cases)} solved" + (f", the slowest in {max(times):.2f} s" if times else "")
+    return Row(f"Othello, {title}", ours, target=f"{limit_s} s each", met=len(times) == len(cases))
 
 
 # Threads

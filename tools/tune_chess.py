@@ -1,0 +1,161 @@
+"""Tunes the chess evaluation on its own self-play: `python -m tools.tune_chess`. It takes about nine minutes.
+
+It starts from the linear evaluation. Each round plays quick games with the values so far, labels their quiet positions
+with λ-returns, and fits the values to the latest rounds by regularised least squares on the expected payoff.
+"""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import linalg, optimize, sparse
+
+from engine.budget import Budget
+from engine.games.alphabeta.principal_variation import PrincipalVariationSearch
+from engine.games.alphabeta.transpositions import TranspositionTable
+from engine.games.catalog import CATALOG
+from engine.games.domains.chess.evaluation import terms
+from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT, Values
+from engine.games.domains.chess.evaluation.weights import WEIGHTS, linear_values
+from engine.games.game import random_move
+from engine.games.state import GameState
+from engine.limits import Limits
+from engine.rng import Random
+
+TUNED = Path(__file__).parent.parent / "engine/games/domains/chess/evaluation/tuned.npy"
+SEED = 1
+ROUNDS = [(1_000, 4), (2_000, 4), (3_000, 4), (4_000, 4), (4_000, 4), (3_000, 5)]  # Games, and their depth.
+ROUNDS_FITTED = 4
+RANDOM_PLIES = (6, 7, 8, 9)
+LONGEST_GAME = 260
+RESIGNATION = 1_100  # Centipawns.
+LAMBDA = 0.93
+
+# The prior: how far, in centipawns, a value may stray from the linear evaluation's, and from its neighbour's straying.
+SPREAD, SPREAD_OF_MATERIAL, SPREAD_OF_NEIGHBOURS, SPREAD_OF_PHASES = 30, 200, 12, 40
+NOISE = 0.8  # Of a label, in payoffs. It is large because the positions of one game repeat the same luck.
+ORDERED = {  # Tables whose last axis is a scale, so that neighbours are alike.
+    "piece_square", "mobility", "own_king_distance", "other_king_distance", "passed_own_king", "passed_other_king",
+    "king_attack", "open_lines_to_king", "weak_king_squares",
+}  # fmt: skip
+FIXED = "cornered_bare_king"  # Games are resigned before it matters, and a mate needs it as it is.
+ROWS_FOR_CURVATURE = 60_000
+ITERATIONS = 20
+
+
+@dataclass
+class Samples:
+    counts: Any  # A sparse row for each position.
+    phases: Values
+    labels: Values
+
+    def __getitem__(self, rows: slice) -> "Samples":
+        return Samples(self.counts[rows], self.phases[rows], self.labels[rows])
+
+    def predict(self, values: Values) -> Values:
+        both = self.counts @ values.astype(np.float32)
+        return np.asarray(np.tanh((both[:, 0] * self.phases + both[:, 1] * (1 - self.phases)) / SCORE_SCALE))
+
+
+def play(values: Values, depth: int, rng: Random) -> list[tuple[Any, Any, float, float]]:
+    """Return the quiet positions of one game: which terms count, how often, the phase, and White's λ-return."""
+    spec, budget = CATALOG["chess"].spec(), Budget(Limits(time_ms=10**9))
+    state = GameState(spec.start(None), spec)
+    game, evaluation = state.game, state.evaluation
+    evaluation.set_values(values)  # type: ignore[attr-defined]
+    search = PrincipalVariationSearch(state, budget, TranspositionTable(budget, 1 << 19), True, True)
+    for _ in range(RANDOM_PLIES[rng.draw_seed() % len(RANDOM_PLIES)]):
+        if not game.is_over():
+            game.advance(random_move(game, rng))
+    plies, score = list[tuple[Any, float]](), 0.0
+    while not game.is_over() and len(plies) < LONGEST_GAME and abs(score) < RESIGNATION:
+        move, score = search.search_position(depth)
+        score *= -1 if game.player() else 1
+        quiet = game.is_quiet(move)  # type: ignore[attr-defined]
+        plies.append((evaluation.count_terms() if quiet else None, math.tanh(score / SCORE_SCALE)))  # type: ignore[attr-defined]
+        game.advance(move)
+    label = game.payoff(0) if game.is_over() else math.copysign(1, score) if abs(score) >= RESIGNATION else plies[-1][1]
+    rows = []
+    for counted, value in reversed(plies):
+        label = LAMBDA * label + (1 - LAMBDA) * value
+        if counted:
+            columns = (counted[0] != 0).nonzero()[0].astype(np.int32)
+            rows.append((columns, counted[0][columns], counted[1], label))
+    return rows
+
+
+def self_play(values: Values, games: int, depth: int, rng: Random) -> Samples:
+    columns, counts, phases, labels = zip(*(row for _ in range(games) for row in play(values, depth, rng)), strict=True)
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    rows = np.concatenate(counts).astype(np.float32), np.concatenate(columns), starts
+    return Samples(sparse.csr_array(rows, shape=(len(labels), TERM_COUNT)), np.array(phases), np.array(labels))
+
+
+def prior_precision() -> Values:
+    """Return the prior's quadratic form over the middlegame values, followed by the endgame's."""
+    precision = np.eye(TERM_COUNT) / SPREAD**2
+    for name, shape in terms.SHAPES.items():
+        places = terms.START[name] + np.arange(math.prod(shape)).reshape(shape)
+        if name in ("material", FIXED):
+            precision[places, places] = 1e6 if name == FIXED else SPREAD_OF_MATERIAL**-2
+        for axis in (-1, -2)[: (name in ORDERED) + (name == "piece_square")]:
+            first, second = np.delete(places, 0, axis).ravel(), np.delete(places, -1, axis).ravel()
+            for rows, columns, sign in (first, first, 1), (second, second, 1), (first, second, -1), (second, first, -1):
+                precision[rows, columns] += sign / SPREAD_OF_NEIGHBOURS**2
+    phases = np.kron([[1, -1], [-1, 1]], np.eye(TERM_COUNT)) / SPREAD_OF_PHASES**2
+    return np.asarray(np.kron(np.eye(2), precision) + phases)
+
+
+def curvature(samples: Samples, values: Values) -> Values:
+    """Estimate the Gauss-Newton matrix of the squared errors from some of the rows."""
+    stride = max(1, len(samples.labels) // ROWS_FOR_CURVATURE)
+    few = samples[::stride]
+    slopes = (1 - few.predict(values) ** 2) / SCORE_SCALE
+    jacobian = sparse.hstack([few.counts.multiply((slopes * share)[:, None]) for share in (few.phases, 1 - few.phases)])
+    return np.asarray(stride * (jacobian.T @ jacobian).toarray())
+
+
+def fit(rounds: list[Samples], values: Values, prior: Values) -> Values:
+    """L-BFGS, in coordinates where the problem is nearly round."""
+    precision = NOISE**2 * prior_precision()
+    rows = sum(len(samples.labels) for samples in rounds)
+    root = linalg.cholesky(precision + curvature(rounds[-1], values) * rows / len(rounds[-1].labels))
+
+    def values_at(point: Values) -> Values:
+        return np.asarray(values + linalg.solve_triangular(root, point).reshape(2, -1).T)
+
+    def loss(point: Values) -> tuple[float, Values]:
+        trial = values_at(point)
+        straying = (trial - prior).T.ravel()
+        gradient = precision @ straying
+        total = straying @ gradient / 2
+        for samples in rounds:
+            predicted = samples.predict(trial)
+            errors = predicted - samples.labels
+            slopes = errors * (1 - predicted**2) / SCORE_SCALE
+            by_phase = np.column_stack([slopes * samples.phases, slopes * (1 - samples.phases)]).astype(np.float32)
+            total, gradient = total + errors @ errors / 2, gradient + (samples.counts.T @ by_phase).T.ravel()
+        return float(total), linalg.solve_triangular(root, gradient, trans="T")
+
+    options = {"maxiter": ITERATIONS}
+    return values_at(optimize.minimize(loss, np.zeros(2 * TERM_COUNT), jac=True, method="L-BFGS-B", options=options).x)
+
+
+def main() -> None:
+    rng, rounds = Random(SEED), list[Samples]()
+    values = prior = linear_values(WEIGHTS)
+    for games, depth in ROUNDS:
+        latest = self_play(values, games, depth, rng)
+        rounds = [*rounds, latest][-ROUNDS_FITTED:]
+        errors = [np.std(latest.predict(own) - latest.labels) for own in (prior, values)]
+        values = fit(rounds, values, prior)
+        np.save(TUNED, np.rint(terms.UNITS_PER_CENTIPAWN * values).astype(np.int16))
+        print(
+            f"{len(latest.labels):,} new positions: linear out by {errors[0]:.4f}, tuned by {errors[1]:.4f}", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
