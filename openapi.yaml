@@ -206,6 +206,16 @@ paths:
                     - [8, 6, 7]
                     - [2, 5, 4]
                     - [3, 0, 1]
+              fitted_formula:
+                summary: 'Find the law behind some measurements: a planet''s year from its distance to the sun.'
+                value:
+                  problem:
+                    type: symbolic_regression
+                    inputs:
+                      distance: [0.387, 0.723, 1.0, 1.524, 5.203, 9.537, 19.19, 30.07]
+                    outputs: [0.241, 0.615, 1.0, 1.881, 11.86, 29.45, 84.02, 164.8]
+                  params: {max_size: 5}
+                  budget: {time_ms: 300}
               game_tree:
                 summary: Alpha-beta on Winston's tree of 27 leaves, of which it needs to score only 16.
                 value:
@@ -1743,11 +1753,11 @@ components:
           type: [string, 'null']
           enum: [auto, a_star, alpha_beta, ant_colony, anytime_a_star, average_over_deals, backtracking, beam, best_first,
             bidirectional, branch_and_bound, breadth_first, british_museum, cfr, contraction_hierarchy, cp_sat, depth_first,
-            double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, gradient_descent,
-            held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening, jump_point,
-            landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton, nondeterministic,
-            online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, ruin_and_recreate, self_play, simulated_annealing,
-            tabu, td_learning, uniform_cost, null]
+            double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, genetic_programming,
+            gradient_descent, held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening,
+            jump_point, landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton,
+            nondeterministic, online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, ruin_and_recreate,
+            self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
           anyOf:
@@ -1908,6 +1918,7 @@ components:
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
       - {$ref: '#/components/schemas/FacilityLocationProblem'}
       - {$ref: '#/components/schemas/OptimizeProblem'}
+      - {$ref: '#/components/schemas/SymbolicRegressionProblem'}
       - {$ref: '#/components/schemas/CryptarithmProblem'}
       - {$ref: '#/components/schemas/SudokuProblem'}
       - {$ref: '#/components/schemas/ColoringProblem'}
@@ -1919,8 +1930,8 @@ components:
           tsp: '#/components/schemas/TspProblem', vehicle_routing: '#/components/schemas/VehicleRoutingProblem', knapsack: '#/components/schemas/KnapsackProblem',
           assignment: '#/components/schemas/AssignmentProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
           facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
-          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
-          constraints: '#/components/schemas/ConstraintsProblem'}
+          symbolic_regression: '#/components/schemas/SymbolicRegressionProblem', cryptarithm: '#/components/schemas/CryptarithmProblem',
+          sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
     StorableProblem:
       oneOf:
       - {$ref: '#/components/schemas/StorableGraphProblem'}
@@ -1936,6 +1947,7 @@ components:
       - {$ref: '#/components/schemas/QuadraticAssignmentProblem'}
       - {$ref: '#/components/schemas/FacilityLocationProblem'}
       - {$ref: '#/components/schemas/OptimizeProblem'}
+      - {$ref: '#/components/schemas/SymbolicRegressionProblem'}
       - {$ref: '#/components/schemas/CryptarithmProblem'}
       - {$ref: '#/components/schemas/SudokuProblem'}
       - {$ref: '#/components/schemas/ColoringProblem'}
@@ -1947,8 +1959,8 @@ components:
           tsp: '#/components/schemas/TspProblem', vehicle_routing: '#/components/schemas/VehicleRoutingProblem', knapsack: '#/components/schemas/KnapsackProblem',
           assignment: '#/components/schemas/AssignmentProblem', quadratic_assignment: '#/components/schemas/QuadraticAssignmentProblem',
           facility_location: '#/components/schemas/FacilityLocationProblem', optimize: '#/components/schemas/OptimizeProblem',
-          cryptarithm: '#/components/schemas/CryptarithmProblem', sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem',
-          constraints: '#/components/schemas/ConstraintsProblem'}
+          symbolic_regression: '#/components/schemas/SymbolicRegressionProblem', cryptarithm: '#/components/schemas/CryptarithmProblem',
+          sudoku: '#/components/schemas/SudokuProblem', coloring: '#/components/schemas/ColoringProblem', constraints: '#/components/schemas/ConstraintsProblem'}
     GraphProblem:
       type: object
       properties:
@@ -4046,6 +4058,30 @@ components:
       required: [type, variables]
       additionalProperties: false
       description: Minimise or maximise an expression of your own, over integers, reals, booleans and permutations.
+    SymbolicRegressionProblem:
+      type: object
+      properties:
+        type: {type: string, const: symbolic_regression}
+        inputs:
+          type: object
+          additionalProperties:
+            type: array
+            items: {type: number}
+          minProperties: 1
+          description: A column of numbers for each name.
+        outputs:
+          type: array
+          items: {type: number}
+          description: The column to explain.
+        functions:
+          type: [array, 'null']
+          items:
+            type: string
+            enum: [+, '-', '*', /, '**', sqrt, exp, log, sin, cos, tanh, abs]
+          description: 'The operators and functions that the formula may use. Default: all but `tanh` and `abs`.'
+      required: [type, inputs, outputs]
+      additionalProperties: false
+      description: Find a short formula that gives the outputs from the inputs.
     CryptarithmProblem:
       type: object
       properties:
@@ -4404,7 +4440,7 @@ components:
         type:
           type: [string, 'null']
           enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, vehicle_routing, knapsack, assignment, quadratic_assignment,
-            facility_location, optimize, cryptarithm, sudoku, coloring, constraints, null]
+            facility_location, optimize, symbolic_regression, cryptarithm, sudoku, coloring, constraints, null]
         start:
           anyOf:
           - {type: string}
@@ -4669,7 +4705,6 @@ components:
         initial: {}
         target:
           type: [number, 'null']
-          description: Stop at an objective this good.
         restarts:
           type: [integer, 'null']
           minimum: 0
@@ -4718,6 +4753,11 @@ components:
           minimum: 0
           maximum: 1
           description: 'The share of the pheromone that each generation loses. Default: `0.2`.'
+        max_size:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 64
+          description: 'The most nodes in a formula, before it is scaled and shifted. Default: `30`.'
         propagation:
           type: [string, 'null']
           enum: [none, forward_checking, arc_consistency, null]
@@ -5627,6 +5667,20 @@ components:
       properties: {}
       additionalProperties: false
       description: '`hungarian`: Matches one row after another along shortest augmenting paths.'
+    OptimisationGeneticProgrammingParams:
+      type: object
+      properties:
+        max_size:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 64
+          description: 'The most nodes in a formula, before it is scaled and shifted. Default: `30`.'
+        target:
+          type: [number, 'null']
+          minimum: 0
+          description: Stop at a mean squared error this small.
+      additionalProperties: false
+      description: '`genetic_programming`: Breeds formulas of every size, and fits the constants of each by least squares.'
     ConstraintsBacktrackingParams:
       type: object
       properties:
@@ -6087,9 +6141,24 @@ components:
                 - {type: number}
                 - {type: string}
             additionalProperties: true
+          - {type: string}
           - {type: 'null'}
         objective:
           type: [number, 'null']
+        front:
+          type: array
+          items:
+            type: object
+            properties:
+              solution:
+                type: [string, 'null']
+                description: An expression in the rules language.
+              objective:
+                type: [number, 'null']
+                description: Its mean squared error.
+              size: {type: integer}
+            additionalProperties: true
+          description: The best formula of each size that improves on the smaller ones. The last is `solution`.
         solutions:
           type: array
           items:
@@ -6743,6 +6812,32 @@ components:
           description: 'Where one is proven: no solution is better than this.'
       required: [outcome]
       additionalProperties: true
+    SymbolicRegressionResult:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        solution:
+          type: [string, 'null']
+          description: An expression in the rules language.
+        objective:
+          type: [number, 'null']
+          description: Its mean squared error.
+        front:
+          type: array
+          items:
+            type: object
+            properties:
+              solution:
+                type: [string, 'null']
+                description: An expression in the rules language.
+              objective:
+                type: [number, 'null']
+                description: Its mean squared error.
+              size: {type: integer}
+            additionalProperties: true
+          description: The best formula of each size that improves on the smaller ones. The last is `solution`.
+      required: [outcome]
+      additionalProperties: true
     CryptarithmResult:
       type: object
       properties:
@@ -6985,7 +7080,7 @@ components:
         type:
           type: string
           enum: [graph, grid, sliding_puzzle, motion, puzzle, game, tsp, vehicle_routing, knapsack, assignment, quadratic_assignment,
-            facility_location, optimize, cryptarithm, sudoku, coloring, constraints]
+            facility_location, optimize, symbolic_regression, cryptarithm, sudoku, coloring, constraints]
         bytes: {type: integer, description: Its size.}
         created_at: {type: string, format: date-time, description: When it was first stored.}
       required: [id, type, bytes, created_at]

@@ -173,4 +173,17 @@ ALGORITHMS: tuple[Algorithm, ...] = (
         "engine.optimisation.domains.assignment.problem:hungarian",
         preferred=(preferences.ANY_ASSIGNMENT,),
     ),
+    Algorithm(
+        "genetic_programming",
+        ("symbolic_regression",),
+        "Breeds formulas of every size, and fits the constants of each by least squares.",
+        "A formula and its true error on the data, with no proof that there is no better one.",
+        "Koza (1992), Genetic Programming; Kommenda, Burlacu, Kronberger and Affenzeller (2020)",
+        "engine.optimisation.domains.formulas.problem:genetic_programming",
+        (
+            Param("max_size", "integer", "The most nodes in a formula, before it is scaled and shifted.", 30, 1, 64),
+            Param("target", "number", "Stop at a mean squared error this small.", minimum=0),
+        ),
+        preferred=(preferences.ANY_DATA,),
+    ),
 )

@@ -55,4 +55,5 @@ SMOOTH_AND_SMALL = Preference(
     ("optimize",),
 )
 LINEAR = Preference(4, "a linear objective with linear conditions", lambda problem, params, limits: problem.is_linear)
+ANY_DATA = Preference(1, "any data to fit")
 ANY_ASSIGNMENT = Preference(1, "any assignment")

@@ -3,6 +3,7 @@
 from schemas.optimisation.classics import AssignmentSchema, FacilitySchema, KnapsackSchema, QuadraticAssignmentSchema
 from schemas.optimisation.fleets.schema import FleetSchema
 from schemas.optimisation.objective import ObjectiveSchema
+from schemas.optimisation.regression import RegressionSchema
 from schemas.optimisation.tsp import TourSchema
 from schemas.problem_schema import ProblemSchema
 
@@ -14,4 +15,5 @@ SCHEMAS: tuple[ProblemSchema, ...] = (
     QuadraticAssignmentSchema(),
     FacilitySchema(),
     ObjectiveSchema(),
+    RegressionSchema(),
 )

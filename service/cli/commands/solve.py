@@ -45,6 +45,7 @@ OUTCOME_CODES = {"infeasible": ExitCode.INFEASIBLE, "unknown": ExitCode.NOTHING_
 @click.option("--goal", help="A node, a place, or X,Y.")
 @file_options
 @dispatch_options
+@click.option("--fit", metavar="COLUMN", help="Find a formula for this column of a sheet.")
 @click.option("--model", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A model file to use.")
 @click.option(
     "--save-model", type=click.Path(dir_okay=False, writable=True, path_type=Path), help="Keep what is learnt."

@@ -78,6 +78,8 @@ def _worth_showing(name: str, value: Any) -> bool:
 def _field(name: str, value: Any) -> str:
     if name == "value":
         return f"{value:+.3f}"
+    if name == "front":
+        return "\n".join(f"{fit['size']:>3}  {fit['objective']:<10.3g} {spell(fit['solution'])}" for fit in value)
     if not isinstance(value, list) or not value:
         return spell(value)
     if _is_square_of_numbers(value):

@@ -90,6 +90,8 @@ def read_source(name: str, content: bytes, options: FileOptions, note: Note) -> 
     kind = kind or _sniff(text)
     if options.has_stops and kind != "csv":
         raise Unreadable("--map, --vans and the like go with a CSV sheet of stops. A map's file goes after --map.")
+    if options.fit is not None and kind != "csv":
+        raise Unreadable(f"--fit takes a sheet, and this was read as {kind}. If it is one, say --format csv.")
     if kind in ("json", "geojson"):
         return _read_json(text, options.weight, note)
     if options.weight and not options.has_stops:

@@ -15,13 +15,20 @@ class FileOptions:
     decimal: str | None = None
     weight: str | None = None  # The attribute of a map's edges.
     has_stops: bool = False  # It is a sheet of stops for a fleet.
+    fit: str | None = None  # The column of a sheet to find a formula for.
 
     @classmethod
     def of(cls, options: dict[str, Any], has_stops: bool = False) -> Self:
         """Take a command's `file_options`."""
         columns = options["columns"].split(",") if options["columns"] else None
         return cls(
-            options["file_format"], options["encoding"], columns, options["decimal"], options["weight"], has_stops
+            options["file_format"],
+            options["encoding"],
+            columns,
+            options["decimal"],
+            options["weight"],
+            has_stops,
+            options.get("fit"),
         )
 
 

@@ -1,0 +1,1 @@
+"""Symbolic regression: a formula that fits some data."""
