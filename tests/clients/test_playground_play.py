@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +7,7 @@ from playwright.sync_api import expect
 from engine.games.catalog import CATALOG
 from schemas.library import MemoryLibrary
 from schemas.positions import describe_position
+from service.catalogue import list_examples
 from tests.clients.driving import adopt, moves, overflows, pick, press, settle, start
 
 MOST_CLICKS = 8  # A double in backgammon.
@@ -41,7 +43,7 @@ JUMPS = {
 }
 
 
-@pytest.mark.parametrize("game", [*CATALOG, "rules-dots_and_boxes"])
+@pytest.mark.parametrize("game", [*CATALOG, "rules-dots_and_boxes", "rules-hex"])
 def test_every_game_is_played_by_clicking_on_a_phone(page, game):
     page.set_viewport_size({"width": 360, "height": 740})
     start(page, game)
@@ -135,6 +137,21 @@ def test_events_are_told_in_words(page, problem, clicks, said):
     adopt(page, **problem)
     pick(page, *clicks)
     expect(page.get_by_role("status")).to_contain_text(said)
+
+
+def test_a_described_card_game_is_seen_and_played_from_one_seat(page):
+    [example] = [example for example in list_examples()["examples"] if example["name"] == "crazy_eights"]
+    own, other = "C2 C3 C4 C5 D6 D7 HQ".split(), "S2 S3 S4 S5 S6 S7 S9".split()
+    rules = example["request"]["problem"]["rules"]
+    dealt = [f"deal({card})" for pair in zip(own, other, strict=True) for card in pair]
+    adopt(page, rules=rules, moves=[*dealt, "turn_up(H9)"])
+    expect(page.locator(".table button.small-card")).to_have_count(1)
+    assert not re.search(r"♠|spades|S\d", page.locator("main").inner_html()) and moves(page)[:2] == [
+        "deal(C2)",
+        "deal(?)",
+    ]
+    press(page, "Q of hearts")
+    assert "play(HQ)" in moves(page) and not page.locator(".move-values").count()
 
 
 def test_the_opponent_is_not_sent_the_persons_cards(page):

@@ -2,14 +2,14 @@
 
 import { h } from "../lib/dom.js";
 import { variables } from "../pictures/variables.js";
-import { hasDrawing, scores } from "./scores.js";
+import { captions, cardPlayedBy, hasDrawing, scores } from "./scores.js";
 import { withChoice } from "./spots.js";
 import { viewedBoard } from "./view.js";
 
 const MOST_BUTTONS = 500;
 
 export function described(scene) {
-  const { state, sides, hint, onMove, showsAll } = scene;
+  const { state, hint, onMove, showsAll } = scene;
   const moves = typeof state.player === "number" && !showsAll ? state.moves : [];
   if (!hasDrawing(state.view)) {
     const values = state.position?.state;
@@ -19,17 +19,21 @@ export function described(scene) {
   const routeOf = new Map(state.moves.map((move, index) => [move, (state.clicks?.[index] ?? []).map(String)]));
   const endingAt = (route) => moves.filter((move) => routeOf.get(move).join(" ") === route.join(" "));
   const routes = onMove ? moves.map((move) => routeOf.get(move)) : [];
+  const shown = new Set(captions(state, scene.sides).flatMap(({ value }) => value)); // A card is its own button.
   return withChoice([], (picked, choose) => {
     const onRoute = (next) => {
       const begun = routes.filter((route) => next.every((key, step) => route[step] === key));
       if (next.length && begun.length === 1 && endingAt(next).length) onMove(endingAt(next)[0]);
       else choose(next);
     };
-    const offered = [...(picked.length ? endingAt(picked) : []), ...endingAt([])];
+    const offered = [
+      ...(picked.length ? endingAt(picked) : []),
+      ...endingAt([]).filter((move) => !shown.has(cardPlayedBy(move))),
+    ];
     return h(
       "div.described",
       state.view.board && viewedBoard(state, { routes, hinted: routeOf.get(hint) ?? [], picked, onRoute }),
-      state.view.labels && scores(state, sides),
+      state.view.labels && scores(scene),
       offered.length > 0 && moveButtons(scene, offered),
     );
   });

@@ -2,6 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { number, title } from "../lib/format.js";
+import { readCard } from "./playing-cards.js";
+
+const EMPTY = "none";
 
 /**
  * Lists { name, value } for the variables that the view labels, an array with an item for each player being split by
@@ -23,14 +26,40 @@ export function hasDrawing(view) {
   return Boolean(view?.board || view?.labels);
 }
 
-export function scores(state, sides) {
+/** A value that is named like a playing card is drawn as one, and a click on it makes the move that names it. */
+export function scores({ state, sides, hint, onMove }) {
   const item = (value) => {
     if (value === null) return h("span.cell.unseen", { role: "img", "aria-label": "hidden" }, "?");
-    return h("span.cell", typeof value === "number" ? number(value) : String(value));
+    const card = readCard(value);
+    if (!card) return h("span.cell", typeof value === "number" ? number(value) : value === EMPTY ? "–" : value);
+    const move = onMove && state.moves.find((one) => cardPlayedBy(one) === value);
+    const look = `.cell.small-card.${card.suit}`;
+    if (!move) return h(`span${look}`, { role: "img", "aria-label": card.name }, card.face);
+    const attributes = {
+      "data-key": move,
+      "aria-label": card.name,
+      "aria-disabled": "false",
+      class: move === hint && "changed",
+    };
+    return h(`button${look}.playable`, { ...attributes, onclick: () => onMove(move) }, card.face);
   };
-  const items = (value) => (Array.isArray(value?.[0]) ? value.map(items) : h("div.cells", [value].flat().map(item)));
+  const items = (value) => (Array.isArray(value?.[0]) ? value.map(items) : h("div.cells", slots(value).map(item)));
   return h(
     "dl.scores",
     captions(state, sides).map(({ name, value }) => h("div", h("dt", name), h("dd", items(value)))),
   );
+}
+
+/** The card that a move such as play(C2) names, if it does. */
+export function cardPlayedBy(move) {
+  const name = /\((\w+)\)$/.exec(move)?.[1];
+  return readCard(name) && name;
+}
+
+/** An array that is hidden whole is one mark, and a hand of cards is sorted and has no empty places. */
+function slots(value) {
+  const all = [value].flat();
+  if (all.every((item) => item === null)) return [null];
+  const isHand = Array.isArray(value) && all.every((item) => item === EMPTY || readCard(item));
+  return isHand ? all.filter(readCard).sort((a, b) => readCard(a).order - readCard(b).order) : all;
 }

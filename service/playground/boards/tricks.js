@@ -1,12 +1,10 @@
 import { h, s } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
+import { RANKS, readCard } from "./playing-cards.js";
 import { spot, surface, hitArea } from "./spots.js";
 
 const [WIDTH, HEIGHT] = [720, 560];
 const [CARD_WIDTH, CARD_HEIGHT] = [84, 120];
-const RANKS = "23456789TJQKA";
-const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
-const AS_TEXT = "\ufe0e"; // Keeps a phone from drawing a suit as an emoji.
 
 export function tricks({ problem, state, seat, hint, onMove, showsAll }) {
   const { hands, won, trick, previous } = replayTricks(problem);
@@ -70,7 +68,7 @@ export function replayTricks({ position, moves = [], options }) {
 }
 
 function describe(card) {
-  return card === "?" ? "a hidden card" : `${card[0].replace("T", "10")} of ${SUITS[card.at(-1)][1]}`;
+  return card === "?" ? "a hidden card" : readCard(card).name;
 }
 
 function face(card, x, y, dimmed) {
@@ -88,13 +86,13 @@ function face(card, x, y, dimmed) {
       blank,
       s("rect.back", { x: 6, y: 6, width: CARD_WIDTH - 12, height: CARD_HEIGHT - 12, rx: 5 }),
     );
-  const [symbol, suit] = SUITS[card.at(-1)];
+  const { rank, symbol, suit } = readCard(card);
   return s(
     `g.playing-card.${suit}`,
     attributes,
     blank,
-    s("text.rank", { x: 8, y: 29 }, card[0].replace("T", "10")),
-    s("text.rank", { x: 7, y: 53 }, symbol + AS_TEXT),
-    s("text.suit", { x: CARD_WIDTH - 8, y: CARD_HEIGHT - 12 }, symbol + AS_TEXT),
+    s("text.rank", { x: 8, y: 29 }, rank),
+    s("text.rank", { x: 7, y: 53 }, symbol),
+    s("text.suit", { x: CARD_WIDTH - 8, y: CARD_HEIGHT - 12 }, symbol),
   );
 }

@@ -11,7 +11,7 @@ const HINT_MS = 1000;
 const LEAST_TURN_MS = 450; // A reply that comes sooner is hard to follow.
 
 export class Match {
-  state; // The service's description of the position, as the person may see it.
+  state; // The service's description of the position, as the person may see it. The end shows everything.
   events = []; // In words, what has happened since the person last moved.
   untold = []; // Who made each of the moves that `state` does not show yet.
   analysis; // The latest search: { job, isHint }.
@@ -45,6 +45,12 @@ export class Match {
   /** The problem with its moves as the person saw them. */
   get seenProblem() {
     return { ...this.opening, moves: this.state.history ?? this.problem.moves };
+  }
+
+  /** The players' names. Two who have none of their own are the person and deepen. */
+  get names() {
+    const isUnnamed = this.sides.length === 2 && !this.opening.game && !this.opening.rules?.player_names;
+    return isUnnamed ? this.sides.map((_, player) => (player === this.seat ? "you" : "deepen")) : this.sides;
   }
 
   get isHidden() {
@@ -97,7 +103,7 @@ export class Match {
           this.advance(draw(moves, probabilities), player); // A deal is shown whole.
           continue;
         }
-        this.show(this.isHidden ? await unlessAbandoned(position(this.problem, this.seat ?? 0)) : whole);
+        this.show(this.isHidden && !payoffs ? await unlessAbandoned(position(this.problem, this.seat ?? 0)) : whole);
         if (payoffs || player === this.seat) return;
         this.onChange();
         const paced = pause(prefersReducedMotion() ? 0 : LEAST_TURN_MS);
@@ -118,7 +124,7 @@ export class Match {
   show(state) {
     const before = this.state;
     this.state = state;
-    const { seat, sides, seenProblem: problem } = this;
+    const { seat, names: sides, seenProblem: problem } = this;
     this.events.push(...narrate({ problem, before, state, movers: this.untold.splice(0), seat, sides }));
   }
 

@@ -49,8 +49,7 @@ const GAINS = {
 
 function scoreChanges({ before, state, sides }) {
   const earlier = new Map(captions(before, sides).map(({ name, value }) => [name, value]));
-  const spell = (value) => (typeof value === "number" ? number(value) : value);
   return captions(state, sides)
-    .filter(({ name, value }) => !Array.isArray(value) && value !== null && value !== earlier.get(name))
-    .map(({ name, value }) => `${name}: ${spell(value)}.`);
+    .filter(({ name, value }) => typeof value === "number" && value !== earlier.get(name))
+    .map(({ name, value }) => `${name}: ${number(value)}.`);
 }

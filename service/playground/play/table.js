@@ -34,12 +34,18 @@ export function createTable({ currentWork, onSave, onRestart, onError, currentMo
   const hintButton = h("button.primary", { onclick: () => match.hint() }, "Hint");
   const undoButton = h("button", { onclick: () => match.undo() }, "Undo");
   const reviewButton = h("button", { onclick: review }, "Review");
-  const stage = h("section.card.stage", { "aria-label": "Board" }, status, place);
+  const actions = h(
+    "div.row.actions",
+    hintButton,
+    undoButton,
+    h("button", { onclick: restart }, "New game"),
+    reviewButton,
+  );
+  const stage = h("section.card.stage", { "aria-label": "Board" }, status, place, actions);
   const panel = h(
     "section.card.panel",
     { "aria-label": "Game" },
     h("div", heading, blurb),
-    h("div.row", hintButton, undoButton, h("button", { onclick: restart }, "New game"), reviewButton),
     h("label.field", h("span", "Level ", levelShown), level),
     h("div.pickers", seatField, h("label.field", "Thinks up to", time), sizeField),
     analysis,
@@ -123,7 +129,7 @@ export function createTable({ currentWork, onSave, onRestart, onError, currentMo
     reviewButton.ariaDisabled = String(!match.moves.length || Boolean(hasSecrets && !state?.payoffs));
     if (error) return onError?.(error);
     const problem = match.seenProblem;
-    fill(place, board({ problem, state, seat: match.seat ?? 0, sides: game.sides, hint, onMove }));
+    fill(place, board({ problem, state, seat: match.seat ?? 0, sides: match.names, hint, onMove }));
     fill(analysis, searchReport(search, hasSecrets, onMove));
     fill(
       record,

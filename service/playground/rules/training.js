@@ -119,7 +119,8 @@ function describe(job) {
   const { games, training, exploitability } = job.result ?? {};
   return [
     `${games === undefined ? `${compact(job.stats.nodes)} nodes` : `${compact(games)} games`} in ${Math.round(job.stats.search_ms / 1000)} s.`,
-    Number.isFinite(training?.score) && `It scores ${Math.round(100 * training.score)}% against ${job.stats.opponent}.`,
+    Number.isFinite(training?.score) &&
+      `It scored ${Math.round(100 * training.score)}% in its last test: ${job.stats.opponent}.`,
     Number.isFinite(exploitability) && `A perfect opponent would gain ${number(exploitability)} a game.`,
   ]
     .filter(Boolean)

@@ -258,7 +258,8 @@ export function solveView({ algorithms, examples }) {
 /** Asks for the states in the order explored, which the pictures animate. */
 function traced(request) {
   const { problem, params = {} } = request;
-  const isPlainRoute = !["via", "sources", "within"].some((name) => problem?.[name]) && !problem?.ref;
+  const isPlainRoute =
+    !["via", "sources", "within"].some((name) => problem?.[name]) && !problem?.ref && !params?.alternatives;
   const wanted = TRACED_TYPES.includes(problem?.type) && isPlainRoute && params?.constructor === Object;
   return wanted ? { ...request, params: { trace: true, ...params } } : request;
 }
