@@ -81,6 +81,7 @@ class Algorithm:
     `search(problem, budget, rng, **params)` returns a `Result`; it is given every parameter, defaults filled in.
     `prepare(problem, **params)` builds what depends only on the problem, before the clock starts.
     `check(problem, params, limits)` raises `Invalid`, placed from the request's root, for what no one `Param` can see.
+    `auto_params(problem, params, limits)` gives the settings that `auto` adds to those sent, when it picks this one.
     An algorithm that `learns` also gets `model_store=`, where it keeps its models.
     """
 
@@ -96,6 +97,7 @@ class Algorithm:
     check: Callable[[Any, Mapping[str, Any], Any], object] | None = None
     learns: bool = False
     preferred: tuple[Preference, ...] = ()
+    auto_params: Callable[[Any, Mapping[str, Any], Any], Mapping[str, Any]] = lambda problem, params, limits: {}
 
     def searches(self, kind: str, interface: str | None) -> bool:
         return kind in self.problems or interface in self.problems

@@ -144,6 +144,8 @@ def _read_task(fields: dict[str, Any], limits: Limits, seed: int, library: Libra
         loaded = {"model": _load_model(sent["model"], library)} if has_model else {}
     with within("algorithm"):
         algorithm = registry.choose(problem, sent | loaded, limits) if name == "auto" else registry.find(name, problem)
+    if name == "auto":
+        sent = {**algorithm.auto_params(problem, sent, limits), **sent}
     with within("params"):
         shown = base.check_settings(algorithm.params, sent, algorithm.name, "parameter")
         params = _load_params(algorithm, shown, problem, library)

@@ -21,6 +21,7 @@ UNPINNED = {
     "equilibrium",
     "hybrid",
     "linear_programming",
+    "muzero",
     "newton",
     "perft",
     "puct",

@@ -32,6 +32,7 @@ p_uint: Any
 p_longlong: Any
 p_ulonglong: Any
 p_float: Any
+p_const_float: Any
 p_double: Any
 p_void: Any
 

@@ -8,6 +8,7 @@ from typing import Any
 from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid, quote, suggest
 from engine.games.levels import FULL_STRENGTH
+from engine.games.trial.choice import choice_for
 
 GAME = ("game",)
 LARGEST_WEIGHT = 1_000_000
@@ -55,6 +56,13 @@ LEARNING_PLAYOUT = replace(
     summary=f"{PLAYOUT.summary[:-1]}; `mast` favours the moves that have done well in earlier playouts.",
     choices=(*PLAYOUT.choices, "mast"),
 )
+CUTOFF = Param(
+    "cutoff",
+    "string",
+    "Ends a playout after a few moves, and scores it by the game's `evaluation` or by who had more moves (`mobility`).",
+    "none",
+    choices=("none", "mobility", "evaluation"),
+)
 SELECTION = Param(
     "selection",
     "string",
@@ -82,6 +90,17 @@ def best_with_model(name: str) -> Preference:
     return Preference(40, summary, lambda problem, params, limits: getattr(params.get("model"), "search", None) == name)
 
 
+def _chosen_by_trial(name: str) -> Preference:
+    def when(problem: Any, params: Mapping[str, Any], limits: Any) -> bool:
+        return (choice := choice_for(problem, params, limits)) is not None and choice.algorithm == name
+
+    return Preference(12, "a described game whose trial it won", when)
+
+
+def _settings_from_trial(problem: Any, params: Mapping[str, Any], limits: Any) -> Mapping[str, Any]:
+    return choice.params if (choice := choice_for(problem, params, limits)) else {}
+
+
 def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
     """The `check` of every algorithm that picks a move. Those that count or learn may start with chance."""
     if problem.game.is_chance():
@@ -92,15 +111,16 @@ def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None
 MCTS = Algorithm(
     "mcts",
     GAME,
-    summary="Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.",
+    summary="Monte Carlo tree search: UCT or RAVE with a solver, for any number of players, with or without chance.",
     guarantee="Converges to best play; `optimal` once the solver has proven the position.",
-    citation="Kocsis and Szepesvári (2006); Winands, Björnsson and Saito (2008); Gelly and Silver (2011)",
+    citation="Kocsis and Szepesvári (2006); Winands et al. (2008); Gelly and Silver (2011); Cazenave (2015)",
     search="engine.games.mcts.mcts:search",
     params=(
         Param("exploration", "number", "The weight of UCT's bonus for rarely tried moves.", math.sqrt(2), 0, 1e6),
         SELECTION,
         LEARNING_PLAYOUT,
         Param("decisive_moves", "boolean", "In a playout, take a win that is one move away.", False),
+        CUTOFF,
         Param("solver", "boolean", "Back up proven results, and stop once the position is solved.", True),
         Param("proof_depth", "integer", "How many plies the solver searches ahead from each leaf.", 0, 0, 4),
         TOP,
@@ -109,7 +129,8 @@ MCTS = Algorithm(
     ),
     needs=(NOTHING_HIDDEN,),
     check=player_to_move,
-    preferred=(Preference(4, "any game that it fits"), strongest("mcts")),
+    preferred=(Preference(4, "any game that it fits"), strongest("mcts"), _chosen_by_trial("mcts")),
+    auto_params=_settings_from_trial,
 )
 
 
@@ -158,6 +179,7 @@ PROGRESSIVE_DEEPENING = Algorithm(
         Preference(6, "any game that it fits"),
         strongest("progressive_deepening"),
         best_with_model("progressive_deepening"),
+        _chosen_by_trial("progressive_deepening"),
     ),
 )
 
@@ -200,6 +222,7 @@ EXPECTIMINIMAX = Algorithm(
         Preference(5, "any game that it fits"),
         strongest("expectiminimax"),
         best_with_model("expectiminimax"),
+        _chosen_by_trial("expectiminimax"),
         Preference(
             30,
             "a game of chance with a `model`",

@@ -1,5 +1,6 @@
 """A position in which a move is wanted."""
 
+from functools import cached_property
 from typing import Any
 
 from engine.errors import Invalid, quote, within
@@ -28,6 +29,11 @@ class GameProblem(GameState, Problem):
         self.history: list[int] = []  # The moves played since.
         self.is_at_opening = False  # Set by `check_searchable`, which may drop the history.
         self.plies: list[int] = []  # Which entry of the request's `moves` each of them came from.
+
+    @cached_property
+    def trial_winner(self) -> Any:
+        """Only a game in progress starts a trial: one question about an opening is not worth it."""
+        return self.spec.trial_winner and self.spec.trial_winner(bool(self.history or self.origin))
 
     def after(self, move: int) -> "GameProblem":
         """Return the problem one move later, in the same session."""

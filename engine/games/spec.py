@@ -32,6 +32,8 @@ class GameSpec:
     weights: Mapping[str, float] = field(default_factory=dict)  # Of a linear evaluation, which a request may override.
     models: Mapping[str, Path] = field(default_factory=dict)  # Files that ship, by `Features.identity`.
     strongest: str | None = None  # What `auto` stands for where it fits. By default, alpha-beta search.
+    # Of described rules: the search that won their trial, or None as yet. Its argument says whether to start one.
+    trial_winner: Callable[[bool], Any] | None = None
     has_opening: bool = True
     guesses_mover: bool = False  # Where a position leaves out `player`, the stones suggest it but do not prove it.
     nbytes: int = 0

@@ -13,18 +13,19 @@ from engine.learning.mlp.replay import Examples
 
 if TYPE_CHECKING:
     from engine.budget import OUT_OF_MEMORY, Budget
-    from engine.games.features import Features
-    from engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
+    from engine.games.game import CHANCE, OVER, Game, random_move
     from engine.games.mcts.search_tree import NOWHERE, ROOT, SearchTree
     from engine.games.mcts.tree_search import TreeSearch
     from engine.learning.mlp.network import Network, read_cells
     from engine.memory import Block
     from engine.native import INFINITY, memcpy, memset
     from engine.rng import Random
+
+    MAX_PLAYERS: cython.int
+    Step: Any
 else:
     from cython.cimports.engine.budget import OUT_OF_MEMORY, Budget
-    from cython.cimports.engine.games.features import Features
-    from cython.cimports.engine.games.game import CHANCE, MAX_PLAYERS, OVER, Game, random_move
+    from cython.cimports.engine.games.game import CHANCE, OVER, Game, random_move
     from cython.cimports.engine.games.mcts.search_tree import NOWHERE, ROOT, SearchTree
     from cython.cimports.engine.games.mcts.tree_search import TreeSearch
     from cython.cimports.engine.learning.mlp.network import Network, read_cells
@@ -37,11 +38,6 @@ NOISE_SHARE = cython.declare(cython.const[cython.double], 0.25)
 EXPLORATION = 2.0
 # A move is drawn by its visits with this chance, which falls by COOLING at each ply; otherwise the favourite is played.
 COOLING = cython.declare(cython.const[cython.double], 0.93)
-
-Step: Any = cython.struct(
-    estimate=cython.double[MAX_PLAYERS],  # Each player's expected payoff, after looking ahead from here.
-    trace=cython.double,  # How far the rest of the game counts instead: λ, or 0 after an exploring move.
-)
 
 
 def longest_episode(game: Game) -> int:
@@ -58,19 +54,8 @@ class Actor:
     differences".
     """
 
-    game: Game
-    features: Features
-    budget: Budget
-    rng: Random
-    network: Network
-    trace: cython.double
-    cells: cython.int[:, ::1]
-    values: cython.float[:, ::1]
-    slots: cython.int[:, ::1]
-    shares: cython.float[:, ::1]
-    episode: Any
-    step_storage: Block
-    steps: cython.pointer[Step]
+    if TYPE_CHECKING:
+        network: Any
 
     def __init__(self, state: GameState, episode: Examples, rng: Random, trace: float = 1) -> None:
         own = state.copy()
@@ -93,9 +78,6 @@ class Actor:
             length = self.play_out()
         return self.episode[:length] if length else None
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def play_out(self) -> cython.int:
         length: cython.int = 0
         while self.game.player() != OVER and length < self.cells.shape[0] and self.budget.alive():
@@ -120,9 +102,6 @@ class Actor:
                 self.values[ply, seat] = returns[(self.cells[ply, self.features.cell_count] + seat) % self.game.players]
         return 0 if self.budget.ended() else length
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def evaluate(self, payoffs: cython.p_double) -> cython.void:
         """Write the payoffs of a finished game, or else the network's estimate of them."""
         over: cython.bint = self.game.player() == OVER
@@ -132,9 +111,6 @@ class Actor:
         else:
             self.network.evaluate(self.features, payoffs)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def choose(self, ply: cython.int) -> cython.int:
         """Return a player's move, having filled in `steps[ply]`; or anything, if the budget has ended."""
         return random_move(self.game, self.rng)

@@ -6,7 +6,17 @@ from typing import Any
 
 from engine.algorithm import Algorithm, Need, Param, Preference
 from engine.errors import Invalid
-from engine.games.entries import GAME, LEVEL, MODEL, NOTHING_HIDDEN, ROOT_PARAMS, TOP, best_with_model, player_to_move
+from engine.games.entries import (
+    GAME,
+    LEVEL,
+    MODEL,
+    NO_CHANCE,
+    NOTHING_HIDDEN,
+    ROOT_PARAMS,
+    TOP,
+    best_with_model,
+    player_to_move,
+)
 
 READABLE = Need("a game whose positions a network can read", lambda problem: problem.spec.features is not None)
 NUMBERED = Need(
@@ -42,6 +52,12 @@ def _check_perceptron(problem: Any, params: Mapping[str, Any], limits: Any) -> N
     game_to_learn(problem, params, limits)
     if (model := params["model"]) and model.kind not in ("self_play", "td_learning"):
         raise Invalid(f"This model comes from {model.kind}, so only that can go on from it.", "params", "model")
+
+
+def _check_muzero(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    game_to_learn(problem, params, limits)
+    if (model := params["model"]) and model.kind != "muzero":
+        raise Invalid(f"This model comes from {model.kind}, so muzero cannot go on from it.", "params", "model")
 
 
 PUCT = Algorithm(
@@ -112,6 +128,30 @@ ALGORITHMS = (
         ),
         needs=(NOTHING_HIDDEN, READABLE, NUMBERED),
         check=_check_perceptron,
+        learns=True,
+    ),
+    Algorithm(
+        "muzero",
+        GAME,
+        summary="Learns by self-play a model of the game itself, in which `puct` then plans without asking the rules.",
+        guarantee="A model, whenever it is stopped. `nodes` counts games.",
+        citation="Schrittwieser et al. (2020); Ye et al. (2021); Danihelka et al. (2022)",
+        search="engine.learning.muzero.learner:muzero",
+        params=(
+            EARLIER_MODEL,
+            Param("simulations", "integer", "How long each move of self-play is planned.", 32, 2, 100_000),
+            Param(
+                "planning",
+                "string",
+                "Whether self-play looks ahead by the `rules`, or in its own `model`.",
+                "rules",
+                choices=("rules", "model"),
+            ),
+            TRACE_DECAY,
+            LEARNING_RATE,
+        ),
+        needs=(NOTHING_HIDDEN, NO_CHANCE, READABLE, NUMBERED),
+        check=_check_muzero,
         learns=True,
     ),
     Algorithm(

@@ -18,6 +18,15 @@ TEST_SIMULATIONS = 100
 WIDEST_POLICY = 400  # All of Go's moves. In a wider position, an example leaves out some that the search never tried.
 
 
+def arena_with_plain_search(problem: GameProblem) -> Arena:
+    return Arena(
+        problem,
+        f"plain MCTS, {TEST_SIMULATIONS} simulations a move on each side",
+        search_player(PUCT, TEST_SIMULATIONS),
+        search_player(MCTS, TEST_SIMULATIONS, playout="random", solver=False),
+    )
+
+
 def self_play(
     problem: GameProblem,
     budget: Budget,
@@ -29,16 +38,10 @@ def self_play(
     learning_rate: float,
 ) -> Result:
     """AlphaZero: the search improves on the network, and the network learns to predict the search."""
-    arena = Arena(
-        problem,
-        f"plain MCTS, {TEST_SIMULATIONS} simulations a move on each side",
-        search_player(PUCT, TEST_SIMULATIONS),
-        search_player(MCTS, TEST_SIMULATIONS, playout="random", solver=False),
-    )
     learner = Learner(
         "self_play",
         functools.partial(SearchingActor, trace=trace_decay, simulations=simulations),
-        arena,
+        arena_with_plain_search(problem),
         policy_width=min(problem.game.max_moves, WIDEST_POLICY),
         replay_ratio=6,
         window=300_000,

@@ -51,6 +51,11 @@ class Model:
         return None
 
     @property
+    def replaces_rules(self) -> bool:
+        """Say whether its `leaf_evaluator` brings a game of its own, in which `puct` plans instead of the real one."""
+        return False
+
+    @property
     def has_policy(self) -> bool:
         return False
 

@@ -16,6 +16,7 @@ READERS = {
     (1, "td_learning"): "engine.learning.mlp.reader:read",
     (2, "value_iteration"): "engine.learning.puzzles.model:read",
     (2, "cfr"): "engine.learning.strategy_model:read",
+    (2, "muzero"): "engine.learning.muzero.model:read",
     (2, "learn"): "engine.learning.nnue.reader:read",
 }
 LATEST_FORMAT = max(version for version, _ in READERS)

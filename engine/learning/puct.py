@@ -37,7 +37,9 @@ def search(
         evaluator = model.leaf_evaluator(state.features)
         return Puct(evaluator, own_rng, exploration, HELPER_NOISE if thread else 0, ends_by_depth)
 
-    trees = search_trees(problem, budget, rng, make_policy, ("puct", model), handicap=handicap, solver=True, top=top)
+    real = not model.replaces_rules  # What a model imagines proves nothing, and rests on the root that it started from.
+    settings = ("puct", model) if real else None
+    trees = search_trees(problem, budget, rng, make_policy, settings, handicap=handicap, solver=real, top=top)
     solved = any(tree.is_solved() for tree in trees)
 
     def choose(ranking: list[Candidate]) -> list[Candidate]:
@@ -47,7 +49,7 @@ def search(
             return ranking
         elif temperature:
             ranking = by_temperature(ranking, temperature, rng, game.largest_payoff)
-        return take_win(problem, budget, ranking)
+        return take_win(problem, budget, ranking) if real else ranking
 
     result = conclude(problem, trees, top, choose, MOST_MOVES_DRAWN_FROM if temperature else levels.MOVES_WEIGHED)
     if result is None:

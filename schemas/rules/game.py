@@ -1,5 +1,7 @@
 """The `rules` of a game."""
 
+import dataclasses
+import functools
 from collections.abc import Collection
 from typing import Any
 
@@ -7,7 +9,7 @@ from engine.errors import Invalid, within
 from engine.games.spec import GameSpec
 from engine.prepared import PREPARED
 from schemas import base, values
-from schemas.rules import described, fields, view
+from schemas.rules import described, fields, trial_winner, view
 
 MOST_PLAYERS = 8
 MOST_PLIES = 1_000_000
@@ -89,8 +91,13 @@ POSITION = GamePositionSchema()
 
 
 def read_rules(document: dict[str, Any]) -> GameSpec:
-    key = "game rules", described.content_hash(document)
-    return PREPARED.get(key, lambda: _compile(GAME_RULES.check(document), document))
+    content_hash = described.content_hash(document)
+
+    def make() -> GameSpec:
+        spec = _compile(GAME_RULES.check(document), document)
+        return dataclasses.replace(spec, trial_winner=functools.partial(trial_winner.recall, document, content_hash))
+
+    return PREPARED.get(("game rules", content_hash), make)
 
 
 def _compile(checked: dict[str, Any], sent: dict[str, Any]) -> GameSpec:

@@ -15,6 +15,7 @@ COMMANDS = (
     "store",
     "play",
     "match",
+    "trial",
     "review",
     "uci",
     "gtp",

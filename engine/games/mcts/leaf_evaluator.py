@@ -10,13 +10,13 @@ if TYPE_CHECKING:
     from engine.games.evaluation import Evaluation
     from engine.games.game import Game
     from engine.games.playout import Playout
-    from engine.native import memcpy
+    from engine.native import INFINITY, exp, memcpy
     from engine.rng import Random
 else:
     from cython.cimports.engine.games.evaluation import Evaluation
     from cython.cimports.engine.games.game import Game
     from cython.cimports.engine.games.playout import Playout
-    from cython.cimports.engine.native import memcpy
+    from cython.cimports.engine.native import INFINITY, exp, memcpy
     from cython.cimports.engine.rng import Random
 
 
@@ -26,6 +26,10 @@ class LeafEvaluator:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+
+    def imagines_game(self) -> bool:
+        """Say whether `game` is a learnt model of the game, which shares only the root's moves with the real one."""
+        return False
 
     def evaluate(self, payoffs: cython.p_double) -> cython.void:
         """Write an estimate of each player's payoff in an unfinished game."""
@@ -73,3 +77,17 @@ class StaticEvaluator(LeafEvaluator):
     @cython.exceptval(check=False)
     def evaluate(self, payoffs: cython.p_double) -> cython.void:
         self.evaluation.expected_payoffs(payoffs)
+
+
+def softmax(logits: cython.p_float, count: cython.int) -> cython.void:
+    """Turn logits into probabilities, in place."""
+    highest: cython.float = -INFINITY
+    total: cython.double = 0
+    index: cython.int
+    for index in range(count):
+        highest = max(highest, logits[index])
+    for index in range(count):
+        logits[index] = exp(logits[index] - highest)
+        total += logits[index]
+    for index in range(count):
+        logits[index] /= total

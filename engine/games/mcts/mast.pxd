@@ -1,5 +1,7 @@
 cimport cython
 
+from engine.games.evaluation cimport Evaluation
+from engine.games.game cimport MAX_PLAYERS
 from engine.games.mcts.leaf_evaluator cimport LeafEvaluator
 from engine.games.mcts.stepped_playout cimport SteppedPlayout
 from engine.memory cimport Block
@@ -28,8 +30,11 @@ cdef inline void add_sample(Estimate* estimate, float payoff, float heaviest) no
 cdef class MastEvaluator(LeafEvaluator):
     cdef SteppedPlayout playout
     cdef Random rng
-    cdef int samples
-    cdef bint decisive
+    cdef int samples, most_plies
+    cdef bint decisive, counts_mobility
+    cdef Evaluation evaluation
+    cdef float[MAX_PLAYERS] moves_offered, turns  # In this playout.
+    cdef readonly double effort
     cdef Block block
     cdef MoveRecord* records
     cdef int* index  # A hash table of the records' numbers.
@@ -38,6 +43,7 @@ cdef class MastEvaluator(LeafEvaluator):
     cdef int noted_count
     cdef int* moves
 
+    cdef void score_mobility(self, double* payoffs) noexcept nogil
     cdef int choose(self, int player) noexcept nogil
     cdef int number_of(self, int player, int move) noexcept nogil
     cdef void note(self, int number) noexcept nogil

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
+from engine.games.state import GameState
+
 if TYPE_CHECKING:
     from engine.games.game import CHANCE, OVER
     from engine.games.mcts.leaf_evaluator import LeafEvaluator
     from engine.games.mcts.stepped_playout import SteppedPlayout
     from engine.memory import Block
-    from engine.native import INFINITY, memcpy
+    from engine.native import INFINITY, fabs, memcpy, memset
     from engine.rng import Random
 
     Estimate: Any
@@ -27,12 +29,17 @@ else:
     from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator
     from cython.cimports.engine.games.mcts.stepped_playout import SteppedPlayout
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, memcpy
+    from cython.cimports.engine.native import INFINITY, fabs, memcpy, memset
     from cython.cimports.engine.rng import Random
 
 UNRECORDED = cython.declare(cython.const[cython.int], 0)  # The number of every move for which there is no room.
 FEWEST_RECORDS, MOST_RECORDS = 2_048, 16_384
 HASH_FACTOR = cython.declare(cython.const[cython.ulonglong], 0x9E3779B97F4A7C15)
+UNLIMITED = cython.declare(cython.const[cython.int], 1 << 30)
+SAMPLES = cython.declare(cython.const[cython.int], 2)
+CUTOFF_PLIES = cython.declare(cython.const[cython.int], 8)  # Of players.
+HALF_A_WIN = cython.declare(cython.const[cython.double], 0.07)  # So much more mobility than the mean.
+LISTING_EFFORT = cython.declare(cython.const[cython.double], 0.15)  # For each move listed.
 MEMORY = cython.declare(
     cython.const[cython.float], 2_000
 )  # A mean forgets playouts older than about so many of its own.
@@ -43,18 +50,27 @@ PRIOR_WEIGHT = cython.declare(cython.const[cython.float], 2)  # In playouts, of 
 @cython.final
 @cython.cclass
 class MastEvaluator(LeafEvaluator):
-    """Each move of a playout is the best of `samples` drawn at random, by its mean payoff in the playouts so far.
+    """Each move of a playout is the best of a few drawn at random, by its mean payoff in the playouts so far.
 
     Moves may be any integers, so each is given a small number when it is first seen.
     """
 
     if TYPE_CHECKING:
         records: Any
+        moves_offered: Any
+        turns: Any
+        evaluation: Any
+        effort: cython.double  # Counted work: 1 for a move that is drawn, tested or played.
 
-    def __init__(self, playout: SteppedPlayout, rng: Random, samples: int, decisive: bool) -> None:
-        """If `decisive`, a move that has won a playout before is played wherever it wins again."""
-        super().__init__(playout.game)
-        self.playout, self.rng, self.samples, self.decisive = playout, rng, samples, decisive
+    def __init__(self, state: GameState, rng: Random, *, playout: str, decisive: bool, cutoff: str) -> None:
+        """The settings are those of `mcts`. If `decisive`, a move that has won before is played wherever it wins."""
+        super().__init__(state.game)
+        own = state.playout(heavy=playout != "random")
+        self.playout = own if isinstance(own, SteppedPlayout) else SteppedPlayout(state.game, False)
+        self.rng, self.samples, self.decisive = rng, SAMPLES if playout == "mast" else 1, decisive
+        self.most_plies = UNLIMITED if cutoff == "none" else CUTOFF_PLIES
+        self.counts_mobility = cutoff == "mobility"
+        self.evaluation = state.evaluation if cutoff == "evaluation" else None
         self.most_records = min(max(FEWEST_RECORDS, self.game.players * self.game.max_moves), MOST_RECORDS)
         index_size: cython.int = 2 << int(self.most_records - 1).bit_length()
         integers: cython.int = index_size + self.most_records + self.game.max_moves
@@ -82,34 +98,63 @@ class MastEvaluator(LeafEvaluator):
     def evaluate(self, payoffs: cython.p_double) -> cython.void:
         self.clear_notes()
         self.playout.begin()
+        memset(self.moves_offered, 0, cython.sizeof(self.moves_offered))
+        memset(self.turns, 0, cython.sizeof(self.turns))
         last: cython.int = UNRECORDED
+        plies: cython.int = 0
         player: cython.int = self.playout.player()
-        while player != OVER:
+        while player != OVER and plies < self.most_plies:
             move: cython.int = self.playout.draw(self.rng) if player == CHANCE else self.choose(player)
             last = UNRECORDED if player == CHANCE else self.number_of(player, move)
             self.note(last)
             self.playout.play(move)
+            plies += player != CHANCE
             player = self.playout.player()
+        self.effort += plies
+        if player != OVER and self.counts_mobility:
+            self.score_mobility(payoffs)
+        elif player != OVER:
+            self.evaluation.expected_payoffs(payoffs)
         self.playout.finish()
-        memcpy(payoffs, self.playout.payoffs, cython.sizeof(self.playout.payoffs))
-
         record = self.records + last
-        record.has_won |= payoffs[record.player] > 0
+        if player == OVER:
+            memcpy(payoffs, self.playout.payoffs, cython.sizeof(self.playout.payoffs))
+            record.has_won |= payoffs[record.player] > 0
         index: cython.int
         for index in range(self.noted_count):
             record = self.records + self.noted[index]
             add_sample(cython.address(record.estimate), payoffs[record.player], MEMORY)
 
+    def score_mobility(self, payoffs: cython.p_double) -> cython.void:
+        """Favour a player who had more moves to choose from than the mean, as in Clune (2007), "Heuristic Evaluation
+        Functions for General Game Playing"."""
+        total: cython.double = 0
+        movers: cython.int = 0
+        player: cython.int
+        for player in range(self.game.players):
+            payoffs[player] = self.moves_offered[player] / max(1, self.turns[player])
+            total += payoffs[player]
+            movers += self.turns[player] > 0
+        for player in range(self.game.players):
+            lead: cython.double = payoffs[player] * movers / total - 1 if self.turns[player] else 0
+            payoffs[player] = self.game.largest_payoff * lead / (fabs(lead) + HALF_A_WIN)
+
     def choose(self, player: cython.int) -> cython.int:
-        count: cython.int = self.playout.moves(self.moves) if self.decisive else 0
+        count: cython.int = self.playout.moves(self.moves) if self.decisive or self.counts_mobility else 0
+        self.moves_offered[player] += count
+        self.turns[player] += 1
+        self.effort += LISTING_EFFORT * count
         index: cython.int
-        for index in range(count):
-            if self.records[self.number_of(player, self.moves[index])].has_won and self.playout.wins(self.moves[index]):
-                return self.moves[index]
+        for index in range(count if self.decisive else 0):
+            if self.records[self.number_of(player, self.moves[index])].has_won:
+                self.effort += 1
+                if self.playout.wins(self.moves[index]):
+                    return self.moves[index]
         best: cython.int = 0
         best_mean: cython.float = -INFINITY
         for _ in range(1 if self.samples == 1 or self.rng.uniform() < EPSILON else self.samples):
             move: cython.int = self.moves[self.rng.below(count)] if count else self.playout.draw(self.rng)
+            self.effort += count == 0
             mean: cython.float = self.records[self.number_of(player, move)].estimate.mean if self.samples > 1 else 0
             best = move if mean > best_mean else best
             best_mean = max(mean, best_mean)

@@ -12,7 +12,6 @@ from engine.games.mcts.root_parallel import search_trees
 from engine.games.mcts.selection.grave import Grave
 from engine.games.mcts.selection.rave import Rave
 from engine.games.mcts.selection.uct import Uct
-from engine.games.mcts.stepped_playout import SteppedPlayout
 from engine.games.mcts.tree_policy import TreePolicy
 from engine.games.playout import PlacementPlayout
 from engine.games.problem import GameProblem
@@ -20,7 +19,7 @@ from engine.games.state import GameState
 from engine.result import Result
 from engine.rng import Random
 
-MAST_SAMPLES = 3
+TELLING_SIMULATIONS = 100
 
 
 @move_search
@@ -33,6 +32,7 @@ def search(
     selection: str,
     playout: str,
     decisive_moves: bool,
+    cutoff: str,
     solver: bool,
     proof_depth: int,
     top: int,
@@ -42,17 +42,16 @@ def search(
     handicap = levels.handicap(level)
 
     def make_policy(state: GameState, own_rng: Random, _thread: int) -> TreePolicy:
-        own = state.playout(heavy=playout != "random")
-        if selection == "grave" or playout == "mast" or decisive_moves:
-            stepped = own if isinstance(own, SteppedPlayout) else SteppedPlayout(state.game, False)
-            mast = MastEvaluator(stepped, own_rng, MAST_SAMPLES if playout == "mast" else 1, decisive_moves)
+        if selection == "grave" or playout == "mast" or decisive_moves or cutoff != "none":
+            mast = MastEvaluator(state, own_rng, playout=playout, decisive=decisive_moves, cutoff=cutoff)
             return (Grave if selection == "grave" else Uct)(mast, own_rng, exploration)
+        own = state.playout(heavy=playout == "heavy")
         evaluator = PlayoutEvaluator(own, own_rng)
         if selection == "auto" and own.heavy and isinstance(own, PlacementPlayout):
             return Rave(evaluator, own_rng, exploration, own)
         return Uct(evaluator, own_rng, exploration)
 
-    settings = "mcts", selection, playout, decisive_moves
+    settings = "mcts", selection, playout, decisive_moves, cutoff
     trees = search_trees(
         problem, budget, rng, make_policy, settings, handicap=handicap, solver=solver, proof_depth=proof_depth, top=top
     )
@@ -66,6 +65,9 @@ def search(
     result = conclude(problem, trees, top, choose)
     if result and not cut_short:
         return result
-    if result and playout == "heavy" and isinstance(problem.playout(heavy=True), PlacementPlayout):
-        return warned(result)  # Its priors know more than a shallow look does.
+    has_priors = (
+        selection == "auto" and playout == "heavy" and isinstance(problem.playout(heavy=True), PlacementPlayout)
+    )
+    if result and (has_priors or (selection == "grave" and budget.nodes >= TELLING_SIMULATIONS)):
+        return warned(result)  # These know more of the untried moves than a shallow look does.
     return fall_back(problem, budget, top, stats={"prunings": 0})

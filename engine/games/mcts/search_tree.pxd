@@ -43,6 +43,7 @@ cdef struct Proof:
 cdef class SearchTree:
     cdef Node* nodes
     cdef bint crowded, has_tables
+    cdef bint is_imagined  # Below the root its moves are a model's, and mean nothing to the rules.
     cdef bint has_priors  # The root's weights are priors, which rank even the moves that were never visited.
     cdef readonly double largest_payoff
     cdef readonly int prunings, reused

@@ -61,6 +61,7 @@ class SearchTree:
         budget: Any
         policy_memory: Any
         has_tables: cython.bint
+        is_imagined: cython.bint
 
     def __init__(self, budget: Budget, size: int, game: Game) -> None:
         """Stay within `size` bytes."""
@@ -266,7 +267,7 @@ class SearchTree:
     def line_below(self, start: int) -> list[int]:
         """Return the expected line from a node."""
         line: list[int] = []
-        node: cython.int = self.favourite(start)
+        node: cython.int = NOWHERE if self.is_imagined else self.favourite(start)
         while node != NOWHERE:
             line.append(self.nodes[node].move)
             node = self.favourite(node)

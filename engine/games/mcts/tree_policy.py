@@ -60,6 +60,7 @@ class TreePolicy:
         """Join a search that wants to hear of `top` moves of the root."""
         self.tree, self.prover, self.budget, self.top = tree, prover, budget, top
         self.most_plies = min(self.game.horizon // 2, DEEPEST)
+        tree.is_imagined = self.evaluator.imagines_game()
         tree.side_bytes, tree.has_tables = self.side_bytes, self.has_tables
 
     def restrict(self, moves: list[int]) -> None:

@@ -10,14 +10,12 @@ from engine.learning.mlp.model import MlpModel
 
 if TYPE_CHECKING:
     from engine.games.features import Features
-    from engine.games.mcts.leaf_evaluator import LeafEvaluator
+    from engine.games.mcts.leaf_evaluator import LeafEvaluator, softmax
     from engine.learning.mlp.network import Network
-    from engine.native import INFINITY, exp
 else:
     from cython.cimports.engine.games.features import Features
-    from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator
+    from cython.cimports.engine.games.mcts.leaf_evaluator import LeafEvaluator, softmax
     from cython.cimports.engine.learning.mlp.network import Network
-    from cython.cimports.engine.native import INFINITY, exp
 
 
 @cython.final
@@ -42,14 +40,7 @@ class NetworkEvaluator(LeafEvaluator):
     @cython.nogil
     @cython.exceptval(check=False)
     def priors(self, moves: cython.p_int, count: cython.int, out: cython.p_float) -> cython.void:
-        highest: cython.float = -INFINITY
         index: cython.int
         for index in range(count):
             out[index] = self.network.logit(self.features.slot(moves[index])) if self.network.has_policy else 0
-            highest = max(highest, out[index])
-        total: cython.double = 0
-        for index in range(count):
-            out[index] = exp(out[index] - highest)
-            total += out[index]
-        for index in range(count):
-            out[index] /= total
+        softmax(out, count)

@@ -59,10 +59,17 @@ class ReplayBuffer:
 
     def sample(self, size: int, window: int) -> Minibatch:
         """Sample from the latest `window` positions, augmented by the game's symmetries."""
+        drawn = self.storage[self.draw_rows(size, window)]
+        self.augment(drawn)
+        return Minibatch(self.encoding.inputs(drawn.cells), drawn.values, drawn.slots, drawn.shares)
+
+    def draw_rows(self, size: int, window: int) -> NDArray[np.int64]:
         ages = self.random.integers(min(window, self.added, len(self.storage)), size=size)
-        drawn = self.storage[(self.added - 1 - ages) % len(self.storage)]
+        return (self.added - 1 - ages) % len(self.storage)
+
+    def augment(self, drawn: Examples) -> None:
+        """Turn the examples along the last axis but one by each symmetry in turn."""
         views = len(self.symmetries) + 1
         for view, (cell_sources, slot_targets) in enumerate(self.symmetries, start=1):
-            drawn.cells[view::views] = drawn.cells[view::views][:, cell_sources]
-            drawn.slots[view::views] = slot_targets[drawn.slots[view::views]]
-        return Minibatch(self.encoding.inputs(drawn.cells), drawn.values, drawn.slots, drawn.shares)
+            drawn.cells[..., view::views, :] = drawn.cells[..., view::views, :][..., cell_sources]
+            drawn.slots[..., view::views, :] = slot_targets[drawn.slots[..., view::views, :]]

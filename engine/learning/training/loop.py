@@ -13,9 +13,9 @@ from engine.games.features import cells_of
 from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from engine.learning.actors import Actor, longest_episode
-from engine.learning.mlp.backpropagation import losses_and_gradients
+from engine.learning.mlp.backpropagation import Losses, losses_and_gradients
 from engine.learning.mlp.encoding import Encoding
-from engine.learning.mlp.model import MlpModel, value_count
+from engine.learning.mlp.model import MlpModel, Weights, value_count
 from engine.learning.mlp.replay import Examples, ReplayBuffer
 from engine.learning.model_file import write_model
 from engine.learning.training.adam import Adam
@@ -27,7 +27,6 @@ from engine.rng import Random
 
 ENCODING_GAMES = 64
 POSITIONS_PER_ITERATION = 1024  # Played between two training phases.
-BATCH_SIZE = 256
 BATCH_FLOATS = 1 << 19  # A wide network gets smaller batches, so that a step stays short.
 CHECKPOINT_GAP_MS = 5_000
 WARM_UP_STEPS = 30  # Adam's first steps are all of full size, however small the gradient is.
@@ -48,9 +47,12 @@ class Learner:
     replay_ratio: int  # How often a position is trained on, on average.
     window: int  # How many of the latest positions are trained on, at most.
     learning_rate: float
+    batch_size: int = 256
 
 
 class TrainingLoop:
+    """Trains a perceptron. For another kind of model, a subclass overrides the public methods below `run`."""
+
     def __init__(
         self, problem: GameProblem, budget: Budget, rng: Random, model_store: ModelStore, learner: Learner
     ) -> None:
@@ -64,7 +66,7 @@ class TrainingLoop:
             self.progress: TrainingProgress[MlpModel] = TrainingProgress.restore(checkpoint)
             self.budget.resume(self.progress.games, self.progress.elapsed_ms)
         else:
-            self.progress = TrainingProgress(self._first_model(start))
+            self.progress = TrainingProgress(self.first_model(start))
         self.budget.watch(lambda: self._result(None))
         try:
             self._allocate()
@@ -77,8 +79,8 @@ class TrainingLoop:
             None if self.budget.error else self.model_store.save_model(write_model(self.progress.best()))
         )
 
-    def _first_model(self, start: MlpModel | None) -> MlpModel:
-        encoding = start.encoding if start else self._fit_encoding()
+    def first_model(self, start: MlpModel | None) -> MlpModel:
+        encoding = start.encoding if start else self.fit_encoding()
         fresh = MlpModel.untrained(self.learner.kind, self.features, encoding, self.rng.draw_seed())
         if start is None:
             return fresh
@@ -89,7 +91,7 @@ class TrainingLoop:
             weights["policy_bias"] = fresh.weights["policy_bias"]
         return dataclasses.replace(fresh, games=start.games, weights=weights)
 
-    def _fit_encoding(self) -> Encoding:
+    def fit_encoding(self) -> Encoding:
         """Find each cell's range in some random games."""
         actor = Actor(self.problem, self._examples(longest_episode(self.game)), self.rng.split())
         actor.equip(None, self.budget)
@@ -99,14 +101,26 @@ class TrainingLoop:
                 extremes += [episode.cells.min(axis=0), episode.cells.max(axis=0)]
         return Encoding.fit(np.array(extremes), self.game.players)
 
+    def example_floats(self) -> int:
+        """Return about how many numbers one example takes while it is trained on."""
+        model = self.progress.model
+        return model.encoding.input_count + model.slot_count + 4 * len(model.encoding.levels)
+
+    def make_replay(self, storage: Examples) -> ReplayBuffer:
+        return ReplayBuffer(storage, self.progress.model.encoding, self.features.symmetries(), self.rng.draw_seed())
+
+    def gradients(self, window: int) -> tuple[Losses, Weights]:
+        """Draw a minibatch from the latest `window` positions."""
+        return losses_and_gradients(self.optimiser.weights, self.replay.sample(self.batch_size, window))
+
     def _examples(self, rows: int) -> Examples:
         return Examples.empty(rows, self.features.cell_count + 1, value_count(self.game), self.learner.policy_width)
 
     def _allocate(self) -> None:
         """Make the actors, the optimiser, and as large a replay buffer as the memory budget allows."""
         model, budget = self.progress.model, self.budget
-        width = model.encoding.input_count + model.slot_count + 4 * len(model.encoding.levels)
-        self.batch_size = min(BATCH_SIZE, max(16, BATCH_FLOATS // width))
+        width = self.example_floats()
+        self.batch_size = min(self.learner.batch_size, max(16, BATCH_FLOATS // width))
         row_bytes = sum(column.nbytes for column in self._examples(1).columns())
         episode_rows = longest_episode(self.game)
         working_bytes = 4 * (TRAINING_COPIES * model.parameter_count + 8 * self.batch_size * width)
@@ -118,8 +132,7 @@ class TrainingLoop:
         if rows < self.batch_size or not budget.reserve(rows * row_bytes):
             raise MemoryError
 
-        symmetries = self.features.symmetries()
-        self.replay = ReplayBuffer(self._examples(rows), model.encoding, symmetries, self.rng.draw_seed())
+        self.replay = self.make_replay(self._examples(rows))
         self.optimiser = Adam(model.weights)
         self.actors = [
             self.learner.make_actor(self.problem, self._examples(episode_rows), self.rng.split())
@@ -172,8 +185,7 @@ class TrainingLoop:
         for _ in range(math.ceil(new_positions * self.learner.replay_ratio / self.batch_size)):
             if not self.budget.alive():
                 break
-            batch = self.replay.sample(self.batch_size, window)
-            losses, gradients = losses_and_gradients(self.optimiser.weights, batch)
+            losses, gradients = self.gradients(window)
             self.optimiser.step(gradients, rate * min(1, (1 + self.optimiser.steps) / WARM_UP_STEPS))
             self.progress.add_losses(losses)
 

@@ -29,9 +29,9 @@ else:
 
 HEAVIEST = cython.declare(cython.const[cython.float], 1e5)  # A float mean with more weight would stop moving.
 UNVISITED_FIRST = cython.declare(cython.const[cython.double], 5e4)  # An exploration term that puts unvisited first.
-EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.1)  # AMAF does most of the exploring.
+EXPLORATION_SHARE = cython.declare(cython.const[cython.double], 0.06)  # AMAF does most of the exploring.
 LEAF_VISITS = cython.declare(cython.const[cython.int], 2)
-EQUIVALENCE = cython.declare(cython.const[cython.float], 300)  # Visits at which a move's own mean counts for half.
+EQUIVALENCE = cython.declare(cython.const[cython.float], 200)  # Visits at which a move's own mean counts for half.
 REFERENCE_VISITS = cython.declare(cython.const[cython.int], 50)  # A node has estimates of its own from then on.
 INHERITED_WEIGHT = cython.declare(cython.const[cython.float], 20)  # In simulations.
 UNVISITED_WEIGHT = cython.declare(cython.const[cython.float], 2)  # More than after any visit.
