@@ -163,7 +163,17 @@ paths:
                         do: ['r = height[c]', 'board[r][c] = player + 1', 'height[c] += 1', 'if line(board, r, c) >= 4: won
                             = player']
                       end:
-                      - {when: won >= 0, winner: won}
+                      - {when: won >= 0, winner: won, description: Four in a row.}
+                      player_names: [Red, Yellow]
+                      view:
+                        board: board
+                        first_row: bottom
+                        pieces:
+                          '1': {symbol: ●, colour: crimson}
+                          '2': {symbol: ●, colour: gold}
+                        clicks:
+                          drop:
+                          - ['height[c]', c]
                     moves: [drop(3), drop(3)]
                   budget: {time_ms: 300}
               dots_and_boxes:
@@ -281,7 +291,10 @@ paths:
                         do: ['if player == 0:', '    sealed = c', 'else:', '    if sealed != c: points[int(c > sealed)] +=
                             prize', '    spent[0][sealed - 1], spent[1][c - 1] = 1, 1', '    prize, sealed = 0, 0']
                       end:
-                      - {when: 'all(spent[1])', winner: '-1 if points[0] == points[1] else int(points[1] > points[0])'}
+                      - {when: 'all(spent[1])', winner: '-1 if points[0] == points[1] else int(points[1] > points[0])', description: Every
+                          prize has been bid for.}
+                      view:
+                        labels: {prize: Prize, points: Points}
                     moves: [offer(3), bid(4)]
                   budget: {time_ms: 300}
               grid:
@@ -329,7 +342,18 @@ paths:
                         when: board[r][c] == 0
                         do: ['board[r][c] = player + 1', 'if reaches(r, c, 0) and reaches(r, c, N - 1): won = player']
                       end:
-                      - {when: won >= 0, winner: won}
+                      - {when: won >= 0, winner: won, description: Two sides are joined.}
+                      description: Red joins the top to the bottom, and Blue the left to the right.
+                      player_names: [Red, Blue]
+                      view:
+                        board: board
+                        cells: hexagons
+                        pieces:
+                          '1': {symbol: ●, colour: crimson}
+                          '2': {symbol: ●, colour: royalblue}
+                        clicks:
+                          place:
+                          - [r, c]
                   budget: {time_ms: 300}
               hidden_cards:
                 summary: 'Bridge, hearts being trumps: which card should declarer play, seeing dummy but neither defender''s
@@ -424,6 +448,9 @@ paths:
                       end:
                       - when: folded >= 0 or turns >= 2 and paid[0] == paid[1]
                         payoffs: [gain(), -gain()]
+                        description: 'The hand is over: a fold, or the higher card.'
+                      view:
+                        labels: {card: Card, paid: Paid}
                     moves: [deal(king), deal(jack), check]
                   budget: {time_ms: 300}
               map_colouring:
@@ -472,6 +499,9 @@ paths:
                         when: n <= heaps[heap]
                         do: heaps[heap] -= n
                       no_moves: lose
+                      description: Take any number from one heap. Whoever takes the last wins.
+                      view:
+                        labels: {heaps: 'Heaps 0, 1 and 2'}
               office_layout:
                 summary: Seat nine teams in a 3 by 3 grid of rooms so that those who meet most walk least.
                 value:
@@ -569,8 +599,12 @@ paths:
                         do: [rolling = 0, 'if face == 1:', '    pot = 0', '    next_player = 1 - player', 'else:', '    pot
                             += face']
                       end:
-                      - {when: max(banked) >= TARGET, winner: '0 if banked[0] >= TARGET else 1'}
+                      - {when: max(banked) >= TARGET, winner: '0 if banked[0] >= TARGET else 1', description: The target is
+                          reached.}
                       evaluate: (banked[0] - banked[1] + (pot if player == 0 else -pot)) / (2 * TARGET)
+                      description: Roll to add to the pot, or hold to bank it. A 1 loses the pot. The first to bank 20 wins.
+                      view:
+                        labels: {banked: Banked, pot: Pot}
                     moves: [roll, die(6)]
                   budget: {time_ms: 300}
               production_plan:
@@ -703,7 +737,10 @@ paths:
                         seen_by: viewer == player
                         do: sign[player] = s
                       end:
-                      - {when: 'sign[1] != undecided', winner: '(sign[0] - sign[1]) % 3 - 1'}
+                      - {when: 'sign[1] != undecided', winner: '(sign[0] - sign[1]) % 3 - 1', description: Both signs are
+                          shown.}
+                      view:
+                        labels: {sign: Sign}
                     moves: [show(rock)]
                   budget: {time_ms: 300}
               romania_airports:
@@ -884,7 +921,17 @@ paths:
                         when: board[r][c] == 0
                         do: ['board[r][c] = player + 1', 'if line(board, r, c) >= 3: won = player']
                       end:
-                      - {when: won >= 0, winner: won}
+                      - {when: won >= 0, winner: won, description: Three in a row.}
+                      player_names: [Red, Blue, Green]
+                      view:
+                        board: board
+                        pieces:
+                          '1': {symbol: ●, colour: crimson}
+                          '2': {symbol: ●, colour: royalblue}
+                          '3': {symbol: ●, colour: seagreen}
+                        clicks:
+                          mark:
+                          - [r, c]
                   budget: {time_ms: 300}
               tic_tac_toe:
                 summary: 'Tic-tac-toe, solved: O is lost, and holds out as long as it can.'
@@ -1755,8 +1802,8 @@ components:
             bidirectional, branch_and_bound, breadth_first, british_museum, cfr, contraction_hierarchy, cp_sat, depth_first,
             double_dummy, dynamic_programming, equilibrium, expectiminimax, generate_and_test, genetic, genetic_programming,
             gradient_descent, held_karp, hill_climbing, hungarian, hybrid, ida_star, ismcts, iterated_local_search, iterative_deepening,
-            jump_point, landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, newton,
-            nondeterministic, online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, ruin_and_recreate,
+            jump_point, landmarks, learn, linear_programming, local_beam, lrta_star, mcts, min_conflicts, minimax, muzero,
+            newton, nondeterministic, online_dfs, perft, planner, portfolio, progressive_deepening, puct, review, ruin_and_recreate,
             self_play, simulated_annealing, tabu, td_learning, uniform_cost, null]
           description: '`auto` picks the best one for the problem. Default: `"auto"`.'
         params:
@@ -2902,6 +2949,8 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
+                      - type: array
+                        items: {}
                       - {type: 'null'}
                     of:
                       type: [string, 'null']
@@ -3127,6 +3176,8 @@ components:
                       - {type: integer}
                       - {type: boolean}
                       - {type: string}
+                      - type: array
+                        items: {}
                       - {type: 'null'}
                     of:
                       type: [string, 'null']
@@ -4672,6 +4723,11 @@ components:
         decisive_moves:
           type: [boolean, 'null']
           description: 'In a playout, take a win that is one move away. Default: `false`.'
+        cutoff:
+          type: [string, 'null']
+          enum: [none, mobility, evaluation, null]
+          description: 'Ends a playout after a few moves, and scores it by the game''s `evaluation` or by who had more moves
+            (`mobility`). Default: `"none"`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
@@ -4696,12 +4752,15 @@ components:
           type: [integer, 'null']
           minimum: 2
           maximum: 100000
-          description: 'How long each move of self-play is searched. Default: `32`.'
         trace_decay:
           type: [number, 'null']
           minimum: 0
           maximum: 1
           description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
+        planning:
+          type: [string, 'null']
+          enum: [rules, model, null]
+          description: 'Whether self-play looks ahead by the `rules`, or in its own `model`. Default: `"rules"`.'
         initial: {}
         target:
           type: [number, 'null']
@@ -5224,6 +5283,11 @@ components:
         decisive_moves:
           type: [boolean, 'null']
           description: 'In a playout, take a win that is one move away. Default: `false`.'
+        cutoff:
+          type: [string, 'null']
+          enum: [none, mobility, evaluation, null]
+          description: 'Ends a playout after a few moves, and scores it by the game''s `evaluation` or by who had more moves
+            (`mobility`). Default: `"none"`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
@@ -5252,7 +5316,8 @@ components:
           type: [boolean, 'null']
           description: 'List in `turn` the mover''s moves until another player or chance is to move. Default: `false`.'
       additionalProperties: false
-      description: '`mcts`: Monte Carlo tree search: UCT with a solver, for any number of players, with or without chance.'
+      description: '`mcts`: Monte Carlo tree search: UCT or RAVE with a solver, for any number of players, with or without
+        chance.'
     GamesDoubleDummyParams:
       type: object
       properties:
@@ -5455,6 +5520,34 @@ components:
       additionalProperties: false
       description: '`self_play`: Learns a policy and a value network by searching and playing against itself, as AlphaZero
         does.'
+    GamesMuzeroParams:
+      type: object
+      properties:
+        model:
+          type: [string, 'null']
+          description: The id of a model to go on from. It is left as it is.
+        simulations:
+          type: [integer, 'null']
+          minimum: 2
+          maximum: 100000
+          description: 'How long each move of self-play is planned. Default: `32`.'
+        planning:
+          type: [string, 'null']
+          enum: [rules, model, null]
+          description: 'Whether self-play looks ahead by the `rules`, or in its own `model`. Default: `"rules"`.'
+        trace_decay:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'λ: at 1 a position learns from the result alone, at 0 from the next estimate. Default: `0.8`.'
+        learning_rate:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 0.1
+          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
+      additionalProperties: false
+      description: '`muzero`: Learns by self-play a model of the game itself, in which `puct` then plans without asking the
+        rules.'
     GamesTdLearningParams:
       type: object
       properties:

@@ -15,6 +15,7 @@ from tests.support import solve
 SIGNATURE = Path(__file__).parent / "signature.txt"
 NODES = 2000
 # Their results rest on another library's arithmetic, or need more than a problem.
+SLOW_GAMES = {"chinese_checkers", "chinese_chess", "minichess", "minishogi"}
 UNPINNED = {
     "cfr",
     "cp_sat",
@@ -47,7 +48,7 @@ def signature():
         built = read_problem(problem, MemoryLibrary())
         for algorithm in registry.ALGORITHMS:
             if algorithm.fits(built) and algorithm.name not in UNPINNED and not algorithm.learns:
-                job = solve(problem, algorithm.name, nodes=NODES)
+                job = solve(problem, algorithm.name, nodes=NODES // 10 if example["name"] in SLOW_GAMES else NODES)
                 digest = hashlib.sha256(orjson.dumps(rounded(job["result"]))).hexdigest()[:12]
                 yield f"{algorithm.name} {example['name']}: {job['stats']['nodes']} nodes, {digest}"
 

@@ -16,7 +16,7 @@ FILLED: base.JsonSchema = {
     "type": "object",
     "properties": {
         "shape": base.or_null(base.array_of({"type": ["integer", "string"]})),
-        "fill": {"type": ["integer", "boolean", "string", "null"]},
+        "fill": {"type": ["integer", "boolean", "string", "array", "null"]},
         "of": {"type": ["string", "null"]},
     },
     "additionalProperties": False,

@@ -13,6 +13,7 @@ COMMANDS = (
     "serve",
     "solve",
     "store",
+    "check",
     "play",
     "match",
     "trial",

@@ -103,7 +103,7 @@ ARRAYS = [
 ]
 HEADS = [
     "for x, out in zip(NEAR[I % 4], reversed(T)):",
-    "for x in (a, I, b):",
+    "for out, x in enumerate((a, I, b)):",
     "if I:",
     "for x in range(I % 5, I % 3, -1):",
     "for x in board[a % 3]:",

@@ -26,6 +26,9 @@ def opening(name):
         ("reversi", 7, 55_092),
         ("hex", 3, 49 * 48 * 47),
         ("ultimate_tic_tac_toe", 5, 473_256),
+        ("minichess", 5, 52_512),  # These three are Fairy-Stockfish's.
+        ("minishogi", 4, 35_401),
+        ("chinese_chess", 3, 79_666),
         ("dots_and_boxes", 4, 12 * 11 * 10 * 9),
     ],
 )
@@ -70,8 +73,8 @@ def test_random_games_beside_open_spiel(name, peer, moves_of):
         assert ours.game.is_over() and ours.notation.payoffs() == theirs.returns()
 
 
-# Those that hide something are played beside OpenSpiel in tests/games/hidden.
-@pytest.mark.parametrize("name", [name for name in GAMES if "visible" not in GALLERY[name]["rules"]])
+# Those that hide something are played beside OpenSpiel in tests/games/hidden, and those with names in test_real_games.
+@pytest.mark.parametrize("name", [name for name in GAMES if not {"visible", "names"} & GALLERY[name]["rules"].keys()])
 def test_random_games_beside_the_reference_interpreter(name):
     rules, rng = GALLERY[name]["rules"], random.Random(2)
     actions = {action["name"]: action for action in rules["actions"] + rules.get("chance", [])}

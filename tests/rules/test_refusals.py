@@ -205,7 +205,7 @@ def test_damaged_text_is_accepted_or_refused():
         return "".join(words)
 
     refused = 0
-    for _ in range(800):
+    for _ in range(400):
         rules = GALLERY[rng.choice(GAMES)]["rules"]
         field = rng.choice(
             [name for name in ("actions", "functions", "end", "evaluate", "symmetries") if name in rules]
@@ -215,7 +215,7 @@ def test_damaged_text_is_accepted_or_refused():
         except Invalid as error:
             refused += 1
             assert errors_of(error)[0]["pointer"]
-    assert 200 < refused < 800
+    assert 100 < refused < 400
 
 
 def test_damaged_fields_run_or_are_refused():

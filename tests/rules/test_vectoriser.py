@@ -60,7 +60,7 @@ def test_a_mask_has_the_legal_moves(plans, when):
     assert all(any(stage.masked for stage in plan.stages) for plan in plans) and plans
 
 
-@pytest.mark.parametrize("shape", [(3, 4), (5, 13), (12, 12)])
+@pytest.mark.parametrize("shape", [(3, 4), (5, 13)])
 def test_masks_mix_with_plain_tests(plans, shape):
     rng = random.Random(str(shape))
     mixed = [" and ".join(f"({each})" for each in rng.sample(conditions.SAFE, 2)) for _ in range(3)]

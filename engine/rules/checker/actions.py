@@ -1,11 +1,12 @@
 """Actions, and the numbering and spelling of the moves that they stand for."""
 
 import bisect
+import contextlib
 import functools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from engine.errors import Invalid, Place, quote, suggest
@@ -58,7 +59,11 @@ class Action:
         return [each.values[(move - self.first) // stride % len(each.values)] for each, stride in pairs]
 
     def spell(self, move: int) -> str:
-        return self.notation.spell(self.values_of(move)) if self.notation else self.spell_plainly(move)
+        """A move for which the notation has no value, such as one that leaves the board, is spelt plainly."""
+        if self.notation:
+            with contextlib.suppress(Invalid):
+                return self.notation.spell(self.values_of(move))
+        return self.spell_plainly(move)
 
     def spell_plainly(self, move: int) -> str:
         values = self.values_of(move)
@@ -130,9 +135,8 @@ class MoveTable:
             place,
             requires,
             check(fields["after"], "after") if "after" in fields else None,
+            Template(fields["notation"], parameters, scope, (*place, "notation")) if "notation" in fields else None,
         )
-        if "notation" in fields and self.count + action.count <= MOST_MOVES:
-            action = replace(action, notation=Template(fields["notation"], parameters, scope, (*place, "notation")))
         self._by_name[squeezed(name)] = action
         self.count += action.count
         if self.count > MOST_MOVES:

@@ -15,6 +15,8 @@ MOST_STEPS = 24
 
 # What each iteration of a loop yields: a number, a part of an array, or several of these.
 Item = Expression | ArrayView | tuple["Item", ...]
+# Where statements can be emitted: makes an array of an expression that is a new list, and returns None for any other.
+ArrayBuilder = Callable[[ast.expr], ArrayView | None]
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Indexable:
 
 
 class LoopChecker(OperatorChecker):
-    def loop(self, node: ast.expr) -> tuple[list[tree.Clause], Item]:
+    def loop(self, node: ast.expr, build: ArrayBuilder | None = None) -> tuple[list[tree.Clause], Item]:
         """Check what follows `in`: return the clauses that run through it, and what each iteration gives."""
         at = self.source.at(node)
         if isinstance(node, ast.Call) and self.calls(node, "range"):
@@ -41,7 +43,7 @@ class LoopChecker(OperatorChecker):
         if isinstance(node, ast.Call) and self.calls(node, "group"):
             group = self._group(node, at)
             return [group], (read(at, group.row), read(at, group.column))
-        return self._indexable(node).loop(at)
+        return self._indexable(node, build).loop(at)
 
     @contextlib.contextmanager
     def comprehension(self, node: ast.GeneratorExp | ast.ListComp) -> Iterator[tuple[tree.Clause, ...]]:
@@ -77,23 +79,23 @@ class LoopChecker(OperatorChecker):
             return number(at, 0), bounds[0], number(at, 1)
         return bounds[0], bounds[1], bounds[2] if len(bounds) == 3 else number(at, 1)
 
-    def _indexable(self, node: ast.expr) -> Indexable:
+    def _indexable(self, node: ast.expr, build: ArrayBuilder | None) -> Indexable:
         at = self.source.at(node)
         if isinstance(node, ast.Call):
             with self.nested(at):
                 if self.calls(node, "range"):
                     return self._range(node, at)
                 if self.calls(node, "list"):
-                    return self._indexable(*self.arguments(node, "array"))
+                    return self._indexable(self.arguments(node, "array")[0], build)
                 if self.calls(node, "reversed"):
-                    inner = self._indexable(*self.arguments(node, "array"))
+                    inner = self._indexable(self.arguments(node, "array")[0], build)
                     last = operation(inner.length, "-", number(at, 1))
                     return replace(inner, item=lambda index: inner.item(operation(last, "-", index)))
                 if self.calls(node, "enumerate"):
-                    return self._enumerate(node, at)
+                    return self._enumerate(node, at, build)
                 if self.calls(node, "zip"):
-                    return self._zip(node, at)
-        return items_of(self.array(node, "a range or an array"))
+                    return self._zip(node, at, build)
+        return items_of((build and build(node)) or self.array(node, "a range or an array"))
 
     def _range(self, node: ast.Call, at: Location) -> Indexable:
         lets: list[tree.Let] = []
@@ -104,16 +106,16 @@ class LoopChecker(OperatorChecker):
         length = pin(extreme("max", steps, number(at, 0)), lets)
         return Indexable(lets, length, lambda index: operation(start, "+", operation(index, "*", step)))
 
-    def _enumerate(self, node: ast.Call, at: Location) -> Indexable:
+    def _enumerate(self, node: ast.Call, at: Location, build: ArrayBuilder | None) -> Indexable:
         if [word.arg for word in node.keywords] == ["start"]:
             node = ast.copy_location(ast.Call(node.func, [*node.args, node.keywords[0].value], []), node)
         array, *start = self.arguments(node, "array", "start", optional=1)
-        inner = self._indexable(array)
+        inner = self._indexable(array, build)
         first = pin(self.integer(start[0], "The start"), inner.lets) if start else number(at, 0)
         return replace(inner, item=lambda index: (operation(index, "+", first), inner.item(index)))
 
-    def _zip(self, node: ast.Call, at: Location) -> Indexable:
-        parts = list(map(self._indexable, self.arguments(node, *["array"] * max(2, len(node.args)))))
+    def _zip(self, node: ast.Call, at: Location, build: ArrayBuilder | None) -> Indexable:
+        parts = [self._indexable(part, build) for part in self.arguments(node, *["array"] * max(2, len(node.args)))]
         lets = [let for part in parts for let in part.lets]
         length = pin(extreme("min", *(part.length for part in parts)), lets)
         longest = min((part.longest for part in parts if part.longest is not None), default=None)

@@ -79,12 +79,12 @@ def _filled(written: dict[str, Any], place: Place, scope: Scope) -> NDArray[np.i
             raise Invalid(f"There is no field {quote(name)} here. {suggest(name, FIELDS)}", *place, name)
     sides = written.get("shape")
     if sides is None and written.get("of") is not None:
-        sides = []
-    elif not isinstance(sides, list) or not 1 <= len(sides) <= MOST_DIMENSIONS:
+        return _listed(scope.constant_data(written.get("fill") or 0, (*place, "fill")), (*place, "fill"))
+    if not isinstance(sides, list) or not 1 <= len(sides) <= MOST_DIMENSIONS:
         expected = f'a list of 1 to {MOST_DIMENSIONS} sides, such as [6, "COLUMNS"]'
         raise Invalid(f"Expected {expected}, not {quote(sides)}.", *place, "shape")
     shape = [scope.constant_integer(side, (*place, "shape", index)) for index, side in enumerate(sides)]
-    if min(shape, default=1) < 1:
+    if min(shape) < 1:
         raise Invalid(f"A side is at least 1, not {min(shape)}.", *place, "shape", shape.index(min(shape)))
     if math.prod(shape) > MOST_CELLS:
         raise Invalid(TOO_MANY_CELLS, *place, "shape")

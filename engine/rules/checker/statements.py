@@ -9,7 +9,6 @@ from engine.rules import syntax, tree
 from engine.rules.checker import lists
 from engine.rules.checker.assignments import AssignmentChecker, assignment, run_time_parts
 from engine.rules.checker.lists import Built, ListValue
-from engine.rules.checker.loops import Item, items_of
 from engine.rules.checker.views import ArrayView, ShapeMismatch, Window, number, pin, read, temporary, with_lets
 from engine.rules.tree import Block, Expression, Kind, Location, Number, Role
 
@@ -219,7 +218,7 @@ class StatementChecker(AssignmentChecker):
         return tree.If(at, tuple(branches), self._block(rest))
 
     def _for(self, node: ast.For, at: Location) -> tree.For:
-        clauses, item = self._for_loop(node.iter)
+        clauses, item = self.loop(node.iter, self._built_for_loop)
         outer = self.local
         opening = []
         for name, value in self.unpack(node.target, item):
@@ -233,7 +232,7 @@ class StatementChecker(AssignmentChecker):
         self.local = outer
         return tree.For(at, tuple(clauses), body)
 
-    def _for_loop(self, node: ast.expr) -> tuple[list[tree.Clause], Item]:
+    def _built_for_loop(self, node: ast.expr) -> ArrayView | None:
         """Unlike a generator, a statement can build a list before it loops over it."""
         match node:
             case ast.Tuple() | ast.List():
@@ -242,7 +241,7 @@ class StatementChecker(AssignmentChecker):
                 must_build = name in self.symbols.definitions
             case _:
                 must_build = isinstance(node, ast.ListComp | ast.BinOp)
-        return items_of(self.materialised(node)).loop(self.source.at(node)) if must_build else self.loop(node)
+        return self.materialised(node) if must_build else None
 
     def _loop_body(self, statements: list[ast.stmt], opening: Sequence[tuple[ast.Name, Expression]] = ()) -> Block:
         self.loops += 1

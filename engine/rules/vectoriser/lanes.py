@@ -22,7 +22,7 @@ from engine.rules.llvm.statements import Emitter
 
 WIDEST_SPAN = 256  # Of the numbers in a table that is compared with a uniform one. There is a mask for each.
 SHORT_TABLE = 32
-MOST_GATHERED = 32
+MOST_GATHERED = 16  # Cells, as of the directions from a square. For more, a loop is as quick and far shorter.
 LARGEST_OFFSET = 2**40  # So that no lane's sum can overflow unnoticed.
 
 

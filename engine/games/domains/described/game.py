@@ -229,8 +229,12 @@ class DescribedGame(Game):
     def moves_so_far(self) -> list[str]:
         return [self.rules.spell(self.history[ply]) for ply in range(self.frame.plies)]
 
+    @property
+    def code(self) -> Code:
+        return self.machine.code
+
     def keeps_invariant(self) -> bool:
-        return bool(self.ask(self.machine.code, "invariant"))
+        return bool(self.ask(self.code, "invariant"))
 
     def why_over(self) -> str:
         """For a game that is over: the sentence that says why."""
@@ -243,7 +247,8 @@ class DescribedGame(Game):
     def ask(self, code: Code, entry: str, argument: int = 0) -> int:
         """Run an entry point on this position, outside a search. A fault is raised."""
         machine: Machine = Machine(code)
-        answer = machine.run(machine.entry(entry), self.frame, cython.NULL, argument)
+        ignored = cython.declare(cython.double[8])
+        answer = machine.run(machine.entry(entry), self.frame, ignored, argument)
         if answer == HALTED:
             fault = machine.fault(moves=self.moves_so_far())
             fault.move_below("rules")

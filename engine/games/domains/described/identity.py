@@ -21,7 +21,12 @@ def former_hashes(document: Mapping[str, Any]) -> set[str]:
     def without(fields: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if name not in names}
 
-    plain = without(document, LATER_FIELDS) | {"actions": [without(each, LATER_FIELDS) for each in document["actions"]]}
+    plain = without(document, LATER_FIELDS)
+    plain |= {
+        name: [without(each, LATER_FIELDS) for each in plain[name]]
+        for name in ("actions", "chance", "end")
+        if plain.get(name)
+    }
     counts = range(len(FORMERLY_COUNTED) + 1)
     texts = [without(plain, names) for count in counts for names in itertools.combinations(FORMERLY_COUNTED, count)]
     return {hashlib.sha256(repr(sorted(text.items())).encode()).hexdigest()[:32] for text in texts}

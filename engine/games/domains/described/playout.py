@@ -47,6 +47,9 @@ class DescribedPlayout(SteppedPlayout):
     weighs_each_move: cython.bint  # The weights are not constant, so the compiled sampler cannot follow them.
     rng: Random  # For the move that is drawn ahead: finding one shows that the game goes on.
     has_seed: cython.bint
+    allowance: (
+        cython.longlong
+    )  # Outside a search, the work left for replaying moves. A playout gives back what it uses.
     noted: cython.int  # The positions that the game had seen before.
     drawn_ahead: cython.int
 
@@ -83,7 +86,7 @@ class DescribedPlayout(SteppedPlayout):
     def begin(self) -> cython.void:
         memcpy(self.spare, self.described.live, self.described.frame_size)
         self.described.frame, self.noted = self.spare, self.described.noted
-        self.has_seed, self.drawn_ahead = False, NOT_DRAWN
+        self.has_seed, self.drawn_ahead, self.allowance = False, NOT_DRAWN, self.described.machine.allowance
 
     @cython.cfunc
     @cython.nogil
@@ -134,7 +137,7 @@ class DescribedPlayout(SteppedPlayout):
         memcpy(self.payoffs, self.described.final_payoffs, self.described.players * cython.sizeof(cython.double))
         if self.counts_repetitions:
             self.described.forget_positions(self.noted)
-        self.described.frame = self.described.live
+        self.described.frame, self.described.machine.allowance = self.described.live, self.allowance
 
     @cython.cfunc
     @cython.inline

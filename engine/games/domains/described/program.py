@@ -114,6 +114,18 @@ def compile_explanations(rules: GameRules) -> Code:
     return compiler.compile()
 
 
+def compile_audit(rules: GameRules) -> Code:
+    """`ending` gives the index of the first ending that holds, or their number."""
+    compiler = Compiler(rules.layout)
+    with compiler.entry("ending") as emitter:
+        for index, (condition, _) in enumerate(rules.endings):
+            emitter.require_true(condition, goes_on := emitter.builder.label())
+            emitter.builder.ret(INT(index))
+            emitter.builder.position_at_end(goes_on)
+        emitter.builder.ret(INT(len(rules.endings)))
+    return compiler.compile()
+
+
 def _legal_set(emitter: Emitter, formula: Formula) -> None:
     """Write a bit for each legal move to `out` and return 1, unless the moves must be tested one by one."""
     builder = emitter.builder
