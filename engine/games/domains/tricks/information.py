@@ -24,7 +24,7 @@ else:
     from cython.cimports.engine.rng import Random
 
 # Roughly how many positions solving a deal visits: the first figure, times the second for each trick.
-SOLVING_COSTS = {2: (12, 1.5), 4: (14, 2.2)}
+SOLVING_COSTS = {2: (12, 1.5), 4: (3, 2.55)}
 
 
 @cython.final

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from engine.games.domains.tricks.ordering import rank_cards
     from engine.games.domains.tricks.partitions import UNDECIDED, PartitionTable, read_holdings, remove_cards
     from engine.games.domains.tricks.table import cards_of, legal_cards, nth_highest, play_card, rivals, winning_card
-    from engine.native import bit, highest_bit, lowest_bit, popcount
+    from engine.native import bit, highest_bit, lowest_bit, memset, popcount, scramble
 
+    CUTOFF_BITS: cython.int
     Holdings: Any
     TrickState: Any
 else:
@@ -37,11 +38,12 @@ else:
         rivals,
         winning_card,
     )
-    from cython.cimports.engine.native import bit, highest_bit, lowest_bit, popcount
+    from cython.cimports.engine.native import bit, highest_bit, lowest_bit, memset, popcount, scramble
 
 NO_CARD = cython.declare(cython.const[cython.int], -1)
+NO_CUTOFF = cython.declare(cython.const[cython.int], 15)  # In the clubs' bits, above the ace: never legal.
+UNLISTED = cython.declare(cython.const[cython.int], -1)
 HINT_BONUS = cython.declare(cython.const[cython.int], 20)
-KILLER_BONUS = cython.declare(cython.const[cython.int], 30)
 
 
 @cython.final
@@ -50,11 +52,12 @@ class DoubleDummySolver:
     """Serves any number of deals with the same seats and trumps. Once it has `halted`, its answers mean nothing."""
 
     if TYPE_CHECKING:
-        killers: Any
+        cutoffs: Any
         relevant: cython.ulonglong
 
     def __init__(self, budget: Budget, size: int, tricks: int) -> None:
         self.budget, self.table, self.halted = budget, PartitionTable(budget, size, tricks), False
+        memset(self.cutoffs, NO_CUTOFF, cython.sizeof(self.cutoffs))
 
     def takes(self, play: cython.pointer[TrickState], side: cython.int, wanted: cython.int) -> cython.bint:
         """Say whether a side takes so many of the tricks that are left, the one on the table included."""
@@ -86,7 +89,7 @@ class DoubleDummySolver:
         """Say whether the leader's side takes from 1 to all of the tricks. `before` may include the last trick."""
         relevant = cython.address(self.relevant)
         side: cython.int = play.seat & 1
-        if has_sure_tricks(play, side, wanted, relevant) or has_quick_tricks(play, wanted, relevant):
+        if has_sure_tricks(play, side, wanted, relevant):
             return True
         if has_sure_tricks(play, 1 - side, play.left - wanted + 1, relevant):
             return False
@@ -102,6 +105,8 @@ class DoubleDummySolver:
         known = self.table.probe(cython.address(holdings), play.seat, wanted, relevant, cython.address(lead))
         if known != UNDECIDED:
             return known
+        if has_quick_tricks(play, wanted, relevant):
+            return True
         if lead != NO_CARD:
             lead = lowest_bit(nth_highest(own & cards_of(lead >> 4), lead & 15))
 
@@ -111,7 +116,6 @@ class DoubleDummySolver:
         if lead == NO_CARD:
             self.table.store(cython.address(holdings), play.seat, self.relevant, 0, wanted - 1, NO_CARD)
             return False
-        self.killers[play.left] = lead
         place: cython.int = (lead & 48) + popcount((own & cards_of(lead >> 4)) >> lead)
         self.table.store(cython.address(holdings), play.seat, self.relevant, wanted, play.left, place)
         return True
@@ -120,34 +124,37 @@ class DoubleDummySolver:
         self, play: cython.pointer[TrickState], holdings: cython.pointer[Holdings], wanted: cython.int, hint: cython.int
     ) -> cython.int:
         """Return a card with which the mover's side takes `wanted` tricks, or `NO_CARD`."""
+        cutoff = self.cutoffs + situation(play)
+        legal = legal_cards(play)
         cards = cython.declare(cython.int[13])
         ranks = cython.declare(cython.int[13])
-        count = rank_cards(play, cards, ranks)
-        index: cython.int
-        if play.placed == 0:
-            for index in range(count):
-                ranks[index] += HINT_BONUS * (cards[index] == hint) + KILLER_BONUS * (
-                    cards[index] == self.killers[play.left]
-                )
-
+        count: cython.int = UNLISTED
+        card: cython.int = cutoff[0]  # It is tried before any other is listed.
+        refuted: cython.ulonglong = ~legal
         relevant: cython.ulonglong = 0
-        refuted: cython.ulonglong = 0
-        while count and not self.halted:
+        index: cython.int
+        while not self.halted:
+            if not refuted & bit(card):
+                if self.search_after(play, holdings, wanted, card):
+                    cutoff[0] = card
+                    return card
+                relevant |= self.relevant
+                # If the refutation takes this card for a small one, it holds for all the small ones of its suit.
+                marked: cython.ulonglong = self.relevant & cards_of(card >> 4)
+                small: cython.ulonglong = cards_of(card >> 4) & ((marked & (~marked + 1)) - 1)
+                refuted |= small if small & bit(card) else bit(card)
+            if count == 0 or not legal & ~refuted:
+                break
+            if count == UNLISTED:
+                count = rank_cards(play, cards, ranks)
+                for index in range(count if play.placed == 0 else 0):
+                    ranks[index] += HINT_BONUS * (cards[index] == hint)
             best: cython.int = 0
             for index in range(1, count):
                 best = index if ranks[index] > ranks[best] else best
             card = cards[best]
             count -= 1
             cards[best], ranks[best] = cards[count], ranks[count]
-            if refuted & bit(card):
-                continue
-            if self.search_after(play, holdings, wanted, card):
-                return card
-            relevant |= self.relevant
-            # If the refutation takes this card for a small one, it holds for all the small ones of its suit.
-            marked: cython.ulonglong = self.relevant & cards_of(card >> 4)
-            small: cython.ulonglong = cards_of(card >> 4) & ((marked & (~marked + 1)) - 1)
-            refuted |= small if small & bit(card) else 0
         self.relevant = with_equivalents(play, relevant)
         return NO_CARD
 
@@ -190,3 +197,16 @@ def with_equivalents(play: cython.pointer[TrickState], relevant: cython.ulonglon
             below: cython.ulonglong = cards_of(suit) & (lowest - 1)
             relevant |= legal & below & (~(bit(highest_bit(others & below)) - 1) if others & below else below)
     return relevant
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def situation(play: cython.pointer[TrickState]) -> cython.int:
+    """Hash what most decides the right card: the suit led if the mover can follow it, or else the mover's hand."""
+    cards: cython.ulonglong = play.hands[play.seat]
+    if cards & cards_of(play.led):
+        cards = (play.hands[0] | play.hands[1] | play.hands[2] | play.hands[3]) & cards_of(play.led)
+    trick: cython.ulonglong = (play.best << 8 | play.winner << 6 | play.led << 4) * (play.placed > 0)
+    return scramble(scramble(cards) + (trick | play.placed << 2 | play.seat)) >> (64 - CUTOFF_BITS)
