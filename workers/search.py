@@ -34,6 +34,7 @@ from workers.store.connection import RedisStore
 from workers.store.prepared import share_prepared
 
 LARGEST_REPORT_MB = 256  # Redis takes no value of more than 512 MB.
+NICENESS = 5  # A search takes all the processor that it can get. On a shared host, the API and Redis must come first.
 SHARED_TIME = "Other jobs with a deadline or a clock were waiting, so this search was given less time."
 
 log = logging.getLogger(__name__)
@@ -96,6 +97,7 @@ class SearchProcess:
 
 def main() -> None:
     logs.configure("search")
+    os.nice(NICENESS)
     child.signal_when_parent_dies(signal.SIGKILL)  # While it is paused, it cannot notice that by itself.
     store = RedisStore(os.environ["DEEPEN_REDIS_URL"])
     limits = CacheLimits.read()

@@ -167,3 +167,18 @@ def test_a_service_with_keys_asks_for_one(page, tmp_path):
         expect(figure(page, "cost")).to_have_text("418")
         visit(page, "play/tic_tac_toe")
         expect(page.get_by_role("status")).to_have_text("Your move.")
+
+
+def test_a_fleet_has_a_line_and_a_lane_for_each_route_and_says_who_is_left(page):
+    stops = [
+        {"id": name, "at": at, "demand": demand} for name, at, demand in (("a", 1, 4), ("b", 2, 4), (MARKUP, 2, 9))
+    ]
+    problem = {
+        "points": [[0, 0], [4, 3], [0, 3]],
+        "vehicles": [{"id": "van", "count": 2, "capacity": 5}],
+        "stops": stops,
+    }
+    run(page, {"problem": {"type": "vehicle_routing", **problem}, "budget": {"nodes": 100}})
+    assert [leg.get_attribute("d").count("L") for leg in page.locator(".leg").all()] == [2, 2]
+    assert sorted(page.locator(".timeline title").all_text_contents()) == ["a: 5 to 5", "b: 3 to 3"]
+    expect(page.locator(".picture .warning")).to_contain_text(f"{MARKUP} is not served")
