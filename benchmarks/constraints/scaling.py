@@ -57,7 +57,7 @@ def queens(size: int) -> Request:
 def run() -> Iterator[Row]:
     yield scaling_row("Cryptarithms of 40 and 400 words", cryptarithm, 40)
     yield scaling_row("Sudoku of 81 and 625 cells", sudoku, 81)
-    yield scaling_row("Five colours for 2,000 and 20,000 nodes", coloring, 2_000)
-    yield scaling_row("The same by `backtracking`", coloring_by_backtracking, 2_000)
+    yield scaling_row("Five colours for 10,000 and 100,000 nodes", coloring, 10_000)
+    yield scaling_row("The same by `backtracking`", coloring_by_backtracking, 10_000)
     yield scaling_row("Rosters of 2,000 and 20,000 days, by `portfolio`", roster, 2_000)
     yield scaling_row("1,000 and 10,000 queens", queens, 1_000)

@@ -25,13 +25,22 @@ def run(data: Path | None) -> Iterator[Row]:
 def _assignments(data: Path | None) -> Iterator[Row]:
     if data:
         gaps = []
-        for entry in json.loads((data / "qaplib/answers.json").read_text()).values():
+        for name, entry in json.loads((data / "qaplib/answers.json").read_text()).items():
+            matrices = np.array(_numbers(data / "qaplib" / entry["file"])[1:]).reshape(2, entry["n"], -1)
+            job = solve(_assignment(matrices), params={"target": entry["best_known"]}, time_ms=ASSIGNMENT_MS)
+            gap = job["result"]["objective"] / entry["best_known"] - 1
             if entry["n"] <= 30:
-                problem = _assignment(
-                    np.array(_numbers(data / "qaplib" / entry["file"])[1:]).reshape(2, entry["n"], -1)
-                )
-                job = solve(problem, params={"target": entry["best_known"]}, time_ms=ASSIGNMENT_MS)
-                gaps.append(job["result"]["objective"] / entry["best_known"] - 1)
+                gaps.append(gap)
+                continue
+            peer_gap = _faq(matrices, ASSIGNMENT_MS / 1000, np.random.default_rng(1)) / entry["best_known"] - 1
+            yield Row(
+                f"QAPLIB's {name}, 3 s",
+                f"{gap:.2%} above the best known",
+                f"SciPy FAQ with restarts {peer_gap:.2%}",
+                (1 + peer_gap) / (1 + gap),
+                f"{ASSIGNMENT_GAP:.1%} above",
+                gap <= ASSIGNMENT_GAP,
+            )
         yield Row(
             f"{len(gaps)} QAPLIB assignments up to size 30, 3 s",
             f"{gaps.count(0)} optimal, the worst {max(gaps):.2%} above",
@@ -43,12 +52,17 @@ def _assignments(data: Path | None) -> Iterator[Row]:
     halves = np.triu(rng.integers(100, size=(2, 30, 30)), 1)
     matrices = halves + halves.transpose(0, 2, 1)
     ours = solve(_assignment(matrices), time_ms=1_000)["result"]["objective"]
-    theirs, deadline = np.inf, time.perf_counter() + 1
-    while time.perf_counter() < deadline:
-        theirs = min(theirs, quadratic_assignment(*matrices, options={"P0": "randomized", "rng": rng}).fun)
+    theirs = _faq(matrices, 1, rng)
     yield Row(
         "A random assignment of size 30, 1 s", f"cost {ours:,}", f"SciPy FAQ with restarts {theirs:,}", theirs / ours
     )
+
+
+def _faq(matrices: Any, limit_s: float, rng: Any) -> float:
+    best, deadline = np.inf, time.perf_counter() + limit_s
+    while time.perf_counter() < deadline:
+        best = min(best, quadratic_assignment(*matrices, options={"P0": "randomized", "rng": rng}).fun)
+    return best
 
 
 def _assignment(matrices: Any) -> dict[str, Any]:

@@ -8,17 +8,18 @@ import cython
 
 if TYPE_CHECKING:
     from engine.constraints.propagation.propagator import Propagator
-    from engine.constraints.propagation.store import BAND, dequeue
+    from engine.constraints.propagation.store import dequeue
     from engine.native import INFINITY
     from engine.rng import Random
 
     Scored: Any
 else:
     from cython.cimports.engine.constraints.propagation.propagator import Propagator
-    from cython.cimports.engine.constraints.propagation.store import BAND, dequeue
+    from cython.cimports.engine.constraints.propagation.store import dequeue
     from cython.cimports.engine.native import INFINITY
     from cython.cimports.engine.rng import Random
 
+EFFORT_PER_BAND = cython.declare(cython.const[cython.int], 32)
 NO_VARIABLE = cython.declare(cython.const[cython.int], -1)
 
 
@@ -63,9 +64,9 @@ class VariableOrder:
     def best_in(self, band: cython.int) -> Scored:
         best: Scored = Scored(score=INFINITY, variable=NO_VARIABLE)
         ties: cython.int = 0
-        first: cython.int = band * BAND
-        stop: cython.int = min(first + BAND, self.store.model.variable_count)
-        self.store.effort += (stop - first) // 2
+        first: cython.int = band << self.store.band_shift
+        stop: cython.int = min((band + 1) << self.store.band_shift, self.store.model.variable_count)
+        self.store.effort += EFFORT_PER_BAND * (stop - first) >> self.store.band_shift
         variable: cython.int
         for variable in range(first, stop):
             domain = cython.address(self.store.domains[variable])

@@ -6,10 +6,6 @@ from engine.constraints.model.model cimport ConstraintModel
 from engine.memory cimport Block
 
 
-cdef enum:
-    BAND = 64  # So many variables in a row are ranked together.
-
-
 cdef struct Domain:
     long long low, high, size
     long long saved_at  # The level at which those three were last put on the trail.
@@ -55,6 +51,7 @@ cdef class DomainStore:
     cdef ConstraintEvaluator evaluator
     cdef Domain* domains
     cdef Queue changed, stale_bands
+    cdef int band_shift  # Two to this power of variables in a row are ranked together.
     cdef Block trail
     cdef long long trail_length, level
     cdef readonly long long effort
@@ -70,7 +67,7 @@ cdef class DomainStore:
         return domain.bits == NULL or (domain.bits[(value - domain.base) >> 6] >> ((value - domain.base) & 63)) & 1
 
     cdef inline void mark_stale(self, unsigned int variable) noexcept nogil:
-        enqueue(&self.stale_bands, variable // BAND)
+        enqueue(&self.stale_bands, variable >> self.band_shift)
 
     cdef inline bint work(self, long long amount) noexcept nogil:
         self.effort += amount

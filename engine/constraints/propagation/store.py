@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from engine.memory import Block
     from engine.native import bit, highest_bit, lowest_bit, memset, popcount
 
-    BAND: cython.int
     Domain: Any
     Change: Any
     Queue: Any
@@ -26,6 +25,7 @@ else:
     from cython.cimports.engine.native import bit, highest_bit, lowest_bit, memset, popcount
 
 ENDLESS = 2**60
+FEW_VARIABLES = cython.declare(cython.const[cython.int], 4_096)
 WORK_BETWEEN_CHECKS = cython.declare(cython.const[cython.int], 20_000)
 
 
@@ -62,7 +62,9 @@ class DomainStore:
         self.halted = False
         count: cython.int = self.model.variable_count
         self.changed = new_queue(evaluator, count)
-        self.stale_bands = new_queue(evaluator, (count + BAND - 1) // BAND)
+        # Reading a wide band again is quick only while all the domains fit in the processor's cache.
+        self.band_shift = 6 if count <= FEW_VARIABLES else 2
+        self.stale_bands = new_queue(evaluator, (count + bit(self.band_shift) - 1) >> self.band_shift)
         self.domains = cython.cast(cython.pointer[Domain], evaluator.allocate(count * cython.sizeof(Domain)))
         words: cython.size_t = 0
         variable: cython.int
