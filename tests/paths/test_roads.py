@@ -150,6 +150,12 @@ def test_alternatives_keep_their_promises(algorithm, directed, rng):
     assert max(counts) == 3 and sum(counts) > 24
 
 
+@pytest.mark.parametrize("ids", [[-1, 0, 1], [5, 6, 8], ["a", 1, [2, 3]]])
+def test_a_route_spells_its_nodes_as_they_were_sent(ids):
+    problem = {"type": "graph", "edges": [ids[:2], ids[1:]], "start": ids[0], "goal": ids[2]}
+    assert result(problem, HIERARCHY)["path"] == ids
+
+
 def test_a_single_edge_can_be_an_alternative():
     found = result(TRIANGLE | {"start": "a", "goal": "c"}, params={"alternatives": 5})
     assert found["alternatives"] == [{"path": ["a", "c"], "cost": 2.5}]

@@ -10,6 +10,7 @@ from engine.paths.algorithms import best_first
 from engine.paths.algorithms.distances import UNLIMITED
 from engine.paths.domains.graph import landmarks
 from engine.paths.domains.graph.problem import GraphProblem
+from engine.paths.domains.graph.space import GraphSpace
 from engine.paths.problem import PathProblem, prepare_blind
 from engine.paths.roads.dijkstra import BestFirstRouter
 from engine.paths.roads.hierarchy import prepared
@@ -96,6 +97,7 @@ def _router(problem: GraphProblem, wait: bool) -> Any:
     if (hierarchy := prepared.obtain(problem, wait=wait)) is None:
         problem.space = problem.open_space(informed=False)
         return BestFirstRouter(problem)
+    problem.space = GraphSpace(problem.whole, [problem.start], [], names=problem.names)  # It spells the path.
     if problem.query.changes:
         return CustomisedSearch(hierarchy, problem)
     return HierarchySearch(hierarchy.metric, hierarchy.forward, hierarchy.backward)

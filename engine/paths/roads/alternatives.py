@@ -13,7 +13,7 @@ from engine.budget import Budget
 from engine.paths.domains.graph.problem import GraphProblem
 from engine.paths.roads.dijkstra import ShortestPathTree
 from engine.paths.roads.edge_finder import EdgeFinder
-from engine.paths.roads.router import Route
+from engine.paths.roads.route import Route, route_of
 
 MOST_STRETCH = 1.4
 MOST_SHARED = 0.8
@@ -34,7 +34,7 @@ def find_alternatives(problem: GraphProblem, best: Route, wanted: int, budget: B
     for _ in range(wanted + MOST_REJECTED):
         if len(routes) > wanted or not budget.alive() or (nodes := candidates.take_best()) is None:
             break
-        route = Route(nodes, edges.cost_of(nodes))
+        route = route_of(nodes, edges.cost_of(nodes))
         if len(set(nodes.tolist())) == len(nodes) and route.cost <= limit:
             if all(_differ_enough(route, other, edges) for other in routes):
                 routes.append(route)

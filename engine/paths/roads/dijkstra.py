@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.paths.domains.graph.problem import GraphProblem
 from engine.paths.domains.graph.space import GraphSpace
-from engine.paths.roads.router import Route
+from engine.paths.roads.route import Route, route_of
 
 if TYPE_CHECKING:
     from engine.budget import Budget
@@ -52,7 +52,7 @@ class BestFirstRouter:
         for at, index in enumerate(path):
             nodes[at] = search.tree.node(index).state[0]
             cost += search.tree.node(index).cost
-        return Route(nodes, cost)
+        return route_of(nodes, cost)
 
     def table(self, sources: list[int], targets: list[int], budget: Budget) -> NDArray[np.float64] | None:
         """One search for each node on the shorter side, until it has settled all those on the other."""

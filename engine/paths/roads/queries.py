@@ -13,17 +13,22 @@ from engine.paths.problem import EXACT_BELOW
 from engine.paths.roads.alternatives import find_alternatives
 from engine.paths.roads.dijkstra import ShortestPathTree
 from engine.paths.roads.edge_finder import EdgeFinder
-from engine.paths.roads.router import Route, Router
+from engine.paths.roads.route import route_of
+from engine.paths.roads.router import Router
 from engine.result import Outcome, Result
 
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.native import INFINITY
+    from engine.paths.roads.route import Route
     from engine.paths.solution_path import has_time_to_free
+    from engine.paths.space import Space
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.native import INFINITY
+    from cython.cimports.engine.paths.roads.route import Route
     from cython.cimports.engine.paths.solution_path import has_time_to_free
+    from cython.cimports.engine.paths.space import Space
 
 # What an answer takes in memory, as arrays and then as Python objects.
 STEP_BYTES, REACHED_BYTES = 64, 160
@@ -39,24 +44,26 @@ def answer(
     return _table(problem, router, budget) if problem.query.sources else _reach(problem, budget)
 
 
+@cython.cfunc
 def _route(
     problem: GraphProblem, router: Router, budget: Budget, edges: bool, geometry: bool, alternatives: int
 ) -> Result:
     legs: list[Route] = []
     here = problem.start
-    for goals in [*([node] for node in problem.nodes_at(problem.query.via)), problem.goals]:
-        if (leg := router.route(here, goals, budget)) is None:
+    for goals in problem.stages:
+        leg: Route | None = router.route(here, goals, budget)
+        if leg is None:
             result = problem.unanswered()
             if not budget.ended():
                 result.outcome, result.warnings = Outcome.INFEASIBLE, problem.explain_no_path()
             return result
-        _reserve(budget, len(leg.nodes) * STEP_BYTES * (1 + edges + 2 * geometry))
+        _reserve(budget, leg.count * STEP_BYTES * (1 + edges + 2 * geometry))
         legs.append(leg)
         here = goals[0]
-    best = legs[0]
+    best: Route = legs[0]
     if len(legs) > 1:
-        nodes = np.concatenate([best.nodes[:1], *(leg.nodes[1:] for leg in legs)])
-        best = Route(nodes, sum(leg.cost for leg in legs))
+        nodes = np.concatenate([best.nodes[:1]] + [each.nodes[1:] for each in legs])
+        best = route_of(nodes, sum([each.cost for each in legs]))
     found = _describe(problem, best, edges, geometry)
     if alternatives:
         others = find_alternatives(problem, best, alternatives, budget)
@@ -64,8 +71,15 @@ def _route(
     return Result(Outcome.OPTIMAL, found, {}, [ROUNDED] if best.cost >= EXACT_BELOW else [])
 
 
+@cython.cfunc
 def _describe(problem: GraphProblem, route: Route, edges: bool, geometry: bool) -> dict[str, Any]:
-    found = {"path": problem.names.names(route.nodes), "cost": route.cost}
+    space: Space = problem.space
+    state: cython.ulonglong
+    path = []
+    for at in range(route.count):
+        state = route.path[at]
+        path.append(space.label(cython.address(state)))
+    found = {"path": path, "cost": route.cost}
     if edges:
         found["edges"] = problem.whole.edge_names(EdgeFinder(problem.whole, problem.changes).along(route.nodes)[0])
     if geometry:
@@ -115,6 +129,7 @@ def _reach(problem: GraphProblem, budget: Budget) -> Result:
     return Result(Outcome.OPTIMAL, {"reached": reached}, {}, [ROUNDED] if largest >= EXACT_BELOW else [])
 
 
-def _reserve(budget: Budget, size: int) -> None:
+@cython.cfunc
+def _reserve(budget: Budget, size: cython.longlong) -> cython.void:
     if not budget.reserve(size):
         raise MemoryError

@@ -1,16 +1,12 @@
 """What a query asks of a method of finding cheapest paths."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.budget import Budget
-
-
-class Route(NamedTuple):
-    nodes: NDArray[np.int32]
-    cost: float
+from engine.paths.roads.route import Route
 
 
 class Router(Protocol):

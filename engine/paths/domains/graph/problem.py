@@ -57,12 +57,16 @@ class GraphProblem(PathProblem):
     # Its nodes
 
     def find_nodes(self) -> None:
-        """Set `snapped`, `start` and `goals`. Only a place that is given by x and y needs the whole graph."""
+        """Set `snapped`, `start`, `goals`, and the goals of each of a route's `stages`.
+
+        Only a place that is given by x and y needs the whole graph.
+        """
         if "snapped" in vars(self):
             return
         self.snapped = {point: self.whole.spatial_index.nearest(*point) for point in self.query.points()}
         (self.start,) = self.nodes_at([self.query.sources[0] if self.query.start is None else self.query.start])
         self.goals = sorted(set(self.nodes_at(self.query.goals)))
+        self.stages = [*([node] for node in self.nodes_at(self.query.via)), self.goals]
 
     def nodes_at(self, waypoints: Sequence[Waypoint]) -> list[int]:
         return [place if isinstance(place, int) else self.snapped[place][0] for place in waypoints]

@@ -156,6 +156,7 @@ class GraphSpace(Space):
     heuristic: Heuristic
     goals: cython.int[::1]
     number_ids: cython.longlong[::1]
+    ids_are_consecutive: cython.bint  # Then a label needs no look-up, which would miss the cache.
     other_ids: list[Any] | None
 
     def __init__(
@@ -176,6 +177,7 @@ class GraphSpace(Space):
             self.other_ids = graph.names.ids
         else:
             self.number_ids = graph.names.ids
+            self.ids_are_consecutive = self.number_ids[self.size - 1] == self.number_ids[0] + self.size - 1
         for i, start in enumerate(starts):
             self.start[i] = start
 
@@ -227,7 +229,8 @@ class GraphSpace(Space):
     @cython.cfunc
     def label(self, state: cython.p_ulonglong) -> Any:
         if self.other_ids is None:
-            return self.number_ids[state[0]]
+            node: cython.int = state[0]
+            return self.number_ids[0] + node if self.ids_are_consecutive else self.number_ids[node]
         return self.other_ids[state[0]] if self.names.verbatim else self.names.name(state[0])
 
     def reverse(self) -> Space:

@@ -10,7 +10,7 @@ from engine.paths.roads.hierarchy.metric import customise
 from engine.paths.roads.hierarchy.prepared import Hierarchy
 from engine.paths.roads.hierarchy.pruning import unpruned
 from engine.paths.roads.hierarchy.search import HierarchySearch
-from engine.paths.roads.router import Route
+from engine.paths.roads.route import Route
 
 # Partial customisation is given up after about half the time that a full one takes: so many steps for each arc.
 MOST_STEPS_PER_ARC = 1

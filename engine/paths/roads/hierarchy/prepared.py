@@ -15,6 +15,7 @@ from engine.paths.roads.hierarchy.metric import Metric, customise
 from engine.paths.roads.hierarchy.pruning import UpwardGraph, pruned
 from engine.prepared import PREPARED, Codec, Parts
 
+CACHE_LINE = 64
 KIND = "hierarchy"
 FEWEST_NODES = 2_000  # On a smaller graph any search is quick.
 
@@ -46,12 +47,23 @@ class Hierarchy:
     @classmethod
     def from_parts(cls, parts: Parts) -> Self:
         groups: dict[str, Parts] = {}
-        for key, array in parts.items():
+        for key, array in _in_one_allocation(parts).items():
             group, name = key.split(".")
             groups.setdefault(group, {})[name] = array
         graph, weights = ShortcutGraph(groups.pop("graph")), groups.pop("metric")
         metric = Metric(graph, weights["up"], weights["down" if "down" in weights else "up"])
         return cls(metric, [UpwardGraph(groups[way]) for way in sorted(groups)])
+
+
+def _in_one_allocation(arrays: Parts) -> Parts:
+    """NumPy asks for huge pages for a large allocation, which spares a search most of its misses in the page table."""
+    starts = np.cumsum([0, *(array.nbytes + -array.nbytes % CACHE_LINE for array in arrays.values())])
+    memory = np.empty(starts[-1], np.uint8)
+    moved = {}
+    for start, (name, array) in zip(starts, arrays.items(), strict=False):
+        moved[name] = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+        moved[name][...] = array
+    return moved
 
 
 CODEC = Codec(Hierarchy.parts, Hierarchy.from_parts)

@@ -8,8 +8,6 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.paths.roads.router import Route
-
 if TYPE_CHECKING:
     from engine.budget import Budget
     from engine.memory import Block
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
     from engine.paths.roads.hierarchy.contraction import ShortcutGraph
     from engine.paths.roads.hierarchy.metric import Metric
     from engine.paths.roads.hierarchy.pruning import Unpacking, UpwardGraph
+    from engine.paths.roads.route import Route, blank_route
 else:
     from cython.cimports.engine.budget import Budget
     from cython.cimports.engine.memory import Block
@@ -24,6 +23,7 @@ else:
     from cython.cimports.engine.paths.roads.hierarchy.contraction import ShortcutGraph
     from cython.cimports.engine.paths.roads.hierarchy.metric import Metric
     from cython.cimports.engine.paths.roads.hierarchy.pruning import Unpacking, UpwardGraph
+    from cython.cimports.engine.paths.roads.route import Route, blank_route
 
 # One ancestor of a search's origin: its rank, and the arc into it from the ancestor at the level `previous`.
 Ancestor: Any = cython.struct(rank=cython.int, arc=cython.int, previous=cython.int)
@@ -31,6 +31,9 @@ Ancestor: Any = cython.struct(rank=cython.int, arc=cython.int, previous=cython.i
 PathArc: Any = cython.struct(arc=cython.int, upward=cython.bint, place=cython.int)
 Hop: Any = cython.struct(weight=cython.double, node=cython.int)
 
+FETCH_AHEAD = cython.declare(cython.const[cython.int], 12)  # Levels.
+LINES_FETCHED = cython.declare(cython.const[cython.int], 4)
+USUAL_HOPS = 1_024
 NEGLIGIBLE_SHARE = cython.declare(cython.const[cython.double], 1e-11)  # Of a path's cost: rounding may hide such a hop.
 
 
@@ -59,11 +62,21 @@ class UpwardSearch:
         self.depth = self.tree.depth[rank]
         for level in range(self.depth, -1, -1):
             self.costs[level], self.ancestors[level].rank = INFINITY, rank
-            arc = self.graph.first[rank]
-            prefetch(self.graph.weight + arc)
-            prefetch(self.graph.level + arc)
+            prefetch(self.graph.first + rank)
             rank = self.tree.parent[rank]
         self.costs[self.depth] = 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fetch(self, level: cython.int) -> cython.void:
+        """Ask for the arcs of an ancestor before they are needed. A query finds the caches cold."""
+        if 0 <= level <= self.depth:
+            arc = self.graph.first[self.ancestors[level].rank]
+            prefetch(self.graph.level + arc)
+            for line in range(LINES_FETCHED):
+                prefetch(self.graph.weight + arc + 8 * line)
 
     @cython.cfunc
     @cython.inline
@@ -87,6 +100,7 @@ class UpwardSearch:
         costs, levels, weights = self.costs, self.graph.level, self.graph.weight
         for level in range(self.depth, 0, -1):
             here, rank = costs[level], self.ancestors[level].rank
+            self.fetch(level - FETCH_AHEAD)
             if here < INFINITY:
                 for arc in range(self.graph.first[rank], self.graph.first[rank + 1]):
                     costs[levels[arc]] = min(costs[levels[arc]], here + weights[arc])
@@ -109,7 +123,8 @@ class HierarchySearch:
         self.metric, self.tree = metric, metric.graph
         self.forward, self.backward = UpwardSearch(self.tree, forward), UpwardSearch(self.tree, backward)
         self.arcs, self.hops = Block(), Block()
-        self.arcs.require(4 * self.tree.height * cython.sizeof(PathArc))
+        self.arcs.require(max(4 * self.tree.height, 2 * USUAL_HOPS) * cython.sizeof(PathArc))
+        self.hops.require(USUAL_HOPS * cython.sizeof(Hop))
 
     # Routes
 
@@ -127,14 +142,12 @@ class HierarchySearch:
         hops = cython.cast(cython.pointer[Hop], self.hops.data)
         hops[0] = Hop(0, start)
         count = remove_loops(hops, count, self.forward.costs[meeting] + self.backward.costs[meeting])
-        nodes = np.empty(count, np.int32)
-        cells: cython.int[::1] = nodes
-        cost: cython.double = 0  # Added in the order of the path, as any other search adds it.
+        route: Route = blank_route(count)
         for at in range(count):
-            cells[at] = hops[at].node
-            cost += hops[at].weight
+            route.path[at] = hops[at].node
+            route.cost += hops[at].weight  # In the order of the path, as any other search adds them.
         budget.depth = max(budget.depth, count - 1)
-        return Route(nodes, cost)
+        return route
 
     @cython.cfunc
     @cython.nogil
@@ -145,7 +158,9 @@ class HierarchySearch:
         self.backward.begin(goal)
         cheapest: cython.double = INFINITY
         meeting: cython.int = -1
-        for level in range(max(self.forward.depth, self.backward.depth), -1, -1):
+        for level in range(max(self.forward.depth, self.backward.depth) + FETCH_AHEAD, -1, -1):
+            self.forward.fetch(level - FETCH_AHEAD)
+            self.backward.fetch(level - FETCH_AHEAD)
             if (
                 level <= min(self.forward.depth, self.backward.depth)
                 and self.forward.ancestors[level].rank == self.backward.ancestors[level].rank
@@ -209,6 +224,8 @@ class HierarchySearch:
                 arcs[end + 1] = PathArc(parts.upper, upward, place + (parts.lower_hops if upward else 0))
                 prefetch(tables[not upward] + parts.lower)
                 prefetch(tables[upward] + parts.upper)
+                prefetch(weights[not upward] + parts.lower)
+                prefetch(weights[upward] + parts.upper)
                 end += 2
             at += 1
         return count
@@ -219,7 +236,6 @@ class HierarchySearch:
         arcs = cython.cast(cython.pointer[PathArc], self.arcs.data)
         count: cython.int = 1
         top = self.arc_count - 1
-        self.hops.require(cython.sizeof(Hop))
         while top >= 0:
             arc, upward, lower = arcs[top].arc, arcs[top].upward, arcs[top].place
             triangle = self.metric.triangle_of(lower, arc, upward)
