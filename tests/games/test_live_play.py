@@ -100,6 +100,13 @@ def test_a_player_who_always_takes_the_most_keeps_the_clock(clock, increment, co
     assert left < clock / 2
 
 
+def test_a_slow_network_leaves_a_reserve_on_the_clock():
+    left = 3_000
+    for _ in range(200):
+        left += 30 - 25 - max(1, int(time_manager.optimum_ms(Limits(clock_ms=left, increment_ms=30))))
+    assert 300 < left < 600
+
+
 def test_an_unsure_search_plans_for_longer():
     def planned(*iterations):
         manager = time_manager.TimeManager(Budget(Limits(10**9, clock_ms=10**9)))

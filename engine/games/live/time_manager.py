@@ -5,6 +5,8 @@ from engine.limits import Limits
 
 MOVES_PLANNED = 30  # The clock is spread over this many moves, unless a time control comes sooner.
 OVERHEAD_MS = 10  # Allowed for each move's way to the caller and back.
+RESERVE_MS = 300  # Never planned for, so that a slow answer now and then does not lose on time.
+FEWEST_SHARES = 20  # However large the increment, a move is planned at most this part of the clock.
 MAXIMUM_OVER_OPTIMUM = 4
 MOST_OF_CLOCK = 0.4
 MOST_OF_CLOCK_AT_CONTROL = 0.8  # On the last move before a time control.
@@ -16,7 +18,9 @@ def optimum_ms(limits: Limits) -> float:
     """Return the time for an ordinary move: an equal share of the clock and the increments to come."""
     assert limits.clock_ms is not None
     moves = min(limits.moves_to_go or MOVES_PLANNED, MOVES_PLANNED)
-    return (limits.clock_ms + (limits.increment_ms or 0) * (moves - 1) - OVERHEAD_MS * (moves + 2)) / moves
+    usable = limits.clock_ms - RESERVE_MS
+    share = (usable + (limits.increment_ms or 0) * (moves - 1)) / moves - OVERHEAD_MS
+    return min(share, usable / min(moves, FEWEST_SHARES))
 
 
 def maximum_ms(limits: Limits) -> int:
