@@ -8,38 +8,31 @@ from benchmarks.report import Row
 from service.cli.match.players import RandomPlayer
 from service.cli.match.standing import Standing
 
-# The title, the game, the algorithm, and the games of each match.
-LADDERS = [
-    ("Connect Four", "connect_four", "progressive_deepening", 60),
-    ("Connect Four", "connect_four", "mcts", 40),
-    ("Othello", "othello", "progressive_deepening", 20),
-    ("Chess", "chess", "progressive_deepening", 20),
-]
-TOP_LEVEL = {"connect_four": 10, "othello": 7, "chess": 7}  # Beyond that, a game takes too long for a benchmark.
-FULL_STRENGTH_NODES = {"mcts": 60_000, "progressive_deepening": 500_000}  # About three times the search of level 9.
+DEEPENING = "progressive_deepening"
+FULL_STRENGTH_NODES = {"mcts": 60_000, DEEPENING: 500_000}  # About three times the search of level 9.
+GAMES_AT_LEVEL = {level: 60 if level <= 5 else 24 if level <= 7 else 10 for level in range(1, 11)}  # Slower, so fewer.
+SLOW_GAMES = 20
 
 
 def run(data: Path | None) -> Iterator[Row]:
-    for title, name, algorithm, games in LADDERS:
-        yield from ladder(f"{title}, {algorithm}", name, algorithm, games)
+    for title, name in ("Chess", "chess"), ("Othello", "othello"):
+        beginner = match(game(name), player(params={"level": 1}), RandomPlayer(), SLOW_GAMES)
+        yield Row(f"{title}: level 1", str(beginner), "random moves")
+        for level in 4, 7:
+            yield third_below(title, level, play(name, DEEPENING, level, level - 3, SLOW_GAMES))
+    for algorithm in DEEPENING, "mcts":
+        title = f"Connect Four, {algorithm}"
+        steps = [play("connect_four", algorithm, level, level - 1, GAMES_AT_LEVEL[level]) for level in range(2, 10)]
+        gaps = ", ".join(standing.rating().replace(" Elo", "") for standing in steps)
+        yield Row(f"{title}: Elo from each level to the next, from 1 to 9", gaps)
+        for level in 4, 7, 10:
+            yield third_below(title, level, play("connect_four", algorithm, level, level - 3, GAMES_AT_LEVEL[level]))
 
 
-def ladder(title: str, name: str, algorithm: str, games: int) -> Iterator[Row]:
-    def play(level: int, other: int) -> Standing:
-        first, second = (
-            player(algorithm, {"level": own}, nodes=FULL_STRENGTH_NODES[algorithm]) for own in (level, other)
-        )
-        return match(game(name), first, second, games, random_plies=2)
+def play(name: str, algorithm: str, level: int, other: int, games: int) -> Standing:
+    first, second = (player(algorithm, {"level": own}, nodes=FULL_STRENGTH_NODES[algorithm]) for own in (level, other))
+    return match(game(name), first, second, games)
 
-    top = TOP_LEVEL[name]
-    beginner = match(game(name), player(algorithm, {"level": 1}), RandomPlayer(), games)
-    yield Row(f"{title}: level 1", str(beginner), "random moves")
-    steps = [play(level, level - 1).rating().replace(" Elo", "") for level in range(2, min(top, 9) + 1)]
-    yield Row(
-        f"{title}: Elo from each level to the next, from 1 to {len(steps) + 1}, {games} games each", ", ".join(steps)
-    )
-    for level in range(4, top + 1, 3):
-        standing = play(level, level - 3)
-        yield Row(
-            f"{title}: level {level}", str(standing), f"level {level - 3}", target="75%", met=standing.share >= 0.75
-        )
+
+def third_below(title: str, level: int, standing: Standing) -> Row:
+    return Row(f"{title}: level {level}", str(standing), f"level {level - 3}", target="75%", met=standing.share >= 0.75)
