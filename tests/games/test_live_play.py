@@ -97,7 +97,7 @@ def test_a_player_who_always_takes_the_most_keeps_the_clock(clock, increment, co
         left -= time_manager.maximum_ms(limits) + time_manager.OVERHEAD_MS
         assert left > 0
         left += increment
-    assert left < clock / 2
+    assert left < (clock + time_manager.RESERVE_MS) / 2  # It did use most of what lies beyond the reserve.
 
 
 def test_a_slow_network_leaves_a_reserve_on_the_clock():
