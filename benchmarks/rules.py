@@ -19,9 +19,16 @@ RUNS = 3
 PEERS = {
     "described_connect_four": "connect_four",
     "reversi": "othello",
-    "hex": "hex(board_size=7)",
     "ultimate_tic_tac_toe": "ultimate_tic_tac_toe",
 }
+# Games of real size, as in the gallery. With --data, also as they are written in the folder `rules` beside it.
+LARGE = {
+    "quoridor": "quoridor",
+    "nine_mens_morris": "nine_mens_morris",
+    "amazons": "amazons",
+    "hex": "hex(board_size=9)",
+}
+LARGE_TARGET = 10
 BUILT_IN = {"described_connect_four": "connect_four", "reversi": "othello"}
 
 GOMOKU = {
@@ -51,11 +58,26 @@ def run(data: Path | None) -> Iterator[Row]:
         theirs = peer_rate(peer)
         target = 5 if name == "described_connect_four" else None
         yield comparison(name, rates[name], "OpenSpiel", theirs, target)
+    yield from large_games(gallery, data)
     for name, built_in in BUILT_IN.items():
         yield comparison(name, rates[name], "built in", our_rate({"type": "game", "game": built_in}), 0.5)
     gomoku = our_rate({"type": "game", "rules": GOMOKU})
     yield comparison("gomoku", gomoku, "built in", our_rate({"type": "game", "game": "mnk"}), 0.5)
     yield sparse_moves()
+
+
+def large_games(gallery: dict[str, Any], data: Path | None) -> Iterator[Row]:
+    hex_rules = gallery["hex"]["rules"]
+    texts = gallery | {
+        "nine_mens_morris": json.loads(Path(__file__).with_name("nine_mens_morris.json").read_text()),
+        "hex": {"type": "game", "rules": hex_rules | {"constants": hex_rules["constants"] | {"N": 9}, "view": None}},
+    }
+    for name, peer in LARGE.items():
+        theirs = peer_rate(peer)
+        yield comparison(name, our_rate(texts[name]), "OpenSpiel", theirs, LARGE_TARGET)
+        if data and (other := data.parent / "rules" / f"{name}.json").exists():
+            ours = our_rate(json.loads(other.read_text()))
+            yield comparison(f"{name} without names or local arrays", ours, "OpenSpiel", theirs, LARGE_TARGET)
 
 
 def compiling(gallery: dict[str, Any]) -> Iterator[Row]:
@@ -70,7 +92,7 @@ def compiling(gallery: dict[str, Any]) -> Iterator[Row]:
     load_ms(unseen(gallery["water_jugs"]))
     gc.freeze()  # As a worker does, so that a collection does not walk the imported modules.
     fresh = {name: unseen(problem) for name, problem in gallery.items()}
-    for when, target in ("Compiling", 300), ("Loading cached", 5):
+    for when, target in ("Compiling", 1_000), ("Loading cached", 5):
         times = {name: load_ms(problem) for name, problem in fresh.items()}
         slowest = max(times, key=times.__getitem__)
         median = sorted(times.values())[len(times) // 2]

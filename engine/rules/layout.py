@@ -46,3 +46,13 @@ class MemoryLayout:
         offset = self.size + -self.size % storage.size
         self.cells[variable] = Cells(offset, storage)
         self.size = offset + variable.size * storage.size
+
+    @property
+    def padded_size(self) -> int:
+        """What vectorised code may read: it wraps a stray index at a power of two, and drops the value."""
+        ends = (cells.offset + wrapped_size(variable) * cells.storage.size for variable, cells in self.cells.items())
+        return max(self.size, *ends, 0)
+
+
+def wrapped_size(variable: Variable) -> int:
+    return 1 << (variable.size - 1).bit_length()

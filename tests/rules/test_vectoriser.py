@@ -28,6 +28,8 @@ MASKED = [
     "board[r + 1][c]",
     "r + c == 6 // a",
     "unfinished(r + c)",
+    "slides(a + 1, r, c)",
+    "0 <= a + 1 + (r % 3 - 1) * c < 7 and slides(a + 1, r, c)",
 ]
 FUNCTIONS = [
     "def near(r, c):",
@@ -38,6 +40,8 @@ FUNCTIONS = [
     "            if i + dr == r and 2 + dc == c: return True",
     "        elif r == dr + 3: return c > dc",
     "    return False",
+    "def slides(x, r, c):",
+    "    return all(board[1][x + (r % 3 - 1) * k] < 2 for k in range(1, c + 1))",
     "def unfinished(r):",
     "    if a > 0: x = 1",
     "    if r >= a - 1: return x == r",

@@ -113,7 +113,7 @@ class ActionEmitter:
         builder, unit = self.builder, self.emitter.unit
         assert action.after is not None
         if self._trial_cells is None:
-            self._trial_cells = builder.slot(ir.ArrayType(LONG, unit.layout.size // 8 + 1))
+            self._trial_cells = builder.slot(ir.ArrayType(LONG, unit.layout.padded_size // 8 + 1))
         builder.copy(self._trial_cells, builder.cells, unit.layout.size)
         values = [self.emitter.memory.bound[variable] for variable in action.variables]
         return builder.trunc(builder.invoke(self._trial(action), POINTER(None), *values, cells=self._trial_cells), BIT)

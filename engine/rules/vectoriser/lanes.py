@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import hashlib
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from numpy.typing import NDArray
 
 from engine.rules import semantics, tree
 from engine.rules.bitboards.values import MIRRORED, Unsupported
+from engine.rules.layout import wrapped_size
 from engine.rules.llvm import integers
 from engine.rules.llvm.boards import compare_cells
-from engine.rules.llvm.builder import DOUBLE, INT, LONG, POINTER, Value
+from engine.rules.llvm.builder import BIT, DOUBLE, INT, LONG, POINTER, Value
 from engine.rules.llvm.statements import Emitter
 
 WIDEST_SPAN = 256  # Of the numbers in a table that is compared with a uniform one. There is a mask for each.
@@ -74,6 +76,15 @@ class Absolute:
     inner: Known
 
 
+@dataclass
+class Reach:
+    """For each offset and dimension: the offset, and the least and most that a loop adds to it in each lane."""
+
+    available: list[Value]  # Before the loop.
+    may_be_outside: Value  # Points at a bit.
+    spans: dict[tuple[int, int], tuple[Value, NDArray[np.int64], NDArray[np.int64]]] = field(default_factory=dict)
+
+
 Varying = Known | Contiguous | TableRow | Gathered | Selected | Absolute
 Operand = Any  # A `Varying`, or a uniform `Value`.
 
@@ -89,6 +100,7 @@ class Lanes:
         self.emitter, self.builder, self.count = emitter, emitter.builder, count
         self.kind = ir.IntType(64 * math.ceil(count / 64))
         self.possible = np.ones(count, bool)  # The others are certainly not active.
+        self._reach: Reach | None = None
 
     def constant(self, holds: NDArray[np.bool_]) -> Value:
         return self.kind(_bits(holds))
@@ -194,16 +206,49 @@ class Lanes:
         if not index.table.any():
             builder.require_between(index.offset, 0, length - 1, at, "")
         else:
-            self.require_none(builder.and_(active, builder.not_(self.between(index, 0, length - 1))), at)
+            with builder.if_then(self._may_be_outside(index, length), likely=False):
+                self.require_none(builder.and_(active, builder.not_(self.between(index, 0, length - 1))), at)
+
+    def _may_be_outside(self, index: Known, length: int) -> Value:
+        """In an unrolled loop, one test of each lane's furthest indexes can stand for those of all iterations."""
+        reach = self._reach
+        if reach is None or not any(index.offset is value for value in reach.available):
+            return BIT(1)
+        empty = index.offset, np.zeros(self.count, np.int64), np.zeros(self.count, np.int64)
+        _, least, most = reach.spans.setdefault((id(index.offset), length), empty)
+        np.minimum(least, index.table, out=least, where=self.possible)
+        np.maximum(most, index.table, out=most, where=self.possible)
+        return self.builder.get(reach.may_be_outside, BIT)
+
+    @contextmanager
+    def hoisting_bounds_checks(self, active: Value, available: list[Value]) -> Iterator[None]:
+        """The test is written last, when the indexes are known, into a block that comes first."""
+        builder, outer = self.builder, self._reach
+        self._reach = reach = Reach(available, builder.slot(BIT))
+        builder.enter(before := builder.label())
+        builder.position_at_end(body := builder.label())
+        yield
+        self._reach = outer
+        with builder.goto_block(before):
+            inside = self.kind(-1)
+            for (_, length), (offset, least, most) in reach.spans.items():
+                inside = builder.and_(inside, self.between(Known(least, offset), 0, length - 1))
+                inside = builder.and_(inside, self.between(Known(most, offset), 0, length - 1))
+            builder.store(self.any(builder.and_(active, builder.not_(inside))), reach.may_be_outside)
+            builder.branch(body)
 
     def _gather(self, variable: tree.Variable, flat: NDArray[Any], offset: Value, wanted: NDArray[Any]) -> Gathered:
-        """A lane that is not active may point anywhere, so the address is clamped."""
+        """A lane that is not active may point anywhere, so the address is wrapped or clamped."""
         builder, (base, cell_type) = self.builder, self.emitter.memory.array(variable)
         if len(places := np.unique(flat[wanted]).tolist()) > MOST_GATHERED:
             raise Unsupported
         cases = []
         for place in places:
-            cell = builder.intrinsic("umin", builder.add(offset, LONG(place)), LONG(variable.size - 1))
+            cell = builder.add(offset, LONG(place))
+            if variable.values is None:
+                cell = builder.and_(cell, LONG(wrapped_size(variable) - 1))
+            else:
+                cell = builder.intrinsic("umin", cell, LONG(variable.size - 1))
             value = builder.get(builder.element(base, cell_type, cell), cell_type)
             cases.append((_bits(wanted & (flat == place)), builder.widen(value) if cell_type == INT else value))
         return Gathered(cases)

@@ -26,6 +26,7 @@ class InlinedCall:
     running: Value
     result: Value
     done: Label
+    arguments: list[Operand]
     depth: int = 0  # Of the blocks open in it.
 
 
@@ -140,8 +141,10 @@ class MaskEmitter(Emitter):
             case tree.Filter():
                 yield from self.iterations(clauses[1:], running, self._where(clause.condition, active))
             case tree.Range() if self.varies(clause) or self._has_known_steps(clause):
-                for lanes in self._unrolled(clause, running, active):
-                    yield from self.iterations(clauses[1:], running, lanes)
+                known = self._calls[-1].arguments if self._calls else []
+                with self.lanes.hoisting_bounds_checks(active, known):
+                    for lanes in self._unrolled(clause, running, active):
+                        yield from self.iterations(clauses[1:], running, lanes)
             case _:
                 with self.clauses([clause]):
                     yield from self.iterations(clauses[1:], running, passed)
@@ -232,7 +235,7 @@ class MaskEmitter(Emitter):
         if charge := self.unit.costs.charges.get(function):
             builder.burn(charge, function.at)
         self._calls.append(
-            call := InlinedCall(builder.slot(kind, active), builder.slot(kind, kind(0)), builder.label())
+            call := InlinedCall(builder.slot(kind, active), builder.slot(kind, kind(0)), builder.label(), arguments)
         )
         self._block(function.body)
         self.lanes.require_none(builder.get(call.running, kind), node.at)  # It ended without returning a number.

@@ -78,7 +78,8 @@ class DescribedGame(Game):
 
         self.blocks: list[Block] = []
         self.cell_count = len(rules.state.opening)
-        self.frame_size = rules.layout.size + self.cell_count  # With a byte for each cell, set while it is in the log.
+        # After the cells comes a byte for each, which is set while it is in the log.
+        self.frame_size = max(rules.layout.size + self.cell_count, rules.padded_size)
         deepest = depth + HORIZON + 2
         self.frame = self.live = cython.cast(cython.pointer[GameFrame], self.allocate(self.frame_size))
         self.first = cython.cast(cython.pointer[GameFrame], self.allocate(self.frame_size))

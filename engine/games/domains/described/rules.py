@@ -45,6 +45,7 @@ class GameRules:
         scope.add_names(fields["names"], ("names",))
         scope.add_constants(fields["constants"], ("constants",))
         self.state = State(fields["state"], ("state",), scope, self.layout)
+        self.padded_size = self.layout.padded_size
         scope.add_functions(fields["functions"], ("functions",))
 
         self._read_moves(fields)
