@@ -32,6 +32,7 @@ FIRST_TEST_POSITIONS = 4000
 TEST_SPACING = 1.5
 MOST_TEST_GAMES = 400
 MOST_TRIAL_ROUNDS = 100
+POSITIONS_PER_ROUND = 600_000  # Of the trial, where the budget is counted in games.
 OPPONENT = "random moves that take a win in one, against one ply of search"
 
 
@@ -82,7 +83,11 @@ class LearningJob:
         budget.watch(lambda: self._result(None))
         try:
             self._train(SelfPlayPool(self.problem, self.model, survey, budget, self.rng), teacher)
-            rounds = min(MOST_TRIAL_ROUNDS, self.log.positions // 200_000) if self.is_counted else MOST_TRIAL_ROUNDS
+            rounds = (
+                min(MOST_TRIAL_ROUNDS, self.log.positions // POSITIONS_PER_ROUND)
+                if self.is_counted
+                else MOST_TRIAL_ROUNDS
+            )
             self.model, self.trial = choose_search(self.problem, self.model, rounds, budget, self.rng)
             budget.end_because("nodes" if self.is_counted else "time")
         except MemoryError:
