@@ -73,8 +73,10 @@ def share(problem: Problem, ours: Player, theirs: Player | None, games: int) -> 
 
 def against_our_best(name: str, problem: Problem, algorithm: str, job: dict[str, Any], games: int) -> Row:
     ours = player(algorithm, {"model": job["result"]["model"]}, time_ms=EQUAL_TIME_MS)
-    points = share(problem, ours, player("auto", time_ms=EQUAL_TIME_MS), games)
-    measure = f"{name} after 10 min: `{algorithm}` with the model against `auto`, {EQUAL_TIME_MS} ms a move"
+    points = share(
+        problem, ours, player("auto", None if "rules" in problem else {"weights": {}}, time_ms=EQUAL_TIME_MS), games
+    )
+    measure = f"{name} after 10 min: `{algorithm}` with the model against `auto` with none, {EQUAL_TIME_MS} ms a move"
     return Row(measure, f"{points:.0%} of {games} games")
 
 

@@ -20,7 +20,7 @@ from service.cli.match.players import Contestant, Turn
 FAIRY_STOCKFISH = shutil.which("fairy-stockfish", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
 PEER_MS = 5
 CALIBRATION_NODES = 200_000
-TRAINING_GAMES = {"breakthrough": 40_000, "minichess": 25_000, "quoridor": 15_000, "yahtzee": 60_000}
+TRAINING_GAMES = {"breakthrough": 40_000, "minichess": 25_000, "quoridor": 10_000, "yahtzee": 60_000}
 YAHTZEE_SCALE, YAHTZEE_GAMES = 375, 100
 
 

@@ -1,4 +1,4 @@
-"""The models that ship, against the linear evaluations, and backgammon's as GNU Backgammon judges it."""
+"""The backgammon network that ships, as GNU Backgammon judges it."""
 
 import random
 import statistics
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gnubg_nn
 
-from benchmarks.learnt.counted import BACKEND, match, timed_player
+from benchmarks.learnt.counted import BACKEND, timed_player
 from benchmarks.report import Row
 from engine.games.features import cells_of
 from engine.games.problem import GameProblem
@@ -46,13 +46,6 @@ def backgammon_errors() -> Row:
     ours = f"{mean:.3%} ± {margin:.3%} over {len(losses)} plays"
     measure = "Backgammon at 50 ms: winning chances lost a play"
     return Row(measure, ours, "Judged by GNU Backgammon's network at 2 plies", target="0.1%", met=mean <= 0.001)
-
-
-def against_linear(name: str, game: str, ms: int, rounds: int) -> Row:
-    problem = {"type": "game", "game": game}
-    ours, theirs = (timed_player(problem, request, ms) for request in ({}, {"params": {"weights": {}}}))
-    standing = match(problem, ours, theirs, rounds, opening_plies=4)
-    return Row(f"{name} at {ms} ms", str(standing), "Its linear evaluation", target="50%", met=standing.share > 0.5)
 
 
 def run(data: Path | None) -> Iterator[Row]:
