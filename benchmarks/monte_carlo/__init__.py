@@ -18,7 +18,13 @@ from service.cli.match.referee import Referee
 from service.cli.match.standing import Standing
 
 PLAIN_UCT = {"algorithm": "mcts", "params": {"playout": "random", "solver": False}}
-DESCRIBED = ("hex", "breakthrough", "amazons", "quoridor")
+PROJECT = Path(__file__).parents[2]
+DESCRIBED = {
+    "hex": "benchmarks/monte_carlo/hex.json",
+    "breakthrough": "benchmarks/learnt/breakthrough.json",
+    "amazons": "examples/requests/amazons.json",
+    "quoridor": "benchmarks/learnt/quoridor.json",
+}
 GNU_GO = "--mode gtp --level 10 --chinese-rules --capture-all-dead --positional-superko"
 BACKEND = LocalBackend()
 
@@ -42,7 +48,11 @@ def play(
 
 
 def from_the_rules_alone(name: str, time_ms: int, rounds: int) -> Row:
-    problem = json.loads(Path(__file__).with_name(f"{name}.json").read_text())
+    document = json.loads((PROJECT / DESCRIBED[name]).read_text())
+    problem = {
+        "type": "game",
+        "rules": (document["request"]["problem"] if "request" in document else document)["rules"],
+    }
     problem["rules"].pop("evaluate", None)
     winner, budget = trial.prepare(problem) or {}, {"budget": {"time_ms": time_ms}}
     standing = play(problem, winner | budget, SearchPlayer(BACKEND, PLAIN_UCT | budget), rounds)

@@ -19,7 +19,7 @@ from engine.limits import Limits
 from engine.rng import Random
 
 TOTAL_EFFORT = 150_000_000
-LONGEST_S = 300  # Only very slow rules take so long. The best search so far then stands.
+LONGEST_S = 300  # Of the processor, which only very slow rules need. The best search so far then stands.
 GAMES_PLANNED = 70
 MOST_GAMES = 16  # Of one match.
 DECISIVE_LEAD = 4  # Games. A search that would score a third gets so far ahead once in sixteen matches.
@@ -46,7 +46,7 @@ class Tournament:
         self.problem, self.rng = problem, Random(0)
         self.entries = {entry.name: entry for entry in algorithms}
         self.champion = first_choice(problem)
-        self.effort_left, self.ends_at = float(total_effort), time.monotonic() + LONGEST_S
+        self.effort_left, self.ends_at = float(total_effort), time.process_time() + LONGEST_S
 
         games = [list(self._random_game()) for _ in range(SURVEYED_GAMES)]
         self.samples = [game[len(game) * quarter // 4] for game in games if game for quarter in (0, 2)]
@@ -86,7 +86,7 @@ class Tournament:
             yield self.champion.changed(proof_depth=2)
 
     def _may_go_on(self) -> bool:
-        return self.effort_left > 0 and time.monotonic() < self.ends_at
+        return self.effort_left > 0 and time.process_time() < self.ends_at
 
     def _match(self, challenger: SearchChoice) -> MatchRecord:
         """In each round the challenger takes every seat once, with the same opening and the same luck."""
@@ -105,7 +105,7 @@ class Tournament:
     def _play(self, seats: list[tuple[SearchChoice, float]], luck: Random) -> list[float]:
         position, decisions = self.problem, 0
         while not position.game.is_over():
-            if decisions == LONGEST_GAME or time.monotonic() >= self.ends_at:
+            if decisions == LONGEST_GAME or time.process_time() >= self.ends_at:
                 return [0] * len(seats)
             if position.game.is_chance() or decisions < RANDOM_OPENING_PLIES:
                 decisions += not position.game.is_chance()
@@ -127,7 +127,7 @@ class Tournament:
         return list(position.notation.payoffs())
 
     def _budget(self, nodes: int) -> Budget:
-        return Budget(Limits(max(1, int(1000 * (self.ends_at - time.monotonic()))), nodes, memory_mb=MEMORY_MB))
+        return Budget(Limits(1000 * LONGEST_S, nodes, memory_mb=MEMORY_MB))
 
     def _random_game(self) -> Iterator[GameProblem]:
         """Yield each position in which a player is to move."""
