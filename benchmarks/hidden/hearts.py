@@ -43,7 +43,7 @@ def first_world_ms(state: GameProblem, seed: int) -> float:
     """From the true history, through the mover's observations, to a world that fits them."""
     began = time.process_time()
     state.check_searchable()
-    state.game.attach(Budget(Limits()))
+    state.game.attach(Budget(Limits(time_ms=60_000, nodes=100_000)))
     state.information_set.count_worlds()
     state.information_set.enter_random_world(Random(seed))
     assert not state.game.is_over()
@@ -56,9 +56,9 @@ def run(data: Path | None) -> Iterator[Row]:
     median, late = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     yield Row(
         "Hearts, the first world after 28 to 47 cards",
-        f"{median:.1f} ms at the median, {late:.1f} ms at the 95th percentile",
-        target="10 ms at the median",
-        met=median < 10,
+        f"{median:.1f} ms at the median, {late:.1f} ms at the 95th percentile, {max(times):.0f} ms at worst",
+        target="10 ms",
+        met=late < 10,
     )
 
     histories = [play(rng, CARDS + played)[0] for played in range(0, 48, 3)]
