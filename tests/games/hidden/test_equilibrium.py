@@ -14,6 +14,7 @@ from schemas.library import MemoryLibrary
 from tests.games.hidden.games import GALLERY, concealed, random_history, urn, with_rules
 from tests.games.hidden.test_observations import PEERS, decisions
 from tests.games.positions import describe, game
+from tests.learning.test_learners import CheckpointingLibrary
 from tests.support import refusal, result, solve
 
 KUHN, LEDUC = GALLERY["kuhn_poker"], GALLERY["leduc_poker"]
@@ -122,7 +123,8 @@ def test_three_players_come_to_an_equilibrium_with_a_warning():
     assert (found["value"], found["exploitability"]) == pytest.approx((0.5, 0), abs=1e-5)
 
 
-def test_a_job_goes_on_from_its_checkpoint(library, monkeypatch):
+def test_a_job_goes_on_from_its_checkpoint(monkeypatch):
+    library = CheckpointingLibrary()
     whole = result(LEDUC, "cfr", nodes=300)
     monkeypatch.setattr(cfr, "CHECKPOINT_GAP_MS", 0)
     monkeypatch.setattr(cfr, "CHECKPOINT_SHARE", 0)
