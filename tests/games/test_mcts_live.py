@@ -6,8 +6,8 @@ import pytest
 
 from schemas import local
 from schemas.library import MemoryLibrary
+from tests.games.hidden.test_deals import full_deal
 from tests.games.positions import describe, game
-from tests.games.test_hidden import full_deal
 from tests.games.test_live_play import EXAMPLES, after
 from tests.support import result, solve
 
