@@ -70,6 +70,12 @@ def test_a_player_who_is_ahead_does_not_go_round_in_circles():
     assert moves == ["step(1)", "wait"] * 12
 
 
+@pytest.mark.parametrize("end", [[], [{"when": "repetitions == 9", "winner": -1}]])
+def test_a_player_who_is_behind_gets_no_draw_from_an_earlier_position(end):
+    problem = game(actions=FLIP, end=end, evaluate=-0.5, max_plies=999) | {"moves": ["flip"] * 2}
+    assert result(problem, "progressive_deepening", depth=2)["value"] == -0.5
+
+
 def test_scores_are_in_the_games_own_unit():
     ends = [{"when": "plies == 6", "payoffs": SCORES}]
     problem = game(

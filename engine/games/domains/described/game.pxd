@@ -39,7 +39,8 @@ cdef class DescribedGame(Game):
     cdef Machine machine
     cdef Entry list_moves, list_chances, test_move, weigh, apply, apply_logged, test_end, stalemate
     cdef int player_moves, pass_move, max_plies, cell_count, hashed_from
-    cdef bint may_pass, cycles_draw
+    cdef bint may_pass, cycles_draw, has_history_rule
+    cdef bint root_is_ahead  # By `evaluate`, for the mover when a search began.
     cdef public bint quiet  # A fault only halts, and is not reported.
 
     cdef list blocks

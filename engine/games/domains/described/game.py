@@ -69,6 +69,7 @@ class DescribedGame(Game):
         self.player_moves, self.pass_move, self.max_plies = rules.player_moves, rules.pass_move, rules.max_plies
         self.may_pass = rules.no_moves == "pass"
         self.cycles_draw, self.hashed_from = rules.history.cycles_draw, rules.history.hashed_from
+        self.has_history_rule, self.root_is_ahead = rules.history.has_rule, False
 
         self.machine = Machine(code)
         self.list_moves, self.list_chances = self.machine.entry("list_moves"), self.machine.entry("list_chances")
@@ -150,6 +151,13 @@ class DescribedGame(Game):
     def attach(self, budget: Budget) -> None:
         self.budget = budget
         self.machine.attach(budget)
+        scores = cython.declare(cython.double[8])
+        self.root_is_ahead = (
+            bool(self.rules.evaluate)
+            and (self.zero_sum or self.players == 1)
+            and self.machine.run(self.machine.entry("evaluate"), self.frame, scores, 0) != HALTED
+            and scores[self.frame.player] > 0
+        )
 
     def player(self) -> cython.int:
         return self.frame.mover
@@ -206,12 +214,18 @@ class DescribedGame(Game):
     @cython.nogil
     @cython.exceptval(check=False)
     def draw_distance(self, ply: cython.int) -> cython.int:
-        """A position from before the root counts too, or a player who is ahead would come back to it for ever."""
+        """A mover who is ahead must avoid every position that has stood before, or would come back to it for ever."""
         if self.frame.repetitions == 1:
             return NEVER
         if self.frame.mover == OVER:
             return 0 if self.hashed_from == 2 else NEVER  # Otherwise the key tells all.
-        return 0 if self.cycles_draw and ply > 0 else NEVER
+        if self.root_is_ahead:
+            return 0 if self.cycles_draw and ply > 0 else NEVER
+        back: cython.int
+        for back in range(1, 0 if self.has_history_rule else min(ply, self.noted)):
+            if self.occurrences[self.noted - 1 - back].key == self.occurrences[self.noted - 1].key:
+                return 0
+        return NEVER
 
     @cython.cfunc
     @cython.nogil

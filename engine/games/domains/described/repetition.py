@@ -26,6 +26,7 @@ class HistoryRules:
         on_plies = [ending for ending in endings if _reads(ending, plies)]
         on_repetitions = [ending for ending in endings if _reads(ending, repetitions)]
         self.reads_repetitions = bool(on_repetitions)
+        self.has_rule = bool(on_plies or on_repetitions)
         self.cycles_draw = all(_is_draw(verdict) for _, verdict in on_plies + on_repetitions)
         # A shortest win never comes to a position twice, so under such a rule one earlier occurrence cannot spoil it.
         is_threefold = all(_is_draw(verdict) and _is_threefold(when, repetitions) for when, verdict in on_repetitions)
