@@ -4,6 +4,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 # If pip is interrupted, `unfinished` stays behind, and the next run starts again from an empty environment.
 PIP_INSTALL = touch $(VENV)/unfinished && $(BIN)/python -m pip install --quiet $(1) && rm $(VENV)/unfinished
+# Meson looks for ninja and cython on the PATH. Another version of ninja would discard the record of what is built.
+WITH_BUILD_TOOLS := PATH="$(CURDIR)/$(BIN):$$PATH"
 REQUIREMENTS := $(BIN)/python tools/requirements.py
 PINS := --constraint requirements.lock
 
@@ -19,19 +21,18 @@ runtime: $(VENV)/installed  ## Build the engine and make .venv/bin/deepen
 	@$(BIN)/python tools/compiled_modules.py > $(VENV)/modules.new
 	@cmp -s $(VENV)/modules.new $(VENV)/modules || touch engine/meson.build  # Meson then lists them again.
 	@mv $(VENV)/modules.new $(VENV)/modules
-	@$(BIN)/python -c 'import engine'  # Compiles what has changed.
+	@$(WITH_BUILD_TOOLS) $(BIN)/python -c 'import engine'  # Compiles what has changed.
 
 install: runtime $(VENV)/installed-dev  ## The same, and the tools for tests and lint
 
 $(VENV)/pyvenv.cfg: always
 	@$(PYTHON) tools/make_venv.py $(VENV)
 
-# meson-python looks for meson, ninja and cython on the PATH.
 $(VENV)/installed: $(VENV)/pyvenv.cfg requirements.lock pyproject.toml
 	$(REQUIREMENTS) $(SELECTION) > $(VENV)/requirements.txt
 	$(call PIP_INSTALL,$(PINS) --requirement $(VENV)/requirements.txt)
 	@echo "Compiling the engine. The first time, this takes a few minutes."
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pip install --quiet --no-build-isolation --no-deps \
+	$(WITH_BUILD_TOOLS) $(BIN)/python -m pip install --quiet --no-build-isolation --no-deps \
 		$(BUILD_OPTIONS) --editable .
 	touch $@
 
