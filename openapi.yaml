@@ -147,6 +147,7 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: Drop a disc into a column. Four in a row wins.
                       constants: {ROWS: 6, COLUMNS: 7}
                       state:
                         board:
@@ -182,6 +183,8 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: Draw a line between two dots. Closing a box scores it and earns another turn. Most boxes
+                        win.
                       constants: {N: 2}
                       state:
                         across:
@@ -205,7 +208,8 @@ paths:
                         do: ['down[r][c] = 1', 'won = closed(r, c - 1) + closed(r, c)', 'boxes[player] += won', 'if won: next_player
                             = player']
                       end:
-                      - {when: sum(boxes) == N * N, winner: '-1 if boxes[0] == boxes[1] else int(boxes[1] > boxes[0])'}
+                      - {when: sum(boxes) == N * N, winner: '-1 if boxes[0] == boxes[1] else int(boxes[1] > boxes[0])', description: Every
+                          box is closed.}
                       evaluate: (boxes[0] - boxes[1]) / (N * N)
               eight_puzzle:
                 summary: One of the two hardest eight-puzzles, solved in the fewest moves.
@@ -266,6 +270,8 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: For each prize, both players bid one of their cards in secret. The higher bid takes the
+                        prize's points.
                       constants: {N: 4}
                       state:
                         spent:
@@ -410,49 +416,6 @@ paths:
                       206, 485, 366, 631, 156]
                     weights: [34, 35, 25, 11, 55, 38, 6, 39, 51, 29, 8, 59, 14, 32, 48, 55, 19, 52, 12, 10, 47, 36, 57, 18]
                     capacity: 300
-              kuhn_poker:
-                summary: 'Kuhn poker, with three cards: holding the jack after a check, how often should you bluff?'
-                value:
-                  problem:
-                    type: game
-                    rules:
-                      names:
-                        RANK: [jack, queen, king, none]
-                      max_payoff: 2
-                      state:
-                        card:
-                          shape: [2]
-                          of: RANK
-                          fill: none
-                        paid: [1, 1]
-                        turns: 0
-                        folded: -1
-                      visible: {'card[p]': viewer == p}
-                      chance:
-                      - name: deal
-                        params: {c: 'RANK[:3]'}
-                        when: card[1] == none and c != card[0]
-                        seen_by: viewer == (card[0] != none)
-                        do: card[int(card[0] != none)] = c
-                      actions:
-                      - {name: check, when: 'paid[0] == paid[1]', do: turns += 1}
-                      - {name: fold, when: 'paid[0] != paid[1]', do: folded = player}
-                      - name: bet
-                        when: paid[0] == paid[1]
-                        do: ['paid[player] = 2', turns += 1]
-                      - name: call
-                        when: paid[0] != paid[1]
-                        do: ['paid[player] = 2', turns += 1]
-                      functions: ['def gain():', '    loses = folded == 0 or folded < 0 and card[0] < card[1]', '    return
-                          -paid[0] if loses else paid[1]']
-                      end:
-                      - when: folded >= 0 or turns >= 2 and paid[0] == paid[1]
-                        payoffs: [gain(), -gain()]
-                        description: 'The hand is over: a fold, or the higher card.'
-                      view:
-                        labels: {card: Card, paid: Paid}
-                    moves: [deal(king), deal(jack), check]
-                  budget: {time_ms: 300}
               map_colouring:
                 summary: Colour the map of Australia with as few colours as possible.
                 value:
@@ -723,6 +686,7 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: Both choose in secret. Paper beats rock, scissors beat paper, and rock beats scissors.
                       names:
                         SIGN: [rock, paper, scissors, undecided]
                       state:
@@ -908,6 +872,7 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: Mark a square in turn. The first with three in a row wins.
                       players: 3
                       constants: {N: 5}
                       state:
@@ -990,6 +955,8 @@ paths:
                   problem:
                     type: game
                     rules:
+                      description: The square that you mark picks the small board for the reply. Win three small boards in
+                        a row.
                       constants: {FULL: 3}
                       state:
                         small:
@@ -1008,7 +975,7 @@ paths:
                             + 1', '    if line(big, b // 3, b % 3) >= 3: won = player', 'elif count(small[b], 0) == 0:', '    big[b
                             // 3][b % 3] = FULL', 'sent_to = -1 if big[r][c] else 3 * r + c']
                       end:
-                      - {when: won >= 0, winner: won}
+                      - {when: won >= 0, winner: won, description: Three small boards in a row.}
                   budget: {time_ms: 300}
               water_jugs:
                 summary: Share eight litres evenly, with jugs of eight, five and three.
