@@ -18,22 +18,26 @@ export function fleet(sent, { solution }, { width }) {
     ...(problem.shipments ?? []).flatMap(({ pickup, delivery }) => [pickup, delivery]),
   ];
   const visitOf = new Map(visits.map((visit, index) => [visit.id ?? index, visit]));
-  const lane = ({ vehicle, departure, finish, stops }, colour) => {
+  const nameOf = (index) => {
+    const alike = routes.filter(({ vehicle }) => vehicle === routes[index].vehicle);
+    return routes[index].vehicle + (alike.length > 1 ? ` ${alike.indexOf(routes[index]) + 1}` : "");
+  };
+  const lane = ({ departure, finish, stops }, colour) => {
     const bar = ({ id, start }) => ({
       from: start,
       to: start + (visitOf.get(id)?.service ?? 0),
       name: String(id),
       colour,
     });
-    return { name: String(vehicle), bars: [{ from: departure, to: finish, isFaint: true }, ...stops.map(bar)] };
+    return { name: nameOf(colour), bars: [{ from: departure, to: finish, isFaint: true }, ...stops.map(bar)] };
   };
-  const summary = ({ vehicle, distance, stops }, index) =>
-    h(`li.${hue(index)}`, `${vehicle}: ${counted(stops.length, "stop")}, distance ${number(distance)}`);
+  const summary = ({ distance, stops }, index) =>
+    h(`li.${hue(index)}`, `${nameOf(index)}: ${counted(stops.length, "stop")}, distance ${number(distance)}`);
   return [
     plan(problem, routes, unserved, visitOf, width),
     h("ul.legend", routes.slice(0, MOST_LISTED).map(summary)),
     routes.length > 0 && timeline(routes.map(lane), width, "When each vehicle serves its stops"),
-    unserved.slice(0, MOST_LISTED).map(({ id, reason }) => h("p.warning", `${id} is not served. ${reason}`)),
+    unserved.slice(0, MOST_LISTED).map(({ id, reason }) => h("p.warning", `Stop ${id} is not served. ${reason}`)),
     unserved.length > MOST_LISTED && h("p.muted", `${number(unserved.length - MOST_LISTED)} more are not served.`),
   ];
 }

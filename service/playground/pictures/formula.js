@@ -50,9 +50,7 @@ function plot(inputs, outputs, evaluate, width) {
   const line = along
     .map((at) => [at, isCurve ? evaluate({ [names[0]]: at }) : at])
     .filter(([, value]) => Number.isFinite(value));
-  const heading = isCurve
-    ? `The data and the formula, against ${names[0]}`
-    : "The outputs, against the formula's values";
+  const heading = isCurve ? `Data and formula, by ${names[0]}` : "Outputs against the formula's values";
   const clamped = ([across, up]) => [across, Math.max(y[0], Math.min(y[1], up))];
   return chart({ width, height: Math.min(320, width), heading, label: heading, x, y }, (pixel) => [
     s("path.route.fine", { d: polyline(line.map(clamped).map(pixel)) }),

@@ -18,6 +18,11 @@ export async function review(sent, result, { width, job }) {
   const sides = sidesOf(problem);
   const [place, comment] = [h("div.diagram"), h("p.comment", { "aria-live": "polite" })];
   const graph = valueGraph(entries, sides, width, (index) => controls?.go(index));
+  /** Each player's moves are numbered from 1, as in a game of chess. */
+  const numbered = (entry) => {
+    const own = result.review.filter(({ player }) => player === entry.player);
+    return `${own.indexOf(entry) + 1}. ${sides[entry.player]} ${entry.move}`;
+  };
   let wanted;
   let controls;
 
@@ -34,7 +39,7 @@ export async function review(sent, result, { width, job }) {
   const show = (step) => {
     draw(step).catch((error) => fill(place, h("p.muted", error.message)));
     graph.point(step);
-    return step < entries.length ? `Before move ${step + 1} of ${entries.length}` : "The end";
+    return step < entries.length ? `Before ${numbered(entries[step])}` : "The end";
   };
   if (job.status === "running" || !entries.length) return graph.element;
   const worst = entries.indexOf(entries.reduce((one, other) => (other.loss > one.loss ? other : one)));
@@ -45,7 +50,7 @@ export async function review(sent, result, { width, job }) {
     MISTAKES[entry.verdict] &&
     h(
       "li",
-      h("button.link", { onclick: () => controls.go(index) }, `${index + 1}. ${sides[entry.player]} ${entry.move}`),
+      h("button.link", { onclick: () => controls.go(index) }, numbered(entry)),
       h(`span.badge.${entry.verdict}`, entry.verdict),
       h("span.muted", `lost ${entry.loss.toFixed(2)}; ${entry.best} was best`),
     );
@@ -70,7 +75,7 @@ function valueGraph(entries, sides, width, onPick) {
   const isDuel = sides.length <= 2;
   const points = entries.map(({ player, value }, index) => [index + 1, isDuel && player === 1 ? -value : value]);
   const scale = Math.max(1, ...points.map(([, value]) => Math.abs(value)));
-  const heading = `Value for ${isDuel ? sides[0] : "the mover"}, after each move`;
+  const heading = `Value for ${isDuel ? sides[0] : "the mover"}, after each ply`;
   const cursor = s("path.flow");
   let pixel;
   const axes = { x: [0, Math.max(1, entries.length)], y: [-scale, scale], spellX: String, spellY: signed };
