@@ -109,6 +109,43 @@ def test_a_game_without_a_view_is_played_on_its_own_arrays(page):
     assert moves(page)[0] == "mark(1,2)"
 
 
+def example_rules(name):
+    return next(each for each in list_examples()["examples"] if each["name"] == name)["request"]["problem"]["rules"]
+
+
+@pytest.mark.parametrize(
+    ("game", "key", "move"),
+    [("dots_and_boxes", "down,1,2", "down(1,2)"), ("ultimate_tic_tac_toe", "3,8", "mark(5,0,2)")],
+)
+def test_a_board_is_guessed_from_the_shapes_of_the_arrays(page, game, key, move):
+    start(page, f"rules-{game}")
+    pick(page, key)
+    assert moves(page)[0] == move and not page.locator(".table button").count()
+    expect(page.locator(".board .recent")).to_have_count(1)  # The reply.
+
+
+def test_walls_beside_a_board_are_not_taken_for_lines_between_dots(page):
+    state = {"board": {"shape": [2, 3]}, "below": {"shape": [1, 3]}, "beside": {"shape": [2, 2]}}
+    adopt(page, rules={"state": state, "actions": [MARK]})
+    expect(page.locator(".table .matrix")).to_have_count(3)
+
+
+def test_an_action_with_many_combinations_gets_a_menu_for_each_parameter(page):
+    adopt(page, rules=example_rules("yahtzee"), moves=["die(2)"] * 5)
+    page.get_by_label("again, parameter 2").select_option("roll")
+    page.get_by_label("again, parameter 5").select_option("keep")
+    expect(page.get_by_role("button", name="score(yahtzee)")).to_be_visible()
+    press(page, "again")
+    assert moves(page)[5] == "again(keep,roll,keep,keep,keep)"
+    press(page, "score(twos)")
+    expect(page.get_by_role("status")).to_contain_text(re.compile(r"Chance: (die\(\d\), ){4}die\(\d\)\. Your move"))
+
+
+def test_a_symbol_that_no_font_has_gives_way_to_its_value(page):
+    adopt(page, rules=JUMPS | {"view": JUMPS["view"] | {"pieces": {"1": {"symbol": "\u0378"}}}})
+    expect(page.locator("text.counter")).to_have_text("1")
+
+
 @pytest.mark.parametrize("cells", ["squares", "checkered", "hexagons", "points"])
 def test_a_view_is_drawn_and_played_square_by_square(page, cells):
     adopt(page, rules=JUMPS | {"view": JUMPS["view"] | {"cells": cells}})
@@ -140,11 +177,9 @@ def test_events_are_told_in_words(page, problem, clicks, said):
 
 
 def test_a_described_card_game_is_seen_and_played_from_one_seat(page):
-    [example] = [example for example in list_examples()["examples"] if example["name"] == "crazy_eights"]
     own, other = "C2 C3 C4 C5 D6 D7 HQ".split(), "S2 S3 S4 S5 S6 S7 S9".split()
-    rules = example["request"]["problem"]["rules"]
     dealt = [f"deal({card})" for pair in zip(own, other, strict=True) for card in pair]
-    adopt(page, rules=rules, moves=[*dealt, "turn_up(H9)"])
+    adopt(page, rules=example_rules("crazy_eights"), moves=[*dealt, "turn_up(H9)"])
     expect(page.locator(".table button.small-card")).to_have_count(1)
     assert not re.search(r"♠|spades|S\d", page.locator("main").inner_html()) and moves(page)[:2] == [
         "deal(C2)",

@@ -1,15 +1,20 @@
-// A game that has no board of its own. Its `view` says how to draw it; without one, its state is shown as arrays.
+// A game that has no board of its own. Its `view` says how to draw it; without one, a view is guessed, or
+// else its state is shown as arrays.
 
 import { h } from "../lib/dom.js";
 import { variables } from "../pictures/variables.js";
+import { withGuessedView } from "./guessed-view.js";
+import { linesBoard } from "./lines.js";
+import { moveButtons } from "./moves.js";
 import { captions, cardPlayedBy, hasDrawing, scores } from "./scores.js";
 import { withChoice } from "./spots.js";
 import { viewedBoard } from "./view.js";
 
-const MOST_BUTTONS = 500;
-
-export function described(scene) {
+export function described(given) {
+  const drawable = (state) => (state && !hasDrawing(state.view) && withGuessedView(state)) || state;
+  const scene = { ...given, state: drawable(given.state) };
   const { state, hint, onMove, showsAll } = scene;
+  const earlier = drawable(scene.earlier)?.position?.state;
   const moves = typeof state.player === "number" && !showsAll ? state.moves : [];
   if (!hasDrawing(state.view)) {
     const values = state.position?.state;
@@ -20,6 +25,7 @@ export function described(scene) {
   const endingAt = (route) => moves.filter((move) => routeOf.get(move).join(" ") === route.join(" "));
   const routes = onMove ? moves.map((move) => routeOf.get(move)) : [];
   const shown = new Set(captions(state, scene.sides).flatMap(({ value }) => value)); // A card is its own button.
+  const drawBoard = state.view.lines ? linesBoard : state.view.board ? viewedBoard : undefined;
   return withChoice([], (picked, choose) => {
     const onRoute = (next) => {
       const begun = routes.filter((route) => next.every((key, step) => route[step] === key));
@@ -32,27 +38,11 @@ export function described(scene) {
     ];
     return h(
       "div.described",
-      state.view.board && viewedBoard(state, { routes, hinted: routeOf.get(hint) ?? [], picked, onRoute }),
+      drawBoard?.(state, { routes, hinted: routeOf.get(hint) ?? [], earlier, picked, onRoute }),
       state.view.labels && scores(scene),
       offered.length > 0 && moveButtons(scene, offered),
     );
   });
-}
-
-function moveButtons({ hint, onMove }, moves) {
-  if (moves.length > MOST_BUTTONS) {
-    const choice = h(
-      "select",
-      { "aria-label": "Move" },
-      moves.map((move) => h("option", move)),
-    );
-    return h("div.row.moves", choice, h("button", { onclick: () => onMove?.(choice.value) }, "Play"));
-  }
-  const button = (move) => {
-    const attributes = { "data-key": move, class: move === hint && "primary", "aria-disabled": String(!onMove) };
-    return h("button", { ...attributes, onclick: () => onMove?.(move) }, move);
-  };
-  return h("div.row.moves", moves.map(button));
 }
 
 /** A move such as put(1,2) is also a click on that cell: of the array of its own name, or else of the only board. */

@@ -1,8 +1,8 @@
 // Draws a game's position.
 //
-// Every board is a function of one `scene`: { problem, state, seat, sides, hint, onMove }. `state` is the answer of
-// /v1/positions, `seat` is the player at the bottom, and `sides` are the players' names. `onMove` is there only
-// while a move may be made.
+// Every board is a function of one `scene`: { problem, state, earlier, seat, sides, hint, onMove }. `state` is the answer
+// of /v1/positions, and `earlier` may be the one before the others' latest moves. `seat` is the player at the bottom,
+// and `sides` are the players' names. `onMove` is there only while a move may be made.
 
 import { backgammon } from "./backgammon.js";
 import { checkers } from "./checkers.js";

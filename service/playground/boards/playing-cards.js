@@ -2,7 +2,7 @@
 
 export const RANKS = "23456789TJQKA";
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], S: ["♠", "spades"], H: ["♥", "hearts"] };
-const AS_TEXT = "\ufe0e"; // Keeps a phone from drawing a suit as an emoji.
+export const AS_TEXT = "\ufe0e"; // Keeps a phone from drawing a symbol as an emoji.
 
 /** Undefined for anything that is not a card's name. */
 export function readCard(value) {

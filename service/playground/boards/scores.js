@@ -7,7 +7,7 @@ import { readCard } from "./playing-cards.js";
 const EMPTY = "none";
 
 /**
- * Lists { name, value } for the variables that the view labels, an array with an item for each player being split by
+ * Lists { name, label, value } for the variables that the view labels, an array with an item for each player being split by
  * player. Without a view, such arrays are all taken for scores.
  */
 export function captions({ position, view }, sides) {
@@ -17,8 +17,8 @@ export function captions({ position, view }, sides) {
   const labels = hasDrawing(view) ? Object.entries(view.labels ?? {}) : guessed().map((name) => [name, title(name)]);
   return labels.flatMap(([variable, label]) => {
     const value = values[variable];
-    if (!isPerPlayer(value)) return [{ name: label, value }];
-    return value.map((item, player) => ({ name: `${label}, ${sides[player]}`, value: item }));
+    if (!isPerPlayer(value)) return [{ name: label, label, value }];
+    return value.map((item, player) => ({ name: `${label}, ${sides[player]}`, label, value: item }));
   });
 }
 
@@ -44,9 +44,11 @@ export function scores({ state, sides, hint, onMove }) {
     return h(`button${look}.playable`, { ...attributes, onclick: () => onMove(move) }, card.face);
   };
   const items = (value) => (Array.isArray(value?.[0]) ? value.map(items) : h("div.cells", slots(value).map(item)));
+  const entry = ({ name, value }) => h("div", h("dt", name), h("dd", items(value)));
+  const alike = Map.groupBy(captions(state, sides), ({ label }) => label);
   return h(
-    "dl.scores",
-    captions(state, sides).map(({ name, value }) => h("div", h("dt", name), h("dd", items(value)))),
+    "div.scores",
+    [...alike.values()].map((group) => h("dl", group.map(entry))),
   );
 }
 

@@ -1,14 +1,20 @@
 // A described game's board, drawn as its `view` says. A move is a list of squares to click.
 
 import { range, s } from "../lib/dom.js";
+import { canDraw } from "./glyphs.js";
+import { AS_TEXT } from "./playing-cards.js";
 import { spot, surface } from "./spots.js";
 
 const CELL = 100;
 const HEXAGON_RADIUS = CELL / Math.sqrt(3);
 const DISCS = ["●", "⬤"];
+const [HOLLOW_CHESSMEN, SOLID_CHESSMEN] = ["♔♕♖♗♘♙", "♚♛♜♝♞♟"].map((symbols) => [...symbols]);
 
-/** `routes` are the moves' squares, each as "row,column". `picked` is the route so far, which `onRoute` extends. */
-export function viewedBoard({ view, position }, { routes, hinted, picked, onRoute }) {
+/**
+ * `routes` are the moves' squares, each as "row,column". `picked` is the route so far, which `onRoute` extends.
+ * A square that differs from the `earlier` variables is marked.
+ */
+export function viewedBoard({ view, position }, { routes, hinted, earlier, picked, onRoute }) {
   const cells = position.state[view.board];
   const [down, across] = [cells.length, cells[0].length];
   const kind = view.cells ?? "squares";
@@ -29,6 +35,8 @@ export function viewedBoard({ view, position }, { routes, hinted, picked, onRout
     const next = landings.has(key) ? [...picked, key] : picked[0] === key ? [] : starts.has(key) && [key];
     const content = value === null ? "hidden" : piece ? nameOf(piece, value) : "empty";
     const outline = (style) => s(`path.${style}`, { d: kind === "hexagons" ? hexagon(cx, cy) : box(cx, cy) });
+    const isNew = (earlier?.[view.board]?.[row][column] ?? value) !== value;
+    const tint = picked.includes(key) ? "picked" : hinted.includes(key) ? "hinted" : isNew && "recent";
     const name =
       view.rows && view.columns
         ? columnName(column) + rowName(row)
@@ -38,8 +46,8 @@ export function viewedBoard({ view, position }, { routes, hinted, picked, onRout
       `${name}: ${content}${landings.has(key) ? ", move here" : ""}`,
       next && (() => onRoute(next)),
       kind !== "points" && outline(`square.${kind === "checkered" && (row + column) % 2 === 0 ? "dark" : "light"}`),
-      picked.includes(key) ? outline("tint.picked") : hinted.includes(key) && outline("tint.hinted"),
-      piece && drawPiece(piece, cx, cy),
+      tint && outline(`tint.${tint}`),
+      piece && drawPiece(piece, value, [cx, cy], kind === "points"),
       (landings.has(key) || (next && !picked.length && starts.size < (down * across) / 2)) &&
         s(`circle.${piece ? (picked.length ? "capture" : "movable") : "option"}`, { cx, cy, r: piece ? 45 : 12 }),
       outline("zone"),
@@ -71,7 +79,7 @@ export function viewedBoard({ view, position }, { routes, hinted, picked, onRout
       s("rect.ground", { width: across * CELL, height: down * CELL, rx: 16 }),
       s("path.ruling", { d: lines.join("") }),
     ],
-    coordinates,
+    (down > 1 || view.columns) && coordinates,
     range(down).map((row) => range(across).map((column) => square(row, column))),
     walls(view, position.state, centre),
   );
@@ -84,10 +92,21 @@ function nameOf({ symbol, colour }, value) {
     .join(" ");
 }
 
-function drawPiece({ symbol, colour = "#23272f" }, cx, cy) {
-  if (!symbol || DISCS.includes(symbol)) return s("circle.counter", { cx, cy, r: 37, fill: colour });
-  const size = Math.min(74, 130 / [...symbol].length);
-  return s("text.counter", { x: cx, y: cy, fill: colour, "font-size": size }, symbol);
+/** On points, a symbol stands on a disc, which hides the lines under it. */
+function drawPiece({ symbol, colour }, value, [cx, cy], needsDisc) {
+  const fill = colour ?? "#23272f";
+  if (!symbol || DISCS.includes(symbol)) return s("circle.counter", { cx, cy, r: 37, fill });
+  const glyph = (text, fill) => {
+    const size = Math.min(needsDisc ? 56 : 74, (needsDisc ? 80 : 130) / [...text].length);
+    const written = SOLID_CHESSMEN.includes(text) ? text + AS_TEXT : text;
+    return s("text.counter", { x: cx, y: cy, fill, "font-size": size }, written);
+  };
+  // A hollow chessman would take its square's colour, so the solid one is drawn in white.
+  const solid = !colour && SOLID_CHESSMEN[HOLLOW_CHESSMEN.indexOf(symbol)];
+  return [
+    needsDisc && s("circle.counter", { cx, cy, r: 42, fill: "#fbf3df" }),
+    !canDraw(symbol) ? glyph(String(value), fill) : solid ? glyph(solid, "#fffdf7") : glyph(symbol, fill),
+  ];
 }
 
 /** A wall lies between a cell and the next one down its column, or along its row. */

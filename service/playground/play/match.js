@@ -12,6 +12,7 @@ const LEAST_TURN_MS = 450; // A reply that comes sooner is hard to follow.
 
 export class Match {
   state; // The service's description of the position, as the person may see it. The end shows everything.
+  earlier; // The state just after the person's last move, to show what the others have changed since.
   events = []; // In words, what has happened since the person last moved.
   untold = []; // Who made each of the moves that `state` does not show yet.
   analysis; // The latest search: { job, isHint }.
@@ -78,7 +79,7 @@ export class Match {
   undo() {
     if (!this.ownTurns.length) return;
     this.moves.length = this.ownTurns.pop();
-    [this.analysis, this.untold, this.events] = [undefined, [], []];
+    [this.analysis, this.earlier, this.untold, this.events] = [undefined, undefined, [], []];
     this.resume();
   }
 
@@ -124,6 +125,7 @@ export class Match {
   show(state) {
     const before = this.state;
     this.state = state;
+    if (this.untold.includes(this.seat)) this.earlier = state;
     const { seat, names: sides, seenProblem: problem } = this;
     this.events.push(...narrate({ problem, before, state, movers: this.untold.splice(0), seat, sides }));
   }

@@ -1,10 +1,12 @@
 // Says in words what has just happened in a game: moves, passes, captures and changes of score.
 
-import { captions } from "../boards/scores.js";
+import { readCard } from "../boards/playing-cards.js";
+import { captions, cardPlayedBy } from "../boards/scores.js";
 import { replayTricks } from "../boards/tricks.js";
 import { counted, number } from "../lib/format.js";
 
 const MOST_CHANCE_MOVES_TOLD = 3;
+const CHANCE = "Chance: ";
 const CHESS_PIECES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen" };
 
 /** `movers` made the last of `problem.moves`, which led from `before` to `state`. Returns sentences. */
@@ -16,13 +18,28 @@ export function narrate(step) {
   const tellsChance = movers.filter((player) => player === "chance").length <= MOST_CHANCE_MOVES_TOLD;
   const tell = ([move, player]) => {
     if (player !== "chance")
-      return move === "pass" ? `${who(player)} passed.` : player !== seat && `${who(player)} played ${move}.`;
+      return move === "pass" ? `${who(player)} passed.` : player !== seat && `${who(player)} played ${spoken(move)}.`;
     if (problem.game === "backgammon") return `The dice show ${move}.`;
-    return tellsChance && !move.includes("?") && `Chance: ${move}.`;
+    return tellsChance && !move.includes("?") && `${CHANCE}${move}.`;
   };
   const [move, mover] = played.at(-1);
   const gain = before && mover !== "chance" && GAINS[problem.game]?.({ ...step, move, mover, who });
   return [...played.map(tell), gain, ...(before ? scoreChanges(step) : [])].filter(Boolean);
+}
+
+/** Makes one sentence of each run of chance's moves. */
+export function joinChance(sentences) {
+  const joined = [];
+  for (const sentence of sentences) {
+    const goesOn = sentence.startsWith(CHANCE) && joined.at(-1)?.startsWith(CHANCE);
+    joined.push(goesOn ? `${joined.pop().slice(0, -1)}, ${sentence.slice(CHANCE.length)}` : sentence);
+  }
+  return joined;
+}
+
+function spoken(move) {
+  const card = move.startsWith("play(") && readCard(cardPlayedBy(move));
+  return card ? `the ${card.name}` : move;
 }
 
 const count = (text, symbol) => text.split(symbol).length - 1;

@@ -7,6 +7,7 @@ import { copyButtons } from "../lib/snippets.js";
 import { Work } from "../lib/work.js";
 import { effort, moveValues } from "./analysis.js";
 import { Match } from "./match.js";
+import { joinChance } from "./narration.js";
 
 const THINKING_MS = [100, 500, 2000, 5000];
 const MOST_EVENTS = 6;
@@ -116,7 +117,7 @@ export function createTable({ currentWork, onSave, onRestart, onError, currentMo
   }
 
   function render() {
-    const { state, analysis: search, awaitsPerson, error } = match;
+    const { state, earlier, analysis: search, awaitsPerson, error } = match;
     const onMove = awaitsPerson ? (move) => match.play(move) : undefined;
     const hint = search?.isHint ? search.job.result.move : undefined;
     const hasSecrets = match.isHidden || match.opening.game === "tricks";
@@ -129,7 +130,7 @@ export function createTable({ currentWork, onSave, onRestart, onError, currentMo
     reviewButton.ariaDisabled = String(!match.moves.length || Boolean(hasSecrets && !state?.payoffs));
     if (error) return onError?.(error);
     const problem = match.seenProblem;
-    fill(place, board({ problem, state, seat: match.seat ?? 0, sides: match.names, hint, onMove }));
+    fill(place, board({ problem, state, earlier, seat: match.seat ?? 0, sides: match.names, hint, onMove }));
     fill(analysis, searchReport(search, hasSecrets, onMove));
     fill(
       record,
@@ -156,8 +157,9 @@ function searchReport(search, hasSecrets, onMove) {
 
 function describe({ state, seat, error, busy, analysis, events }) {
   if (error) return error.message;
-  const told = [...events.slice(-MOST_EVENTS), state.remark].filter(Boolean).join(" ");
-  return h("span", told && [h("span.events", told), " "], prompt({ state, seat, busy, analysis }));
+  const told = [...joinChance(events).slice(-MOST_EVENTS), state.remark].filter(Boolean).join(" ");
+  const next = prompt({ state, seat, busy, analysis });
+  return h("span", told && [h("span.events", told), " "], h("span.prompt", next));
 }
 
 function prompt({ state, seat, busy, analysis }) {
