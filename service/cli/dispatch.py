@@ -15,6 +15,7 @@ from service.cli.readers import load_source
 from service.cli.readers.ends import find_place
 from service.cli.readers.sheets.stops import read_window
 from service.cli.readers.source import FileOptions
+from service.cli.request_options import override
 from service.cli.terminal import CommandError, note
 
 FLAGS = ("road_map", "vans", "capacity", "shift", "service", "speed", "geojson")
@@ -58,11 +59,15 @@ class Dispatch:
         self.end = self.depot if options["goal"] is None else self.places[names[find_place(options["goal"], names)]]
         self.stops = [stop for stop in sheet["stops"] if stop is not self.depot and stop is not self.end]
         self.warnings: list[str] = []
-        for place in self.depot, self.end:
+        for place in [self.depot] if self.end is self.depot else [self.depot, self.end]:
             if place.get("demand"):
                 raise CommandError(
                     f"{place['id']!r} would be the depot, but has a demand. Name the depot with --start."
                 )
+            if place.get("service"):
+                self.warnings.append(f"The service time of {place['id']!r} is not used: vans only start or end there.")
+        if self.end is not self.depot and "windows" in self.end:
+            self.warnings.append(f"The window of {self.end['id']!r} is not used. Say when the vans end with --shift.")
         if options["geojson"] and not options["geojson"].parent.is_dir():
             raise CommandError(f"There is no folder {options['geojson'].parent} to write the rounds in.")
         if options["geojson"] and self.metric != "haversine":
@@ -96,7 +101,10 @@ class Dispatch:
         if name is not None and (Path(name).exists() or not name.isalnum()):
             source = load_source(name, FileOptions(weight=self.options["weight"]))
             self.warnings += source.warnings
+            override(source.request, "problem", {"directed": self.options["directed"] or None})
             name, unit = self.backend.store_problem(source.request["problem"]), source.unit
+        elif self.options["directed"] or self.options["weight"]:
+            raise CommandError("--directed and --weight say how to read a map's file, and --map names none.")
         if speed and unit == "seconds":
             raise CommandError("This map's weights are times already, so leave --speed out.")
         if not speed and unit == "metres":

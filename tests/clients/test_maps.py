@@ -8,7 +8,9 @@ import networkx as nx
 import osmium
 import pytest
 
+from service.cli.readers import read_source
 from service.cli.readers.maps.osm_tags import speeds
+from service.cli.readers.source import FileOptions
 from service.cli.readers.text import Unreadable
 from tests.clients.test_command_line import deepen, solved
 from tests.clients.test_readers import read
@@ -220,6 +222,44 @@ def test_a_sheet_of_stops_needs_no_service(files, flags, objective):
 def test_doubts_about_a_sheet_of_stops_are_named(files, old, new, words):
     run = deepen("solve", "--map", "town.osm", "--nodes", 10, sent=SHEET.replace(old, new))
     assert words in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "fields"),
+    [
+        ("Opening hours", "9-10", {"windows": [[32_400, 36_000]]}),
+        ("Latest arrival", "10", {"windows": [[None, 36_000]]}),
+        ("Total weight (lb)", "10", {"demand": 10}),
+        ("Service time in minutes", "10", {"service": 600}),
+        ("km from depot", "10", {}),
+        ("Time to unload", "10", {}),
+        ("Service level", "10", {}),
+    ],
+)
+def test_a_column_of_stops_is_read_by_its_whole_title(title, cell, fields):
+    source = read_source("a.csv", f"name,x,y,{title}\nA,0,0,{cell}".encode(), FileOptions(has_stops=True), print)
+    assert source.request["problem"]["stops"] == [{"id": "A", "at": {"x": 0, "y": 0}} | fields]
+    assert (title in str(source.warnings)) == (not fields)
+
+
+def test_demands_and_windows_are_never_taken_for_names():
+    stops = read("demand,x,y,window\n0,0,0,8-9\n5,3,4,9-10", "a.csv", has_stops=True)["stops"]
+    assert stops[1] == {"id": 2, "at": {"x": 3, "y": 4}, "demand": 5, "windows": [[32_400, 36_000]]}
+    assert read("x,y,floor\n0,0,\n3,4,2", "a.csv")["points"] == [[0, 0], [3, 4]]
+
+
+def test_what_a_depot_cannot_use_is_named():
+    sheet = "name,x,y,window,service\nYard,0,0,,30\nMill,3,4,,\nGarage,6,8,7:00-7:30,\n"
+    run = deepen("solve", "--vans", 1, "--goal", "Garage", "--nodes", 10, sent=sheet)
+    assert "service time of 'Yard' is not used" in run.stderr and "window of 'Garage' is not used" in run.stderr
+
+
+def test_a_fleets_map_may_be_directed(files):
+    nodes = {"id": [0, 1, 2], "x": [0, 3, 0], "y": [0, 4, 4]}
+    (files / "ring.json").write_text(json.dumps({"nodes": nodes, "edges": [[0, 1, 5], [1, 2, 3], [2, 0, 4]]}))
+    (files / "two.csv").write_text("name,x,y\nYard,0,0\nMill,3,4\n")
+    assert solved("two.csv", "--map", "ring.json", "--directed", "--nodes", 10)["result"]["objective"] == 12
+    assert "--map names none" in deepen("solve", "two.csv", "--vans", 1, "--directed").stderr
 
 
 def test_map_files_and_fleet_files_are_solved_as_they_are(files):

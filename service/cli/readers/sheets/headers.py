@@ -22,6 +22,10 @@ def words(title: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold()))
 
 
+def without_unit(title: str) -> str:
+    return re.sub(r"\(.*?\)|\[.*?\]", "", title)
+
+
 def squeeze(title: str) -> str:
     return re.sub(r"[\W_]", "", title.casefold())
 

@@ -6,7 +6,14 @@ import unicodedata
 from collections.abc import Sequence
 
 from engine.rules.syntax import LONGEST_NAME
-from service.cli.readers.sheets.headers import COUNTER_WORDS, MOST_TITLE_ROWS, find_column, list_columns, words
+from service.cli.readers.sheets.headers import (
+    COUNTER_WORDS,
+    MOST_TITLE_ROWS,
+    find_column,
+    list_columns,
+    without_unit,
+    words,
+)
 from service.cli.readers.sheets.numbers import NumberFormat, SheetCell, looks_numeric, read_numbers
 from service.cli.readers.sheets.records import TOTAL
 from service.cli.readers.sheets.table import Sheet, SheetRow, tidy
@@ -100,7 +107,7 @@ def _is_measured(title: str, cells: Sequence[str], header: SheetRow | None) -> b
 
 def _name(title: str, column: int, taken: Sequence[str]) -> str:
     """Make a name that a formula can use, without the unit in brackets."""
-    plain = re.sub(r"\(.*?\)|\[.*?\]", "", unicodedata.normalize("NFKC", title))
+    plain = without_unit(unicodedata.normalize("NFKC", title))
     name = re.sub(r"\W+", "_", plain).strip("_")[: LONGEST_NAME - 8]
     if not name.isidentifier():
         name = f"x{column + 1}"

@@ -1,6 +1,6 @@
 """Reads a list of places, each a name and two coordinates, into a tour."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from service.cli.readers.sheets.headers import (
@@ -57,8 +57,13 @@ def read_places(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest
     return LoadedRequest({"problem": problem}, warnings=warnings, places=places.names)
 
 
-def find_places(table: Sheet, options: FileOptions, note: Note) -> PlaceList | None:
-    """Return None if the sheet has no columns of coordinates, or the user picked others."""
+def find_places(
+    table: Sheet, options: FileOptions, note: Note, is_data: Callable[[str], bool] = lambda title: False
+) -> PlaceList | None:
+    """Return None if the sheet has no columns of coordinates, or the user picked others.
+
+    A column whose title `is_data` never names the places.
+    """
     for index, header in enumerate(table.rows[:MOST_TITLE_ROWS]):
         if named_ends(header) and not options.has_stops:  # There, "from" and "to" are a window's.
             return None
@@ -78,7 +83,7 @@ def find_places(table: Sheet, options: FileOptions, note: Note) -> PlaceList | N
     if options.columns:
         labels = [find_column(options.columns[0], header, len(header.cells))]
     else:
-        labels = _name_columns(header, rows, axes.columns)
+        labels = [column for column in _name_columns(header, rows, axes.columns) if not is_data(header.cells[column])]
     label, names = _read_distinct(labels, header, rows, note)
     points = _read_points(rows, axes, NumberFormat(options.decimal, table.separator))
     return PlaceList(header, rows, names, points, axes.metric, [*axes.columns, *label])
@@ -109,7 +114,9 @@ def _name_columns(header: SheetRow, rows: list[SheetRow], axes: list[int]) -> li
     others = [column for column in others if any(row.cells[column] for row in rows)]
     named = [column for column in others if words(header.cells[column]) & NAME_WORDS]
     named.sort(key=lambda column: "name" not in words(header.cells[column]))
-    text = [column for column in others if not all(looks_numeric(row.cells[column]) for row in rows)]
+    text = [
+        column for column in others if not all(map(looks_numeric, filter(None, (row.cells[column] for row in rows))))
+    ]
     ids = [column for column in others if is_counter(header.cells[column]) or column == 0]
     return list(dict.fromkeys(named + text[:1] + ids))
 

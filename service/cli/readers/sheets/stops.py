@@ -3,20 +3,25 @@
 import re
 from typing import Any
 
-from service.cli.readers.sheets.headers import list_columns, unused_columns, words
+from service.cli.readers.sheets.headers import list_columns, unused_columns, without_unit, words
 from service.cli.readers.sheets.numbers import NumberFormat, SheetCell, check_not_negative, read_numbers
 from service.cli.readers.sheets.places import PlaceList, find_places
 from service.cli.readers.sheets.table import Sheet
 from service.cli.readers.source import FileOptions, LoadedRequest
 from service.cli.readers.text import Note, Unreadable
 
-# A title is tested for each role in this order, so "window start" opens, and "service time" is no window.
+TIME_QUALIFIERS = "time times window slot delivery deliver arrival arrive service tw at by"
+OTHER_TIME_UNITS = "s sec secs seconds h hr hrs hour hours"
+# A title has a role if it holds one of the first words, and only the second beside them: "km from depot" has none.
 ROLES = {
-    "service": {"service", "duration", "dwell", "unloading"},
-    "opens": {"from", "open", "opens", "opening", "earliest", "start", "ready", "after"},
-    "closes": {"to", "close", "closes", "closing", "latest", "end", "until", "due", "before", "deadline"},
-    "window": {"window", "windows", "hours", "slot", "time"},
-    "demand": {"demand", "load", "quantity", "qty", "weight", "kg", "volume", "parcels", "boxes", "crates", "pallets"},
+    "service": ("service duration dwell unloading", f"time stop at per in min mins minutes {OTHER_TIME_UNITS}"),
+    "opens": ("from open opens opening earliest start ready after", TIME_QUALIFIERS),
+    "closes": ("to close closes closing latest end until due before deadline", TIME_QUALIFIERS),
+    "window": ("window windows hours slot time", f"open opening {TIME_QUALIFIERS}"),
+    "demand": (
+        "demand load quantity qty weight kg volume parcels boxes crates pallets",
+        "total number no of in order customer delivery units lb lbs t tonnes l m",
+    ),
 }
 CLOCK = re.compile(r"([0-9]{1,2})(?:[:.h]([0-5][0-9])(?::([0-5][0-9]))?|h)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 DASH = re.compile(r" ?(?:[-–—]|\bto\b) ?", re.IGNORECASE)
@@ -25,7 +30,7 @@ LAST_HOUR = 47  # Hours past 24 are the next day's.
 
 def read_stops(table: Sheet, options: FileOptions, note: Note) -> LoadedRequest:
     """The depot is still among them. Times are in seconds from midnight."""
-    places = find_places(table, options, note)
+    places = find_places(table, options, note, is_data=lambda title: _role_of(title) is not None)
     if places is None:
         raise Unreadable("A sheet of stops needs a header with latitude and longitude, or with x and y.")
     columns = _find_roles(places)
@@ -87,14 +92,22 @@ def _read_clock(text: str) -> int:
 
 
 def _check_minutes(texts: list[str]) -> None:
-    if other := set().union(*map(words, texts)) & {"s", "sec", "secs", "seconds", "h", "hr", "hrs", "hour", "hours"}:
+    if other := set().union(*map(words, texts)) & set(OTHER_TIME_UNITS.split()):
         raise Unreadable(f"Service times are in minutes, and this sheet says {min(other)!r}.")
+
+
+def _role_of(title: str) -> str | None:
+    found = words(without_unit(title))
+    for role, (names, qualifiers) in ROLES.items():
+        if found & set(names.split()) and found <= set(f"{names} {qualifiers}".split()):
+            return role
+    return None
 
 
 def _find_roles(places: PlaceList) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, title in enumerate(places.header.cells):
-        role = next((role for role, known in ROLES.items() if words(title) & known), None)
+        role = _role_of(title)
         if role and column not in places.columns and columns.setdefault(role, column) != column:
             both = list_columns(places.header, [columns[role], column])
             raise Unreadable(f"The columns {both} could each be the {role} column. Rename or remove one.")
