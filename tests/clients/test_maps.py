@@ -136,6 +136,20 @@ def test_geojson_lines_join_where_they_share_a_position():
     assert result(read(text, "a.geojson", weight="minutes") | places)["costs"][0][1] == pytest.approx(7)
 
 
+def test_a_maps_directions_are_honoured_or_named():
+    line = collection(feature("LineString", [[0, 0], [1, 0]], cost=2, ONE_WAY="yes", reverse_cost=7))
+    assert result(read(line, "a.geojson", weight="cost") | {"sources": [0, 1]})["costs"] == [[0, 2], [None, 0]]
+    graphml = "\n".join(nx.generate_graphml(nx.Graph([(0, 1, {"weight": 2, "OneWay": 1, "reverse_cost": 7})])))
+    for text, unused in (line, ["reverse_cost"]), (graphml, ["OneWay", "reverse_cost"]):
+        warnings = read_source("-", text.encode(), FileOptions(), print).warnings
+        assert sorted(warning.split("'")[1] for warning in warnings) == unused
+
+
+def test_a_deleted_way_is_no_road():
+    text = osm(*town(2)).replace('<way id="1"', '<way id="1" visible="false"')
+    assert read(text, "a.osm")["edges"]["way"] == [2, 3, 4]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "options", "words"),
     [

@@ -25,7 +25,7 @@ DIRECTIONS: dict[Any, int] = {
     **dict.fromkeys([1, "1", "yes", "true"], FORWARD),
     **dict.fromkeys([-1, "-1", "reverse"], BACKWARD),
 }
-# The attributes, as `_folded` spells them, that usually hold what a field would name.
+# The attributes, as `folded` spells them, that usually hold what a field would name.
 USUAL_ATTRIBUTES = {"oneway": ("oneway",), "reverse_weight": ("reversecost", "reverseweight")}
 
 
@@ -137,7 +137,7 @@ def _check_unweighted(edges: Edges, fields: Mapping[str, Any]) -> list[str]:
 def _candidates(edges: Edges, fields: Mapping[str, Any]) -> list[str]:
     """Return the attributes that might be meant as the weight."""
     taken = (*NOT_WEIGHTS, fields.get("oneway"), fields.get("reverse_weight"))
-    return [name for name in edges.attributes if name is not None and name not in taken and _folded(name) != "oneway"]
+    return [name for name in edges.attributes if name is not None and name not in taken and folded(name) != "oneway"]
 
 
 def _check_named(edges: Edges, field_name: str, attribute: str) -> None:
@@ -189,11 +189,11 @@ def _unused_directions(edges: Edges, fields: Mapping[str, Any], directed: bool) 
         for name, usual in USUAL_ATTRIBUTES.items()
         if name not in fields and not (directed and name == "oneway")  # A directed graph has its one-way streets.
         for attribute in edges.attributes
-        if attribute is not None and attribute not in used and _folded(attribute) in usual
+        if attribute is not None and attribute not in used and folded(attribute) in usual
     ]
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[-_ ]", "", name).lower()
 
 

@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from engine.errors import Invalid, quote, suggest
 from schemas.paths.graph.numbers import read_number
-from service.cli.readers.maps.lines import GEOGRAPHIC_CRS, could_be_degrees, located_nodes, segment_lengths
+from schemas.paths.graph.weights import folded
+from service.cli.readers.maps.lines import (
+    GEOGRAPHIC_CRS,
+    could_be_degrees,
+    located_nodes,
+    segment_lengths,
+    unused_directions,
+)
 from service.cli.readers.source import LoadedRequest
 from service.cli.readers.text import Note, Unreadable
 
@@ -43,14 +50,17 @@ def read_geojson(document: dict[str, Any], weight: str | None, note: Note) -> Lo
         weights = shares * [values[at] for at in owners.tolist()]
     edges = {"source": tails.tolist(), "target": heads.tolist(), "weight": weights.tolist(), "feature": owners.tolist()}
     problem = {"type": "graph", "edges": edges} | located_nodes(range(len(points)), points, in_degrees)
-    if any("oneway" in fields for fields in properties.values()):
-        edges["oneway"] = [properties[at].get("oneway") for at in owners.tolist()]
+    names = dict.fromkeys(name for fields in properties.values() for name in fields if name != weight)
+    if oneway := next((name for name in names if folded(name) == "oneway"), None):
+        del names[oneway]
+        edges["oneway"] = [properties[at].get(oneway) for at in owners.tolist()]
         problem["oneway"] = "oneway"
 
     unit = "metres" if in_degrees and weight is None else None
     weighed = f"by {weight!r}" if weight else f"in {unit or 'the unit of the coordinates'}"
     note(f"Read {len(lines):,} lines between {len(points):,} nodes, weighed {weighed}.")
     warnings = [f"Passed over {count:,} of type {kind}: only lines are roads." for kind, count in others.items()]
+    warnings += unused_directions(names, "oneway", "reverse_weight")
     return LoadedRequest({"problem": problem}, warnings=warnings, unit=unit)
 
 

@@ -9,7 +9,13 @@ from xml.etree import ElementTree
 import numpy as np
 
 from engine.errors import quote, suggest
-from service.cli.readers.maps.lines import GEOGRAPHIC_CRS, ShowProgress, could_be_degrees, located_nodes
+from service.cli.readers.maps.lines import (
+    GEOGRAPHIC_CRS,
+    ShowProgress,
+    could_be_degrees,
+    located_nodes,
+    unused_directions,
+)
 from service.cli.readers.sheets.names import read_names
 from service.cli.readers.source import LoadedRequest
 from service.cli.readers.text import Note, Unreadable
@@ -62,8 +68,9 @@ def read_graphml(content: bytes, weight: str | None, note: Note, show: ShowProgr
     if any("directed" in edge for edge, _ in file.edges):
         edges["oneway"] = [edge.get("directed", directed) for edge, _ in file.edges]
         problem |= {"directed": False, "oneway": "oneway"}
-    elif not directed and "oneway" in attributes:
-        warnings.append("The graph is undirected, so `oneway` was not used: each edge runs both ways.")
+    elif not directed:
+        warnings += unused_directions(attributes, "oneway")
+    warnings += unused_directions((name for name in attributes if name != weight), "reverse_weight")
     problem |= _read_nodes(file, [names[name] for name in listed], file.graph[1].get("crs", ""), len(names))
     return LoadedRequest({"problem": problem}, warnings=warnings, unit=UNITS.get(weight or ""))
 

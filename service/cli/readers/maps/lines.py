@@ -1,11 +1,14 @@
 """What the readers of maps share: the lengths of lines, coordinate systems, and the graph that they make."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from engine.errors import quote
+from schemas.paths.graph.weights import USUAL_ATTRIBUTES, folded
 
 EARTH_RADIUS_M = 6_371_008.8
 # EPSG's codes from 4000 to 4999 are nearly all geographic. The coordinates of the few others are far out of range.
@@ -34,3 +37,13 @@ def located_nodes(ids: Sequence[Any], points: NDArray[np.float64], in_degrees: b
         "coordinates": "degrees" if in_degrees else "planar",
         "heuristic": "haversine" if in_degrees else "euclidean",
     }
+
+
+def unused_directions(attributes: Iterable[str], *roles: str) -> list[str]:
+    """Warn of the attributes that look like a `oneway` or a `reverse_weight`, which the service will never see."""
+    usual = {name for role in roles for name in USUAL_ATTRIBUTES[role]}
+    return [
+        f"The roads carry {quote(name)}, which was not used, so a route may run the wrong way."
+        for name in attributes
+        if folded(name) in usual
+    ]

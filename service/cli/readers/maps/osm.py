@@ -71,7 +71,7 @@ def _read_segments(file: Any, show: ShowProgress) -> tuple[NDArray[np.int64], ND
     ):
         if count % OBJECTS_PER_UPDATE == 0:
             show(f"{count:,} ways", None)
-        if any(both := speeds(dict(way.tags))):
+        if way.visible and any(both := speeds(dict(way.tags))):
             nodes = [node.ref for node in way.nodes]
             tails.extend(nodes[:-1])
             heads.extend(nodes[1:])
