@@ -124,3 +124,8 @@ def test_an_end_is_read_as_its_problem_spells_it():
     assert read_end("1", {"type": "graph", "dimacs": "a 1 2 3"}) == 1
     assert read_end("3, 4.5", {"type": "motion"}) == [3, 4.5]
     assert [read_end(text, {"ref": "x"}) for text in ("3,4", "7", "Bern")] == [[3, 4], 7, "Bern"]
+
+
+def test_a_repeated_key_is_refused():
+    with pytest.raises(Unreadable, match="The key 'a' occurs more than once"):
+        read('{"type": "graph", "adjacency": {"b": {"a": 1}, "a": {"b": 1}, "a": {"c": 2}}}', "a.json")

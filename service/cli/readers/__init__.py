@@ -1,10 +1,13 @@
 """Reads a file of any supported format into a job request."""
 
+import json
 import pkgutil
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
+from engine.errors import quote
 from schemas import json_text
 from service.cli.output.progress import loading_bar
 from service.cli.readers.maps import geojson
@@ -124,6 +127,7 @@ def _read_json(text: str, weight: str | None, note: Note) -> LoadedRequest:
         raise Unreadable('Expected an object: a request, {"problem": …}, or a problem, {"type": …}.')
     if document.get("type") in geojson.TYPES:
         return geojson.read_geojson(document, weight, note)
+    json.loads(text, object_pairs_hook=_refuse_repeated_keys)  # orjson keeps the last value, and has no hook.
     if isinstance(document.get("request"), dict):  # An example, as /v1/examples lists it.
         document = document["request"]
     if weight and isinstance(problem := document.get("problem", document), dict):
@@ -133,3 +137,9 @@ def _read_json(text: str, weight: str | None, note: Note) -> LoadedRequest:
     if "type" not in document and "nodes" in document and document.keys() & {"links", "edges", "adjacency"}:
         document = {"type": "graph"} | document  # NetworkX's node-link or adjacency data.
     return LoadedRequest({"problem": document})
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Unreadable(f"The key {quote(key)} occurs more than once in one object. Keep one, or rename the others.")
