@@ -7117,6 +7117,10 @@ components:
           items: {type: string}
           description: 'With `viewer`: the moves as seen, such as deal(?).'
         remark: {type: string, description: 'A sentence for the players, if there is a check or the game is over.'}
+        warnings:
+          type: array
+          items: {type: string}
+          description: About the problem as it was sent, if any.
         problem: {type: object, additionalProperties: true, description: 'With a `record`: the same problem with `position`
             and `moves` in its place, to step through.'}
         view: {type: object, additionalProperties: true, description: 'The rules'' `view`, `description` and `player_names`,

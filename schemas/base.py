@@ -104,6 +104,10 @@ def array_of(item: JsonSchema, length: int | None = None) -> JsonSchema:
     return {"type": "array", "items": item} | ({} if length is None else {"minItems": length, "maxItems": length})
 
 
+def object_of(**properties: JsonSchema) -> JsonSchema:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
 class Schema(marshmallow.Schema):
     """A JSON object. An unknown field is an error that names the nearest known ones."""
 

@@ -8,7 +8,7 @@ from engine.games.catalog import BUILT_IN_GAMES
 from engine.games.problem import GameProblem
 from engine.games.state import GameState
 from schemas import base
-from schemas.base import JsonSchema
+from schemas.base import JsonSchema, object_of
 from schemas.games.results import MOVES
 from schemas.library import Library
 from schemas.problems import read_problem
@@ -22,15 +22,11 @@ class PositionRequestSchema(base.Schema):
 POSITION_REQUEST = PositionRequestSchema()
 
 
-def _record(**properties: JsonSchema) -> JsonSchema:
-    return {"type": "object", "properties": properties, "required": list(properties)}
-
-
 def _numbers_or_null(description: str) -> JsonSchema:
     return {"type": ["array", "null"], "items": {"type": "number"}, "description": description}
 
 
-POSITION_ANSWER = _record(
+POSITION_ANSWER = object_of(
     player={
         "anyOf": [{"type": "integer"}, {"const": "chance"}, {"type": "null"}],
         "description": "Who is to move; null once the game is over.",
@@ -45,6 +41,7 @@ POSITION_ANSWER = _record(
 POSITION_ANSWER["properties"]["history"] = MOVES | {"description": "With `viewer`: the moves as seen, such as deal(?)."}
 POSITION_ANSWER["properties"] |= {
     "remark": {"type": "string", "description": "A sentence for the players, if there is a check or the game is over."},
+    "warnings": base.array_of({"type": "string"}) | {"description": "About the problem as it was sent, if any."},
     "problem": {
         "type": "object",
         "additionalProperties": True,
@@ -55,9 +52,9 @@ POSITION_ANSWER["properties"] |= {
     | {"description": "With a `view`: for each move, the squares to click, as [row, column]."},
 }
 
-GAMES_ANSWER = _record(
+GAMES_ANSWER = object_of(
     games=base.array_of(
-        _record(
+        object_of(
             name={"type": "string"},
             summary={"type": "string"},
             options={"type": "object", "description": "The JSON Schema of the game's `options`."},
@@ -95,6 +92,8 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
         }
         if remark := notation.remark():
             described["remark"] = remark
+        if problem.warnings:
+            described["warnings"] = list(problem.warnings)
         if document.get("record"):
             described["problem"] = _without_record(problem)
         if view := notation.view():

@@ -81,6 +81,8 @@ class Position:
     position: Any
     document: Json = field(repr=False, compare=False)
     history: list[str] | None = None  # Only for a viewer.
+    remark: str | None = None
+    warnings: list[str] | None = None
 
 
 @dataclass(frozen=True)

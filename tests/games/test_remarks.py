@@ -60,3 +60,12 @@ def test_only_the_end_of_a_quiet_game_has_a_remark(game):
 def test_a_record_comes_back_as_a_position_and_moves(game, record):
     state = describe(game=game, record=record)
     assert describe(**state.pop("problem")) == state
+
+
+def test_a_position_has_the_problems_warnings():
+    def warnings(record):
+        problem = {"type": "game", "game": "go", "record": record}
+        return describe_position({"problem": problem}, MemoryLibrary()).get("warnings")
+
+    assert warnings("(;SZ[9]KM[7])") is None
+    assert warnings("(;SZ[9]KM[7])(;SZ[9])") == ["The record holds several games, and only the first was read."]

@@ -12,7 +12,7 @@ from engine.optimisation.domains.fleets.instance import ALWAYS, FleetInstance, G
 from engine.optimisation.domains.fleets.problem import FleetProblem
 from engine.problem import Problem
 from schemas import base, values
-from schemas.base import JsonSchema, array_of
+from schemas.base import array_of, object_of
 from schemas.optimisation import fields as shared
 from schemas.optimisation.fleets.members import (
     LARGEST_AMOUNT,
@@ -32,15 +32,11 @@ MOST_VISITS = 10_000
 MOST_KINDS = 1_000
 
 
-def _record(**properties: JsonSchema) -> JsonSchema:
-    return {"type": "object", "properties": properties, "required": list(properties)}
-
-
-STOPS = array_of(_record(id=NAME, arrival=shared.NUMBER, start=shared.NUMBER, load=LOAD))
-ROUTE = _record(
+STOPS = array_of(object_of(id=NAME, arrival=shared.NUMBER, start=shared.NUMBER, load=LOAD))
+ROUTE = object_of(
     vehicle=NAME, distance=shared.NUMBER, load=LOAD, departure=shared.NUMBER, finish=shared.NUMBER, stops=STOPS
 )
-PLAN = _record(routes=array_of(ROUTE), unserved=array_of(_record(id=NAME, reason={"type": "string"})))
+PLAN = object_of(routes=array_of(ROUTE), unserved=array_of(object_of(id=NAME, reason={"type": "string"})))
 
 
 def _list_field(description: str, member: base.Schema, most: int) -> base.Field:
