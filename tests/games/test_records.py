@@ -8,6 +8,7 @@ from sgfmill import boards, sgf
 
 from schemas.library import MemoryLibrary
 from schemas.positions import describe_position
+from tests.clients.test_command_line import deepen
 from tests.support import refusal, solve
 
 
@@ -142,3 +143,23 @@ def test_what_is_not_read_is_named(name, fields, words):
 def test_a_bad_record_is_refused_at_its_place(name, fields, words):
     pointer, detail = refusal(game(name, **fields))
     assert pointer == "/problem/record" and words in detail
+
+
+def test_move_numbers_that_jump_are_named():
+    assert (
+        warnings("chess", record="1. e4 e5\n\n1. d4 d5 2. c4")
+        == "Line 3: move 1 follows move 1. All was read as one game."
+    )
+    assert "move 3 follows move 1" in warnings("chess", record="1. e4 e5 3. Nf3 Nc6")
+    assert not warnings("chess", record="1. e4 (1. d4 d5 2. c4) 1... e5 2. Nf3")
+
+
+def test_komi_in_hundredths_is_not_taken_for_points():
+    assert "KM cannot be '325'" in refusal(game("go", record="(;SZ[19]KM[325])"))[1]
+
+
+def test_a_record_can_be_played_on(tmp_path):
+    (tmp_path / "game.pgn").write_text("1. f3 e5 2. g4 *")
+    assert deepen("play", tmp_path / "game.pgn", "--player", 1, sent="Qh4\n").stdout.endswith("You win.\n")
+    run = deepen("match", tmp_path / "game.pgn", "nodes=500", "nodes=500", "-r", 1, "--opening-plies", 0)
+    assert "won 1, drew 0 and lost 1" in run.stdout

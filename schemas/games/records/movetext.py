@@ -45,7 +45,8 @@ def read_pdn(text: str) -> GameRecord:
 
 def _read_first_game(text: str, results: Collection[str]) -> tuple[dict[str, str], GameRecord]:
     tags: dict[str, str] = {}
-    record, number, ended = GameRecord(), None, False
+    record, ended, has_jumped = GameRecord(), False, False
+    number, numbered_at = None, 0  # The last move number, and how many moves came before it.
     for token, line in _main_line(text):
         if token["tag"]:
             if ended or record.moves or token["name"].casefold() == "event" and "event" in tags:
@@ -63,7 +64,12 @@ def _read_first_game(text: str, results: Collection[str]) -> tuple[dict[str, str
             record.moves.append(word)
             record.places.append(f"Line {line}, move {number or (len(record.moves) + 1) // 2}")
         else:
-            number = int(token["number"])
+            last, number = number, int(token["number"])
+            is_reply = number == last and len(record.moves) - numbered_at < 2  # As in "1. e4 1... e5".
+            numbered_at = numbered_at if is_reply else len(record.moves)
+            if last is not None and not (is_reply or number == last + 1 or has_jumped):
+                record.warnings.append(f"Line {line}: move {number} follows move {last}. All was read as one game.")
+                has_jumped = True
     record.position = tags.get("fen") or None
     if tags.get("setup") == "1" and record.position is None:
         raise Invalid("The record says SetUp, and has no FEN tag with the position.")

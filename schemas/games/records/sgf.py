@@ -15,6 +15,7 @@ from schemas.games.records.record import SEVERAL_GAMES, GameRecord
 T = TypeVar("T")
 SgfNode = dict[str, list[bytes]]
 LARGEST_BOARD = 19
+LARGEST_KOMI = 200  # Some servers write hundredths, as KM[325], which must not pass for points.
 COLOURS = ("B", "W")
 AREA_RULES = ("chinese", "cn", "aga", "nz", "new zealand", "goe", "ing", "tromp-taylor")
 
@@ -114,6 +115,6 @@ def _square(text: str) -> int:
 
 
 def _komi(text: str) -> float:
-    if not abs(komi := float(text.replace(",", "."))) <= LARGEST_BOARD**2:
+    if not abs(komi := float(text.replace(",", "."))) <= LARGEST_KOMI:
         raise ValueError
     return komi

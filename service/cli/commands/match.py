@@ -16,7 +16,7 @@ from service.cli.match.referee import MOST_PLIES, Referee
 from service.cli.match.settings import read_player
 from service.cli.match.standing import Standing
 from service.cli.match.statistics import LLR_BOUND, SequentialTest
-from service.cli.readers.games import read_game, read_openings
+from service.cli.readers.games import read_game, read_openings, without_record
 from service.cli.request_options import override, read_settings
 from service.cli.terminal import CommandError, ExitCode, note, refusals_explained
 
@@ -59,6 +59,7 @@ def match(game: str, first: str, second: str, url: str | None, local: bool, api_
     test = SequentialTest(*given["sprt"]) if given["sprt"] else None
     backend = choose_backend(url, local, api_key)
     with refusals_explained("/problem"), contextlib.ExitStack() as stack:
+        problem = without_record(problem, backend)
         book = read_openings(given["openings"], problem, backend) if given["openings"] else []
         plies = (0 if book else 2) if given["opening_plies"] is None else given["opening_plies"]
         one, other = (

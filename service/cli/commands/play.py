@@ -10,7 +10,7 @@ from deepen_client.documents import Json
 from service.cli.backends import backend_options, choose_backend
 from service.cli.interactive_game import InteractiveGame, deal
 from service.cli.output.diagrams import diagram
-from service.cli.readers.games import read_game
+from service.cli.readers.games import read_game, without_record
 from service.cli.request_options import override, read_settings
 from service.cli.terminal import note, printable, refusals_explained
 
@@ -29,15 +29,16 @@ def play(game: str, url: str | None, local: bool, api_key: str | None, player: i
     """Play GAME against the engine.
 
     GAME is a built-in game (tic_tac_toe, gomoku, connect_four, othello, checkers, chess, go, backgammon, tricks), a
-    described example such as hearts, or a JSON file with a game of your own.
+    described example such as hearts, a JSON file with a game of your own, or a record to play on from.
     At the prompt, type a move, or hint, moves, undo or quit.
     """
     rng = random.Random(settings["seed"])
     opening = _opening(game, rng)
     override(opening, "options", settings["options"])
     search = {"params": {"level": settings["level"]}, "budget": {"time_ms": settings["time_ms"]}}
+    backend = choose_backend(url, local, api_key)
     with refusals_explained("/problem"):
-        _play_out(InteractiveGame(choose_backend(url, local, api_key), opening, search, rng), player)
+        _play_out(InteractiveGame(backend, without_record(opening, backend), search, rng), player)
 
 
 def _opening(game: str, rng: random.Random) -> Json:

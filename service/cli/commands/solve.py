@@ -87,7 +87,7 @@ def solve(file: str, url: str | None, local: bool, api_key: str | None, as_json:
             options["geojson"].write_bytes(json_text.dumps(dispatch.geojson(plan)))
         if options["save_model"]:
             if not (model := (job["result"] or {}).get("model")):
-                raise CommandError("This job made no model to save: self_play and td_learning do.", ExitCode.FAILED)
+                raise CommandError("This job made no model to save. Try --algorithm learn.", ExitCode.FAILED)
             options["save_model"].write_bytes(backend.download_model(model))
     raise SystemExit(_exit_code(job))
 

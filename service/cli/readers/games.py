@@ -35,6 +35,16 @@ def read_game(game: str) -> Json:
     return {"type": "game", "game": ALIASES.get(name, name)}
 
 
+def without_record(problem: Json, backend: JobBackend) -> Json:
+    """Return the game with `position` and `moves` in the place of any record, so that it can be played on."""
+    if not problem.get("record"):
+        return problem
+    position = backend.position(problem)
+    for warning in position.get("warnings", ()):
+        note(warning)
+    return {name: value for name, value in position["problem"].items() if value is not None}
+
+
 def read_openings(file: Path, problem: Json, backend: JobBackend) -> list[Json]:
     """A line holds a FEN, or moves. They are separated by semicolons if it has one, and else by spaces."""
     try:
