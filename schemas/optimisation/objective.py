@@ -146,7 +146,6 @@ def _read_bounds(
     is_real, sent = fields["kind"] == "real", fields.get(bound)
 
     def read(value: Any, shape: tuple[int, ...]) -> list[float]:
-        value = float(value) if isinstance(value, float) else value  # Not a subclass, as an expression may give.
         if isinstance(value, list) and shape:
             return [cell for row in values.each(value, lambda row: read(row, shape[1:]), shape[0]) for cell in row]
         if isinstance(value, list):

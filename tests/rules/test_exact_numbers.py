@@ -174,3 +174,15 @@ def test_passing_64_bits_is_never_silent():
     )
     job = solve(constraints(maximize="y * 2**62"))
     assert job["result"]["objective"] == 2**62 and "may pass 64 bits" in job["warnings"][0]
+
+
+def test_a_constant_may_be_a_decimal_worked_out_from_others():
+    model = {
+        "constants": {"NET": 1.1, "GROSS": "NET + 2.2", "SHARES": "[GROSS / n for n in range(1, 4)]"},
+        "variables": {"x": {"min": 0, "max": 99}},
+    }
+    condition = "x * SHARES[2] == 10 * GROSS"
+    assert result(model | {"type": "constraints", "constraints": [condition]})["solution"] == {"x": 30}
+    assert result(model | {"type": "optimize", "minimize": "x", "subject_to": [condition]})["solution"] == {"x": 30}
+    steps = {"state": {"x": 0}, "actions": [{"name": "up", "do": "x += 1", "cost": "SHARES[2]"}], "goal": "x == 3"}
+    assert result({"type": "puzzle", "rules": steps | {"constants": model["constants"]}})["cost"] == 3.3

@@ -196,7 +196,8 @@ def nodes_in(value: Built) -> Iterator[tree.Node]:
 def evaluate(value: Built, interpreter: Interpreter) -> Any:
     """Return the number, or the nested lists, of a value over constants."""
     if isinstance(value, Expression):
-        return interpreter.value(value)
+        number = interpreter.value(value)
+        return float(number) if isinstance(number, float) else number  # Not a `Rounded`, which no reader takes.
     interpreter.step(value.at)
     if isinstance(value, ArrayView) and (known := value.known_values()) is not None and value.rank == 1:
         interpreter.steps_left -= known.size // 16
