@@ -41,8 +41,9 @@ def search(problem: GameProblem, budget: Budget, rng: Random, *, model: Any) -> 
 def _turns(problem: GameProblem) -> Iterator[tuple[int, GameProblem, int]]:
     """Yield each move that a player made, with its index in the request's `moves` and the position before it."""
     position = GameProblem(problem.spec.start(problem.origin), problem.spec, problem.origin)
-    for ply, move in zip(problem.plies, problem.history, strict=True):
-        if not position.game.is_chance():
+    for ply, next_ply, move in zip(problem.plies, [*problem.plies[1:], None], problem.history, strict=True):
+        is_implied = ply == next_ply  # As a forced pass that the request left out.
+        if not (position.game.is_chance() or is_implied):
             yield ply, position, move
         position = position.after(move)
 
@@ -92,8 +93,10 @@ class Reviewer:
         return dataclasses.replace(limits, time_ms=time_ms, nodes=nodes)
 
     def _search(self, position: GameProblem, limits: Limits, **restriction: Any) -> Result:
-        algorithm = registry.choose(position, self.params | restriction, limits)
-        params = {param.name: param.default for param in algorithm.params} | self.params | restriction
+        sent = self.params | restriction
+        algorithm = registry.choose(position, sent, limits)
+        params = {param.name: param.default for param in algorithm.params}
+        params |= {**algorithm.auto_params(position, sent, limits), **sent}
         Task(position, algorithm, params, limits, seed=0).prepare()
         with self.budget.part(limits) as part:
             result: Result = resolve(algorithm.search)(position, part, self.rng, **params)

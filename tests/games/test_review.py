@@ -4,6 +4,7 @@ import random
 import pyspiel
 import pytest
 
+from engine.games.mcts import mcts
 from tests.clients.test_command_line import deepen
 from tests.support import refusal, result, solve
 
@@ -49,6 +50,25 @@ def test_the_blunder_has_its_refutation_and_a_seed_repeats_the_review():
 def test_chance_has_no_entry_and_a_ply_indexes_the_moves_sent():
     review = result(game("backgammon", moves=["31: 8/5 6/5", "6-5", "24/13"]), "review", nodes=20_000)["review"]
     assert [(entry["ply"], entry["player"]) for entry in review] == [(0, 0), (2, 1)]
+
+
+def test_a_pass_that_was_left_out_has_no_entry():
+    moves = "d3 c3 b3 b2 f5 a3 a1 c1 e3".split()
+    review = result(game("othello", moves=moves), "review", nodes=3_000)["review"]
+    assert [(entry["ply"], entry["move"]) for entry in review] == list(enumerate(moves))
+
+
+def test_a_position_is_searched_with_the_settings_that_auto_picks(monkeypatch):
+    settings = []
+
+    def recorded(*arguments, **params):
+        settings.append((params["selection"], params["playout"]))
+        return mcts.search(*arguments, **params)
+
+    monkeypatch.setattr("engine.review.search.resolve", lambda name: recorded)
+    nim = {"state": {"left": 3}, "actions": [{"name": "take", "when": "left", "do": "left -= 1"}], "no_moves": "lose"}
+    result({"type": "game", "rules": nim, "moves": ["take"]}, "review", nodes=100)
+    assert settings == [("grave", "mast")]
 
 
 def test_a_move_is_judged_by_what_its_mover_saw():
