@@ -7,7 +7,7 @@ import numpy as np
 import osmium
 from numpy.typing import NDArray
 
-from service.cli.readers.maps.islands import on_islands
+from service.cli.readers.maps.components import in_small_components
 from service.cli.readers.maps.lines import ShowProgress, located_nodes, segment_lengths
 from service.cli.readers.maps.osm_tags import blocks_cars, speeds
 from service.cli.readers.source import LoadedRequest
@@ -38,10 +38,10 @@ def read_osm(content: bytes, weight: str | None, note: Note, show: ShowProgress)
     kept = ~(lost | blocked)[ends].any(axis=1)
     if not kept.any():
         raise Unreadable("There are no roads for cars here, with their nodes.")
-    show("finding islands", None)
+    show("finding components", None)
     forward, backward = (ends[kept & (speed > 0)] for speed in kmh.T)
-    stranded = on_islands(len(ids), *np.concatenate([forward, backward[:, ::-1]]).T)[ends].any(axis=1) & kept
-    kept &= ~stranded
+    cut_off = in_small_components(len(ids), *np.concatenate([forward, backward[:, ::-1]]).T)[ends].any(axis=1) & kept
+    kept &= ~cut_off
     used, ends = np.unique(ends[kept], return_inverse=True)
     ids, points, kmh = ids[used], points[used], kmh[kept]
 
@@ -55,8 +55,8 @@ def read_osm(content: bytes, weight: str | None, note: Note, show: ShowProgress)
     }
     edges = {name: column.tolist() for name, column in (columns | {"way": ways[kept]}).items()}
     note(f"Read {len(ends):,} stretches of road between {len(ids):,} nodes, weighed in {UNITS[weight]}. {IGNORED}")
-    if stranded.any():
-        note(f"Left out {stranded.sum():,} stretches that a car cannot both enter and leave.")
+    if cut_off.any():
+        note(f"Left out {cut_off.sum():,} stretches that a car cannot both enter and leave.")
     problem = {"type": "graph", "edges": edges, "reverse_weight": "reverse_weight"}
     problem |= located_nodes(ids.tolist(), points, in_degrees=True)
     return LoadedRequest({"problem": problem}, warnings=warnings, unit=UNITS[weight])

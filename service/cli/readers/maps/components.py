@@ -1,4 +1,4 @@
-"""Finds the scraps of a road map that a car cannot both enter and leave, such as a yard behind a gate.
+"""Finds the small parts of a road map that a car cannot both enter and leave, such as a yard behind a gate.
 
 A place that snapped to one would have no route to anywhere.
 """
@@ -6,17 +6,17 @@ A place that snapped to one would have no route to anywhere.
 import numpy as np
 from numpy.typing import NDArray
 
-SMALLEST_MAINLAND = 1_000  # Nodes. A map with no such part is kept as it is.
-LARGEST_ISLAND = 200
+SMALLEST_MAIN_COMPONENT = 1_000  # Nodes. A map with no such part is kept as it is.
+LARGEST_SMALL_COMPONENT = 200
 
 
-def on_islands(size: int, tails: NDArray[np.intp], heads: NDArray[np.intp]) -> NDArray[np.bool_]:
+def in_small_components(size: int, tails: NDArray[np.intp], heads: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Say of each node whether its strongly connected component is small beside the largest."""
     # Kosaraju's algorithm: a second search, of the reversed graph, starts from the nodes that the first finished last.
     finished, _ = _search(tails, heads, list(range(size)))
     _, roots = _search(heads, tails, finished[::-1])
     sizes = np.bincount(roots)[roots]
-    return np.asarray((sizes <= LARGEST_ISLAND) & (sizes.max() >= SMALLEST_MAINLAND))
+    return np.asarray((sizes <= LARGEST_SMALL_COMPONENT) & (sizes.max() >= SMALLEST_MAIN_COMPONENT))
 
 
 def _search(tails: NDArray[np.intp], heads: NDArray[np.intp], starts: list[int]) -> tuple[list[int], list[int]]:
