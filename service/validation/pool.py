@@ -93,17 +93,18 @@ class ValidatorPool:
 
     @contextlib.contextmanager
     def _borrow(self, ticket: Ticket) -> Iterator[Child]:
-        deadline = time.monotonic() + LONGEST_WAIT_S
         with self._lock:
             self._shares.waiting.append(ticket)
             self._dispatch()
-        while not ticket.granted.wait(GROW_AFTER_S):
+        # It wakes only once: hundreds of waiters that polled would take the processor from the checks they wait for.
+        if not ticket.granted.wait(GROW_AFTER_S):
             with self._lock:
-                if not ticket.validator and time.monotonic() > deadline:
+                self._grow()
+            ticket.granted.wait(LONGEST_WAIT_S)
+            with self._lock:
+                if not ticket.validator:
                     self._shares.waiting.remove(ticket)
                     raise Refusal(503, "The service is busy checking other requests. Try again shortly.")
-                if self._shares.waiting[:1] == [ticket]:
-                    self._grow()
         assert ticket.validator
         try:
             yield ticket.validator
@@ -120,6 +121,7 @@ class ValidatorPool:
         while self._idle and self._shares.waiting:
             if not self._idle[-1][0].alive:
                 self._idle.pop()[0].kill()
+                self._grow()
             elif ticket := self._shares.next():
                 self._shares.waiting.remove(ticket)
                 self._shares.running.append(ticket)

@@ -32,9 +32,12 @@ class FairShares:
     def next(self) -> Ticket | None:
         """Return the waiting check that may start now."""
         held, slow = self._held()
+        firsts: dict[tuple[str, bool], Ticket] = {}  # Under load hundreds wait, and those of one kind are all alike.
+        for ticket in self.waiting:
+            firsts.setdefault((ticket.owner, ticket.slow), ticket)
         startable = (
             ticket
-            for ticket in self.waiting
+            for ticket in firsts.values()
             if _has_room(held, ticket.owner, self.size, self.reserved)
             and (not ticket.slow or _has_room(slow, ticket.owner, self.most_slow, self.reserved))
         )
