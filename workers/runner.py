@@ -117,6 +117,7 @@ class Runner:
             urgent = self._begin(attempt)
             while not urgent.ending:
                 if time.monotonic() - urgent.began_at > LONGEST_PAUSE_S and not other.ending:
+                    other.attempt.next_queues = ()  # Its end will not leave the worker free.
                     other.child.resume()
                     other.step(0)
                 urgent.step()

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import signal
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 
 import redis
@@ -30,9 +29,8 @@ class Worker:
     def __init__(self, store: RedisStore, load_limits: LoadLimits) -> None:
         self.store, self.stopping = store, threading.Event()
         self.rq = RqWorker(store.redis, QUEUES, self)
-        self.runner = Runner(store, load_limits, self.stopping, lambda: self._take(["urgent"]))
+        self.runner = Runner(store, load_limits, self.stopping, self._take_urgent)
         self.queues = QueueOrder()
-        self.has_backlog = False
         self.next_attempt: Attempt | None = None
 
     def request_stop(self) -> None:
@@ -43,17 +41,16 @@ class Worker:
         with contextlib.suppress(redis.RedisError):  # `retry` raises only once the worker is stopping.
             while not self.stopping.is_set():
                 self.runner.get_ready()
-                self.next_attempt = (self.has_backlog and self._take(self.queues.order())) or self._wait_for_job()
+                self.next_attempt = self.next_attempt or self._wait_for_job()
                 if self.next_attempt:
                     return self.next_attempt.job.id
         return None
 
-    def _take(self, queues: Sequence[str]) -> Attempt | None:
-        return Attempt.take(self.store, queues, self.stopping.is_set, self.rq.name)
+    def _take_urgent(self) -> Attempt | None:
+        return Attempt.take(self.store, ["urgent"], self.stopping.is_set, self.rq.name)
 
     def _wait_for_job(self) -> Attempt | None:
         """The worker's own queue has the jobs of its sessions."""
-        self.has_backlog = False
         if job_id := retry(lambda: self.rq.pop([self.rq.name, *self.queues.order()]), self.stopping.is_set):
             return Attempt.at(self.store, job_id, self.stopping.is_set, self.rq.name)
         self.runner.get_ready(thorough=True)
@@ -65,13 +62,13 @@ class Worker:
         self.runner.get_ready()  # A child may have died while we waited, and that is not the job's fault.
         if self.stopping.is_set():
             return  # The reconciler puts the job back.
+        self.queues.record_turn(attempt.queue, attempt.waiting)
+        attempt.next_queues = self.queues.order()
         try:
             self.runner.run(attempt)
         except redis.RedisError:
             log.warning("Stopping without Redis: the job is queued again when its lease ends", extra={"job_id": job_id})
-        if attempt.claimed:
-            self.queues.record_turn(attempt.queue, attempt.waiting)
-            self.has_backlog = any(attempt.waiting.values())
+        self.next_attempt = attempt.successor
 
     def listen_for_urgent_jobs(self, ended: threading.Event) -> None:
         # With a pool of its own, because the URL may allow only two connections to each.

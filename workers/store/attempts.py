@@ -42,7 +42,7 @@ class Attempt:
     """
 
     def __init__(self, store: RedisStore, peeked: list[Any], worker: str, give_up: Callable[[], bool]) -> None:
-        job_id, flat, now, demand = peeked
+        job_id, flat, now, demand, lengths = peeked
         fields = {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
         self.store, self.worker, self.give_up = store, worker, give_up
         self.job, self.started, self.demand = JobRecord(job_id.decode(), fields), int(now), UrgentDemand(*demand)
@@ -51,7 +51,11 @@ class Attempt:
         self.queue = self.job.text("queue") or self.job.text("priority")
         self.queue_ms = max(0, self.started - int(fields["created"])) / 1000
         self.accepted_at = time.monotonic() - self.queue_ms / 1000
-        self.waiting: dict[str, int] = {}  # Once claimed: how many jobs it left in each queue.
+        self.waiting = dict(zip(QUEUES, lengths, strict=True))  # How many jobs it left in each queue.
+        self.claimed = False
+        # The write of its result also takes the worker's next job from these queues, which saves a disk sync.
+        self.next_queues: Sequence[str] = ()
+        self.successor: Attempt | None = None
 
     @classmethod
     def at(cls, store: RedisStore, job_id: str, give_up: Callable[[], bool], worker: str = "") -> Self | None:
@@ -67,14 +71,9 @@ class Attempt:
                 return cls(store, peeked, worker, give_up)
         return None
 
-    @property
-    def claimed(self) -> bool:
-        return bool(self.waiting)
-
-    def claim(self, *first_write: str | bytes) -> bool:
-        if waiting := self._run_retrying("claim", self.holder, self.started, self.worker, *first_write):
-            self.waiting = dict(zip(QUEUES, waiting, strict=True))
-        return bool(waiting)
+    def claim(self) -> bool:
+        self.claimed = bool(retry(lambda: self.store.run(*self._claim_command()), self.give_up))
+        return self.claimed
 
     def ownership(self) -> Ownership:
         """Also refreshes `demand`."""
@@ -88,7 +87,7 @@ class Attempt:
         self.store.run("report", self.job.id, self.number, *best)
 
     def succeed(self, report: Report) -> bool:
-        return self._end("succeed", *report)
+        return self._end("succeed", *report, then_take=self.next_queues)
 
     def fail(self, problem: bytes) -> bool:
         return self._end("fail", problem)
@@ -102,9 +101,14 @@ class Attempt:
     def lose(self, cause: str) -> bool:
         return self._end("requeue", lost_too_often(cause))
 
-    def _end(self, command: str, *arguments: bytes) -> bool:
+    def _end(self, command: str, *arguments: bytes, then_take: Sequence[str] = ()) -> bool:
         """An attempt that has not been claimed yet is claimed and ended in one write."""
-        return bool(self._run_retrying(command, *arguments)) if self.claimed else self.claim(command, *arguments)
+        opening = (command, self.job.id, self.number) if self.claimed else (*self._claim_command(), command)
+        queues = "" if self.give_up() else " ".join(then_take)
+        was_held, peeked = retry(lambda: self.store.run("end_and_take", queues, *opening, *arguments), self.give_up)
+        if peeked:
+            self.successor = Attempt(self.store, peeked, self.worker, self.give_up)
+        return bool(was_held)
 
-    def _run_retrying(self, command: str, *arguments: str | bytes | int) -> Any:
-        return retry(lambda: self.store.run(command, self.job.id, self.number, *arguments), self.give_up)
+    def _claim_command(self) -> tuple[str, str, int, bytes, int, str]:
+        return "claim", self.job.id, self.number, self.holder, self.started, self.worker

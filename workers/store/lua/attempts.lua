@@ -13,9 +13,9 @@ end
 
 local SESSION_TTL_S = 3600
 
--- For a job that has been taken out of rq's queue: returns its record, the time and the urgent demand. It writes only
--- if the owner has a backlog, so an idle service waits for no disk here. A job of a later format is left for a newer
--- worker.
+-- For a job that has been taken out of rq's queue: returns its record, the time, the urgent demand and the length of
+-- each queue. It writes only if the owner has a backlog, so an idle service waits for no disk here. A job of a later
+-- format is left for a newer worker.
 function commands.peek(id)
   even_if_full()
   local job = read_job(id)
@@ -25,7 +25,7 @@ function commands.peek(id)
     return miss_deadline(job)
   end
   promote(job.queue, job.owner)
-  return {id, redis.call('HGETALL', job.key), digits(now), urgent_demand(job.owner)}
+  return {id, redis.call('HGETALL', job.key), digits(now), urgent_demand(job.owner), queue_lengths()}
 end
 
 -- Pops the first job in these queues and peeks at it, in one write.
@@ -46,7 +46,17 @@ function commands.take(...)
   end
 end
 
--- Returns the length of each queue. `holder` is new for each claim, so that one whose reply was lost can be repeated.
+-- Runs a command that ends an attempt, and takes the worker's next job in the same write. `queues` are names with
+-- spaces between. Returns what each of the two does.
+function commands.end_and_take(queues, command, ...)
+  local names = {}
+  for name in string.gmatch(queues, '%S+') do
+    table.insert(names, name)
+  end
+  return {commands[command](...) or false, names[1] and commands.take(unpack(names)) or false}
+end
+
+-- `holder` is new for each claim, so that one whose reply was lost can be repeated.
 -- `command`, if given, is the attempt's first write, which then shares the claim's disk sync. If that write ended the
 -- attempt, a repeat changes nothing and returns nil.
 function commands.claim(id, attempt, holder, started, worker, command, ...)
@@ -68,11 +78,7 @@ function commands.claim(id, attempt, holder, started, worker, command, ...)
   if command then
     commands[command](id, attempt, ...)
   end
-  local lengths = {}
-  for index, queue in ipairs(QUEUES) do
-    lengths[index] = redis.call('LLEN', rq.queue_key(queue))
-  end
-  return lengths
+  return 1
 end
 
 -- The arguments after the worker's name are an id and an attempt for each job that it has.

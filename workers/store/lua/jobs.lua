@@ -120,7 +120,7 @@ local function reason_to_refuse(submission)
 end
 
 -- Returns the worker that the job was offered to, if it was.
-local function accept(job, submission, created)
+local function accept(job, submission, created, may_offer)
   job.key, job.owner, job.created = key('job', job.id), submission.owner, digits(created)
   redis.call('HSET', job.key, 'format', FORMAT, 'owner', job.owner, 'priority', job.priority, 'created', job.created,
     'settled', job.settled, 'metadata', job.metadata, 'attempts', 0, 'ttl_s', digits(submission.ttl_s),
@@ -146,7 +146,7 @@ local function accept(job, submission, created)
   end
   redis.call('ZADD', key('jobs', job.owner, 'all'), job.created, job.id)
   enter_status(job, 'queued')
-  local worker = job.session and redis.call('GET', key('session', job.session))
+  local worker = may_offer and job.session and redis.call('GET', key('session', job.session))
   if worker then
     offer(job, worker)
   else
@@ -172,9 +172,12 @@ function commands.submit(encoded)
     return refusal
   end
 
+  -- While a job waits no worker is idle, and an offer would only cost another write to withdraw it.
+  local may_offer = math.max(unpack(queue_lengths())) == 0
   local ids, offers = {}, {}
   for index, job in ipairs(submission.jobs) do
-    local worker = accept(job, submission, now + index - 1)  -- Distinct times, because they also order the listing.
+    -- Distinct times, because they also order the listing.
+    local worker = accept(job, submission, now + index - 1, may_offer)
     if worker then
       table.insert(offers, job.id .. ' ' .. worker)
     end

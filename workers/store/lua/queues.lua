@@ -48,6 +48,14 @@ local function dequeue(job)
   end
 end
 
+local function queue_lengths()
+  local lengths = {}
+  for index, queue in ipairs(QUEUES) do
+    lengths[index] = redis.call('LLEN', rq.queue_key(queue))
+  end
+  return lengths
+end
+
 -- A job of a session is offered to the worker that ran the last one, through a queue that only that worker reads.
 -- Redis hands it over at once if that worker is idle. Otherwise the sender withdraws it, or else the reconciler
 -- finds it missing.
