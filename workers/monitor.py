@@ -16,6 +16,7 @@ from workers.channel import ChannelClosed, HasFileno
 from workers.limits import LoadLimits
 from workers.search_child import SearchChild
 from workers.store.attempts import Attempt, Ownership, Report
+from workers.store.connection import LONGEST_URGENT_MS
 
 TICK_S, SHORT_TICK_S = 0.05, 0.01
 # A job that is over by now is claimed and ended in one write, which saves a disk sync. Until then its record says
@@ -88,7 +89,8 @@ class Monitor:
         attempt, job = self.attempt, self.attempt.job
         self.child.reset()
         if self.shares_time:
-            self.child.control.share_ms = attempt.demand.share_ms(0)
+            # A move that became urgent while it waited may have a longer budget than an urgent job can be given.
+            self.child.control.share_ms = min(attempt.demand.share_ms(0), LONGEST_URGENT_MS)
         head = {name: job.text(name) for name in ("owner", "settled", "upload", "session")}
         context = {"id": job.id, "attempt": attempt.number, "blobs": job.text("blobs").split()}
         context |= {"queue_ms": attempt.queue_ms, "accepted_at": attempt.accepted_at}

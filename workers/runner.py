@@ -95,6 +95,7 @@ class Runner:
             if credit_s < 0:
                 monitor.step(-credit_s / PAUSE_PER_SECOND_RUN)
             elif monitor.end_search_at - began_at < LONGEST_PAUSE_S:  # A pause could make it miss its own deadline.
+                monitor.shares_time = bool(monitor.limits.clock_ms)  # So a move makes way by thinking less.
                 monitor.step()
             elif (self.urgent_arrived.is_set() or monitor.attempt.demand.waiting) and self._interrupt(monitor):
                 if not monitor.ending:

@@ -3,7 +3,7 @@
 import hashlib
 import math
 
-from engine.games.live.time_manager import optimum_ms
+from engine.games.live.time_manager import usual_ms
 from engine.limits import Limits
 from workers.store.connection import LONGEST_URGENT_MS
 from workers.store.jobs import Scheduling
@@ -14,7 +14,7 @@ def scheduling(priority: str, limits: Limits, owner: str, session: str | None) -
     if priority == "high" or limits.is_timed:
         terms["urgent"] = min(limits.time_ms, deadline_ms) <= LONGEST_URGENT_MS
     if limits.is_timed:  # A move on a clock should take its usual time, the wait included.
-        terms["due_ms"] = max(1, int(min(deadline_ms, optimum_ms(limits) if limits.clock_ms else math.inf)))
+        terms["due_ms"] = max(1, int(min(deadline_ms, usual_ms(limits) if limits.clock_ms else math.inf)))
     if limits.deadline_ms:
         terms["deadline_ms"] = limits.deadline_ms
     if session is not None:

@@ -52,6 +52,13 @@ def test_a_deadline_is_the_default_time_and_cancels_what_cannot_start(service):
     assert service.job(long)["status"] == "running" and service.delete(f"/v1/jobs/{long['id']}").ok
 
 
+def test_a_move_on_a_clock_does_not_wait_out_a_long_job(service):
+    long = service.running(service.submit(busy(600_000)))
+    move = service.run({"problem": {"type": "game", "game": "go"}, "budget": {"clock_ms": 20_000}})
+    assert move["budget"]["time_ms"] > 2000 and move["result"]["move"]  # It was not urgent when it came.
+    assert service.job(long)["status"] == "running" and service.delete(f"/v1/jobs/{long['id']}").ok
+
+
 def test_a_search_gets_what_its_deadline_leaves():
     job = support.solve({"type": "game", "game": "go"}, time_ms=600_000, deadline_ms=50)
     assert job["stats"]["stop_reason"] == "time" and job["result"]["move"]

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from engine.limits import Limits
 from service.validation.scheduling import scheduling
 from tests.running import until
-from tests.service.test_store import FINAL, TERMS, admission, shown, submit
+from tests.service.test_store import FINAL, QUEUE, TERMS, admission, shown, submit
 from workers.reconciler import Reconciler
 from workers.store.attempts import Attempt
 from workers.store.connection import QUEUES
@@ -94,12 +94,37 @@ def test_time_is_shared_with_the_timed_jobs_that_wait():
 
 def test_a_late_job_is_cancelled_by_whoever_sees_it_first(store):
     jobs = Jobs(store, "shop")
-    for notice in lambda: take(store), Reconciler(store).sweep, lambda: store.run("poll", "another"):
+    for notice in lambda: (take(store), take(store)), Reconciler(store).sweep, lambda: store.run("poll", "another"):
         late, overdue = submit(jobs, due_ms=0, deadline_ms=0), submit(jobs, due_ms=0)
         notice()
         job = shown(jobs, late)
         assert (job["status"], job["stats"]["stop_reason"], job["attempts"]) == ("cancelled", "deadline", 0)
         assert shown(jobs, overdue)["status"] == "queued" and jobs.delete(overdue)  # A clock cancels nothing.
+
+
+def test_a_move_that_is_nearly_due_becomes_urgent_if_it_still_waits(store):
+    jobs = Jobs(store, "shop")
+    begun = submit(jobs, due_ms=1000)
+    attempt = Attempt.at(store, store.redis.lpop(QUEUE).decode(), lambda: True)
+    head, plain, distant = submit(jobs, due_ms=1500), submit(jobs), submit(jobs, due_ms=600_000)
+    behind = submit(jobs, due_ms=1900)
+    store.run("poll", begun)
+    assert attempt.succeed(FINAL) and store.redis.zcard("deepen:due:urgent") == 2
+    taken = [(attempt.job.id, attempt.queue) for attempt in iter(lambda: take(store), None)]
+    assert taken == [(head, "urgent"), (behind, "urgent"), (plain, "normal"), (distant, "normal")]
+
+
+def test_the_write_of_a_result_takes_the_next_job_unless_the_worker_is_stopping(store):
+    jobs, stopping = Jobs(store, "shop"), False
+    ids = [submit(jobs) for _ in range(4)]
+    attempt = Attempt.take(store, QUEUES, lambda: stopping, "worker")
+    for is_claimed, following in (False, ids[1]), (True, ids[2]):
+        attempt.next_queues = QUEUES
+        assert (not is_claimed or attempt.claim()) and attempt.succeed(FINAL)
+        assert shown(jobs, attempt.job.id)["status"] == "succeeded" and attempt.successor.job.id == following
+        attempt = attempt.successor
+    attempt.next_queues, stopping = QUEUES, True
+    assert attempt.succeed(FINAL) and attempt.successor is None and take(store).job.id == ids[3]
 
 
 def test_a_session_goes_to_its_worker_only_if_that_is_idle(store):

@@ -23,6 +23,11 @@ def optimum_ms(limits: Limits) -> float:
     return min(share, usable / min(moves, FEWEST_SHARES))
 
 
+def usual_ms(limits: Limits) -> float:
+    """Return when a move that is in no doubt stops. A queue aims at this, and so leaves room for its own delays."""
+    return STABLE_SHARE * optimum_ms(limits)
+
+
 def maximum_ms(limits: Limits) -> int:
     """Return the most that one move may take. The increment is added only after it."""
     assert limits.clock_ms is not None
@@ -53,4 +58,4 @@ class TimeManager:
         return True
 
     def planned_ms(self) -> float:
-        return STABLE_SHARE * optimum_ms(self.budget.limits) * (1 + self.instability) * (1 + self.fall)
+        return usual_ms(self.budget.limits) * (1 + self.instability) * (1 + self.fall)

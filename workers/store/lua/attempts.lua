@@ -31,6 +31,7 @@ end
 -- Pops the first job in these queues and peeks at it, in one write.
 function commands.take(...)
   even_if_full()
+  hurry_waiting_moves()
   for _, queue in ipairs({...}) do
     for _ = 1, 500 do
       local id = redis.call('LINDEX', rq.queue_key(queue), 0)
@@ -93,9 +94,12 @@ function commands.heartbeat(worker, ...)
   end
 end
 
--- What a worker asks at each tick of a running job. While all workers are busy, this is what cancels late jobs in time.
+-- What a worker asks at each tick of a running job. While all workers are busy, this is what acts on time for those
+-- that wait.
 function commands.poll(id)
+  even_if_full()
   cancel_late_jobs()
+  hurry_waiting_moves()
   local job = fields_of(key('job', id), 'owner', 'holder', 'stop') or {owner = ''}
   return {job.holder or false, job.stop or false, urgent_demand(job.owner)}
 end

@@ -91,8 +91,24 @@ local function cancel_late_jobs()
     for _, id in ipairs(redis.call('ZRANGEBYSCORE', key('due', queue), '-inf', digits(now), 'LIMIT', 0, 500)) do
       local job = read_job(id)
       if job and is_late(job) then
-        even_if_full()
         miss_deadline(job)
+      end
+    end
+  end
+end
+
+-- A move on a clock that still waits when no more than an urgent job's time is left for it becomes urgent. Otherwise
+-- it would lose on time behind long jobs, or behind other moves that each take all of theirs.
+local function hurry_waiting_moves()
+  local soon = digits(now + LONGEST_URGENT_MS * 1000)
+  for _, queue in ipairs({unpack(QUEUES, 2)}) do
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', key('due', queue), '-inf', soon, 'LIMIT', 0, 50)) do
+      local job = read_job(id)
+      if job and job.due ~= job.deadline and tonumber(job.format) <= FORMAT and pull_out(job) then
+        job.queue = 'urgent'
+        redis.call('HSET', job.key, 'queue', job.queue)
+        enter_status(job, 'queued')
+        enqueue(job)
       end
     end
   end

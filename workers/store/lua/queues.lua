@@ -48,6 +48,16 @@ local function dequeue(job)
   end
 end
 
+-- Dequeues a job and returns true, unless a worker has it: a job is still `queued` in its first moments.
+local function pull_out(job)
+  local was_waiting = redis.call('ZREM', key('backlog', job.queue, job.owner), job.id) == 1
+    or redis.call('LPOS', rq.queue_key(job.queue), job.id)
+  if was_waiting then
+    dequeue(job)
+  end
+  return was_waiting
+end
+
 local function queue_lengths()
   local lengths = {}
   for index, queue in ipairs(QUEUES) do
