@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import gc
 import os
 import signal
 import socket
@@ -15,6 +14,7 @@ from collections.abc import Callable, Sequence
 import psutil
 
 from workers.channel import Channel, ChannelClosed
+from workers.garbage import settle_after_start
 from workers.limits import CacheLimits
 
 PR_SET_PDEATHSIG = 1
@@ -80,7 +80,7 @@ def attach() -> Channel:
     for number in signal.SIGINT, signal.SIGTERM:  # A terminal or an init system signals the whole group.
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.freeze()  # Later collections need not walk the imported modules.
+    settle_after_start()
     channel = Channel(socket.socket(fileno=int(sys.argv[1])))
     channel.send({"event": "ready"})
     return channel

@@ -1,4 +1,4 @@
-"""Garbage collection in the long-lived children: not while they parse, and thoroughly when they fall idle."""
+"""Garbage collection in long-lived processes: not while they parse, and thoroughly once started and when idle."""
 
 import contextlib
 import ctypes
@@ -22,8 +22,21 @@ def gc_disabled() -> Iterator[None]:
         gc.enable()
 
 
+def release_memory() -> None:
+    """Collect, and give what is free to the kernel: glibc would keep it."""
+    gc.collect()
+    with contextlib.suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def settle_after_start() -> None:
+    """Release what the imports left behind, and spare later collections the walk over all modules."""
+    release_memory()
+    gc.freeze()
+
+
 def serve_and_collect(parent: Channel, answer_one: Callable[[], None]) -> None:
-    """Call `answer_one` for ever. Once idle after heavy work, give freed memory to the kernel: glibc would keep it."""
+    """Call `answer_one` for ever. Once idle after heavy work, release memory."""
     has_garbage = False
     while True:
         began = time.process_time()
@@ -31,6 +44,4 @@ def serve_and_collect(parent: Channel, answer_one: Callable[[], None]) -> None:
         has_garbage |= time.process_time() - began > HEAVY_WORK_S
         if has_garbage and not parent.has_message(IDLE_AFTER_S):
             has_garbage = False
-            gc.collect()
-            with contextlib.suppress(AttributeError):
-                ctypes.CDLL(None).malloc_trim(0)
+            release_memory()

@@ -5,7 +5,7 @@ import os
 
 import orjson
 
-from workers.store.records import timestamp
+from workers.timestamps import timestamp
 
 STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 

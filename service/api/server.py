@@ -1,7 +1,6 @@
 """Serves the application with gunicorn."""
 
 import contextlib
-import gc
 import logging
 import resource
 import select
@@ -19,6 +18,7 @@ from gunicorn.workers.gthread import ThreadWorker
 
 from schemas import problem_details
 from service.settings import Settings
+from workers.garbage import settle_after_start
 
 THREADS = 1_200  # Started only as they are needed. A long poll holds one, and state.py allows 1,000 of those.
 CONNECTIONS = 4_000
@@ -122,7 +122,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         shared = ApiState(self.redis_url, self.settings)
         shared.start()
         app = create_app(shared)
-        gc.freeze()  # A collection stops every thread, and need not walk the imported modules.
+        settle_after_start()
         return app
 
 

@@ -12,7 +12,7 @@ import orjson
 from engine.errors import Invalid
 from engine.paths.algorithms.online import AGENTS, AgentProgress, KnownState, Percept
 from workers.store.connection import FORMAT, RedisStore, check_format, key
-from workers.store.records import timestamp
+from workers.timestamps import timestamp
 
 MOST_STATES = 1_000_000
 READS_BEFORE_READING_ALL = 64

@@ -7,7 +7,7 @@ import orjson
 
 from workers.store import blobs
 from workers.store.connection import FORMAT, RedisStore, check_format, key
-from workers.store.records import timestamp
+from workers.timestamps import timestamp
 
 Kind = Literal["problems", "models"]
 

@@ -1,9 +1,9 @@
 """A job as Redis holds it, and as a caller sees it."""
 
-import time
 from dataclasses import dataclass
 
 from workers.store.connection import check_format
+from workers.timestamps import timestamp
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
 # What it takes to show a job. The request is left out: it may be large.
@@ -11,12 +11,6 @@ SHOWN_FIELDS = (
     *("format", "owner", "status", "priority", "settled", "metadata", "attempts"),
     *("created", "started", "finished", "expires", "result", "stats", "warnings", "error"),
 )
-
-
-def timestamp(microseconds: int) -> str:
-    """Spell a time as RFC 3339 does, to the millisecond."""
-    seconds, milliseconds = divmod(microseconds // 1000, 1000)
-    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{milliseconds:03}Z"
 
 
 @dataclass(frozen=True)
