@@ -1,4 +1,4 @@
-"""What deepen offers: the answers of /v1/algorithms and /v1/examples. Needs no running service."""
+"""What deepen offers: the answers of /v1/algorithms, /v1/games and /v1/examples. Needs no running service."""
 
 from importlib import resources
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from engine import registry
-from schemas import base
+from schemas import base, positions
 from schemas.problems import types_searched_by
 
 
@@ -27,6 +27,10 @@ def list_algorithms() -> dict[str, Any]:
             for algorithm in algorithms
         ]
     }
+
+
+def list_games() -> dict[str, Any]:
+    return positions.list_games()
 
 
 def list_examples() -> dict[str, Any]:

@@ -7,7 +7,6 @@ import time
 
 import flask
 
-from service import openapi
 from service.api.access import Access
 from service.api.prefix import PathPrefix
 from service.api.replies import reply_to_error
@@ -23,8 +22,8 @@ def create_app(shared: ApiState) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.extensions["deepen"] = shared
-    openapi.register(app, BLUEPRINTS)
-    app.register_blueprint(pages.blueprint)
+    for blueprint in *BLUEPRINTS, pages.blueprint:
+        app.register_blueprint(blueprint)
     app.register_error_handler(Exception, reply_to_error)
 
     access = Access(shared.settings)

@@ -9,7 +9,6 @@ import flask_smorest
 import orjson
 import yaml
 
-from service.openapi.components import ComponentsPlugin
 from service.openapi.operations import Routes
 
 DESCRIPTION = (
@@ -32,6 +31,8 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
 
 def register(app: flask.Flask, blueprints: Iterable[Routes]) -> None:
     """Add the routes to the application and to its document."""
+    from service.openapi.components import ComponentsPlugin  # It brings in every problem type.
+
     options = {
         "title": "deepen",
         "version": metadata.version("deepen"),

@@ -11,6 +11,7 @@ import orjson
 
 from service import openapi
 from service.api.replies import link
+from service.api.routes import BLUEPRINTS
 
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'; "
@@ -56,7 +57,9 @@ def _document(form: str, prefix: str) -> str | bytes:
 
 @functools.cache
 def _whole_document() -> dict[str, Any]:
-    return openapi.document(flask.current_app)
+    """Made when first asked for, on an application of its own: one that is serving takes no more routes."""
+    openapi.register(app := flask.Flask(__name__), BLUEPRINTS)
+    return openapi.document(app)
 
 
 @functools.cache
