@@ -78,6 +78,8 @@ function commands.claim(id, attempt, holder, started, worker, command, ...)
   lease('leases', id)
   if command then
     commands[command](id, attempt, ...)
+  else
+    announce_urgent()
   end
   return 1
 end

@@ -6,12 +6,20 @@
 --   backlog:QUEUE:OWNER  the owner's other jobs, in the order in which to run them
 --   due:QUEUE            the queued jobs that have a deadline or a clock, by when they should end
 
+-- Tells the workers that have a job to pause, which is one that they have claimed, that an urgent job waits. Redis
+-- serves an idle worker first, so a busy one that hears this may find nothing.
+local function announce_urgent()
+  if redis.call('EXISTS', key('leases'), rq.queue_key('urgent')) == 2 then
+    redis.call('PUBLISH', key('urgent'), 'urgent')
+  end
+end
+
 local function push(id, queue, side)
   rq.save_job(id, queue)
   redis.call('ZADD', key('waiting', queue), redis.call('HGET', key('job', id), 'created'), id)
   redis.call(side, rq.queue_key(queue), id)
-  if queue == 'urgent' then  -- Redis serves an idle worker first, so a busy one that hears this finds nothing.
-    redis.call('PUBLISH', key('urgent'), 'urgent')
+  if queue == 'urgent' then
+    announce_urgent()
   end
 end
 
