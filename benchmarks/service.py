@@ -22,7 +22,7 @@ from tests.running import TINY, Caller, Parts, Process, RedisServer, busy, servi
 
 ROUND_TRIPS = 300
 WARM_UP_S, LOAD_S, LOAD_CALLERS = 1, 3, 8
-WAITERS = 300
+WAITERS, SETTLE_S = 300, 3
 URGENT_EACH_ROUND = 5
 FAULT_JOBS, WORKER_KILLS, REDIS_KILLS, FAULT_SEED = 1_000, 30, 2, 1
 
@@ -57,6 +57,12 @@ def overhead(folder: Path) -> Iterator[Row]:
             ours <= 2 * theirs,
         )
 
+        def unavoidable() -> None:
+            assert service.get("/healthz").ok and server.client.incr("accepted") and server.client.incr("ended")
+
+        least_ms = statistics.median(seconds(unavoidable) for _ in range(ROUND_TRIPS)) * 1000
+        yield Row("Of that, an HTTP request that does nothing and two synced writes", f"{least_ms:.1f} ms")
+
         move_ms = statistics.median(seconds(service.run, busy(10)) for _ in range(100)) * 1000
         yield Row(
             "A move at a 10 ms budget over HTTP, median", f"{move_ms:.1f} ms", target="under 20 ms", met=move_ms < 20
@@ -75,6 +81,7 @@ def overhead(folder: Path) -> Iterator[Row]:
 def large_requests(folder: Path) -> Iterator[Row]:
     with serving(folder) as service:
         service.run({"problem": TINY})
+        time.sleep(SETTLE_S)  # The service is ready before its second validator has loaded.
         idle_mb = service.process.memory_mb()
         yield Row(
             "Idle service with one worker, all processes", f"{idle_mb:.0f} MB", target="under 400 MB", met=idle_mb < 400
