@@ -73,7 +73,7 @@ def test_an_example_and_its_job_are_as_described(document, service, example):
 
 
 def optional_fields(document, schema, value):
-    """Yield each object within `value`, with the name of each field that its schema has and it leaves out."""
+    """Yield each object within `value`, with the fields that its schema has, once for each that it leaves out."""
     schema = schema.get("then", schema)
     if "$ref" in schema:
         yield from optional_fields(document, document["components"]["schemas"][schema["$ref"].split("/")[-1]], value)
@@ -85,28 +85,31 @@ def optional_fields(document, schema, value):
         yield from optional_fields(document, schema.get("items", {}), value[0])
     if isinstance(value, dict):
         fields, others = schema.get("properties", {}), schema.get("additionalProperties")
-        yield from ((value, name) for name in fields if name not in value)
+        yield from ((value, tuple(fields), name) for name in fields if name not in value)
         for name, inner in value.items():
             yield from optional_fields(document, fields.get(name, others if isinstance(others, dict) else {}), inner)
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
-def test_null_stands_for_a_field_left_out_wherever_the_document_says_so(document, example):
-    request = {"budget": {}} | copy.deepcopy(example["request"]) | {"seed": 1}
-    schema, plain = {"$ref": "#/components/schemas/JobRequest"}, read_job(request, MemoryLibrary()).settled()
-    nulls = 0
-    for part, name in list(optional_fields(document, schema, request)):
-        if part is request["problem"] and SCHEMAS[part["type"]].fields[name].nullable:
-            continue  # Its null has a meaning.
-        part[name] = None
-        if is_valid(document, schema, request):
-            assert read_job(request, MemoryLibrary()).settled() == plain, name
-            nulls += 1
-        else:
-            with pytest.raises(Invalid):
-                read_job(request, MemoryLibrary())
-                pytest.fail(f"The document should allow a null {name}.")
-        del part[name]
+@pytest.mark.parametrize("kind", SCHEMAS)
+def test_null_stands_for_a_field_left_out_wherever_the_document_says_so(document, kind):
+    """Each field is tried once, in the first example of this type that leaves it out."""
+    schema, tried, nulls = {"$ref": "#/components/schemas/JobRequest"}, set(), 0
+    for example in (example for example in EXAMPLES if example["request"]["problem"]["type"] == kind):
+        request = {"budget": {}} | copy.deepcopy(example["request"]) | {"seed": 1}
+        plain = read_job(request, MemoryLibrary()).settled()
+        for part, fields, name in list(optional_fields(document, schema, request)):
+            if (fields, name) in tried or (part is request["problem"] and SCHEMAS[kind].fields[name].nullable):
+                continue  # The null of a nullable field has a meaning.
+            tried.add((fields, name))
+            part[name] = None
+            if is_valid(document, schema, request):
+                assert read_job(request, MemoryLibrary()).settled() == plain, (example["name"], name)
+                nulls += 1
+            else:
+                with pytest.raises(Invalid):
+                    read_job(request, MemoryLibrary())
+                    pytest.fail(f"The document should allow a null {name} in {example['name']}.")
+            del part[name]
     assert nulls >= 5
 
 
