@@ -5,16 +5,12 @@
 
 #include <stddef.h>
 
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
-#define WIDEST_AVAILABLE __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDEST_AVAILABLE
-#endif
+#include "clones.h"
 
 typedef float lanes __attribute__((vector_size(32), aligned(4), may_alias));
 
 /* out = bias + the sum of scales[i] * table[rows[i]]. `width` is a multiple of 64: what fits in registers. */
-WIDEST_AVAILABLE __attribute__((unused)) static void sum_rows(
+KERNEL void sum_rows(
     float *out, const float *bias, const float *table, const int *rows, const float *scales, int count, int width
 ) {
     for (int column = 0; column < width; column += 64) {
@@ -29,7 +25,7 @@ WIDEST_AVAILABLE __attribute__((unused)) static void sum_rows(
 }
 
 /* `width` is a multiple of 8. */
-WIDEST_AVAILABLE __attribute__((unused)) static float dot(const float *a, const float *b, int width) {
+KERNEL float dot(const float *a, const float *b, int width) {
     lanes sums = {0};
     for (int k = 0; k < width / 8; k++) sums += ((const lanes *)a)[k] * ((const lanes *)b)[k];
     return ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));

@@ -11,7 +11,6 @@
 #include "learning/mlp/vectors.h"
 
 #define SECOND_WIDTH 32
-#define KERNEL WIDEST_AVAILABLE __attribute__((unused)) static
 
 #ifdef __x86_64__
 #include <immintrin.h>

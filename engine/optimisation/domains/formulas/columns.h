@@ -5,11 +5,8 @@
 #define DEEPEN_COLUMNS_H
 
 #pragma GCC diagnostic ignored "-Wpsabi"
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
-#define KERNEL __attribute__((target_clones("avx2", "default"), unused)) static
-#else
-#define KERNEL __attribute__((unused)) static
-#endif
+
+#include "clones.h"
 #define LANEWISE __attribute__((always_inline)) static inline
 
 enum { CONSTANT, INPUT, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, SQUARE, SQRT, EXP, LOG, SIN, COS, TANH, ABS };
