@@ -16,7 +16,7 @@ LARGEST_WEIGHT = 1_000_000
 NOTHING_HIDDEN = Need(
     "a position with nothing hidden",
     lambda problem: not problem.is_hidden,
-    ", and would see what the mover cannot: use ismcts",
+    ", and would see what the mover cannot: use ismcts to play, or cfr to learn",
 )
 NO_CHANCE = Need("a game without chance", lambda problem: not problem.game.has_chance)
 OPPOSED = Need(

@@ -33,7 +33,7 @@ TEST_SPACING = 1.5
 MOST_TEST_GAMES = 400
 MOST_TRIAL_ROUNDS = 100
 POSITIONS_PER_ROUND = 600_000  # Of the trial, where the budget is counted in games.
-OPPONENT = "random moves that take a win in one, against one ply of search"
+OPPONENT = "a player who takes a win in one and otherwise moves at random; the model looks one move ahead"
 
 
 @dataclass
