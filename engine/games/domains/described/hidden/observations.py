@@ -27,6 +27,10 @@ class Observations:
     views: NDArray[np.int64]
     key: int | None  # The hash by which a strategy knows this information set.
 
+    @property
+    def present_view(self) -> NDArray[np.int64]:
+        return self.views[-1]  # type: ignore[no-any-return]
+
 
 @dataclass(frozen=True)
 class GivenPosition:
