@@ -62,9 +62,8 @@ LEAST_FOR_SINGULAR = cython.declare(cython.const[cython.int], 7)
 REVERSE_FUTILITY_PER_PLY = cython.declare(cython.const[cython.double], 0.95)
 FUTILITY_BASE = cython.declare(cython.const[cython.double], 1.4)
 FUTILITY_PER_PLY = cython.declare(cython.const[cython.double], 1.15)
-LOSS_PER_SQUARED_PLY = cython.declare(
-    cython.const[cython.double], 0.3
-)  # That an exchange may cost, and still be tried.
+# That an exchange may cost, and still be tried.
+LOSS_PER_SQUARED_PLY = cython.declare(cython.const[cython.double], 0.3)
 SINGULAR_PER_PLY = cython.declare(cython.const[cython.double], 0.025)
 
 RANK_PER_PLY = cython.declare(cython.const[cython.double], 400)  # So much rank saves a move one ply of reduction.

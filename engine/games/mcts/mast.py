@@ -40,9 +40,8 @@ SAMPLES = cython.declare(cython.const[cython.int], 2)
 CUTOFF_PLIES = cython.declare(cython.const[cython.int], 8)  # Of players.
 HALF_A_WIN = cython.declare(cython.const[cython.double], 0.07)  # So much more mobility than the mean.
 LISTING_EFFORT = cython.declare(cython.const[cython.double], 0.15)  # For each move listed.
-MEMORY = cython.declare(
-    cython.const[cython.float], 2_000
-)  # A mean forgets playouts older than about so many of its own.
+# A mean forgets playouts older than about so many of its own.
+MEMORY = cython.declare(cython.const[cython.float], 2_000)
 EPSILON = cython.declare(cython.const[cython.double], 0.1)  # The share of moves that are drawn just once.
 PRIOR_WEIGHT = cython.declare(cython.const[cython.float], 2)  # In playouts, of the first guess that a move pays 0.
 

@@ -43,9 +43,8 @@ class CheckersHints(SearchHints):
     @cython.nogil
     @cython.exceptval(check=False)
     def in_check(self) -> cython.bint:
-        return (
-            jumpers(self.checkers.now, self.checkers.now.turn) != 0
-        )  # A capture is compulsory, so the mover cannot stand still.
+        # A capture is compulsory, so the mover cannot stand still.
+        return jumpers(self.checkers.now, self.checkers.now.turn) != 0
 
     def solving_cost(self) -> float | None:
         return math.inf

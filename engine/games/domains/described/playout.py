@@ -47,9 +47,8 @@ class DescribedPlayout(SteppedPlayout):
     weighs_each_move: cython.bint  # The weights are not constant, so the compiled sampler cannot follow them.
     rng: Random  # For the move that is drawn ahead: finding one shows that the game goes on.
     has_seed: cython.bint
-    allowance: (
-        cython.longlong
-    )  # Outside a search, the work left for replaying moves. A playout gives back what it uses.
+    # Outside a search, the work left for replaying moves. A playout gives back what it uses.
+    allowance: cython.longlong
     noted: cython.int  # The positions that the game had seen before.
     drawn_ahead: cython.int
 

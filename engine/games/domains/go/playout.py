@@ -25,9 +25,8 @@ else:
     from cython.cimports.engine.native import fabs
     from cython.cimports.engine.rng import Random
 
-MARGIN_SHARE = cython.declare(
-    cython.double, +0.03
-)  # Of a playout's payoff. A side that cannot lose still plays for points.
+# Of a playout's payoff. A side that cannot lose still plays for points.
+MARGIN_SHARE = cython.declare(cython.double, +0.03)
 FIRST_PLAYOUTS = cython.declare(cython.const[cython.int], 24)  # For the ownership that the first priors go by.
 RAVE_SETTINGS = RaveSettings(
     exploration_share=0.015, equivalence=500, prior_weight=20, progressive_bias=0.22, leaf_visits=8

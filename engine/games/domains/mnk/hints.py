@@ -18,9 +18,8 @@ else:
     from cython.cimports.engine.games.evaluation import WIN
     from cython.cimports.engine.games.hints import FOR_QUIESCENCE, HOPELESS, NOISY, TO_SEARCH, SearchHints
 
-DOUBLE_THREAT = cython.declare(
-    cython.const[cython.int], 150
-)  # The threat score of a four with an open three, or better.
+# The threat score of a four with an open three, or better.
+DOUBLE_THREAT = cython.declare(cython.const[cython.int], 150)
 
 
 @cython.final

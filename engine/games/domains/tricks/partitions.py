@@ -29,9 +29,8 @@ else:
 
 MOST_BYTES = 256 << 20
 MOST_SHAPE_BITS = 17
-LONGEST_LIST = cython.declare(
-    cython.const[cython.int], 512
-)  # Of one shape. Beyond it, scanning costs more than it saves.
+# Of one shape. Beyond it, scanning costs more than it saves.
+LONGEST_LIST = cython.declare(cython.const[cython.int], 512)
 
 
 @cython.cfunc

@@ -35,9 +35,8 @@ else:
 
 HASH_FACTOR = cython.declare(cython.const[cython.ulonglong], 0x9E3779B97F4A7C15)
 FIRST_CAPACITY = cython.declare(cython.const[cython.int], 4)
-MOST_OBSERVATIONS = cython.declare(
-    cython.const[cython.int], 1536
-)  # After one move. Where there are more, few ever come again.
+# After one move. Where there are more, few ever come again.
+MOST_OBSERVATIONS = cython.declare(cython.const[cython.int], 1536)
 
 
 @cython.final

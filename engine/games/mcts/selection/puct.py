@@ -26,9 +26,8 @@ else:
     from cython.cimports.engine.native import INFINITY, log, pow, sqrt
     from cython.cimports.engine.rng import Random
 
-FIRST_PLAY_REDUCTION = cython.declare(
-    cython.const[cython.double], 0.2
-)  # An untried move counts this far below its tried siblings.
+# An untried move counts this far below its tried siblings.
+FIRST_PLAY_REDUCTION = cython.declare(cython.const[cython.double], 0.2)
 NOISE_CONCENTRATION = cython.declare(cython.const[cython.double], 8)  # Dirichlet's alpha, times the number of moves.
 # Under a depth limit the tree is finite. It counts as done after this many simulations for each of its nodes.
 SIMULATIONS_TO_CONVERGE = cython.declare(cython.const[cython.longlong], 100)

@@ -29,13 +29,11 @@ else:
     from cython.cimports.engine.rng import Random
 
 HEAVIEST = cython.declare(cython.const[cython.float], 1e5)  # A float mean with more weight would stop moving.
-UNVISITED_FIRST = cython.declare(
-    cython.const[cython.double], 5e4
-)  # An exploration term that puts any unvisited child first.
+# An exploration term that puts any unvisited child first.
+UNVISITED_FIRST = cython.declare(cython.const[cython.double], 5e4)
 
-Amaf: Any = cython.struct(
-    mean=cython.float, weight=cython.float, prior=cython.float
-)  # One for each child follows the children.
+# One for each child follows the children.
+Amaf: Any = cython.struct(mean=cython.float, weight=cython.float, prior=cython.float)
 
 
 @cython.final

@@ -73,9 +73,8 @@ class DescribedLandscape(Landscape):
             for index in range(count):
                 distance = max(0.0, self.evaluator.violation(index))
                 if distance < INFINITY:
-                    conditions[index].weight += (
-                        fabs(distance - last[index]) if samples else 0
-                    )  # Its variation, for now.
+                    # For now the weight holds the variation.
+                    conditions[index].weight += fabs(distance - last[index]) if samples else 0
                     last[index] = distance
             cost = self.evaluator.sign * self.evaluator.run(self.evaluator.objective)
             if fabs(cost) < INFINITY:

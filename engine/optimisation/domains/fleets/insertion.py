@@ -32,9 +32,8 @@ else:
     from cython.cimports.engine.rng import Random
 
 NEARBY = cython.declare(cython.const[cython.int], 20)  # The neighbours whose routes are tried first.
-LONG_ROUTE = cython.declare(
-    cython.const[cython.int], 100
-)  # In a longer one, only the places beside those are tried first.
+# In a longer one, only the places beside those are tried first.
+LONG_ROUTE = cython.declare(cython.const[cython.int], 100)
 FEW_ROUTES = cython.declare(cython.const[cython.int], 20)
 KINDS_TRIED = cython.declare(cython.const[cython.int], 16)  # For a new route, once there is some place for a request.
 

@@ -54,8 +54,7 @@ class ItemAttributes(TabuAttributes):
     @cython.exceptval(check=False)
     def describe(self, move: cython.pointer[cython.const[Move]], out: cython.pointer[Attributes]) -> cython.void:
         a, b = move.a, move.a if move.b == NO_ITEM else move.b
-        out.added[0] = out.added[1] = attribute(
-            b if self.packing.taken[a] else a, 0
-        )  # The item that comes in, if one does.
+        # The item that comes in, if one does.
+        out.added[0] = out.added[1] = attribute(b if self.packing.taken[a] else a, 0)
         out.dropped[0] = attribute(a, 0)
         out.dropped[1] = out.dropped[2] = attribute(b, 0)

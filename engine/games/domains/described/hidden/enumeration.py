@@ -18,9 +18,8 @@ else:
     from cython.cimports.engine.native import log, memcpy
 
 MOST_MOVES_KEPT = 1 << 20  # In all the histories together.
-TRIAL_STEPS = cython.declare(
-    cython.const[cython.int], 1_000
-)  # From then on, it gives up on a tree that looks far too large.
+# From then on, it gives up on a tree that looks far too large.
+TRIAL_STEPS = cython.declare(cython.const[cython.int], 1_000)
 OPTIMISM = cython.declare(cython.const[cython.double], 20)
 
 

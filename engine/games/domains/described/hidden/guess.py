@@ -89,7 +89,7 @@ class Guesser:
 
 
 def _contradiction(seen: Replay) -> Fault:
-    real, guessed = seen.observations.views[-1], seen.observer.view_of(seen.viewer)
+    real, guessed = seen.observations.present_view, seen.observer.view_of(seen.viewer)
     cell = int(np.flatnonzero(real != guessed)[0])
 
     def describe(value: Any) -> str:

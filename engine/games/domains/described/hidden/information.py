@@ -177,7 +177,7 @@ class DescribedInformationSet(InformationSet):
 
 def _game_of(game: DescribedGame, seen: Observations, legal: list[int], plies: int) -> DescribedGame:
     """Until it enters a world, such a game can tell who is to move and the legal moves, but cannot play them."""
-    view = seen.views[-1]
+    view = seen.present_view
     cells: bytes = np.where(view == UNSEEN, 0, view).astype(np.int32).tobytes()
     memcpy(game.cells(), cython.cast(cython.p_char, cells), len(cells))
     game.frame.player = game.frame.mover = seen.viewer

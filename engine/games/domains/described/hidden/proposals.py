@@ -136,9 +136,8 @@ class Proposals:
                 holder = peers + index
             elif peers[index].ply <= ply:
                 named: cython.int = self.named_at[peers.base + value]
-                weight: cython.double = (
-                    0.02 if named >= 0 and not in_conflict[named] else 1.0
-                )  # It is needed where it is.
+                # A choice that is in no conflict is needed where it is.
+                weight: cython.double = 0.02 if named >= 0 and not in_conflict[named] else 1.0
                 number: cython.int = self.numbers[peers.base + value]
                 if number == suspects[0] or number == suspects[1] or number == suspects[2]:
                     weight *= peers.peers

@@ -86,9 +86,8 @@ class Replay:
                     self.conflicts[count] = index
                     count += 1
             self.game.frame.mover = ply.mover
-            if not (
-                self.game.step(move) if thorough else self.game.step_unlogged(move)
-            ):  # The rules cannot go on, so each ply that is left counts against this one.
+            # If the rules cannot go on, each ply that is left counts against this one.
+            if not (self.game.step(move) if thorough else self.game.step_unlogged(move)):
                 for _ in range(index, self.length):
                     self.conflicts[count] = index
                     count += 1

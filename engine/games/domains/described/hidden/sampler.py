@@ -32,9 +32,8 @@ else:
 
 STEPS_PER_WORLD = cython.declare(cython.const[cython.int], 4)
 TEMPERATURE = cython.declare(cython.const[cython.double], 0.25)  # Repair accepts one more conflict once in 55 times.
-PATIENCE = cython.declare(
-    cython.const[cython.int], 100
-)  # Replays without progress for each choice, before a new start.
+# Replays without progress for each choice, before a new start.
+PATIENCE = cython.declare(cython.const[cython.int], 100)
 MIXING_PER_REPAIR = cython.declare(cython.const[cython.int], 8)
 NO_LIMIT = cython.declare(cython.const[cython.int], 1 << 30)
 
