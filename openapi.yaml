@@ -5511,7 +5511,7 @@ components:
           type: [number, 'null']
           minimum: 0
           maximum: 0.1
-          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.005`.'
+          description: 'Adam''s step at first; it falls as the budget is used. Default: `0.002`.'
       additionalProperties: false
       description: '`muzero`: Learns by self-play a model of the game itself, in which `puct` then plans without asking the
         rules.'

@@ -148,7 +148,7 @@ ALGORITHMS = (
                 choices=("rules", "model"),
             ),
             TRACE_DECAY,
-            LEARNING_RATE,
+            replace(LEARNING_RATE, default=0.002),
         ),
         needs=(NOTHING_HIDDEN, NO_CHANCE, READABLE, NUMBERED),
         check=_check_muzero,

@@ -8,7 +8,6 @@ from engine.games.features import cells_of
 from engine.learning.archive import pack, unpack
 from engine.learning.model_file import read_model, write_model
 from engine.learning.muzero import backpropagation
-from engine.learning.muzero.model import LARGEST_UNIT
 from engine.learning.muzero.replay import Lines
 from schemas.library import MemoryLibrary
 from tests.games.positions import engine_game, game
@@ -22,6 +21,17 @@ def learn(problem, games, params=None, **options):
     return result(problem, "muzero", params, library=LIBRARY, nodes=games, time_ms=600_000, **options)["model"]
 
 
+def imagined(w, state, actions):
+    hidden = np.maximum(state @ w["dynamics"] + w["action"][actions], 0)
+    return state @ w["skip"] + hidden @ w["next"] + w["next_bias"]
+
+
+def heads(w, units):
+    for layer in "first", "second":
+        units = np.maximum(units @ w[layer] + w[f"{layer}_bias"], 0)
+    return (units @ w[head].T + w[f"{head}_bias"] for head in ("value", "policy", "turn"))
+
+
 def test_the_policy_learns_which_moves_are_legal():
     LIBRARY.checkpoint = None
     curve = solve(game("tic_tac_toe"), "muzero", {"simulations": 8}, library=LIBRARY, nodes=700)["stats"]["curve"]
@@ -32,16 +42,13 @@ def test_the_search_imagines_what_training_does():
     model = read_model(LIBRARY.models[learn(game("connect_four"), 1)])
     rng, state = np.random.default_rng(1), engine_game(game("connect_four", "445"))
     w = {name: array + rng.normal(0, 0.05, array.shape).astype(np.float32) for name, array in model.weights.items()}
-    units = model.encoding.inputs(np.array([[*cells_of(state.features), 1]], np.int32))[0]
-    for layer in "first", "second":
-        units = np.maximum(units @ w[layer] + w[f"{layer}_bias"], 0)
+    root = model.encoding.inputs(np.array([[*cells_of(state.features), 1]], np.int32))[0] @ w["representation"]
+    value, _, _ = heads(w, imagined(w, root, state.features.slot(state.notation.parse("2"))))
     for passed, sign in enumerate([1, -1, -1]):  # The same player again, the other, or the end of the game.
         w["turn_bias"] = 1000 * np.eye(3, dtype=np.float32)[passed]
         params = {"model": LIBRARY.save_model(write_model(dataclasses.replace(model, weights=w))), "moves": ["2"]}
         found = result(game("connect_four", "445"), "puct", params, library=LIBRARY, nodes=1)
-        hidden = np.maximum(units @ w["dynamics"] + w["action"][state.features.slot(state.notation.parse("2"))], 0)
-        after = np.clip(hidden @ w["next"] + w["next_bias"], 0, LARGEST_UNIT)
-        assert found["value"] == pytest.approx(sign * np.tanh(w["value"] @ after + w["value_bias"])[0], abs=1e-4)
+        assert found["value"] == pytest.approx(sign * np.tanh(value[0]), abs=1e-4)
 
 
 def test_puct_asks_the_rules_for_nothing_but_the_first_moves():
@@ -76,31 +83,25 @@ def test_gradients_agree_with_finite_differences():
     policies = rng.dirichlet(np.ones(7), (4, 6)) * going[..., None]
     lines = Lines(inputs, values, policies, going, rng.integers(7, size=(3, 6)), rng.integers(3, size=(3, 6)))
 
-    def represent(w, step):
-        return np.maximum(
-            np.maximum(inputs[step] @ w["first"] + w["first_bias"], 0) @ w["second"] + w["second_bias"], 0
-        )
-
-    def loss(w):
-        state, total = represent(w, 0), 0
-        for step in range(4):
-            sums, logits, turns = (state @ w[head].T + w[f"{head}_bias"] for head in ("value", "policy", "turn"))
-            part = (np.logaddexp(sums, -sums) - values[step] * sums).sum()
-            part -= (policies[step] * (logits - np.log(np.exp(logits).sum(1, keepdims=True)))).sum()
+    def loss(w, steps):
+        state, total = inputs[0] @ w["representation"], 0
+        for step in range(steps):
+            sums, logits, turns = heads(w, state)
+            parts = (np.logaddexp(sums, -sums) - values[step] * sums).sum(1)
+            parts -= (policies[step] * (logits - np.log(np.exp(logits).sum(1, keepdims=True)))).sum(1)
             if step:
-                part += (np.log(np.exp(turns).sum(1)) - turns[range(6), lines.turns[step - 1]]).sum()
-                gap = (state - represent(weights, step))[going[step]]
-                part = backpropagation.UNROLLED_WEIGHT * (
-                    part + backpropagation.CONSISTENCY_WEIGHT * (gap**2).sum() / 2
-                )
-            total += part / 6
+                surprise = np.log(np.exp(turns).sum(1)) - turns[range(6), lines.turns[step - 1]]
+                gap = ((state - inputs[step] @ weights["representation"]) ** 2).sum(1) / 2 * going[step]
+                parts += backpropagation.TURN_WEIGHT * surprise + backpropagation.CONSISTENCY_WEIGHT * gap
+                parts *= backpropagation.UNROLLED_WEIGHT * going[step - 1]
+            total += parts.mean()
             if step < 3:
-                hidden = np.maximum(state @ w["dynamics"] + w["action"][lines.actions[step]], 0)
-                state = np.clip(hidden @ w["next"] + w["next_bias"], 0, LARGEST_UNIT)
+                state = imagined(w, state, lines.actions[step])
         return total
 
     gradients = backpropagation.losses_and_gradients(weights, lines)[1]
     for name, array in weights.items():
         direction = rng.normal(0, 1e-7, array.shape)
-        change = loss(weights | {name: array + direction}) - loss(weights | {name: array - direction})
+        steps = 1 if name == "representation" else 4  # It learns from the root's losses alone.
+        change = loss(weights | {name: array + direction}, steps) - loss(weights | {name: array - direction}, steps)
         assert change / 2 == pytest.approx((gradients[name] * direction).sum(), rel=1e-3), name

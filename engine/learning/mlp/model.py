@@ -40,18 +40,11 @@ class MlpModel(Model):
     weights: Weights
 
     @classmethod
-    def untrained(
-        cls,
-        kind: str,
-        features: Features,
-        encoding: Encoding,
-        seed: int,
-        widths: tuple[int, int] = (FIRST_WIDTH, SECOND_WIDTH),
-    ) -> MlpModel:
+    def untrained(cls, kind: str, features: Features, encoding: Encoding, seed: int) -> MlpModel:
         affordable = MOST_FIRST_LAYER_WEIGHTS // encoding.input_count // WIDTH_UNIT * WIDTH_UNIT
-        first = min(widths[0], max(WIDTH_UNIT, affordable))
+        first = min(FIRST_WIDTH, max(WIDTH_UNIT, affordable))
         slots = features.slot_count if kind == "self_play" else 0
-        shapes = weight_shapes(encoding.input_count, first, widths[1], value_count(features.game), slots)
+        shapes = weight_shapes(encoding.input_count, first, SECOND_WIDTH, value_count(features.game), slots)
         weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
         # He et al. (2015), for the inputs that are set at one time. The heads start at zero.
         random = np.random.default_rng(seed)

@@ -21,6 +21,9 @@ cdef class Network:
     cdef float* second_units
 
     cdef void evaluate(self, Features features, double* payoffs) noexcept nogil
+    cdef void sum_inputs(self, Features features, const float* table, const float* bias, float* out, int width) noexcept nogil
+    cdef void upper_layers(self) noexcept nogil
+    cdef void write_payoffs(self, int viewpoint, int players, double* payoffs) noexcept nogil
     cdef float logit(self, int slot) noexcept nogil
 
 

@@ -59,6 +59,20 @@ class Network:
 
     def evaluate(self, features: Features, payoffs: cython.p_double) -> cython.void:
         """Write each player's expected payoff in an unfinished game."""
+        table, bias = cython.address(self.first[0, 0]), cython.address(self.first_bias[0])
+        self.sum_inputs(features, table, bias, self.first_units, self.first_width)
+        self.upper_layers()
+        self.write_payoffs(self.cells[self.cell_count - 1], features.game.players, payoffs)
+
+    def sum_inputs(
+        self,
+        features: Features,
+        table: cython.p_const_float,
+        bias: cython.p_const_float,
+        out: cython.p_float,
+        width: cython.int,
+    ) -> cython.void:
+        """Add up the table's row for each input that the position sets."""
         read_cells(features, self.cells)
         count: cython.int = 0
         for cell in range(self.cell_count):
@@ -68,10 +82,11 @@ class Network:
             level = min(level, self.levels[cell] - 1)
             self.rows[count] = self.offsets[cell] + level
             count += level != self.zero_levels[cell]
-        bias, table = cython.address(self.first_bias[0]), cython.address(self.first[0, 0])
-        sum_rows(self.first_units, bias, table, self.rows, self.ones, count, self.first_width)
+        sum_rows(out, bias, table, self.rows, self.ones, count, width)
 
-        count = 0
+    def upper_layers(self) -> cython.void:
+        """From `first_units`, not yet rectified, to `second_units`."""
+        count: cython.int = 0
         for unit in range(self.first_width):
             self.rows[count] = unit
             self.scales[count] = self.first_units[unit]
@@ -82,11 +97,11 @@ class Network:
         for unit in range(self.second_width):
             self.second_units[unit] = max(zero, self.second_units[unit])
 
-        viewpoint = self.cells[self.cell_count - 1]
+    def write_payoffs(self, viewpoint: cython.int, players: cython.int, payoffs: cython.p_double) -> cython.void:
         for seat in range(self.value_count):
             total = dot(self.second_units, cython.address(self.value[seat, 0]), self.second_width)
-            payoffs[(viewpoint + seat) % features.game.players] = tanh(total + self.value_bias[seat])
-        if self.value_count < features.game.players:
+            payoffs[(viewpoint + seat) % players] = tanh(total + self.value_bias[seat])
+        if self.value_count < players:
             payoffs[1 - viewpoint] = -payoffs[viewpoint]
 
     def logit(self, slot: cython.int) -> cython.float:

@@ -38,16 +38,13 @@ else:
     from cython.cimports.engine.rng import Random
 
 EXPLORATION = 2.5
-PRIOR_POWER = cython.declare(
-    cython.const[cython.double], 0.7
-)  # Below 1, so that the policy never becomes sure without cause.
+# Below 1, so that the policy never becomes sure without cause.
+PRIOR_POWER = cython.declare(cython.const[cython.double], 0.7)
 VALUE_WEIGHT = cython.declare(cython.const[cython.double], 4)  # Logits for each unit of payoff.
-RANDOM_SHARE = cython.declare(
-    cython.const[cython.double], 0.06
-)  # Of moves. The dynamics must also learn what bad moves do.
-MISTAKE = cython.declare(
-    cython.const[cython.double], 0.3
-)  # After a move so much worse than the best, the result says little.
+# Of moves. The dynamics must also learn what bad moves do.
+RANDOM_SHARE = cython.declare(cython.const[cython.double], 0.06)
+# After a move so much worse than the best, the result says little.
+MISTAKE = cython.declare(cython.const[cython.double], 0.3)
 
 
 @cython.final

@@ -28,17 +28,20 @@ cdef struct LatentState:
 cdef class LatentGame(Game):
     cdef Features features
     cdef Network network
-    cdef const float[:, ::1] dynamics, action, next, turn
+    cdef const float[:, ::1] representation, first, dynamics, action, next, skip, turn
     cdef const float[::1] next_bias, turn_bias
     cdef float largest_unit
     cdef Block block
     cdef LatentState* root
     cdef LatentState* now
     cdef LatentState* cache
+    cdef int[STATE] every_unit
+    cdef float[STATE] zeros
     cdef int[DYNAMICS] rows
     cdef float[DYNAMICS] scales, hidden
 
     cdef void observe(self) noexcept nogil
     cdef void imagine(self, LatentState* before, int slot, LatentState* after) noexcept nogil
-    cdef void layer(self, float* inputs, int count, const float* table, const float* bias, float* out, int width) noexcept nogil
+    cdef void predict(self, LatentState* before, LatentState* state) noexcept nogil
+    cdef void dense(self, float* state, const float* table, const float* bias, float* out, int width) noexcept nogil
     cdef void list_likeliest(self, LatentState* state) noexcept nogil

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from engine.learning.mlp.network import Network
     from engine.learning.mlp.vectors import dot, sum_rows
     from engine.memory import Block
-    from engine.native import INFINITY, memcpy, scramble, tanh
+    from engine.native import INFINITY, memcpy, scramble
 
     STATE: cython.int
     DYNAMICS: cython.int
@@ -28,7 +28,7 @@ else:
     from cython.cimports.engine.learning.mlp.network import Network
     from cython.cimports.engine.learning.mlp.vectors import dot, sum_rows
     from cython.cimports.engine.memory import Block
-    from cython.cimports.engine.native import INFINITY, memcpy, scramble, tanh
+    from cython.cimports.engine.native import INFINITY, memcpy, scramble
 
 HORIZON = cython.declare(cython.const[cython.int], 64)  # The dynamics are trained on far shorter lines.
 CACHED_STATES = cython.declare(cython.const[cython.int], 1024)
@@ -40,6 +40,8 @@ class LatentGame(Game):
     """The root has the real game's moves. Below it a move is a slot, and the rules are asked nothing."""
 
     if TYPE_CHECKING:
+        every_unit: Any
+        zeros: Any
         rows: Any
         scales: Any
         hidden: Any
@@ -56,6 +58,8 @@ class LatentGame(Game):
         self.dynamics, self.action = model.weights["dynamics"], model.weights["action"]
         self.next, self.next_bias = model.weights["next"], model.weights["next_bias"]
         self.turn, self.turn_bias = model.weights["turn"], model.weights["turn_bias"]
+        self.representation, self.first, self.skip = model.state_table, model.weights["first"], model.weights["skip"]
+        self.every_unit = list(range(STATE))
         self.block = Block()
         self.block.require((HORIZON + 1 + CACHED_STATES) * cython.sizeof(LatentState))
         self.root = cython.cast(cython.pointer[LatentState], self.block.data)
@@ -65,9 +69,10 @@ class LatentGame(Game):
     def observe(self) -> cython.void:
         """The representation: make the real game's position the root."""
         self.now = self.root
-        self.network.evaluate(self.features, self.root.payoffs)
-        memcpy(self.root.units, self.network.second_units, cython.sizeof(self.root.units))
+        table = cython.address(self.representation[0, 0])
+        self.network.sum_inputs(self.features, table, self.zeros, self.root.units, STATE)
         self.root.key, self.root.seat = scramble(self.root.key + 1), self.features.viewpoint()
+        self.network.evaluate(self.features, self.root.payoffs)
 
     @cython.cfunc
     @cython.nogil
@@ -113,70 +118,53 @@ class LatentGame(Game):
     def imagine(
         self, before: cython.pointer[LatentState], slot: cython.int, after: cython.pointer[LatentState]
     ) -> cython.void:
-        """The dynamics, and then the prediction."""
-        self.layer(
-            before.units,
-            STATE,
-            cython.address(self.dynamics[0, 0]),
-            cython.address(self.action[slot, 0]),
-            self.hidden,
-            DYNAMICS,
-        )
-        self.layer(
-            self.hidden,
-            DYNAMICS,
-            cython.address(self.next[0, 0]),
-            cython.address(self.next_bias[0]),
-            after.units,
-            STATE,
-        )
-        zero: cython.float = 0
-        index: cython.int
-        for index in range(STATE):
-            after.units[index] = min(max(zero, after.units[index]), self.largest_unit)
+        """The dynamics: a linear map of the state, plus what a hidden layer makes of the state and the move."""
+        action = cython.address(self.action[slot, 0])
+        self.dense(before.units, cython.address(self.dynamics[0, 0]), action, self.hidden, DYNAMICS)
+        self.dense(before.units, cython.address(self.skip[0, 0]), cython.address(self.next_bias[0]), after.units, STATE)
+        active: cython.int = 0
+        unit: cython.int
+        for unit in range(DYNAMICS):
+            self.rows[active], self.scales[active] = unit, self.hidden[unit]
+            active += self.hidden[unit] > 0
+        sum_rows(after.units, after.units, cython.address(self.next[0, 0]), self.rows, self.scales, active, STATE)
+        for unit in range(STATE):
+            after.units[unit] = min(max(-self.largest_unit, after.units[unit]), self.largest_unit)
+        self.predict(before, after)
 
+    def predict(self, before: cython.pointer[LatentState], state: cython.pointer[LatentState]) -> cython.void:
+        """The prediction: how the turn passed, the payoffs and the policy."""
+        bias, width = cython.address(self.network.first_bias[0]), self.network.first_width
+        self.dense(state.units, cython.address(self.first[0, 0]), bias, self.network.first_units, width)
+        self.network.upper_layers()
         passed: cython.int = 0
         highest: cython.float = -INFINITY
+        index: cython.int
         for index in range(self.players + 1):
-            logit: cython.float = dot(after.units, cython.address(self.turn[index, 0]), STATE) + self.turn_bias[index]
-            if logit > highest:
-                passed, highest = index, logit
-        after.is_over = passed == self.players
-        after.seat = (before.seat + (1 if after.is_over else passed)) % self.players
-        for index in range(self.network.value_count):
-            total = (
-                dot(after.units, cython.address(self.network.value[index, 0]), STATE) + self.network.value_bias[index]
-            )
-            after.payoffs[(after.seat + index) % self.players] = tanh(total)
-        if self.network.value_count < self.players:
-            after.payoffs[1 - after.seat] = -after.payoffs[after.seat]
-        self.list_likeliest(after)
+            logit = dot(self.network.second_units, cython.address(self.turn[index, 0]), self.network.second_width)
+            if logit + self.turn_bias[index] > highest:
+                passed, highest = index, logit + self.turn_bias[index]
+        state.is_over = passed == self.players
+        state.seat = (before.seat + (1 if state.is_over else passed)) % self.players
+        self.network.write_payoffs(state.seat, self.players, state.payoffs)
+        self.list_likeliest(state)
 
-    def layer(
+    def dense(
         self,
-        inputs: cython.p_float,
-        count: cython.int,
+        state: cython.p_float,
         table: cython.p_const_float,
         bias: cython.p_const_float,
         out: cython.p_float,
         width: cython.int,
     ) -> cython.void:
-        """Sum the rows of the inputs that are above 0."""
-        active: cython.int = 0
-        unit: cython.int
-        for unit in range(count):
-            self.rows[active], self.scales[active] = unit, inputs[unit]
-            active += inputs[unit] > 0
-        sum_rows(out, bias, table, self.rows, self.scales, active, width)
+        sum_rows(out, bias, table, self.every_unit, state, STATE, width)
 
     def list_likeliest(self, state: cython.pointer[LatentState]) -> cython.void:
         """Nothing says which slots are legal, but the policy has learnt to give the others no weight."""
         state.count = 0
         slot: cython.int
         for slot in range(self.network.policy.shape[0]):
-            logit: cython.float = (
-                dot(state.units, cython.address(self.network.policy[slot, 0]), STATE) + self.network.policy_bias[slot]
-            )
+            logit: cython.float = self.network.logit(slot)
             if state.count == MOST_SLOTS_LISTED and logit <= state.logits[state.count - 1]:
                 continue
             state.count = min(state.count + 1, MOST_SLOTS_LISTED)
@@ -212,6 +200,8 @@ class LatentEvaluator(LeafEvaluator):
     @cython.exceptval(check=False)
     def priors(self, moves: cython.p_int, count: cython.int, out: cython.p_float) -> cython.void:
         index: cython.int
+        if self.latent.now == self.latent.root:
+            self.latent.network.evaluate(self.latent.features, self.latent.root.payoffs)  # It may have imagined since.
         for index in range(count):
             if self.latent.now == self.latent.root:
                 out[index] = self.latent.network.logit(self.latent.features.slot(moves[index]))

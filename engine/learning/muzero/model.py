@@ -3,53 +3,71 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.algorithm import resolve
-from engine.learning.archive import Arrays, all_within, array_size, checked_array, damaged
+from engine.learning.archive import Arrays, array_size, damaged
 from engine.learning.mlp import reader
-from engine.learning.mlp.encoding import Encoding
-from engine.learning.mlp.model import MlpModel
+from engine.learning.mlp.encoding import Encoding, Floats
+from engine.learning.mlp.model import MlpModel, value_count, weight_shapes
 
 if TYPE_CHECKING:
     from engine.games.features import Features
     from engine.games.mcts.leaf_evaluator import LeafEvaluator
 
-FIRST_WIDTH, STATE_WIDTH, DYNAMICS_WIDTH = 512, 128, 256
-LARGEST_UNIT = 8  # Of a state that the dynamics made, so that a long line cannot overflow.
+STATE_WIDTH, DYNAMICS_WIDTH = 128, 256  # As in latent_game.pxd.
+FIRST_WIDTH, SECOND_WIDTH = 256, 64
+LARGEST_UNIT = 64  # Of a state that the dynamics made, either way, so that a long line cannot overflow.
 
 
 @dataclass(frozen=True, eq=False)
 class MuZeroModel(MlpModel):
-    """A perceptron whose second layer is the hidden state: its layers are the representation, its heads the prediction.
+    """The representation is linear, and the prediction is a perceptron that reads the state.
 
-    The dynamics take a state and a move's slot to the next state, through one layer of their own. One more head reads
-    from that state how the turn passed: by 0, 1, … seats, or, as its last output, to the end of the game.
+    A move changes a linear state by little more than one row of weights, which dynamics can learn almost exactly. From a
+    state behind hidden layers they would have to work the position out again first, and a search gains nothing by them.
+
+    One more head reads how the turn passed: by 0, 1, … seats, or, as its last output, to the end of the game.
     """
 
     FORMAT = 2
 
     @classmethod
-    def untrained(
-        cls,
-        kind: str,
-        features: Features,
-        encoding: Encoding,
-        seed: int,
-        widths: tuple[int, int] = (FIRST_WIDTH, STATE_WIDTH),
-    ) -> MuZeroModel:
-        weights = dict(MlpModel.untrained("self_play", features, encoding, seed, widths).weights)
-        random = np.random.default_rng([seed, 1])
-        scales = {"dynamics": STATE_WIDTH**-0.5, "action": 0.5, "next": DYNAMICS_WIDTH**-0.5}
-        for name, shape in dynamics_shapes(features.slot_count, features.game.players).items():
-            weights[name] = random.standard_normal(shape, np.float32) * np.float32(scales.get(name, 0))
+    def untrained(cls, kind: str, features: Features, encoding: Encoding, seed: int) -> MuZeroModel:
+        random, game = np.random.default_rng(seed), features.game
+        spreads = {  # The heads start at zero.
+            "representation": len(encoding.levels) ** -0.5,
+            "first": (2 / STATE_WIDTH) ** 0.5,
+            "second": (2 / FIRST_WIDTH) ** 0.5,
+            "dynamics": STATE_WIDTH**-0.5,
+            "action": 0.5,
+            "next": 0.01,
+        }
+        weights = {
+            name: random.standard_normal(shape, np.float32) * np.float32(spreads.get(name, 0))
+            for name, shape in shapes(encoding, value_count(game), features.slot_count, game.players).items()
+        }
         return cls(kind, features.identity(), 0, encoding, weights)
 
     @property
     def replaces_rules(self) -> bool:
         return True
+
+    @cached_property
+    def state_table(self) -> Floats:
+        return self.encoding.fold(self.weights["representation"])
+
+    @cached_property
+    def first_layer_table(self) -> Floats:
+        """For a real position, the representation and the first layer are one."""
+        return self.state_table @ self.weights["first"]
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * (self.parameter_count + self.encoding.level_count * (STATE_WIDTH + FIRST_WIDTH))
 
     def has_sizes_for(self, features: Features) -> bool:
         return super().has_sizes_for(features) and len(self.weights["turn"]) == features.game.players + 1
@@ -59,25 +77,25 @@ class MuZeroModel(MlpModel):
         return evaluator
 
 
-def dynamics_shapes(slots: int, players: int) -> dict[str, tuple[int, ...]]:
-    return {
+def shapes(encoding: Encoding, values: int, slots: int, players: int) -> dict[str, tuple[int, ...]]:
+    return weight_shapes(STATE_WIDTH, FIRST_WIDTH, SECOND_WIDTH, values, slots) | {
+        "representation": (encoding.input_count, STATE_WIDTH),
         "dynamics": (STATE_WIDTH, DYNAMICS_WIDTH),
         "action": (slots, DYNAMICS_WIDTH),
         "next": (DYNAMICS_WIDTH, STATE_WIDTH),
+        "skip": (STATE_WIDTH, STATE_WIDTH),
         "next_bias": (STATE_WIDTH,),
-        "turn": (players + 1, STATE_WIDTH),
+        "turn": (players + 1, SECOND_WIDTH),
         "turn_bias": (players + 1,),
     }
 
 
 def read(kind: str, game: str, games: int, arrays: Arrays) -> MuZeroModel:
     """Check the arrays of a model file."""
-    perceptron = reader.read(kind, game, games, arrays)
-    if len(perceptron.weights["second_bias"]) != STATE_WIDTH or not perceptron.has_policy:
-        raise damaged(f"a model of muzero has a policy, and a state {STATE_WIDTH} wide")
-    weights = dict(perceptron.weights)
-    for name, shape in dynamics_shapes(perceptron.slot_count, array_size(arrays, "turn_bias") - 1).items():
-        weights[name] = checked_array(arrays, name, np.float32, shape)
-        if not all_within(weights[name], -reader.LARGEST_WEIGHT, reader.LARGEST_WEIGHT):
-            raise damaged(f"{name} holds a weight that is not a number, or is beyond {reader.LARGEST_WEIGHT:,.0f}")
-    return MuZeroModel(kind, game, games, perceptron.encoding, weights)
+    encoding = reader.read_encoding(arrays)
+    values, slots, turns = (array_size(arrays, f"{head}_bias") for head in ("value", "policy", "turn"))
+    if not slots:
+        raise damaged("a model of muzero has a policy")
+    return MuZeroModel(
+        kind, game, games, encoding, reader.read_weights(arrays, shapes(encoding, values, slots, turns - 1))
+    )
