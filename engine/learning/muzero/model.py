@@ -27,8 +27,8 @@ LARGEST_UNIT = 64  # Of a state that the dynamics made, either way, so that a lo
 class MuZeroModel(MlpModel):
     """The representation is linear, and the prediction is a perceptron that reads the state.
 
-    A move changes a linear state by little more than one row of weights, which dynamics can learn almost exactly. From a
-    state behind hidden layers they would have to work the position out again first, and a search gains nothing by them.
+    A move changes a linear state by little more than one row of weights, which dynamics can learn almost exactly. From
+    a state behind hidden layers they would have to work the position out again, and a search gains nothing by them.
 
     One more head reads how the turn passed: by 0, 1, … seats, or, as its last output, to the end of the game.
     """
