@@ -58,6 +58,7 @@ cdef class DescribedGame(Game):
     cdef int* root_moves  # Kept, so that a legal move can be given however slow the rules and short the budget.
     cdef int root_count
     cdef int* found  # What `resolve` and `outcomes` listed last.
+    cdef int known_moves[MAX_PLAYERS]  # One of each player's that was legal lately, or -1.
     cdef double* weights
     cdef double final_payoffs[MAX_PLAYERS]
     cdef object fault
@@ -82,6 +83,7 @@ cdef class DescribedGame(Game):
     cdef void forget_positions(self, int kept) noexcept nogil
     cdef bint has_ended(self) noexcept nogil
     cdef int resolve(self, int wanted) noexcept nogil
+    cdef void resolve_by_known_move(self) noexcept nogil
     cdef int resolve_mover(self, int wanted) noexcept nogil
     cdef void resolve_root(self) noexcept nogil
     cdef void score_as_draw(self) noexcept nogil

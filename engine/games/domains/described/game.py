@@ -51,6 +51,7 @@ def cell_hash(cell: cython.int, value: cython.int) -> cython.ulonglong:
 class DescribedGame(Game):
     if TYPE_CHECKING:  # Declared in the .pxd.
         final_payoffs: Any
+        known_moves: Any
         fault: Any
         knowledge: Any
         quiet: bool
@@ -95,6 +96,7 @@ class DescribedGame(Game):
         self.found = cython.cast(cython.p_int, self.allocate(4 * self.max_moves))
         self.weights = cython.cast(cython.p_double, self.allocate(8 * self.max_moves))
         self.depth = self.noted = self.root_count = 0
+        memset(self.known_moves, -1, cython.sizeof(self.known_moves))
         self.machine.context.workspace = self.history
 
     def allocate(self, size: cython.size_t) -> cython.p_void:
@@ -190,8 +192,8 @@ class DescribedGame(Game):
         self.depth += 1
         goes_on = self.run_move(self.apply_logged, move)
         self.hash_writes(write)
-        if goes_on:
-            self.resolve(1)
+        if goes_on and not self.has_ended():
+            self.resolve_by_known_move()
 
     def undo(self) -> cython.void:
         self.forget_positions(self.noted - 1)
@@ -376,6 +378,16 @@ class DescribedGame(Game):
             self.score_as_draw()
             return True
         return False
+
+    def resolve_by_known_move(self) -> cython.void:
+        """Any legal move shows that the game goes on, and testing a likely one is cheaper than finding the first."""
+        frame = self.frame
+        known = self.known_moves + frame.player
+        if known[0] >= 0 and (answer := self.run(self.test_move, cython.NULL, known[0])):
+            if answer != HALTED:
+                frame.mover, frame.some_move = frame.player, known[0]
+        elif self.resolve_mover(1) and not self.has_chance and frame.some_move != self.pass_move:
+            known[0] = frame.some_move
 
     def resolve_mover(self, wanted: cython.int) -> cython.int:
         frame = self.frame
