@@ -12,26 +12,17 @@ from typing import Any
 import numpy as np
 from scipy import linalg, optimize, sparse
 
-from engine.budget import Budget
-from engine.games.alphabeta.principal_variation import PrincipalVariationSearch
-from engine.games.alphabeta.transpositions import TranspositionTable
-from engine.games.catalog import CATALOG
 from engine.games.domains.chess.evaluation import terms
 from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT, Values
 from engine.games.domains.chess.evaluation.weights import WEIGHTS, linear_values
-from engine.games.game import random_move
-from engine.games.state import GameState
-from engine.limits import Limits
 from engine.rng import Random
+from tools.chess_games import Batch, play
 
 TUNED = Path(__file__).parent.parent / "engine/games/domains/chess/evaluation/tuned.npy"
 SEED = 1
 ROUNDS = [(1_000, 4), (2_000, 4), (3_000, 4), (4_000, 4), (4_000, 4), (3_000, 5)]  # Games, and their depth.
 ROUNDS_FITTED = 4
-RANDOM_PLIES = (6, 7, 8, 9)
-LONGEST_GAME = 260
-RESIGNATION = 1_100  # Centipawns.
-LAMBDA = 0.93
+TRACE_DECAY = 0.93
 
 # The prior: how far, in centipawns, a value may stray from the linear evaluation's, and from its neighbour's straying.
 SPREAD, SPREAD_OF_MATERIAL, SPREAD_OF_NEIGHBOURS, SPREAD_OF_PHASES = 30, 200, 12, 40
@@ -59,38 +50,11 @@ class Samples:
         return np.asarray(np.tanh((both[:, 0] * self.phases + both[:, 1] * (1 - self.phases)) / SCORE_SCALE))
 
 
-def play(values: Values, depth: int, rng: Random) -> list[tuple[Any, Any, float, float]]:
-    """Return the quiet positions of one game: which terms count, how often, the phase, and White's λ-return."""
-    spec, budget = CATALOG["chess"].spec(), Budget(Limits(time_ms=10**9))
-    state = GameState(spec.start(None), spec)
-    game, evaluation = state.game, state.evaluation
-    evaluation.set_values(values)  # type: ignore[attr-defined]
-    search = PrincipalVariationSearch(state, budget, TranspositionTable(budget, 1 << 19), True, True)
-    for _ in range(RANDOM_PLIES[rng.draw_seed() % len(RANDOM_PLIES)]):
-        if not game.is_over():
-            game.advance(random_move(game, rng))
-    plies, score = list[tuple[Any, float]](), 0.0
-    while not game.is_over() and len(plies) < LONGEST_GAME and abs(score) < RESIGNATION:
-        move, score = search.search_position(depth)
-        score *= -1 if game.player() else 1
-        quiet = game.is_quiet(move)  # type: ignore[attr-defined]
-        plies.append((evaluation.count_terms() if quiet else None, math.tanh(score / SCORE_SCALE)))  # type: ignore[attr-defined]
-        game.advance(move)
-    label = game.payoff(0) if game.is_over() else math.copysign(1, score) if abs(score) >= RESIGNATION else plies[-1][1]
-    rows = []
-    for counted, value in reversed(plies):
-        label = LAMBDA * label + (1 - LAMBDA) * value
-        if counted:
-            columns = (counted[0] != 0).nonzero()[0].astype(np.int32)
-            rows.append((columns, counted[0][columns], counted[1], label))
-    return rows
-
-
 def self_play(values: Values, games: int, depth: int, rng: Random) -> Samples:
-    columns, counts, phases, labels = zip(*(row for _ in range(games) for row in play(values, depth, rng)), strict=True)
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    rows = np.concatenate(counts).astype(np.float32), np.concatenate(columns), starts
-    return Samples(sparse.csr_array(rows, shape=(len(labels), TERM_COUNT)), np.array(phases), np.array(labels))
+    played = (play(lambda evaluation: evaluation.set_values(values), depth, rng) for _ in range(games))
+    batch = Batch.of([sample for game in played for sample in game.quiet_positions(TRACE_DECAY)])
+    inputs = batch.inputs()
+    return Samples(inputs[::2] - inputs[1::2], batch.phases[:, 0].astype(float), batch.labels.astype(float))
 
 
 def prior_precision() -> Values:

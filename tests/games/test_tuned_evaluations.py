@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.games import matches
 from engine.games.domains.chess.evaluation import terms
+from engine.games.domains.chess.evaluation.network import ONE, SHIPPED
 from engine.games.domains.chess.evaluation.weights import WEIGHTS, linear_values
 from engine.games.domains.grids import grid_symmetries
 from engine.games.domains.othello.tables import TABLES
@@ -14,7 +15,8 @@ from engine.games.game import random_move
 from engine.rng import Random
 from tests.games.positions import engine_game, game
 from tests.support import result
-from tools import tune_chess
+from tools import train_chess, tune_chess
+from tools.chess_games import Batch
 
 
 def random_positions(name, games, longest=120):
@@ -33,11 +35,41 @@ def test_it_beats_the_linear_evaluation(name, games, floor):
     assert matches.match(matches.game(name), tuned, linear, games, random_plies=4).share >= floor
 
 
-def test_the_tuner_sees_the_very_sum_that_the_search_does():
+def test_training_sees_the_very_score_that_the_search_does():
+    weights = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
+    scores, samples = [], []
     for state in random_positions("chess", 4):
         score = state.evaluation.evaluate()  # With the pawns' terms from their cache.
-        counts, phase = state.evaluation.count_terms()
-        assert score == pytest.approx(counts @ terms.TUNED @ [phase, 1 - phase], abs=1)
+        if abs(score) < 1_500 and (position := state.evaluation.list_terms()):
+            scores.append(-score if position.mover else score)
+            samples.append((position, 0))
+    payoffs, _ = train_chess.errors_and_gradients(weights, Batch.of(samples))
+    assert len(scores) > 200 and scores == pytest.approx(terms.SCORE_SCALE * np.arctanh(payoffs), abs=3)
+
+
+def test_the_chess_networks_gradients_agree_with_finite_differences():
+    random = np.random.default_rng(1)
+    batch = train_chess.batches(train_chess.self_play(None, 2, 1, Random(1)), random, 0.7)[0]
+    weights = {name: array.astype(float) for name, array in train_chess.first_weights(random).items()}
+    gradients = train_chess.errors_and_gradients(weights, batch)[1]
+    for name, array in weights.items():
+        step = random.normal(0, 1e-7, array.shape)
+        above, below = (
+            train_chess.errors_and_gradients(weights | {name: array + s}, batch)[0] ** 2 / 2 for s in (step, -step)
+        )
+        assert (above - below).mean() / 2 == pytest.approx((gradients[name] * step).sum(), rel=1e-3)
+
+
+def test_the_shipped_chess_network_predicts_results_better_than_the_sum_alone():
+    batch = Batch.of(
+        [each for game in train_chess.self_play(None, 150, 2, Random(7)) for each in game.quiet_positions(0.8)]
+    )
+    shipped = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
+    errors, plain = (
+        train_chess.errors_and_gradients(weights, batch)[0]
+        for weights in (shipped, shipped | {"output": np.zeros((2, 64))})
+    )
+    assert np.mean(errors**2) < 0.95 * np.mean(plain**2)
 
 
 def test_chess_is_evaluated_alike_on_either_wing():

@@ -1,18 +1,17 @@
-"""The tapered sum of the terms, and those of material."""
+"""The tapered sum of the terms, corrected by the network; and the terms of material."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 import cython
-import numpy as np
 
+from engine.games.domains.chess.evaluation.network import SHIPPED, ListedPosition, TermNetwork
 from engine.games.domains.chess.evaluation.terms import (
     MARGIN,
     PACKED,
     SCORE_SCALE,
     START,
-    TERM_COUNT,
     UNITS_PER_CENTIPAWN,
     Values,
     packed,
@@ -35,13 +34,24 @@ if TYPE_CHECKING:
     )
     from engine.games.domains.chess.evaluation.pawns import score_passers, score_pawns
     from engine.games.domains.chess.evaluation.pieces import score_attack, score_pieces
-    from engine.games.domains.chess.evaluation.view import ALL, distance, from_edge, term
+    from engine.games.domains.chess.evaluation.view import (
+        ALL,
+        BOTH_SUMS,
+        NETWORK_ONE,
+        NETWORK_WIDTH,
+        add_terms,
+        distance,
+        from_edge,
+        term,
+        weigh_units,
+    )
     from engine.games.domains.chess.game import Chess
     from engine.games.evaluation import Evaluation
-    from engine.native import lowest_bit, memset, popcount, reverse_bytes, scramble
+    from engine.native import lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
 
     ChessBoard: Any
     Geometry: Any
+    ListedTerm: Any
     SideView: Any
 else:
     from cython.cimports.engine.games.domains.chess.attacks import (
@@ -61,10 +71,22 @@ else:
     from cython.cimports.engine.games.domains.chess.board import ChessBoard
     from cython.cimports.engine.games.domains.chess.evaluation.pawns import score_passers, score_pawns
     from cython.cimports.engine.games.domains.chess.evaluation.pieces import score_attack, score_pieces
-    from cython.cimports.engine.games.domains.chess.evaluation.view import ALL, SideView, distance, from_edge, term
+    from cython.cimports.engine.games.domains.chess.evaluation.view import (
+        ALL,
+        BOTH_SUMS,
+        NETWORK_ONE,
+        NETWORK_WIDTH,
+        ListedTerm,
+        SideView,
+        add_terms,
+        distance,
+        from_edge,
+        term,
+        weigh_units,
+    )
     from cython.cimports.engine.games.domains.chess.game import Chess
     from cython.cimports.engine.games.evaluation import Evaluation
-    from cython.cimports.engine.native import lowest_bit, memset, popcount, reverse_bytes, scramble
+    from cython.cimports.engine.native import lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
 
 MATERIAL = cython.declare(cython.int, START["material"])
 PAWN_COUNT = cython.declare(cython.int, START["pawn_count"])
@@ -80,7 +102,13 @@ FULL_MATERIAL = cython.declare(cython.const[cython.int], 62)  # Both sides' piec
 CERTAIN_WIN = cython.declare(cython.const[cython.int], 25)  # In steps of cornering. It outweighs the terms left out.
 UNITS = cython.declare(cython.double, UNITS_PER_CENTIPAWN)
 
-PawnEntry: Any = cython.struct(key=cython.ulonglong, score=cython.longlong, passers=cython.ulonglong[2])
+PawnEntry: Any = cython.struct(
+    key=cython.ulonglong,
+    score=cython.longlong,
+    passers=cython.ulonglong[2],
+    sums=cython.short[BOTH_SUMS],
+)
+CachedScore: Any = cython.struct(check=cython.uint, score=cython.int)
 
 
 @cython.final
@@ -88,74 +116,157 @@ PawnEntry: Any = cython.struct(key=cython.ulonglong, score=cython.longlong, pass
 class ChessEvaluation(Evaluation):
     chess: Chess
     values: cython.longlong[::1]
-    pawn_table: PawnEntry[1024]  # Pawns and kings move seldom, so their terms are cached.
+    has_network: cython.bint
+    rows: cython.short[:, ::1]
+    output_weights: cython.short[:, ::1]
+    white: SideView
+    black: SideView
+    pawn_table: PawnEntry[512]  # Pawns and kings move seldom, so their terms are cached.
+    scores: CachedScore[16384]  # Each iteration of a search meets the positions of the last.
 
     def __init__(self, game: Chess) -> None:
         super().__init__(game, unit="centipawns", margin=MARGIN, score_scale=SCORE_SCALE)
         self.chess = game
-        self.values = PACKED
+        self.values, self.has_network = PACKED, True
+        self.rows, self.output_weights = SHIPPED
 
     def set_weights(self, weights: dict[str, float]) -> None:
         self.set_values(linear_values(WEIGHTS | weights))
 
-    def set_values(self, values: Values) -> None:
-        self.values = packed(values)
+    def set_values(self, values: Values, network: TermNetwork | None = None) -> None:
+        self.values, self.has_network = packed(values), network is not None
+        self.rows, self.output_weights = network or SHIPPED
         memset(self.pawn_table, 0, cython.sizeof(self.pawn_table))
+        memset(self.scores, 0, cython.sizeof(self.scores))
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
     def evaluate(self) -> cython.double:
-        return self.tapered_sum(cython.NULL)
-
-    def count_terms(self) -> tuple[Any, float]:
-        """For tuning: return how often each term counts here, and the middlegame's share of the score."""
-        counts = np.zeros(TERM_COUNT, np.int16)
-        cells: cython.short[::1] = counts
-        self.tapered_sum(cython.address(cells[0]))
-        return counts, phase(cython.address(self.chess.now.board))
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def tapered_sum(self, counts: cython.p_short) -> cython.double:
         board = cython.address(self.chess.now.board)
-        views = cython.declare(SideView[2])
-        white, black = cython.address(views[WHITE]), cython.address(views[BLACK])
-        side: cython.int
-        for side in range(2):
-            view_side(board, side, cython.address(views[side]))
-            views[side].values, views[side].counts = cython.address(self.values[0]), counts
-
-        score: cython.longlong = score_material(white, black) - score_material(black, white)
-        if can_force_mate(white, black):
-            score += score_mating_net(white, black)
-        elif can_force_mate(black, white):
-            score -= score_mating_net(black, white)
-        else:
-            score += self.score_position(white, black) + (
-                -term(black, TEMPO, 1) if board.side else term(white, TEMPO, 1)
-            )
-        middlegame: cython.int = cython.cast(cython.int, score)
-        endgame: cython.int = score - middlegame >> 32
-        tapered: cython.double = endgame + (cython.cast(cython.double, middlegame) - endgame) * phase(board)
-        return cython.cast(cython.longlong, tapered / UNITS)
+        cached = cython.address(self.scores[board.key & 16383])
+        check: cython.uint = board.key >> 32 | 1
+        if cached.check != check:
+            cached.check, cached.score = check, self.score(board)
+        return cached.score
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def score_position(self, white: cython.pointer[SideView], black: cython.pointer[SideView]) -> cython.longlong:
+    def score(self, board: cython.pointer[ChessBoard]) -> cython.int:
+        white, black = cython.address(self.white), cython.address(self.black)
+        self.look(board)
+        if can_force_mate(white, black) or can_force_mate(black, white):
+            return cython.cast(cython.int, tapered(score_bare_king(white, black), phase(board)))
+        pawns = self.pawn_entry()
+        score = tapered(pawns.score + score_beyond_pawns(white, black, board.side), phase(board))
+        if self.has_network:
+            score += (-1 if board.side else 1) * self.correction(pawns, board)
+        return cython.cast(cython.int, score)
+
+    def list_terms(self) -> ListedPosition | None:
+        """For learning: return the terms of the position, or None if it is one of mating a bare king."""
+        board = cython.address(self.chess.now.board)
+        white, black = cython.address(self.white), cython.address(self.black)
+        self.look(board)
+        if can_force_mate(white, black) or can_force_mate(black, white):
+            return None
+        score_pawns(white, black)
+        score_pawns(black, white)
+        score_beyond_pawns(white, black, board.side)
+        sides = listed_bytes(white), listed_bytes(black)
+        return ListedPosition(sides[board.side], sides[1 - board.side], board.side, phase(board))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def look(self, board: cython.pointer[ChessBoard]) -> cython.void:
+        view_side(board, WHITE, cython.address(self.white))
+        view_side(board, BLACK, cython.address(self.black))
+        self.white.values = self.black.values = cython.address(self.values[0])
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def pawn_entry(self) -> cython.pointer[PawnEntry]:
+        white, black = cython.address(self.white), cython.address(self.black)
         key = scramble(scramble(white.pieces[PAWN] + white.king) + black.pieces[PAWN] + black.king)
-        entry = cython.address(self.pawn_table[key & 1023])
-        if entry.key != key or white.counts:
+        entry = cython.address(self.pawn_table[key & 511])
+        if entry.key != key:
             entry.key, entry.score = key, score_pawns(white, black) - score_pawns(black, white)
             entry.passers[WHITE], entry.passers[BLACK] = white.passers, black.passers
+            memset(entry.sums, 0, cython.sizeof(entry.sums))
+            self.add_listed_terms(entry.sums)
         white.passers, black.passers = entry.passers[WHITE], entry.passers[BLACK]
+        return entry
 
-        score: cython.longlong = entry.score + score_pieces(white, black) - score_pieces(black, white)
-        score += score_attack(white, black) - score_attack(black, white)
-        return score + score_passers(white, black) - score_passers(black, white)
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_listed_terms(self, sums: cython.p_short) -> cython.void:
+        """Add each side's rows to its sums, and empty the lists."""
+        rows = cython.address(self.rows[0, 0])
+        add_terms(sums, rows, self.white.listed, self.white.last)
+        add_terms(sums + NETWORK_WIDTH, rows, self.black.listed, self.black.last)
+        self.white.last, self.black.last = self.white.listed, self.black.listed
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def correction(self, pawns: cython.pointer[PawnEntry], board: cython.pointer[ChessBoard]) -> cython.double:
+        """Return what the network adds for the mover, in centipawns."""
+        sums = cython.declare(cython.short[BOTH_SUMS])
+        totals = cython.declare(cython.int[2])
+        memcpy(sums, pawns.sums, cython.sizeof(sums))
+        self.add_listed_terms(sums)
+        mover, other = sums + NETWORK_WIDTH * board.side, sums + NETWORK_WIDTH * (1 - board.side)
+        weigh_units(totals, mover, other, cython.address(self.output_weights[0, 0]))
+        return (totals[1] + (cython.cast(cython.double, totals[0]) - totals[1]) * phase(board)) / NETWORK_ONE
+
+
+@cython.cfunc
+def listed_bytes(view: cython.pointer[SideView]) -> bytes:
+    first: cython.pointer[ListedTerm] = view.listed
+    return cython.cast(cython.p_char, first)[: (view.last - first) * cython.sizeof(ListedTerm)]  # type: ignore[no-any-return]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def tapered(score: cython.longlong, share: cython.double) -> cython.double:
+    """Unpack a sum of values, and return centipawns. `share` is the middlegame's."""
+    middlegame: cython.int = cython.cast(cython.int, score)
+    endgame: cython.int = score - middlegame >> 32
+    return (endgame + (cython.cast(cython.double, middlegame) - endgame) * share) / UNITS
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def score_beyond_pawns(
+    white: cython.pointer[SideView], black: cython.pointer[SideView], mover: cython.int
+) -> cython.longlong:
+    score: cython.longlong = score_material(white, black) - score_material(black, white)
+    score += score_pieces(white, black) - score_pieces(black, white)
+    score += score_attack(white, black) - score_attack(black, white)
+    score += score_passers(white, black) - score_passers(black, white)
+    return score + (-term(black, TEMPO, 1) if mover else term(white, TEMPO, 1))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def score_bare_king(white: cython.pointer[SideView], black: cython.pointer[SideView]) -> cython.longlong:
+    score: cython.longlong = score_material(white, black) - score_material(black, white)
+    return score + (score_mating_net(white, black) if white.material else -score_mating_net(black, white))
 
 
 @cython.cfunc
@@ -188,7 +299,7 @@ def view_side(board: cython.pointer[ChessBoard], side: cython.int, view: cython.
     minors = popcount(view.pieces[KNIGHT] | view.pieces[BISHOP])
     view.material = 3 * minors + 5 * popcount(view.pieces[ROOK]) + 9 * popcount(view.pieces[QUEEN])
     view.force = view.attackers = 0
-    view.sign = -1 if side else 1
+    view.last = view.listed
 
 
 @cython.cfunc

@@ -10,6 +10,22 @@ cdef extern from *:
     const unsigned long long A_FILE "0x0101010101010101ULL"
 
 
+cdef extern from "games/domains/chess/evaluation/kernels.h" nogil:
+    enum:
+        NETWORK_WIDTH
+        NETWORK_ONE
+
+    ctypedef struct ListedTerm:
+        short index, count
+
+    void add_terms(short* sums, const short* rows, const ListedTerm* first, const ListedTerm* last)
+    void weigh_units(int* out, const short* mover, const short* other, const short* weights)
+
+
+cdef enum:
+    BOTH_SUMS = 2 * NETWORK_WIDTH  # White's, and then Black's.
+
+
 # Each side sees the board from its own end, so the other's squares must be turned by `reverse_bytes`.
 cdef struct SideView:
     unsigned long long pieces[7]
@@ -19,13 +35,14 @@ cdef struct SideView:
     int material  # Of the pieces, in pawns.
     int force, attackers  # On the other king's zone.
     const long long* values  # Packed.
-    short* counts  # For tuning, or null: how often each term was met, Black's counting against White's.
-    int sign
+    ListedTerm* last  # Where the list of the terms that were met ends.
+    ListedTerm listed[256]  # Sixteen men meet at most nine each, and the side as a whole fewer than ninety.
 
 
 cdef inline long long term(SideView* side, int index, int count) noexcept nogil:
-    if side.counts:
-        side.counts[index] += side.sign * count
+    cdef ListedTerm* last = side.last
+    last.index, last.count = index, count
+    side.last = last + (count != 0)
     return side.values[index] * count
 
 

@@ -1,0 +1,1 @@
+"""Commands for building the project and learning its weights."""
