@@ -168,3 +168,10 @@ def test_a_described_game_is_played_from_its_file(tmp_path):
     (tmp_path / "game.json").write_text(json.dumps({"type": "game", "rules": rules}))
     run = deepen("play", tmp_path / "game.json", sent="take\ntake\n")
     assert "left: 1" in run.stdout and run.stdout.endswith("You win.\n")
+
+
+def test_candidate_moves_are_listed_with_their_values_and_lines():
+    problem = {"type": "game", "game": "tic_tac_toe", "moves": ["a1", "a2", "b1", "b2"]}
+    request = json.dumps({"problem": problem, "params": {"top": 2}})
+    lines = deepen("solve", "--local", "-", sent=request).output.splitlines()
+    assert [line.split()[:3] for line in lines if line.startswith("  moves")] == [["moves", "+1.000", "c1"]]

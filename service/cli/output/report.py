@@ -82,12 +82,21 @@ def _field(name: str, value: Any) -> str:
         return "\n".join(f"{fit['size']:>3}  {fit['objective']:<10.3g} {spell(fit['solution'])}" for fit in value)
     if not isinstance(value, list) or not value:
         return spell(value)
+    if name == "moves" and isinstance(value[0], dict) and "pv" in value[0]:
+        return _series([_candidate(entry) for entry in value], "\n")
     if _is_square_of_numbers(value):
         width = max(len(spell(number)) for row in value for number in row)
         return "\n".join(" ".join(spell(number).rjust(width) for number in row) for row in value)
     if isinstance(value[0], dict) or name == "solutions":
         return _series(value, "\n")
     return _series(value, {"path": " → ", "trace": ", "}.get(name, " "))
+
+
+def _candidate(entry: Json) -> str:
+    """Write a move's value, its line of play, and whatever else is known of it."""
+    known = {name: value for name, value in entry.items() if name not in ("move", "value", "pv") and value is not None}
+    line = _series(entry["pv"] or [entry["move"]], " ")
+    return f"{_field('value', entry['value'])}  {line}" + (f"  ({spell(known)})" if known else "")
 
 
 def _is_square_of_numbers(rows: list[Any]) -> bool:
