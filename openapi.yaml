@@ -4695,6 +4695,11 @@ components:
           enum: [none, mobility, evaluation, null]
           description: 'Ends a playout after a few moves, and scores it by the game''s `evaluation` or by who had more moves
             (`mobility`). Default: `"none"`.'
+        mobility_weight:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of a long playout''s payoff that goes by mobility. Default: `0`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'
@@ -5255,6 +5260,11 @@ components:
           enum: [none, mobility, evaluation, null]
           description: 'Ends a playout after a few moves, and scores it by the game''s `evaluation` or by who had more moves
             (`mobility`). Default: `"none"`.'
+        mobility_weight:
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
+          description: 'The share of a long playout''s payoff that goes by mobility. Default: `0`.'
         solver:
           type: [boolean, 'null']
           description: 'Back up proven results, and stop once the position is solved. Default: `true`.'

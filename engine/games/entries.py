@@ -108,6 +108,12 @@ def player_to_move(problem: Any, params: Mapping[str, Any], limits: Any) -> None
         raise Invalid(f"Chance is to move, not a player. Add its outcome to moves, such as {example!r}.", "problem")
 
 
+def _check_mcts(problem: Any, params: Mapping[str, Any], limits: Any) -> None:
+    player_to_move(problem, params, limits)
+    if params["mobility_weight"] and params["cutoff"] != "none":
+        raise Invalid("This needs playouts that run to the end, so leave out cutoff.", "params", "mobility_weight")
+
+
 MCTS = Algorithm(
     "mcts",
     GAME,
@@ -121,6 +127,7 @@ MCTS = Algorithm(
         LEARNING_PLAYOUT,
         Param("decisive_moves", "boolean", "In a playout, take a win that is one move away.", False),
         CUTOFF,
+        Param("mobility_weight", "number", "The share of a long playout's payoff that goes by mobility.", 0, 0, 1),
         Param("solver", "boolean", "Back up proven results, and stop once the position is solved.", True),
         Param("proof_depth", "integer", "How many plies the solver searches ahead from each leaf.", 0, 0, 4),
         TOP,
@@ -128,7 +135,7 @@ MCTS = Algorithm(
         *ROOT_PARAMS,
     ),
     needs=(NOTHING_HIDDEN,),
-    check=player_to_move,
+    check=_check_mcts,
     preferred=(Preference(4, "any game that it fits"), strongest("mcts"), _chosen_by_trial("mcts")),
     auto_params=_settings_from_trial,
 )

@@ -12,7 +12,7 @@ from engine.games.trial.choice import SearchChoice
 from schemas.rules import trial_winner
 from service.cli import main
 from tests.games.positions import describe, engine_game, game
-from tests.support import result, solve
+from tests.support import refusal, result, solve
 
 PLAIN = {"playout": "random", "solver": False}
 
@@ -50,6 +50,7 @@ def test_grave_learns_from_moves_wherever_they_are_played():
         {"selection": "grave", "playout": "mast"},
         {"decisive_moves": True, "cutoff": "mobility", "proof_depth": 1},
         {"selection": "grave", "cutoff": "evaluation", "proof_depth": 2},
+        {"mobility_weight": 1},
         {"proof_depth": 4},
     ],
 )
@@ -100,6 +101,14 @@ def test_mobility_prefers_the_move_that_leaves_more_moves():
     )
     entries = result(problem, "mcts", {"cutoff": "mobility", "top": 4}, nodes=4)["moves"]
     assert [entry["move"] for entry in entries] == ["widen(9)", "widen(5)", "widen(3)", "widen(2)"]
+
+    # Player 0 wins every playout, so only mobility tells the moves apart.
+    entries = result(problem, "mcts", {"mobility_weight": 0.25, "top": 4}, nodes=4)["moves"]
+    leads = {f"widen({width})": (width - 5) / (width + 5) for width in (9, 5, 3, 2)}
+    assert {entry["move"]: entry["value"] for entry in entries} == pytest.approx(
+        {move: 0.75 + 0.25 * lead / (abs(lead) + 0.2) for move, lead in leads.items()}
+    )
+    assert refusal(problem, "mcts", {"mobility_weight": 0.5, "cutoff": "mobility"})[0] == "/params/mobility_weight"
 
 
 def test_a_full_tree_keeps_graves_tables_through_its_prunings():

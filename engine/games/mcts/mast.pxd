@@ -32,6 +32,7 @@ cdef class MastEvaluator(LeafEvaluator):
     cdef Random rng
     cdef int samples, most_plies
     cdef bint decisive, counts_mobility
+    cdef double mobility_weight
     cdef Evaluation evaluation
     cdef float[MAX_PLAYERS] moves_offered, turns  # In this playout.
     cdef readonly double effort
@@ -43,8 +44,9 @@ cdef class MastEvaluator(LeafEvaluator):
     cdef int noted_count
     cdef int* moves
 
-    cdef void score_mobility(self, double* payoffs) noexcept nogil
-    cdef int choose(self, int player) noexcept nogil
+    cdef void score_mobility(self, double* payoffs, double half_a_win) noexcept nogil
+    cdef void blend_with_mobility(self, double* payoffs, int plies) noexcept nogil
+    cdef int choose(self, int player, bint counts_moves) noexcept nogil
     cdef int number_of(self, int player, int move) noexcept nogil
     cdef void note(self, int number) noexcept nogil
     cdef void clear_notes(self) noexcept nogil

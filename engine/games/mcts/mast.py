@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from engine.native import INFINITY, fabs, memcpy, memset
     from engine.rng import Random
 
+    MAX_PLAYERS: cython.int
     Estimate: Any
     MoveRecord: Any
     add_sample: Any
@@ -39,6 +40,8 @@ UNLIMITED = cython.declare(cython.const[cython.int], 1 << 30)
 SAMPLES = cython.declare(cython.const[cython.int], 2)
 CUTOFF_PLIES = cython.declare(cython.const[cython.int], 8)  # Of players.
 HALF_A_WIN = cython.declare(cython.const[cython.double], 0.07)  # So much more mobility than the mean.
+HALF_A_WIN_IN_A_BLEND = cython.declare(cython.const[cython.double], 0.2)
+BLEND_PLIES = cython.declare(cython.const[cython.double], 24)  # Beyond `CUTOFF_PLIES`, for mobility's full weight.
 LISTING_EFFORT = cython.declare(cython.const[cython.double], 0.15)  # For each move listed.
 # A mean forgets playouts older than about so many of its own.
 MEMORY = cython.declare(cython.const[cython.float], 2_000)
@@ -61,14 +64,17 @@ class MastEvaluator(LeafEvaluator):
         evaluation: Any
         effort: cython.double  # Counted work: 1 for a move that is drawn, tested or played.
 
-    def __init__(self, state: GameState, rng: Random, *, playout: str, decisive: bool, cutoff: str) -> None:
+    def __init__(
+        self, state: GameState, rng: Random, *, playout: str, decisive: bool, cutoff: str, mobility_weight: float
+    ) -> None:
         """The settings are those of `mcts`. If `decisive`, a move that has won before is played wherever it wins."""
         super().__init__(state.game)
         own = state.playout(heavy=playout != "random")
         self.playout = own if isinstance(own, SteppedPlayout) else SteppedPlayout(state.game, False)
         self.rng, self.samples, self.decisive = rng, SAMPLES if playout == "mast" else 1, decisive
         self.most_plies = UNLIMITED if cutoff == "none" else CUTOFF_PLIES
-        self.counts_mobility = cutoff == "mobility"
+        self.mobility_weight = mobility_weight
+        self.counts_mobility = cutoff == "mobility" or self.mobility_weight > 0
         self.evaluation = state.evaluation if cutoff == "evaluation" else None
         self.most_records = min(max(FEWEST_RECORDS, self.game.players * self.game.max_moves), MOST_RECORDS)
         index_size: cython.int = 2 << int(self.most_records - 1).bit_length()
@@ -103,7 +109,8 @@ class MastEvaluator(LeafEvaluator):
         plies: cython.int = 0
         player: cython.int = self.playout.player()
         while player != OVER and plies < self.most_plies:
-            move: cython.int = self.playout.draw(self.rng) if player == CHANCE else self.choose(player)
+            counts_moves: cython.bint = self.counts_mobility and plies < CUTOFF_PLIES
+            move: cython.int = self.playout.draw(self.rng) if player == CHANCE else self.choose(player, counts_moves)
             last = UNRECORDED if player == CHANCE else self.number_of(player, move)
             self.note(last)
             self.playout.play(move)
@@ -111,7 +118,7 @@ class MastEvaluator(LeafEvaluator):
             player = self.playout.player()
         self.effort += plies
         if player != OVER and self.counts_mobility:
-            self.score_mobility(payoffs)
+            self.score_mobility(payoffs, HALF_A_WIN)
         elif player != OVER:
             self.evaluation.expected_payoffs(payoffs)
         self.playout.finish()
@@ -119,12 +126,14 @@ class MastEvaluator(LeafEvaluator):
         if player == OVER:
             memcpy(payoffs, self.playout.payoffs, cython.sizeof(self.playout.payoffs))
             record.has_won |= payoffs[record.player] > 0
+        if self.mobility_weight and plies > CUTOFF_PLIES:
+            self.blend_with_mobility(payoffs, plies)
         index: cython.int
         for index in range(self.noted_count):
             record = self.records + self.noted[index]
             add_sample(cython.address(record.estimate), payoffs[record.player], MEMORY)
 
-    def score_mobility(self, payoffs: cython.p_double) -> cython.void:
+    def score_mobility(self, payoffs: cython.p_double, half_a_win: cython.double) -> cython.void:
         """Favour a player who had more moves to choose from than the mean, as in Clune (2007), "Heuristic Evaluation
         Functions for General Game Playing"."""
         total: cython.double = 0
@@ -136,12 +145,22 @@ class MastEvaluator(LeafEvaluator):
             movers += self.turns[player] > 0
         for player in range(self.game.players):
             lead: cython.double = payoffs[player] * movers / total - 1 if self.turns[player] else 0
-            payoffs[player] = self.game.largest_payoff * lead / (fabs(lead) + HALF_A_WIN)
+            payoffs[player] = self.game.largest_payoff * lead / (fabs(lead) + half_a_win)
 
-    def choose(self, player: cython.int) -> cython.int:
-        count: cython.int = self.playout.moves(self.moves) if self.decisive or self.counts_mobility else 0
-        self.moves_offered[player] += count
-        self.turns[player] += 1
+    def blend_with_mobility(self, payoffs: cython.p_double, plies: cython.int) -> cython.void:
+        """The result of a long playout is mostly luck, and mobility is blind to what lies far ahead. Mix the two."""
+        by_mobility = cython.declare(cython.double[MAX_PLAYERS])
+        self.score_mobility(by_mobility, HALF_A_WIN_IN_A_BLEND)
+        share: cython.double = self.mobility_weight * min(1.0, (plies - CUTOFF_PLIES) / BLEND_PLIES)
+        player: cython.int
+        for player in range(self.game.players):
+            payoffs[player] += share * (by_mobility[player] - payoffs[player])
+
+    def choose(self, player: cython.int, counts_moves: cython.bint) -> cython.int:
+        count: cython.int = self.playout.moves(self.moves) if self.decisive or counts_moves else 0
+        if counts_moves:
+            self.moves_offered[player] += count
+            self.turns[player] += 1
         self.effort += LISTING_EFFORT * count
         index: cython.int
         for index in range(count if self.decisive else 0):

@@ -33,6 +33,7 @@ def search(
     playout: str,
     decisive_moves: bool,
     cutoff: str,
+    mobility_weight: float,
     solver: bool,
     proof_depth: int,
     top: int,
@@ -42,8 +43,10 @@ def search(
     handicap = levels.handicap(level)
 
     def make_policy(state: GameState, own_rng: Random, _thread: int) -> TreePolicy:
-        if selection == "grave" or playout == "mast" or decisive_moves or cutoff != "none":
-            mast = MastEvaluator(state, own_rng, playout=playout, decisive=decisive_moves, cutoff=cutoff)
+        if selection == "grave" or playout == "mast" or decisive_moves or cutoff != "none" or mobility_weight:
+            mast = MastEvaluator(
+                state, own_rng, playout=playout, decisive=decisive_moves, cutoff=cutoff, mobility_weight=mobility_weight
+            )
             return (Grave if selection == "grave" else Uct)(mast, own_rng, exploration)
         own = state.playout(heavy=playout == "heavy")
         evaluator = PlayoutEvaluator(own, own_rng)
@@ -51,7 +54,7 @@ def search(
             return Rave(evaluator, own_rng, exploration, own)
         return Uct(evaluator, own_rng, exploration)
 
-    settings = "mcts", selection, playout, decisive_moves, cutoff
+    settings = "mcts", selection, playout, decisive_moves, cutoff, mobility_weight
     trees = search_trees(
         problem, budget, rng, make_policy, settings, handicap=handicap, solver=solver, proof_depth=proof_depth, top=top
     )

@@ -18,9 +18,9 @@ from engine.games.trial.choice import SearchChoice, depth_first, first_choice, s
 from engine.limits import Limits
 from engine.rng import Random
 
-TOTAL_EFFORT = 150_000_000
+TOTAL_EFFORT = 200_000_000
 LONGEST_S = 300  # Of the processor, which only very slow rules need. The best search so far then stands.
-GAMES_PLANNED = 70
+GAMES_PLANNED = 90
 MOST_GAMES = 16  # Of one match.
 DECISIVE_LEAD = 4  # Games. A search that would score a third gets so far ahead once in sixteen matches.
 SMALLEST_LEAD = 3  # When a match runs its full length.
@@ -32,6 +32,7 @@ POSITION_EFFORT = 3  # Of a depth-first search, which lists, orders and hashes.
 TREE_EFFORT, TREE_EFFORT_PER_MOVE, PROOF_EFFORT_PER_MOVE = 10, 0.3, 1  # Of a simulation, beside its playout.
 MEMORY_MB = 64
 LOW_EXPLORATION = 0.7
+MOBILITY_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,11 @@ class Tournament:
         """Give the likeliest gains first. The later ones each change one thing in whichever search then leads."""
         game, has_evaluation = self.problem.game, self.problem.spec.strongest != "mcts"
         cutoff = "evaluation" if has_evaluation else "mobility"
-        yield sampling(game).changed(playout="heavy", decisive_moves=not has_evaluation, cutoff=cutoff)
+        if not has_evaluation:
+            yield sampling(game).changed(playout="heavy", mobility_weight=MOBILITY_WEIGHT)
+        # Mobility alone would beat the blend in searches as short as these, but gains far less from a longer one.
+        if "mobility_weight" not in self.champion.params:
+            yield sampling(game).changed(playout="heavy", decisive_moves=not has_evaluation, cutoff=cutoff)
         yield sampling(game)
         if deepening := depth_first(game):
             yield deepening
@@ -153,6 +158,7 @@ class Tournament:
                 playout=settings.get("playout", "heavy"),
                 decisive=settings.get("decisive_moves", False),
                 cutoff=settings.get("cutoff", "none"),
+                mobility_weight=settings.get("mobility_weight", 0),
             )
             search = TreeSearch(Uct(evaluator, self.rng, 1), budget, budget.bytes_left(), solver=False)
             search.run(SURVEYED_SIMULATIONS)
