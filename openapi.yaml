@@ -1829,6 +1829,9 @@ components:
           type: [integer, 'null']
           minimum: 0
           description: Answer with only what this player can see, and add the `history` as they saw it.
+        expand_record:
+          type: [boolean, 'null']
+          description: 'If the problem has a `record`, add `problem`: the same game, as moves.'
       required: [problem]
       additionalProperties: false
     AgentRequest:
@@ -7131,8 +7134,8 @@ components:
           type: array
           items: {type: string}
           description: About the problem as it was sent, if any.
-        problem: {type: object, additionalProperties: true, description: 'With a `record`: the same problem with `position`
-            and `moves` in its place, to step through.'}
+        problem: {type: object, additionalProperties: true, description: 'With `expand_record`: the same problem with `position`
+            and `moves` in place of its `record`.'}
         view: {type: object, additionalProperties: true, description: 'The rules'' `view`, `description` and `player_names`,
             if they have any.'}
         clicks:

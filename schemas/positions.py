@@ -17,6 +17,7 @@ from schemas.problems import read_problem
 class PositionRequestSchema(base.Schema):
     problem = base.mapping('A game, or {"ref": ID} for a stored one.', required=True)
     viewer = base.integer("Answer with only what this player can see, and add the `history` as they saw it.", 0)
+    expand_record = base.boolean("If the problem has a `record`, add `problem`: the same game, as moves.")
 
 
 POSITION_REQUEST = PositionRequestSchema()
@@ -45,7 +46,7 @@ POSITION_ANSWER["properties"] |= {
     "problem": {
         "type": "object",
         "additionalProperties": True,
-        "description": "With a `record`: the same problem with `position` and `moves` in its place, to step through.",
+        "description": "With `expand_record`: the same problem with `position` and `moves` in place of its `record`.",
     },
     "view": {"type": "object", "description": "The rules' `view`, `description` and `player_names`, if they have any."},
     "clicks": base.array_of(base.array_of(base.array_of({"type": "integer"}, 2)))
@@ -94,7 +95,7 @@ def describe_position(body: Any, library: Library) -> dict[str, Any]:
             described["remark"] = remark
         if problem.warnings:
             described["warnings"] = list(problem.warnings)
-        if document.get("record"):
+        if fields.get("expand_record") and document.get("record"):
             described["problem"] = _without_record(problem)
         if view := notation.view():
             described |= {"view": view, "clicks": [notation.clicks(move) for move in moves]}

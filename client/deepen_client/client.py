@@ -149,12 +149,15 @@ class Client:
     def delete_problem(self, ref: str) -> None:
         self._transport.send("DELETE", "problems", ref)
 
-    def position(self, game: Mapping[str, Any], *, viewer: int | None = None) -> Position:
+    def position(self, game: Mapping[str, Any], *, viewer: int | None = None, expand_record: bool = False) -> Position:
         """Ask who is to move in a game, what the legal moves are, and whether it is over.
 
         With `viewer`, the answer holds only what that player can see, and the `history` as they saw it.
+        With `expand_record`, its `problem` is the game with `position` and `moves` in place of its `record`.
         """
-        body = {"problem": game} | ({} if viewer is None else {"viewer": viewer})
+        body: dict[str, Any] = {"problem": game} | ({} if viewer is None else {"viewer": viewer})
+        if expand_record:  # An older service refuses the field.
+            body["expand_record"] = True
         return read(Position, self._transport.json("POST", "positions", body=body))
 
     def create_agent(self, algorithm: Literal["online_dfs", "lrta_star"] = "lrta_star") -> Agent:

@@ -83,6 +83,7 @@ class Position:
     history: list[str] | None = None  # Only for a viewer.
     remark: str | None = None
     warnings: list[str] | None = None
+    problem: Json | None = None  # Only with `expand_record`.
 
 
 @dataclass(frozen=True)

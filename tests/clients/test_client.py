@@ -76,6 +76,8 @@ def test_batches_stored_problems_and_pages(client, monkeypatch):
 def test_positions_and_listings(client):
     position = client.position(TIC_TAC_TOE | {"moves": ["b2"]})
     assert (position.player, len(position.moves), position.payoffs) == (1, 8, None)
+    record = {"type": "game", "game": "chess", "record": "1. e4 e5 *"}
+    assert client.position(record, expand_record=True).problem["moves"] == ["e2e4", "e7e5"]
     for listing, name in (client.algorithms, "a_star"), (client.games, "go"), (client.examples, "romania"):
         assert name in [entry["name"] for entry in listing()]
 

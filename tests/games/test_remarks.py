@@ -58,8 +58,9 @@ def test_only_the_end_of_a_quiet_game_has_a_remark(game):
     [("go", "(;SZ[9]KM[0.5]AB[cc][gg];W[ee];W[dd])"), ("chess", '[FEN "7k/8/8/8/8/8/R7/K7 w - - 0 1"] 1. Rh2+ Kg7')],
 )
 def test_a_record_comes_back_as_a_position_and_moves(game, record):
-    state = describe(game=game, record=record)
-    assert describe(**state.pop("problem")) == state
+    problem = {"type": "game", "game": game, "record": record}
+    state = describe_position({"problem": problem, "expand_record": True}, MemoryLibrary())
+    assert describe(**state.pop("problem")) == state == describe(game=game, record=record)
 
 
 def test_a_position_has_the_problems_warnings():

@@ -61,9 +61,9 @@ class LocalBackend:
             document |= {"status": "failed", "error": details_of(error)}
         return document | {"finished_at": _now()}
 
-    def position(self, game: Json, viewer: int | None = None) -> Json:
+    def position(self, game: Json, viewer: int | None = None, *, expand_record: bool = False) -> Json:
         with _refusals():
-            return describe_position({"problem": game, "viewer": viewer}, self.library)
+            return describe_position({"problem": game, "viewer": viewer, "expand_record": expand_record}, self.library)
 
     def algorithms(self) -> list[Json]:
         return list(catalogue.list_algorithms()["algorithms"])

@@ -42,5 +42,5 @@ class RemoteBackend:
     def store_problem(self, problem: Json) -> str:
         return self.client.store_problem(problem)
 
-    def position(self, game: Json, viewer: int | None = None) -> Json:
-        return self.client.position(game, viewer=viewer).document
+    def position(self, game: Json, viewer: int | None = None, *, expand_record: bool = False) -> Json:
+        return self.client.position(game, viewer=viewer, expand_record=expand_record).document

@@ -39,7 +39,7 @@ def without_record(problem: Json, backend: JobBackend) -> Json:
     """Return the game with `position` and `moves` in the place of any record, so that it can be played on."""
     if not problem.get("record"):
         return problem
-    position = backend.position(problem)
+    position = backend.position(problem, expand_record=True)
     for warning in position.get("warnings", ()):
         note(warning)
     return {name: value for name, value in position["problem"].items() if value is not None}

@@ -42,6 +42,11 @@ export function position(problem, viewer) {
   return call("POST", "positions", { problem, viewer });
 }
 
+/** The same game with `position` and `moves` in place of its record, if it has one. */
+export async function withoutRecord(problem) {
+  return problem.record ? (await call("POST", "positions", { problem, expand_record: true })).problem : problem;
+}
+
 export async function storeProblem(problem) {
   return (await call("POST", "problems", problem)).id;
 }

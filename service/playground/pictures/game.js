@@ -1,7 +1,7 @@
 // A game's position, the values of its best moves, and the expected line to step through.
 
 import { board } from "../boards/index.js";
-import { position } from "../lib/api.js";
+import { position, withoutRecord } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { moveValues } from "../play/analysis.js";
 import { sidesOf } from "../play/games.js";
@@ -14,7 +14,7 @@ export async function game(sent, result, context) {
   const { width, job } = context;
   if (result.review) return review(sent, result, context);
   if (job.stats?.curve) return learningCurve(job, width);
-  const problem = sent.record ? (await position(sent)).problem : sent;
+  const problem = await withoutRecord(sent);
   const values = result.moves?.length > 1 && moveValues({ result });
   const line = result.pv ?? [];
   if (problem.tree !== undefined) return [tree(problem.tree, [...(problem.moves ?? []), ...line], width), values];

@@ -1,7 +1,7 @@
 // A reviewed game: the graph of its value, its mistakes, and a board to step through.
 
 import { board } from "../boards/index.js";
-import { position } from "../lib/api.js";
+import { position, withoutRecord } from "../lib/api.js";
 import { fill, h, s } from "../lib/dom.js";
 import { signed } from "../lib/format.js";
 import { sidesOf } from "../play/games.js";
@@ -14,7 +14,7 @@ const OTHER_VERDICTS = { forced: "the only move", best: "the best move", good: "
 
 export async function review(sent, result, { width, job }) {
   const entries = result.review.filter(({ value }) => value !== null);
-  const problem = sent.record ? (await position(sent)).problem : sent;
+  const problem = await withoutRecord(sent);
   const sides = sidesOf(problem);
   const [place, comment] = [h("div.diagram"), h("p.comment", { "aria-live": "polite" })];
   const graph = valueGraph(entries, sides, width, (index) => controls?.go(index));
