@@ -18,7 +18,7 @@ from benchmarks.report import Row, seconds
 from tests.running import Caller, busy, serving, until
 
 WORKERS, GAMES = 2, 1_000
-LONGEST_THOUGHT_S = 10  # Each person takes from 0 to this long, so the service gets 200 moves a second.
+LONGEST_THOUGHTS_S = (10, 30)  # Each person takes from 0 to this long, so 200 or 67 moves arrive each second.
 CLOCK_MS, CLOCK_MOVES = 6_000, 12
 DEADLINE_MS, DEADLINE_MOVES = 500, 4
 
@@ -36,8 +36,10 @@ def run(data: Path | None) -> Iterator[Row]:
         yield beside_long_jobs(service)
         for _ in range(2 * WORKERS):  # Each process imports an algorithm when it first needs it.
             service.run({"problem": {"type": "game", "game": "chess"}, "budget": {"time_ms": 10}, "priority": "high"})
-        yield from on_a_clock(asyncio.run(play_all(service.port, with_clock=True)))
-        yield with_deadlines(asyncio.run(play_all(service.port, with_clock=False)))
+        for thought_s in LONGEST_THOUGHTS_S:
+            title = f"{GAMES:,} games of chess at once, {2 * GAMES / thought_s:.0f} moves a second"
+            yield from on_a_clock(title, asyncio.run(play_all(service.port, thought_s, with_clock=True)))
+            yield with_deadlines(title, asyncio.run(play_all(service.port, thought_s, with_clock=False)))
 
 
 def beside_long_jobs(service: Caller) -> Row:
@@ -63,11 +65,11 @@ def beside_long_jobs(service: Caller) -> Row:
     )
 
 
-def on_a_clock(games: list[list[Reply]]) -> Iterator[Row]:
+def on_a_clock(title: str, games: list[list[Reply]]) -> Iterator[Row]:
     replies = [reply for game in games for reply in game]
     lost = sum(any(reply.clock_ms <= 0 for reply in game) for game in games)
     yield Row(
-        f"{GAMES:,} games of chess at once, {CLOCK_MOVES} moves in {CLOCK_MS / 1000:g} s: lost on time",
+        f"{title}, {CLOCK_MOVES} moves in {CLOCK_MS / 1000:g} s: lost on time",
         f"{lost}; the lowest clock was {min(reply.clock_ms for reply in replies):,.0f} ms",
         target="none",
         met=lost == 0,
@@ -76,12 +78,12 @@ def on_a_clock(games: list[list[Reply]]) -> Iterator[Row]:
     yield Row("The same: moves that took longer than their `budget.time_ms`", summary(late, replies))
 
 
-def with_deadlines(games: list[list[Reply]]) -> Row:
+def with_deadlines(title: str, games: list[list[Reply]]) -> Row:
     replies = [reply for game in games for reply in game]
     cancelled = sum(reply.job["status"] == "cancelled" for reply in replies)
     late = sum(reply.ms > DEADLINE_MS or reply.job["status"] == "cancelled" for reply in replies)
     return Row(
-        f"{GAMES:,} games of chess at once, a deadline of {DEADLINE_MS} ms: moves late or cancelled",
+        f"{title}, a deadline of {DEADLINE_MS} ms: moves late or cancelled",
         f"{summary(late, replies)}; {cancelled} cancelled",
     )
 
@@ -95,17 +97,17 @@ def summary(late: int, replies: list[Reply]) -> str:
     )
 
 
-async def play_all(port: int, *, with_clock: bool) -> list[list[Reply]]:
-    return await asyncio.gather(*(play(port, number, with_clock) for number in range(GAMES)))
+async def play_all(port: int, thought_s: float, *, with_clock: bool) -> list[list[Reply]]:
+    return await asyncio.gather(*(play(port, number, thought_s, with_clock) for number in range(GAMES)))
 
 
-async def play(port: int, number: int, with_clock: bool) -> list[Reply]:
+async def play(port: int, number: int, thought_s: float, with_clock: bool) -> list[Reply]:
     """deepen has Black against a person who moves at random. The caller keeps the clock."""
     rng, board, replies, clock_ms = random.Random(number), chess.Board(), [], float(CLOCK_MS)
-    await asyncio.sleep(rng.uniform(0, LONGEST_THOUGHT_S / 2))  # The games do not all begin in one instant.
+    await asyncio.sleep(rng.uniform(0, thought_s / 2))  # The games do not all begin in one instant.
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     for moves_to_go in range(CLOCK_MOVES if with_clock else DEADLINE_MOVES, 0, -1):
-        await asyncio.sleep(rng.uniform(0, LONGEST_THOUGHT_S))
+        await asyncio.sleep(rng.uniform(0, thought_s))
         board.push(rng.choice(list(board.legal_moves)))
         if board.is_game_over():
             break
