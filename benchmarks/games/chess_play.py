@@ -21,7 +21,7 @@ def run(data: Path | None) -> Iterator[Row]:
     if data:
         yield win_at_chess(data)
     if command := find_program("stockfish"):
-        yield against_stockfish(command, 10 * STOCKFISH_MS, games=50, target=0.5)
+        yield against_stockfish(command, 10 * STOCKFISH_MS, games=100, target=0.5)
         yield against_stockfish(command, STOCKFISH_MS, games=30)
 
 
