@@ -14,6 +14,14 @@ from workers.store.connection import RedisStore  # noqa: E402
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """The machine's cache may hold the winner of a trial, which would change what `auto` chooses."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEEPEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def patience(monkeypatch):
     """For searches that end by themselves: a stalled machine must not end them first, at the default second."""

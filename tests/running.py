@@ -54,7 +54,7 @@ class Process:
     def __init__(self, folder, *command, **settings):
         self.log_path = Path(folder) / f"{time.monotonic_ns()}.log"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("DEEPEN_")}
-        environment = inherited | {"DEEPEN_CACHE_DIR": os.environ.get("DEEPEN_CACHE_DIR", str(Path(folder) / "cache"))}
+        environment = inherited | {"DEEPEN_CACHE_DIR": str(Path(folder) / "cache")}
         with self.log_path.open("w") as log:
             self.popen = subprocess.Popen(
                 list(map(str, command)), stdout=log, stderr=log, cwd=folder, env=environment | settings
