@@ -1,7 +1,7 @@
 """Quick games of chess self-play, from which the evaluation is learnt."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +13,8 @@ from engine.budget import Budget
 from engine.games.alphabeta.principal_variation import PrincipalVariationSearch
 from engine.games.alphabeta.transpositions import TranspositionTable
 from engine.games.catalog import CATALOG
-from engine.games.domains.chess.evaluation.network import ListedPosition
-from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT
+from engine.games.domains.chess.evaluation.network import ListedPosition, TermNetwork
+from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT, Values
 from engine.games.game import random_move
 from engine.games.state import GameState
 from engine.learning.mlp.encoding import Floats
@@ -78,11 +78,10 @@ def new_game() -> GameState:
     return GameState(spec.start(None), spec)
 
 
-def play(equip: Callable[[Any], None], depth: int, rng: Random) -> PlayedGame:
-    """`equip` gives the evaluation the weights to play by."""
+def play(term_values: Values, network: TermNetwork | None, depth: int, rng: Random) -> PlayedGame:
     state, budget = new_game(), Budget(Limits(time_ms=10**9))
     game = state.game
-    equip(state.evaluation)
+    state.evaluation.set_values(term_values, network)  # type: ignore[attr-defined]
     search = PrincipalVariationSearch(state, budget, TranspositionTable(budget, 1 << 19), True, True)
     opening, moves, values, score = list[int](), list[int](), list[float](), 0.0
     for _ in range(RANDOM_PLIES[rng.draw_seed() % len(RANDOM_PLIES)]):

@@ -71,7 +71,7 @@ def quantised(weights: Weights) -> TermNetwork:
 
 
 def self_play(network: TermNetwork | None, games: int, depth: int, rng: Random) -> Iterator[PlayedGame]:
-    return (play(lambda evaluation: evaluation.set_values(TUNED, network), depth, rng) for _ in range(games))
+    return (play(TUNED, network, depth, rng) for _ in range(games))
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ class Samples:
 
 
 def self_play(values: Values, games: int, depth: int, rng: Random) -> Samples:
-    played = (play(lambda evaluation: evaluation.set_values(values), depth, rng) for _ in range(games))
+    played = (play(values, None, depth, rng) for _ in range(games))
     batch = Batch.of([sample for game in played for sample in game.quiet_positions(TRACE_DECAY)])
     inputs = batch.inputs()
     return Samples(inputs[::2] - inputs[1::2], batch.phases[:, 0].astype(float), batch.labels.astype(float))

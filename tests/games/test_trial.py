@@ -18,7 +18,7 @@ PLAIN = {"playout": "random", "solver": False}
 
 
 @pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
+def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path))
 
 

@@ -18,6 +18,8 @@ from tests.support import result
 from tools import train_chess, tune_chess
 from tools.chess_games import Batch
 
+SHIPPED_WEIGHTS = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
+
 
 def random_positions(name, games, longest=120):
     for seed in range(games):
@@ -36,14 +38,13 @@ def test_it_beats_the_linear_evaluation(name, games, floor):
 
 
 def test_training_sees_the_very_score_that_the_search_does():
-    weights = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
     scores, samples = [], []
     for state in random_positions("chess", 4):
         score = state.evaluation.evaluate()  # With the pawns' terms from their cache.
         if abs(score) < 1_500 and (position := state.evaluation.list_terms()):
             scores.append(-score if position.mover else score)
             samples.append((position, 0))
-    payoffs, _ = train_chess.errors_and_gradients(weights, Batch.of(samples))
+    payoffs, _ = train_chess.errors_and_gradients(SHIPPED_WEIGHTS, Batch.of(samples))
     assert len(scores) > 200 and scores == pytest.approx(terms.SCORE_SCALE * np.arctanh(payoffs), abs=3)
 
 
@@ -64,10 +65,9 @@ def test_the_shipped_chess_network_predicts_results_better_than_the_sum_alone():
     batch = Batch.of(
         [each for game in train_chess.self_play(None, 150, 2, Random(7)) for each in game.quiet_positions(0.8)]
     )
-    shipped = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
     errors, plain = (
         train_chess.errors_and_gradients(weights, batch)[0]
-        for weights in (shipped, shipped | {"output": np.zeros((2, 64))})
+        for weights in (SHIPPED_WEIGHTS, SHIPPED_WEIGHTS | {"output": np.zeros((2, 64))})
     )
     assert np.mean(errors**2) < 0.95 * np.mean(plain**2)
 

@@ -64,10 +64,8 @@ class Explored:
 
 
 @pytest.fixture(scope="module", params=CASES)
-def explored(request, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DEEPEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        return Explored(*CASES[request.param])
+def explored(request):
+    return Explored(*CASES[request.param])
 
 
 def test_every_type_takes_part():

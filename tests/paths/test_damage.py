@@ -48,8 +48,7 @@ def damaged(value, rng):
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.filterwarnings("error")
-def test_damaged_problems(rng, problem, tmp_path, monkeypatch):
-    monkeypatch.setenv("DEEPEN_CACHE_DIR", str(tmp_path))
+def test_damaged_problems(rng, problem):
     names = [entry.name for entry in ALGORITHMS if problem["type"] in types_searched_by(entry) and not entry.learns]
     assert solve(problem)["result"]["outcome"] == "optimal"
     for _ in range(300):

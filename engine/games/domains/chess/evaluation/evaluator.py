@@ -156,7 +156,7 @@ class ChessEvaluation(Evaluation):
     @cython.exceptval(check=False)
     def score(self, board: cython.pointer[ChessBoard]) -> cython.int:
         white, black = cython.address(self.white), cython.address(self.black)
-        self.look(board)
+        self.view_both_sides(board)
         if can_force_mate(white, black) or can_force_mate(black, white):
             return cython.cast(cython.int, tapered(score_bare_king(white, black), phase(board)))
         pawns = self.pawn_entry()
@@ -169,7 +169,7 @@ class ChessEvaluation(Evaluation):
         """For learning: return the terms of the position, or None if it is one of mating a bare king."""
         board = cython.address(self.chess.now.board)
         white, black = cython.address(self.white), cython.address(self.black)
-        self.look(board)
+        self.view_both_sides(board)
         if can_force_mate(white, black) or can_force_mate(black, white):
             return None
         score_pawns(white, black)
@@ -182,7 +182,7 @@ class ChessEvaluation(Evaluation):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def look(self, board: cython.pointer[ChessBoard]) -> cython.void:
+    def view_both_sides(self, board: cython.pointer[ChessBoard]) -> cython.void:
         view_side(board, WHITE, cython.address(self.white))
         view_side(board, BLACK, cython.address(self.black))
         self.white.values = self.black.values = cython.address(self.values[0])
