@@ -7,6 +7,9 @@ shared_source = custom_target(
 )
 py.extension_module('_cython', shared_source, dependencies: c_settings, install: true, subdir: 'engine')
 
+# Their inner loops go over four neighbours or six kinds of piece, and -O2 would not unroll them.
+unrolled = ['games/domains/go', 'games/domains/chess', 'games/domains/chess/evaluation']
+
 compiled_sources = []
 foreach module : compiled
   folder = fs.parent(module)
@@ -23,6 +26,7 @@ foreach module : compiled
     fs.name(module),
     source,
     dependencies: c_settings,
+    c_args: folder in unrolled ? ['-fpeel-loops'] : [],
     install: true,
     kwargs: folder == '.' ? {'subdir': 'engine'} : {'subdir': 'engine' / folder, 'build_subdir': 'lib' / folder},
   )

@@ -23,7 +23,7 @@ from engine.rng import Random
 
 RANDOM_PLIES = (6, 7, 8, 9)
 LONGEST_GAME = 260
-RESIGNATION = 1_100  # Centipawns.
+RESIGNATION = 900  # Centipawns.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-"""Trains the chess network on its own self-play: `python -m tools.train_chess`. It takes about an hour.
+"""Trains the chess network on its own self-play: `python -m tools.train_chess`. It takes about two hours.
 
 Run it after `tools.tune_chess`, since the network corrects that sum. Each round plays quick games with the network so
-far, labels their quiet positions with λ-returns, and goes on training on the latest two rounds.
+far, labels their quiet positions with λ-returns, and goes on fitting the network and the sum to the latest rounds.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,22 +10,24 @@ from pathlib import Path
 import numpy as np
 
 from engine.games.domains.chess.evaluation.network import ONE, WIDTH, TermNetwork
-from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT, TUNED
+from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, START, TERM_COUNT, TUNED, Values
 from engine.learning.mlp.encoding import Floats
 from engine.learning.mlp.model import Weights
 from engine.learning.training.adam import Adam
 from engine.rng import Random
 from tools.chess_games import Batch, PlayedGame, play
+from tools.tune_chess import FIXED, save_values
 
 NETWORK = Path(__file__).parent.parent / "engine/games/domains/chess/evaluation/network.npz"
 SEED = 1
 # Games, their depth, and λ. A network learns the luck of long returns by heart, so λ is lower than the tuner's.
-ROUNDS = [(55_000, 3, 0.85), (70_000, 3, 0.7), (24_000, 4, 0.7)]
-EPOCHS = 5
+ROUNDS = [(55_000, 3, 0.85), (70_000, 3, 0.7), (24_000, 4, 0.7), (50_000, 4, 0.8), (50_000, 4, 0.8)]
+ROUNDS_FITTED = 2
+EPOCHS = 2
 GAMES_SHUFFLED_TOGETHER = 8_000
 BATCH = 2_048
-LEARNING_RATE = 0.003
-LINEAR = (TUNED / SCORE_SCALE).astype(np.float32)
+LEARNING_RATE = 0.0015
+ROW_DECAY = 1e-5
 
 
 def batches(games: Iterable[PlayedGame], random: np.random.Generator, trace_decay: float) -> list[Batch]:
@@ -36,13 +38,14 @@ def batches(games: Iterable[PlayedGame], random: np.random.Generator, trace_deca
 
 def first_weights(random: np.random.Generator) -> Weights:
     rows = 0.002 + 0.015 * random.standard_normal((TERM_COUNT, WIDTH), np.float32)
-    return {"rows": rows, "output": 0.01 * random.standard_normal((2, WIDTH), np.float32)}
+    output = 0.01 * random.standard_normal((2, WIDTH), np.float32)
+    return {"values": (TUNED / SCORE_SCALE).astype(np.float32), "rows": rows, "output": output}
 
 
 def errors_and_gradients(weights: Weights, batch: Batch) -> tuple[Floats, Weights]:
     """The loss is the squared error of the expected payoff."""
     inputs, half = batch.inputs(), WIDTH // 2
-    sums, linear = inputs @ weights["rows"], inputs @ LINEAR
+    sums, linear = inputs @ weights["rows"], inputs @ weights["values"]
     clipped = np.clip(sums[::2] + np.roll(sums[1::2], half, axis=1), 0, 1)
     units = clipped * clipped
     payoffs = np.tanh(((linear[::2] - linear[1::2] + units @ weights["output"].T) * batch.phases).sum(axis=1))
@@ -52,7 +55,8 @@ def errors_and_gradients(weights: Weights, batch: Batch) -> tuple[Floats, Weight
     to_sums = np.empty_like(sums)
     to_sums[::2] = (to_outputs @ weights["output"]) * 2 * clipped * (clipped < 1)
     to_sums[1::2] = np.roll(to_sums[::2], half, axis=1)
-    return errors, {"rows": inputs.T @ to_sums, "output": to_outputs.T @ units}
+    to_values = inputs.T @ np.stack([to_outputs, -to_outputs], axis=1).reshape(-1, 2)
+    return errors, {"values": to_values, "rows": inputs.T @ to_sums, "output": to_outputs.T @ units}
 
 
 def fit(weights: Weights, data: list[Batch], epochs: int, random: np.random.Generator) -> Weights:
@@ -60,6 +64,8 @@ def fit(weights: Weights, data: list[Batch], epochs: int, random: np.random.Gene
     optimiser = Adam(weights)
     for step, index in enumerate(order):
         _, gradients = errors_and_gradients(optimiser.weights, data[index])
+        gradients["rows"] += ROW_DECAY * optimiser.weights["rows"]
+        gradients["values"][START[FIXED]] = 0
         optimiser.step(gradients, LEARNING_RATE * min(step / 50, 1 - step / len(order)))
     return optimiser.weights
 
@@ -70,23 +76,30 @@ def quantised(weights: Weights) -> TermNetwork:
     )
 
 
-def self_play(network: TermNetwork | None, games: int, depth: int, rng: Random) -> Iterator[PlayedGame]:
-    return (play(TUNED, network, depth, rng) for _ in range(games))
+def save(weights: Weights) -> None:
+    network = quantised(weights)
+    np.savez_compressed(NETWORK, rows=network.rows, output_weights=network.output_weights)
+    save_values(SCORE_SCALE * weights["values"].astype(float))
+
+
+def self_play(values: Values, network: TermNetwork | None, games: int, depth: int, rng: Random) -> Iterator[PlayedGame]:
+    return (play(values, network, depth, rng) for _ in range(games))
 
 
 def main() -> None:
     rng, random = Random(SEED), np.random.default_rng(SEED)
-    weights, network, earlier = first_weights(random), None, list[Batch]()
+    weights, network, rounds = first_weights(random), None, list[list[Batch]]()
     for games, depth, trace_decay in ROUNDS:
-        latest = []
+        latest, values = [], SCORE_SCALE * weights["values"].astype(float)
         for first in range(0, games, GAMES_SHUFFLED_TOGETHER):
-            played = self_play(network, min(GAMES_SHUFFLED_TOGETHER, games - first), depth, rng)
+            played = self_play(values, network, min(GAMES_SHUFFLED_TOGETHER, games - first), depth, rng)
             latest += batches(played, random, trace_decay)
         error = np.mean([np.std(errors_and_gradients(weights, batch)[0]) for batch in latest])
         print(f"{sum(len(batch.labels) for batch in latest):,} new positions, out by {error:.4f}", flush=True)
-        weights, earlier = fit(weights, earlier + latest, EPOCHS, random), latest
+        rounds = [*rounds, latest][-ROUNDS_FITTED:]
+        weights = fit(weights, [batch for each in rounds for batch in each], EPOCHS, random)
         network = quantised(weights)
-        np.savez_compressed(NETWORK, rows=network.rows, output_weights=network.output_weights)
+        save(weights)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,10 @@ def fit(rounds: list[Samples], values: Values, prior: Values) -> Values:
     return values_at(optimize.minimize(loss, np.zeros(2 * TERM_COUNT), jac=True, method="L-BFGS-B", options=options).x)
 
 
+def save_values(values: Values) -> None:
+    np.save(TUNED, np.rint(terms.UNITS_PER_CENTIPAWN * values).astype(np.int16))
+
+
 def main() -> None:
     rng, rounds = Random(SEED), list[Samples]()
     values = prior = linear_values(WEIGHTS)
@@ -115,7 +119,7 @@ def main() -> None:
         rounds = [*rounds, latest][-ROUNDS_FITTED:]
         errors = [np.std(latest.predict(own) - latest.labels) for own in (prior, values)]
         values = fit(rounds, values, prior)
-        np.save(TUNED, np.rint(terms.UNITS_PER_CENTIPAWN * values).astype(np.int16))
+        save_values(values)
         print(
             f"{len(latest.labels):,} new positions: linear out by {errors[0]:.4f}, tuned by {errors[1]:.4f}", flush=True
         )

@@ -15,6 +15,7 @@ cdef class SearchHints:
     cdef readonly Game game
 
     cdef int ranked_moves(self, int purpose, int* out, int* ranks) noexcept nogil
+    cdef void rank_quiet_moves(self, int* moves, int count, int* ranks) noexcept nogil
     cdef void bounds(self, double target, double* lower, double* upper) noexcept nogil
     cdef int plies_left(self) noexcept nogil
     cdef bint in_check(self) noexcept nogil

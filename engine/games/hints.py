@@ -30,7 +30,7 @@ class SearchHints:
 
         `TO_SEARCH` and `TO_SOLVE` (to the end of the game) want one move at least, and all but those that are provably
         no better than a listed one. Ordinary ranks lie between `HOPELESS` and `NOISY`; what a search learns of a move
-        shifts its rank by up to 1,250. `FOR_QUIESCENCE` wants only the noisy moves worth trying beyond the last ply.
+        shifts its rank by up to 1,400. `FOR_QUIESCENCE` wants only the noisy moves worth trying beyond the last ply.
         """
         if purpose == FOR_QUIESCENCE:
             return 0
@@ -39,6 +39,9 @@ class SearchHints:
         for index in range(count):
             ranks[index] = 0
         return count
+
+    def rank_quiet_moves(self, moves: cython.p_int, count: cython.int, ranks: cython.p_int) -> cython.void:
+        """Improve on the ranks between `HOPELESS` and `NOISY`. This may be costly: most positions never ask."""
 
     def bounds(self, target: cython.double, lower: cython.p_double, upper: cython.p_double) -> cython.void:
         """Tighten, with certainty, the bounds on the mover's result under best play in an unfinished game.

@@ -1,10 +1,13 @@
 import random
 
+import numpy as np
 import pyspiel
 import pytest
 
 from engine.games.domains.go.ownership import ownership
-from engine.games.domains.go.priors import GROUP_STARTS
+from engine.games.domains.go.priors import STARTS
+from engine.games.domains.go.shapes import EYE
+from engine.games.domains.move_network import FeatureRecorder
 from engine.rng import Random
 from tests.games.positions import describe, engine_game, game, legal_names, objection
 from tests.support import result
@@ -82,6 +85,14 @@ def test_ownership_counts_dead_stones_for_the_other_side_after_two_passes():
     assert [round(owner) for owner in owners] == [1, 1, 1, 1, -1, -1, -1] * 7
 
 
+def features(state, name):
+    """What the priors' network is shown of a move. The last is its shape."""
+    priors = state.playout(heavy=True).move_priors
+    priors.network = FeatureRecorder()
+    priors.logits([state.notation.parse(name)])
+    return np.frombuffer(priors.network.contexts[0], np.int16).tolist()
+
+
 LADDER = [
     ".........",
     ".........",
@@ -98,19 +109,59 @@ LADDER = [
 @pytest.mark.parametrize(("breaker", "runs"), [(".........", False), ("......O..", True)])
 def test_a_stone_runs_from_a_ladder_only_towards_a_breaker(breaker, runs):
     state = engine_game(go([*LADDER[:2], breaker, *LADDER[3:]], player=1))
-    (features,) = state.playout(heavy=True).move_priors.list_features([state.notation.parse("D3")])
-    escapes, runs_in_vain = (GROUP_STARTS["tactic"] + 3 * kind for kind in (3, 4))
-    assert (escapes in features, runs_in_vain in features) == (runs, not runs)
+    escapes, runs_in_vain = (STARTS["tactic"] + 3 * kind for kind in (3, 4))
+    assert (escapes in features(state, "D3"), runs_in_vain in features(state, "D3")) == (runs, not runs)
 
 
 def test_shapes_are_numbered_alike_under_reflection_and_a_change_of_colour():
     def shape(rows, player):
-        state = engine_game(go(rows, player=player))
-        return state.playout(heavy=True).move_priors.list_features([state.notation.parse("C3")])[0][0]
+        return features(engine_game(go(rows, player=player)), "C3")[-1]
 
     rows = [".....", ".XO..", ".X...", ".....", "....."]
     turned = ["".join(column).translate(str.maketrans("XO", "OX")) for column in zip(*rows[::-1], strict=True)]
     assert shape(rows, 0) == shape(turned, 1) != shape(rows, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "name", "is_eye"),
+    [
+        ([".....", ".OX..", ".X.X.", "..X..", "....."], "C3", True),
+        ([".....", ".OX..", ".X.X.", "..XO.", "....."], "C3", False),
+        ([".X.X.", "..X..", ".....", ".....", "....."], "C5", True),
+        ([".X.X.", "..XO.", ".....", ".....", "....."], "C5", False),
+        ([".X...", "X....", ".....", ".....", "....."], "A5", True),
+    ],
+)
+def test_an_eye_is_false_with_two_enemy_diagonals_or_one_on_the_edge(rows, name, is_eye):
+    assert (features(engine_game(go(rows)), name)[-1] == STARTS["shape"] + EYE) == is_eye
+
+
+def test_what_the_board_keeps_through_captures_and_undoing_is_what_a_fresh_board_finds():
+    rng, state = random.Random(5), engine_game(game("go", options={"size": 5}))
+    for _ in range(150):
+        for _ in range(3):
+            state.game.play(rng.choice(state.game.legal_moves()[:-1] or state.game.legal_moves()))
+            if state.game.is_over():
+                state.game.undo()
+        state.game.undo()
+        position = state.notation.position()
+        fresh = engine_game(go(position["rows"], player=position["player"]))
+        for name in set(legal_names(state)) - {"pass"}:
+            kept, found = (
+                [feature for feature in features(each, name) if feature >= STARTS["cells"]] for each in (state, fresh)
+            )
+            assert kept == found
+
+
+def test_playouts_kill_a_group_by_sacrifice_inside_its_only_eye():
+    rows = [".X.OOX.", "OOOOOXX", "XXXXXX.", "XXXXXXX", "OOOOOOO", "O.O.O.O", "OOOOOOO"]
+    assert np.mean(ownership(engine_game(go(rows)).game, Random(1), 200)[7:12]) > 0.4
+
+
+def test_playouts_leave_a_seki_of_large_chains_alone():
+    rows = ["XXX.OOO", "XXX.OOO", "OOXXOXX", "OOOOXXX", ".O.OX.X", "OOOOXXX", "O.OOX.X"]
+    owners = ownership(engine_game(go(rows)).game, Random(1), 100)
+    assert (owners[0], owners[3], owners[6]) == (1, 0, -1)
 
 
 SETTLED = [".X.XO.O", "XXXXOO.", "...XO.O", "...XOOO", "...XO..", "XXXXO..", ".X.XO.."]
@@ -123,7 +174,7 @@ def test_the_side_ahead_passes_once_nothing_is_in_dispute(player, komi):
 
 
 def test_a_dead_stone_that_would_cost_the_game_is_captured_before_passing():
-    problem = go([*SETTLED[:3], ".O.XOOO", *SETTLED[4:]], komi=4.5)
+    problem = go([*SETTLED[:3], ".O.XOOO", "...XO.O", "XXXXOO.", ".X.XO.O"], komi=4.5)
     while (state := describe(problem))["payoffs"] is None:
         problem["moves"].append("pass" if state["player"] else result(problem, nodes=500)["move"])
-    assert state["payoffs"] == [1, -1] and len(problem["moves"]) > 6
+    assert state["payoffs"] == [1, -1] and state["position"]["rows"][3][1] != "O"

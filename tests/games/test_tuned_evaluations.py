@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.games import matches
 from engine.games.domains.chess.evaluation import terms
-from engine.games.domains.chess.evaluation.network import ONE, SHIPPED
+from engine.games.domains.chess.evaluation.network import ONE, SHIPPED, WIDTH
 from engine.games.domains.chess.evaluation.weights import WEIGHTS, linear_values
 from engine.games.domains.grids import grid_symmetries
 from engine.games.domains.othello.tables import TABLES
@@ -18,7 +18,11 @@ from tests.support import result
 from tools import train_chess, tune_chess
 from tools.chess_games import Batch
 
-SHIPPED_WEIGHTS = {"rows": SHIPPED.rows / ONE, "output": SHIPPED.output_weights / terms.SCORE_SCALE}
+SHIPPED_WEIGHTS = {
+    "values": terms.TUNED / terms.SCORE_SCALE,
+    "rows": SHIPPED.rows / ONE,
+    "output": SHIPPED.output_weights / terms.SCORE_SCALE,
+}
 
 
 def random_positions(name, games, longest=120):
@@ -50,7 +54,7 @@ def test_training_sees_the_very_score_that_the_search_does():
 
 def test_the_chess_networks_gradients_agree_with_finite_differences():
     random = np.random.default_rng(1)
-    batch = train_chess.batches(train_chess.self_play(None, 2, 1, Random(1)), random, 0.7)[0]
+    batch = train_chess.batches(train_chess.self_play(terms.TUNED, None, 2, 1, Random(1)), random, 0.7)[0]
     weights = {name: array.astype(float) for name, array in train_chess.first_weights(random).items()}
     gradients = train_chess.errors_and_gradients(weights, batch)[1]
     for name, array in weights.items():
@@ -62,12 +66,14 @@ def test_the_chess_networks_gradients_agree_with_finite_differences():
 
 
 def test_the_shipped_chess_network_predicts_results_better_than_the_sum_alone():
-    batch = Batch.of(
-        [each for game in train_chess.self_play(None, 150, 2, Random(7)) for each in game.quiet_positions(0.8)]
-    )
+    """Each plays half of the games, since the labels flatter the one that plays."""
+    games = [
+        each for network in (None, SHIPPED) for each in train_chess.self_play(terms.TUNED, network, 75, 2, Random(7))
+    ]
+    batch = Batch.of([each for played in games for each in played.quiet_positions(0.8)])
     errors, plain = (
         train_chess.errors_and_gradients(weights, batch)[0]
-        for weights in (SHIPPED_WEIGHTS, SHIPPED_WEIGHTS | {"output": np.zeros((2, 64))})
+        for weights in (SHIPPED_WEIGHTS, SHIPPED_WEIGHTS | {"output": np.zeros((2, WIDTH))})
     )
     assert np.mean(errors**2) < 0.95 * np.mean(plain**2)
 

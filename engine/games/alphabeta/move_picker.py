@@ -33,7 +33,7 @@ DEFERRED = cython.declare(cython.const[cython.longlong], 1 << 62)
 WIDEST_CHOICE = cython.declare(cython.const[cython.int], 512)  # Keeps the cost of a huge list of moves linear.
 
 RANK_PER_MARGIN = cython.declare(cython.const[cython.int], 600)
-KILLER_BONUS = cython.declare(cython.const[cython.int], 480)
+KILLER_BONUS = cython.declare(cython.const[cython.int], 600)
 MAX_HISTORY = cython.declare(cython.const[cython.int], 8192)
 HISTORY_SHIFT = cython.declare(cython.const[cython.int], 5)
 
@@ -84,6 +84,8 @@ class MovePicker:
         self.top += count
         if purpose == AS_GIVEN:
             return True
+        if not self.learns:  # Otherwise these ranks wait for the histories.
+            self.hints.rank_quiet_moves(moves, count, self.ranks)
         place: cython.int
         for place in range(count):
             order[place] = (cython.cast(cython.longlong, self.ranks[place]) << RANK_SHIFT) + PLACE_MASK - place
@@ -115,19 +117,24 @@ class MovePicker:
         return True
 
     def rank_quiet_moves(self, frame: cython.pointer[Frame]) -> cython.void:
-        """Add what the search has learnt. It waits for the first quiet move, since most nodes fail high before that."""
+        """Add the game's costly ranks and what the search has learnt. Most nodes fail high before they need that."""
         frame.lacks_history = False
         last, before_last = self.line[frame.ply], self.line[max(0, frame.ply - 1)]
         index: cython.int
+        for index in range(frame.first, frame.first + frame.count):
+            self.ranks[PLACE_MASK - (self.order[index] & PLACE_MASK)] = rank_of(self.order[index])
+        self.hints.rank_quiet_moves(self.moves + frame.first, frame.count, self.ranks)
         for index in range(frame.first + frame.tried, frame.first + frame.count):
             given = rank_of(self.order[index])
             if not HOPELESS < given < NOISY:
                 continue
-            move = self.moves[frame.first + PLACE_MASK - (self.order[index] & PLACE_MASK)]
+            place: cython.int = PLACE_MASK - (self.order[index] & PLACE_MASK)
+            move = self.moves[frame.first + place]
             history: cython.int = self.history[history_slot(move, frame.mover)]
             history += self.continuations[continuation_slot(move, last)]
             history += self.continuations[continuation_slot(move, ~before_last)]
-            rank: cython.int = given + (history >> HISTORY_SHIFT) + KILLER_BONUS * (move == self.killers[frame.ply])
+            rank: cython.int = self.ranks[place] + (history >> HISTORY_SHIFT)
+            rank += KILLER_BONUS * (move == self.killers[frame.ply])
             if frame.ranks_by_evaluation:
                 self.game.play(move)
                 score: cython.double = (

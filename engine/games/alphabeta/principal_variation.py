@@ -59,11 +59,11 @@ LEAST_FOR_VERIFICATION = cython.declare(cython.const[cython.int], 3)  # Of the n
 LEAST_FOR_SINGULAR = cython.declare(cython.const[cython.int], 7)
 
 # Thresholds, in margins.
-REVERSE_FUTILITY_PER_PLY = cython.declare(cython.const[cython.double], 0.95)
+REVERSE_FUTILITY_PER_PLY = cython.declare(cython.const[cython.double], 0.7)
 FUTILITY_BASE = cython.declare(cython.const[cython.double], 1.4)
 FUTILITY_PER_PLY = cython.declare(cython.const[cython.double], 1.15)
 # That an exchange may cost, and still be tried.
-LOSS_PER_SQUARED_PLY = cython.declare(cython.const[cython.double], 0.3)
+LOSS_PER_SQUARED_PLY = cython.declare(cython.const[cython.double], 0.4)
 SINGULAR_PER_PLY = cython.declare(cython.const[cython.double], 0.025)
 
 RANK_PER_PLY = cython.declare(cython.const[cython.double], 400)  # So much rank saves a move one ply of reduction.
@@ -111,7 +111,7 @@ class PrincipalVariationSearch(QuiescenceSearch):
         return None if self.halted or self.budget.ended() else score
 
     def root_reduction(self, depth: cython.int, tried: cython.int) -> int:
-        return max(0, min(int(base_reduction(depth, tried) - 1), depth - 2)) if self.margin else 0
+        return max(0, min(int(base_reduction(depth, tried) - 1.3), depth - 2)) if self.margin else 0
 
     def search_position(self, depth: cython.int) -> tuple[int, float]:
         """Return the best move and its score, with none of a root's bookkeeping: for self-play by the million moves."""

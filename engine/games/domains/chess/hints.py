@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from engine.games.domains.chess.evaluation.terms import MARGIN, square_ranks
+from engine.games.domains.chess.evaluation.terms import MARGIN
 
 if TYPE_CHECKING:
     from engine.games.domains.chess.attacks import (
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
         ROOK,
         bishop_attacks,
         geometry,
-        pawn_attacks,
         rook_attacks,
     )
     from engine.games.domains.chess.board import KIND_SHIFT, PROMOTION_SHIFT, TARGET_SHIFT, begin_turn, passes_see
     from engine.games.domains.chess.game import Chess
     from engine.games.domains.chess.moves import list_moves
-    from engine.games.hints import FOR_QUIESCENCE, NOISY, TO_SOLVE, SearchHints
+    from engine.games.domains.chess.ordering import QuietOrdering
+    from engine.games.hints import FOR_QUIESCENCE, NOISY, TO_SEARCH, TO_SOLVE, SearchHints
     from engine.native import INFINITY, bit, ceil, lowest_bit
 
     ChessBoard: Any
@@ -40,7 +40,6 @@ else:
         Geometry,
         bishop_attacks,
         geometry,
-        pawn_attacks,
         rook_attacks,
     )
     from cython.cimports.engine.games.domains.chess.board import (
@@ -53,28 +52,29 @@ else:
     )
     from cython.cimports.engine.games.domains.chess.game import Chess
     from cython.cimports.engine.games.domains.chess.moves import list_moves
-    from cython.cimports.engine.games.hints import FOR_QUIESCENCE, NOISY, TO_SOLVE, SearchHints
+    from cython.cimports.engine.games.domains.chess.ordering import QuietOrdering
+    from cython.cimports.engine.games.hints import FOR_QUIESCENCE, NOISY, TO_SEARCH, TO_SOLVE, SearchHints
     from cython.cimports.engine.native import INFINITY, bit, ceil, lowest_bit
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
 CENTIPAWNS_PER_MARGIN = cython.declare(cython.int, MARGIN)
-SQUARE_RANKS = cython.declare(cython.int[448], square_ranks())  # By kind and square, from the mover's side.
 
 
 @cython.final
 @cython.cclass
 class ChessHints(SearchHints):
     chess: Chess
+    ordering = cython.declare(QuietOrdering, visibility="readonly")
 
     def __init__(self, game: Chess) -> None:
         super().__init__(game)
-        self.chess = game
+        self.chess, self.ordering = game, QuietOrdering()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def ranked_moves(self, purpose: cython.int, out: cython.p_int, ranks: cython.p_int) -> cython.int:
-        """Rank sound captures by the victim, then checks, escapes and better squares; last, moves into a threat."""
+        """Rank the captures by their victims. Those that lose no material are noisy."""
         board = cython.address(self.chess.now.board)
         count = list_moves(board, purpose == FOR_QUIESCENCE, out)
         index: cython.int
@@ -85,26 +85,27 @@ class ChessHints(SearchHints):
                 kept += ranks[kept] >= NOISY
             return kept
 
-        other = board.sides[1 - board.side]
-        checks = cython.declare(cython.ulonglong[7])
-        for index in range(PAWN, KING + 1):
-            checks[index] = checking_squares(board, index)
-        threatened = cython.declare(cython.ulonglong[7])
-        find_threats(board, threatened)
-        flip: cython.int = 56 * board.side ^ 7 * (lowest_bit(board.kinds[KING] & ~other) & 7 < 4)
-        check_bonus: cython.int = 2 * NOISY if purpose == TO_SOLVE else 250  # The solver is looking for a mate.
         for index in range(count):
             move = out[index]
-            kind: cython.int = move >> KIND_SHIFT & 7
-            target = bit(move >> TARGET_SHIFT & 63)
-            if target & other or move >> PROMOTION_SHIFT:
-                ranks[index] = capture_rank(board, move)
-            else:
-                ranks[index] = 250 * (threatened[kind] >> (move & 63) & 1) - 400 * ((threatened[kind] & target) != 0)
-                ranks[index] += SQUARE_RANKS[64 * kind + (move >> TARGET_SHIFT & 63 ^ flip)]
-                ranks[index] -= SQUARE_RANKS[64 * kind + (move & 63 ^ flip)]
-            ranks[index] += check_bonus * ((checks[kind] & target) != 0)
+            takes: cython.bint = board.kind_at[move >> TARGET_SHIFT & 63] | move >> PROMOTION_SHIFT
+            ranks[index] = capture_rank(board, move) if takes else 0
+        if purpose == TO_SOLVE:  # The solver is looking for a mate.
+            for index in range(count):
+                ranks[index] += 2 * NOISY * gives_check(board, out[index])
         return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def rank_quiet_moves(self, moves: cython.p_int, count: cython.int, ranks: cython.p_int) -> cython.void:
+        self.ordering.rank(cython.address(self.chess.now.board), moves, count, ranks)
+
+    def list_quiet_moves(self) -> list[tuple[int, int]]:
+        """For learning: show the network the moves that are not noisy, and return them with their ranks."""
+        moves, ranks = cython.declare(cython.int[416]), cython.declare(cython.int[416])
+        count = self.ranked_moves(TO_SEARCH, moves, ranks)
+        self.rank_quiet_moves(moves, count, ranks)
+        return [(moves[index], ranks[index]) for index in range(count) if ranks[index] < NOISY]
 
     @cython.cfunc
     @cython.nogil
@@ -112,7 +113,7 @@ class ChessHints(SearchHints):
     def may_gain(self, move: cython.int, margins: cython.double) -> cython.bint:
         """A check may gain anything: a mate, or a draw by perpetual check."""
         board = cython.address(self.chess.now.board)
-        if checking_squares(board, move >> KIND_SHIFT & 7) & bit(move >> TARGET_SHIFT & 63):
+        if gives_check(board, move):
             return True
         return passes_see(board, move, cython.cast(cython.int, ceil(min(margins, 100) * CENTIPAWNS_PER_MARGIN)))
 
@@ -170,18 +171,6 @@ def checking_squares(board: cython.pointer[ChessBoard], kind: cython.int) -> cyt
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def find_threats(board: cython.pointer[ChessBoard], out: cython.p_ulonglong) -> cython.void:
-    """Write, for each kind of the mover's pieces, the squares that a lesser piece attacks."""
-    other, occupied = board.sides[1 - board.side], board.sides[0] | board.sides[1]
-    out[PAWN] = out[KING] = 0
-    out[KNIGHT] = out[BISHOP] = out[ROOK] = pawn_attacks(board.kinds[PAWN] & other, 1 - board.side)
-    pieces = other & (board.kinds[KNIGHT] | board.kinds[BISHOP])
-    while pieces:
-        square = lowest_bit(pieces)
-        is_knight: cython.bint = board.kind_at[square] == KNIGHT
-        out[ROOK] |= TABLES.reach[square].knight if is_knight else bishop_attacks(TABLES, square, occupied)
-        pieces &= pieces - 1
-    out[QUEEN], pieces = out[ROOK], other & board.kinds[ROOK]
-    while pieces:
-        out[QUEEN] |= rook_attacks(TABLES, lowest_bit(pieces), occupied)
-        pieces &= pieces - 1
+def gives_check(board: cython.pointer[ChessBoard], move: cython.int) -> cython.bint:
+    """Say whether the piece that moves will attack the king. Discovered checks are overlooked."""
+    return checking_squares(board, move >> KIND_SHIFT & 7) & bit(move >> TARGET_SHIFT & 63) != 0

@@ -1,5 +1,6 @@
 cimport cython
 
+from engine.native cimport popcount
 from engine.rng cimport Random
 
 
@@ -10,6 +11,7 @@ cdef enum:
 cdef enum:
     PASS = 0  # A point off the board, which also stands for no point at all.
     POINTS = 421  # The largest board, with its edges.
+    NEIGHBOURS = 0x55  # Among `ways_to`: the four that are not diagonal.
 
 
 cdef struct Point:
@@ -24,6 +26,7 @@ cdef class GoBoard:
     cdef int size, stride, extent, ko, vacant_count
     cdef int steps[8]
     cdef unsigned char colour[POINTS]
+    cdef unsigned short shape[POINTS]  # The colours at a point's eight steps, two bits each, the first lowest.
     cdef short vacant[POINTS]
     cdef Point points[POINTS]
 
@@ -38,16 +41,35 @@ cdef class GoBoard:
     cdef inline int chain_size(self, int stone) noexcept nogil:
         return self.points[self.points[stone].head].stones
 
+    cdef inline bint is_one_point(self, unsigned long long liberties) noexcept nogil:
+        """Say whether a sum of tokens is of one point alone, or of none: only then is their variance zero."""
+        return (liberties & 2047) * (liberties >> 31) == (liberties >> 11 & 0xFFFFF) * (liberties >> 11 & 0xFFFFF)
+
+    cdef inline bint is_in_atari(self, int stone) noexcept nogil:
+        return self.is_one_point(self.points[self.points[stone].head].liberties)
+
+    cdef inline bint may_be_short(self, int stone) noexcept nogil:
+        """Rule out, at a glance, most chains with more than two liberties. A small one touches each only once."""
+        return self.points[self.points[stone].head].liberties & 2047 <= max(2, min(self.chain_size(stone), 5))
+
+    cdef inline int ways_to(self, int point, int colour) noexcept nogil:
+        """Return bit 2 * way for each of the eight steps from a point that leads to this colour."""
+        cdef int differences = self.shape[point] ^ 0x5555 * colour
+        return ~(differences | differences >> 1) & 0x5555
+
+    cdef inline int vacant_neighbours(self, int point) noexcept nogil:
+        return popcount(self.ways_to(point, VACANT) & NEIGHBOURS)
+
     cdef int point_at(self, int index) noexcept nogil
     cdef void copy_from(self, GoBoard other) noexcept nogil
     cdef int last_liberty(self, int stone) noexcept nogil
     cdef int lone_point(self, unsigned long long liberties) noexcept nogil
     cdef int liberties(self, int stone, int* out, int most) noexcept nogil
-    cdef int vacant_neighbours(self, int point) noexcept nogil
-    cdef bint is_on_edge(self, int point) noexcept nogil
+    cdef bint find_two_liberties(self, int stone, int* out) noexcept nogil
     cdef int capture_beside(self, int stone) noexcept nogil
     cdef bint allows(self, int point, int colour) noexcept nogil
     cdef bint is_new_chain(self, int point, int way) noexcept nogil
+    cdef void recolour(self, int point, int colour) noexcept nogil
     cdef void put(self, int point, int colour) noexcept nogil
     cdef void join(self, int head, int other) noexcept nogil
     cdef int lift(self, int stone) noexcept nogil

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     EDGE: cython.int
     PASS: cython.int
     POINTS: cython.int
+    NEIGHBOURS: cython.int
     Point: Any
 else:
     from cython.cimports.engine.native import lowest_bit, memcpy, memset
@@ -35,10 +36,16 @@ class GoBoard:
 
     if TYPE_CHECKING:  # Declared or inlined in board.pxd.
         colour: Any
+        shape: Any
         vacant: Any
         points: Any
         token: Callable[[cython.int], cython.ulonglong]
         chain_size: Callable[[cython.int], cython.int]
+        is_in_atari: Callable[[cython.int], cython.bint]
+        may_be_short: Callable[[cython.int], cython.bint]
+        is_one_point: Callable[[cython.ulonglong], cython.bint]
+        ways_to: Callable[[cython.int, cython.int], cython.int]
+        vacant_neighbours: Callable[[cython.int], cython.int]
         only_liberty_is: Callable[[cython.int, cython.int], cython.bint]  # For a stone beside a vacant point.
 
     def __init__(self, size: cython.int) -> None:
@@ -48,10 +55,11 @@ class GoBoard:
         stride = self.stride
         self.steps = [-stride, -1, 1, stride, -stride - 1, -stride + 1, stride - 1, stride + 1]
         memset(self.colour, EDGE, POINTS)
+        memset(self.shape, 0xFF, cython.sizeof(self.shape))
         index: cython.int
         for index in range(size * size):
             point = self.point_at(index)
-            self.colour[point] = VACANT
+            self.recolour(point, VACANT)
             self.vacant[index], self.points[point].vacancy = point, index
             self.vacant_count += 1
 
@@ -63,6 +71,7 @@ class GoBoard:
         """Take over the position of a board of the same size."""
         self.ko, self.vacant_count = other.ko, other.vacant_count
         memcpy(self.colour, other.colour, self.extent)
+        memcpy(self.shape, other.shape, self.extent * cython.sizeof(cython.short))
         memcpy(self.vacant, other.vacant, self.vacant_count * cython.sizeof(cython.short))
         memcpy(self.points, other.points, self.extent * cython.sizeof(Point))
 
@@ -72,11 +81,9 @@ class GoBoard:
 
     def lone_point(self, liberties: cython.ulonglong) -> cython.int:
         """Return the point if a sum of tokens is of one point alone, or else `PASS`."""
-        contacts: cython.uint = liberties & 2047
-        if not 1 <= contacts <= 4:
+        if not liberties or not self.is_one_point(liberties):
             return PASS
-        point: cython.int = cython.cast(cython.uint, liberties >> 11 & 0xFFFFF) // contacts
-        return point if liberties == contacts * self.token(point) else PASS
+        return cython.cast(cython.uint, liberties >> 11 & 0xFFFFF) // cython.cast(cython.uint, liberties & 2047)
 
     def liberties(self, stone: cython.int, out: cython.p_int, most: cython.int) -> cython.int:
         """List up to `most` liberties of a chain, and return how many."""
@@ -96,41 +103,38 @@ class GoBoard:
             stone = self.points[stone].next
         return count
 
-    def vacant_neighbours(self, point: cython.int) -> cython.int:
-        count: cython.int = 0
+    def find_two_liberties(self, stone: cython.int, out: cython.p_int) -> cython.bint:
+        """Say whether a chain has exactly two liberties, and if so write them. One is found, the other deduced."""
+        head = self.points[stone].head
+        while not self.ways_to(stone, VACANT) & NEIGHBOURS:
+            stone = self.points[stone].next
+        out[0] = stone + self.steps[lowest_bit(self.ways_to(stone, VACANT)) >> 1]
+        touches: cython.int = 0
         way: cython.int
         for way in range(4):
-            count += self.colour[point + self.steps[way]] == VACANT
-        return count
-
-    def is_on_edge(self, point: cython.int) -> cython.bint:
-        found: cython.bint = False
-        way: cython.int
-        for way in range(4):
-            found |= self.colour[point + self.steps[way]] == EDGE
-        return found
+            touches += self.points[out[0] + self.steps[way]].head == head
+        out[1] = self.lone_point(self.points[head].liberties - touches * self.token(out[0]))
+        return out[1] != PASS
 
     def capture_beside(self, stone: cython.int) -> cython.int:
         """Return a move that captures a chain which touches this one, or `PASS`."""
         enemy: cython.int = 1 - self.colour[stone]
-        way: cython.int
         for _ in range(self.chain_size(stone)):
-            for way in range(4):
-                if self.colour[stone + self.steps[way]] == enemy:
-                    capture = self.last_liberty(stone + self.steps[way])
-                    if capture != PASS and capture != self.ko:
-                        return capture
+            ways: cython.int = self.ways_to(stone, enemy) & NEIGHBOURS
+            while ways:
+                capture = self.last_liberty(stone + self.steps[lowest_bit(ways) >> 1])
+                if capture != PASS and capture != self.ko:
+                    return capture
+                ways &= ways - 1
             stone = self.points[stone].next
         return PASS
 
     def allows(self, point: cython.int, colour: cython.int) -> cython.bint:
         """Say whether a stone on a vacant point would have a liberty, and not retake a ko."""
-        way: cython.int
-        breathes: cython.bint = False
-        for way in range(4):
-            breathes |= self.colour[point + self.steps[way]] == VACANT
-        if breathes:
+        if self.ways_to(point, VACANT) & NEIGHBOURS:
             return True
+        breathes: cython.bint = False
+        way: cython.int
         for way in range(4):
             beside = point + self.steps[way]
             breathes |= self.colour[beside] == colour ^ self.only_liberty_is(beside, point)
@@ -143,6 +147,13 @@ class GoBoard:
             if self.points[point + self.steps[earlier]].head == self.points[point + self.steps[way]].head:
                 return False
         return True
+
+    def recolour(self, point: cython.int, colour: cython.int) -> cython.void:
+        change: cython.int = self.colour[point] ^ colour
+        self.colour[point] = colour
+        way: cython.int
+        for way in range(8):
+            self.shape[point - self.steps[way]] ^= change << 2 * way
 
     def put(self, point: cython.int, colour: cython.int) -> cython.void:
         """Add a stone and join it to its chain, capturing nothing."""
@@ -159,7 +170,7 @@ class GoBoard:
             friends |= (self.colour[beside] == colour) << way
             chain = cython.address(self.points[self.points[beside].head])
             chain.liberties -= self.token(point)
-        self.colour[point] = colour
+        self.recolour(point, colour)
         here.head = here.next = point
         here.stones, here.liberties = 1, liberties
         while friends:
@@ -186,7 +197,8 @@ class GoBoard:
         way: cython.int
         for _ in range(count):
             here = cython.address(self.points[stone])
-            self.colour[stone], here.head = VACANT, PASS
+            self.recolour(stone, VACANT)
+            here.head = PASS
             self.vacant[self.vacant_count], here.vacancy = stone, self.vacant_count
             self.vacant_count += 1
             for way in range(4):

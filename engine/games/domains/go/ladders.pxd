@@ -10,4 +10,6 @@ cdef class LadderReader:
     cdef bint escapes(self, int stone) noexcept nogil
     cdef bint catches(self, int stone, int atari) noexcept nogil
     cdef bint runs_free(self, int stone) noexcept nogil
-    cdef int room_at(self, int point, int stone) noexcept nogil
+
+
+cdef int room_at(GoBoard board, int point, int stone) noexcept nogil

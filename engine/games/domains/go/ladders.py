@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from engine.games.domains.go.board import EDGE, PASS, VACANT, GoBoard
+    from engine.games.domains.go.board import EDGE, NEIGHBOURS, PASS, GoBoard
+    from engine.native import popcount
 else:
-    from cython.cimports.engine.games.domains.go.board import EDGE, PASS, VACANT, GoBoard
+    from cython.cimports.engine.games.domains.go.board import EDGE, NEIGHBOURS, PASS, GoBoard
+    from cython.cimports.engine.native import popcount
 
 
 @cython.final
@@ -35,7 +37,7 @@ class LadderReader:
 
     def runs_free(self, stone: cython.int) -> cython.bint:
         colour: cython.int = self.scratch.colour[stone]
-        liberties = cython.declare(cython.int[3])
+        liberties = cython.declare(cython.int[2])
         for _ in range(2 * self.scratch.size):
             escape = self.scratch.last_liberty(stone)
             if escape == PASS or self.scratch.capture_beside(stone) != PASS:
@@ -43,25 +45,21 @@ class LadderReader:
             if not self.scratch.allows(escape, colour):
                 return False
             self.scratch.play(escape, colour)
-            count = self.scratch.liberties(stone, liberties, 3)
-            if count != 2:
-                return count > 2
-            chosen: cython.int = self.room_at(liberties[1], stone) > self.room_at(liberties[0], stone)
+            if not self.scratch.find_two_liberties(stone, liberties):
+                return self.scratch.last_liberty(stone) == PASS
+            chosen: cython.int = room_at(self.scratch, liberties[1], stone) > room_at(self.scratch, liberties[0], stone)
             if not self.scratch.allows(liberties[chosen], 1 - colour):
                 return True
             self.scratch.play(liberties[chosen], 1 - colour)
         return True
 
-    def room_at(self, point: cython.int, stone: cython.int) -> cython.int:
-        """Rate what the chain would gain by extending to a liberty. Of two that are alike, the inner is better."""
-        room: cython.int = 0
-        way: cython.int
-        for way in range(4):
-            beside = point + self.scratch.steps[way]
-            if self.scratch.colour[beside] == VACANT:
-                room += 2
-            elif self.scratch.colour[beside] == EDGE:
-                room -= 1
-            elif self.scratch.colour[beside] == self.scratch.colour[stone]:
-                room += 3 * (self.scratch.points[beside].head != self.scratch.points[stone].head)
-        return room
+
+def room_at(board: GoBoard, point: cython.int, stone: cython.int) -> cython.int:
+    """Rate what a chain would gain by extending to a liberty. Of two that are alike, the inner is better."""
+    room: cython.int = 2 * board.vacant_neighbours(point) - popcount(board.ways_to(point, EDGE) & NEIGHBOURS)
+    way: cython.int
+    for way in range(4):
+        beside = point + board.steps[way]
+        is_friend: cython.int = board.colour[beside] == board.colour[stone]
+        room += 3 * (is_friend & (board.points[beside].head != board.points[stone].head))
+    return room

@@ -26,10 +26,10 @@ else:
     from cython.cimports.engine.rng import Random
 
 # Of a playout's payoff. A side that cannot lose still plays for points.
-MARGIN_SHARE = cython.declare(cython.double, +0.03)
+MARGIN_SHARE = cython.declare(cython.const[cython.double], 0.03)
 FIRST_PLAYOUTS = cython.declare(cython.const[cython.int], 24)  # For the ownership that the first priors go by.
 RAVE_SETTINGS = RaveSettings(
-    exploration_share=0.015, equivalence=500, prior_weight=20, progressive_bias=0.22, leaf_visits=8
+    exploration_share=0.028, equivalence=400, prior_weight=35, progressive_bias=0.16, leaf_visits=3
 )
 
 
@@ -60,20 +60,18 @@ class GoPlayout(PlacementPlayout):
         """Run a heavy playout, even after two passes. Set `owners` and Black's payoff."""
         self.sandbox.copy_from(self.go.board)
         colour: cython.int = self.go.turn
-        captured: cython.int = 0
+        captured: cython.int = self.go.now.captured
         passes: cython.int = 0
         points: cython.int = self.go.size * self.go.size
         last: cython.int = self.go.now.move
-        before_last: cython.int = self.go.move_before_last()
         left: cython.int = 3 * points
         while left and passes < 2:
-            move = self.policy.choose(rng, last, before_last, captured, colour)
+            move = self.policy.choose(rng, last, captured, colour)
             captured = (move != PASS) - self.sandbox.vacant_count
             self.sandbox.play(move, colour)
             captured += self.sandbox.vacant_count
-            if move != PASS and self.first_mover[move] == NOBODY:
-                self.first_mover[move] = colour
-            before_last, last = last, move
+            self.first_mover[move] += (colour - NOBODY) * ((move != PASS) & (self.first_mover[move] == NOBODY))
+            last = move
             passes = passes + 1 if move == PASS else 0
             colour ^= 1
             left -= 1

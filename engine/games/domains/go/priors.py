@@ -1,7 +1,7 @@
-"""How likely a search is to choose each move: a softmax over the sums of its features' weights.
+"""How likely a search is to choose each move, by a network that sees the move's tactics and its surroundings.
 
 The features follow Coulom (2007), "Computing Elo Ratings of Move Patterns in the Game of Go". The weights are fitted to
-the search's own choices in self-play, by tools/go_priors.py.
+the search's own choices in self-play, by tools/train_go.py.
 """
 
 from __future__ import annotations
@@ -9,29 +9,34 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import cython
-import numpy as np
 
-from engine.games.domains.go.patterns import WEIGHTS_FILE, shape_classes
+from engine.games.domains.go.shapes import SHAPE_CLASSES, SHAPE_COUNT
+from engine.games.domains.move_network import load_weights
 
 if TYPE_CHECKING:
-    from engine.games.domains.go.board import BLACK, PASS, WHITE
+    from engine.games.domains.go.board import BLACK, PASS, VACANT, WHITE
     from engine.games.domains.go.game import Go
     from engine.games.domains.go.policy import GoPolicy
+    from engine.games.domains.move_network import MoveNetwork
     from engine.native import INFINITY, fabs, memset
 
     POINTS: cython.int
-    PASSING: cython.int
-    SELF_ATARI: cython.int
-    TACTIC: cython.int
+    MARGIN: cython.int
+    PADDED: cython.int
+    AROUND_COUNT: cython.int
+    VACANT_CELL: cython.int
+    STONE_CELL: cython.int
+    CELL_KINDS: cython.int
+    FULLNESS: cython.int
+    OWNER: cython.int
     NEAR_LAST: cython.int
     NEAR_BEFORE_LAST: cython.int
+    LINES: cython.int
+    SELF_ATARI: cython.int
     LAST_FIGHT: cython.int
-    LINE: cython.int
-    OPEN_GROUND: cython.int
-    JUMPS: cython.int
-    OWNER: cython.int
+    TACTIC: cython.int
+    OWN_FEATURES: cython.int
     SHAPE: cython.int
-    MOST_FEATURES: cython.int
     CAPTURES: cython.int
     CAPTURES_THE_DOOMED: cython.int
     RESCUES_BY_CAPTURE: cython.int
@@ -41,29 +46,20 @@ if TYPE_CHECKING:
     GIVES_ATARI: cython.int
     DEFENDS: cython.int
 else:
-    from cython.cimports.engine.games.domains.go.board import BLACK, PASS, WHITE
+    from cython.cimports.engine.games.domains.go.board import BLACK, PASS, VACANT, WHITE
     from cython.cimports.engine.games.domains.go.game import Go
     from cython.cimports.engine.games.domains.go.policy import GoPolicy
+    from cython.cimports.engine.games.domains.move_network import MoveNetwork
     from cython.cimports.engine.native import INFINITY, fabs, memset
 
-SHAPE_CLASSES, SHAPE_COUNT = shape_classes()
-WEIGHTS = np.load(WEIGHTS_FILE).astype(np.float32)
-GROUP_STARTS = {
-    "passing": PASSING,
-    "self_atari": SELF_ATARI,
-    "tactic": TACTIC,
-    "near_last": NEAR_LAST,
-    "near_before_last": NEAR_BEFORE_LAST,
-    "last_fight": LAST_FIGHT,
-    "line": LINE,
-    "open_ground": OPEN_GROUND,
-    "jumps": JUMPS,
-    "owner": OWNER,
-    "shape": SHAPE,
-}
+WEIGHTS = load_weights(__package__, "priors.npz")
+STARTS = {"near_last": NEAR_LAST, "tactic": TACTIC, "cells": OWN_FEATURES, "shape": SHAPE, "end": SHAPE + SHAPE_COUNT}
+AROUND = [(down, across) for down in range(-3, 4) for across in range(-3, 4) if 0 < down**2 + across**2 <= 9]
+OFFSETS = cython.declare(cython.int[AROUND_COUNT], [PADDED * down + across for down, across in AROUND])
+
 OWNERSHIP_MEMORY = cython.declare(cython.const[cython.int], 256)  # Playouts.
 SETTLED = cython.declare(cython.const[cython.float], 0.6)  # The least ownership of a point that is not in dispute.
-LOGITS_PER_PAYOFF = cython.declare(cython.const[cython.float], 4)
+LOGITS_PER_PAYOFF = cython.declare(cython.const[cython.float], 2.3)
 
 
 @cython.final
@@ -72,11 +68,13 @@ class GoPriors:
     if TYPE_CHECKING:
         ownership: Any
         tactics: Any
+        liberties: Any
         last_fight: Any
+        cells: Any
 
     def __init__(self, game: Go) -> None:
         self.go, self.board, self.policy = game, game.board, GoPolicy(game.board)
-        self.weights, self.shapes = WEIGHTS, SHAPE_CLASSES
+        self.network, self.shapes = MoveNetwork(WEIGHTS), SHAPE_CLASSES
         self.playouts = 0
 
     def add_playout(self, owners: cython.p_schar) -> cython.void:
@@ -87,28 +85,28 @@ class GoPriors:
             self.ownership[point] += (owners[point] - self.ownership[point]) * share
 
     def rate(self, moves: cython.p_int, count: cython.int, out: cython.p_float) -> cython.void:
-        """Rate legal moves from 1, for the likeliest, down to -1."""
+        """Rate legal moves from 1, for the likeliest, down to -1. A pass is unlikely until the board is settled."""
         self.read_tactics()
-        found = cython.declare(cython.int[MOST_FEATURES])
+        self.describe_cells()
         highest: cython.float = -INFINITY
         index: cython.int
-        feature: cython.int
         for index in range(count):
-            out[index] = 0
-            for feature in range(self.features(moves[index], found)):
-                out[index] += self.weights[found[feature]]
-            highest = max(highest, out[index])
+            if moves[index] != PASS:
+                out[index] = self.logit(moves[index])
+                highest = max(highest, out[index])
+        settled = self.is_settled()
+        best: cython.float = 0 if settled and self.go.now.passes else 1
         for index in range(count):
-            out[index] = max(-1, 1 + (out[index] - highest) / LOGITS_PER_PAYOFF)
+            if moves[index] == PASS:
+                out[index] = 1 if settled else -1
+            else:
+                out[index] = max(-1, best + (out[index] - highest) / LOGITS_PER_PAYOFF)
 
-    def list_features(self, moves: list[int]) -> list[list[int]]:
+    def logits(self, moves: list[int]) -> list[float]:
+        """Ask the network about legal moves, none of them a pass."""
         self.read_tactics()
-        found = cython.declare(cython.int[MOST_FEATURES])
-        rows = []
-        for move in moves:
-            count = self.features(move, found)
-            rows.append([found[index] for index in range(count)])
-        return rows
+        self.describe_cells()
+        return [self.logit(move) for move in moves]
 
     def read_tactics(self) -> cython.void:
         """Read each chain that is short of liberties once, and mark the moves that matter to it."""
@@ -120,7 +118,7 @@ class GoPriors:
         for stone in range(self.board.extent):
             if self.board.colour[stone] > WHITE or self.board.points[stone].head != stone:
                 continue
-            count = self.board.liberties(stone, liberties, 3)
+            count = self.liberties[stone] = self.board.liberties(stone, liberties, 4)
             ours: cython.bint = self.board.colour[stone] == self.go.turn
             if count == 1:
                 escapes = self.policy.ladders.escapes(stone)
@@ -150,25 +148,47 @@ class GoPriors:
         known: cython.int = self.tactics[point] >> 2 * kind & 3
         self.tactics[point] += max(0, size - known) << 2 * kind
 
-    def features(self, point: cython.int, out: cython.p_int) -> cython.int:
-        """List the features of a legal move, and return how many."""
-        if point == PASS:
-            out[0] = PASSING + 2 * self.is_settled() + (self.go.now.passes > 0)
-            return 1
-        colour: cython.int = self.go.turn
-        ours: cython.float = self.ownership[point] if colour == BLACK else -self.ownership[point]
-        out[0] = SHAPE + self.shapes[colour, self.policy.shape_at(point)]
+    def describe_cells(self) -> cython.void:
+        row: cython.int
+        column: cython.int
+        for row in range(self.board.size):
+            for column in range(self.board.size):
+                point: cython.int = (row + 1) * self.board.stride + column + 1
+                ours: cython.float = self.ownership[point] if self.go.turn == BLACK else -self.ownership[point]
+                cell: cython.int = VACANT_CELL + (ours > -0.6) + (ours > -0.2) + (ours > 0.2) + (ours > 0.6)
+                if self.board.colour[point] != VACANT:
+                    enemy: cython.int = self.board.colour[point] != self.go.turn
+                    life: cython.float = -ours if enemy else ours
+                    cell = 4 * enemy + self.liberties[self.board.points[point].head] - 1
+                    cell = STONE_CELL + 3 * cell + (life > -0.3) + (life > 0.6)
+                self.cells[(row + MARGIN) * PADDED + column + MARGIN] = cell
+
+    def logit(self, point: cython.int) -> cython.float:
+        features = cython.declare(cython.short[64])
+        own = self.own_features(point, features)
+        centre: cython.int = (point // self.board.stride - 1 + MARGIN) * PADDED + point % self.board.stride - 1 + MARGIN
+        index: cython.int
+        for index in range(AROUND_COUNT):
+            features[own + index] = OWN_FEATURES + index * CELL_KINDS + self.cells[centre + OFFSETS[index]]
+        features[own + AROUND_COUNT] = SHAPE + self.shapes[self.go.turn, self.board.shape[point]]
+        self.network.look_at(features, own + AROUND_COUNT + 1)
+        return self.network.logit(features, own)
+
+    def own_features(self, point: cython.int, out: cython.p_short) -> cython.int:
+        """List the features of a move that are not of its surroundings, and return how many."""
+        stride: cython.int = self.board.stride
+        ours: cython.float = self.ownership[point] if self.go.turn == BLACK else -self.ownership[point]
+        lines: cython.int = min(point // stride, stride - point // stride, 5) - 1
+        other_lines: cython.int = min(point % stride, stride - point % stride, 5) - 1
+        stones = self.policy.stones_put_in_atari(point, self.go.turn)
+        out[0] = FULLNESS + min(3, 4 * self.board.vacant_count // (self.board.size * self.board.size))
         out[1] = OWNER + min(7, cython.cast(cython.int, 4 * (ours + 1)))
         out[2] = NEAR_LAST + self.distance(point, self.go.now.move)
         out[3] = NEAR_BEFORE_LAST + self.distance(point, self.go.move_before_last())
-        count: cython.int = 4 + self.surroundings(point, out + 4)
-        stones = self.policy.stones_put_in_atari(point, colour)
-        if stones or self.policy.is_eye(point, colour):
-            out[count] = SELF_ATARI + (min(stones, 2) - 1 if stones else 2)
-            count += 1
-        if self.last_fight[point]:
-            out[count] = LAST_FIGHT + self.last_fight[point] - 1
-            count += 1
+        out[4] = LINES + 5 * min(lines, other_lines) + max(lines, other_lines)
+        out[5] = SELF_ATARI + min(stones, 3) + (stones > 5)
+        out[6] = LAST_FIGHT + self.last_fight[point]
+        count: cython.int = 7
         kind: cython.int
         for kind in range(DEFENDS + 1 if self.tactics[point] else 0):
             size: cython.int = self.tactics[point] >> 2 * kind & 3
@@ -181,33 +201,6 @@ class GoPriors:
         rows: cython.int = abs(point // self.board.stride - other // self.board.stride)
         columns: cython.int = abs(point % self.board.stride - other % self.board.stride)
         return 13 if other == PASS else min(13, rows + columns + max(rows, columns))
-
-    def surroundings(self, point: cython.int, out: cython.p_int) -> cython.int:
-        """List the features of the lines that a point is on, and of the stones two steps from it."""
-        stride: cython.int = self.board.stride
-        row: cython.int = point // stride
-        column: cython.int = point % stride
-        stones = cython.declare(cython.int[8])  # Of each colour: a jump away, then a knight's move.
-        memset(stones, 0, cython.sizeof(stones))
-        down: cython.int
-        across: cython.int
-        for down in range(max(-2, 1 - row), min(2, self.board.size - row) + 1):
-            for across in range(max(-2, 1 - column), min(2, self.board.size - column) + 1):
-                if (abs(down) == 2) != (abs(across) == 2):
-                    stones[self.board.colour[point + down * stride + across] + 4 * (down * across != 0)] += 1
-        lines: cython.int = min(row, stride - row, 5) - 1
-        other_lines: cython.int = min(column, stride - column, 5) - 1
-        shape = self.policy.shape_at(point)
-        alone: cython.bint = shape & 0xAAAA == 0xAAAA  # The higher bit is clear only for a stone.
-        out[0] = LINE + min(lines, other_lines)
-        if alone and stones[BLACK] + stones[WHITE] == 0:
-            out[0] = OPEN_GROUND + 5 * min(lines, other_lines) + max(lines, other_lines)
-        if shape & 0xAA00 != 0xAA00:
-            return 1
-        turn: cython.int = self.go.turn
-        out[1] = JUMPS + 3 * min(2, stones[turn]) + min(2, stones[1 - turn])
-        out[2] = JUMPS + 9 + 3 * min(2, stones[4 + turn]) + min(2, stones[5 - turn])
-        return 3
 
     def is_settled(self) -> cython.bint:
         """Say whether the mover has nothing left to gain: no point is in dispute, and no dead stone waits to be taken.

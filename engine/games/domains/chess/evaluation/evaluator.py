@@ -95,6 +95,7 @@ PIECE_WITH_PAWNS = cython.declare(cython.int, START["piece_with_pawns"])
 OPPOSITE_BISHOPS = cython.declare(cython.int, START["opposite_bishops"])
 BARREN_LEAD = cython.declare(cython.int, START["barren_lead"])
 CORNERED_BARE_KING = cython.declare(cython.int, START["cornered_bare_king"])
+PIECE_SQUARE = cython.declare(cython.int, START["piece_square"])
 TEMPO = cython.declare(cython.int, START["tempo"])
 
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
@@ -185,6 +186,8 @@ class ChessEvaluation(Evaluation):
     def view_both_sides(self, board: cython.pointer[ChessBoard]) -> cython.void:
         view_side(board, WHITE, cython.address(self.white))
         view_side(board, BLACK, cython.address(self.black))
+        apart: cython.bint = self.white.mirror != self.black.mirror
+        self.white.piece_square = self.black.piece_square = PIECE_SQUARE + 6 * 64 * apart
         self.white.values = self.black.values = cython.address(self.values[0])
 
     @cython.cfunc

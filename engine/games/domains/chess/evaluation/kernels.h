@@ -4,7 +4,7 @@
 
 #include "clones.h"
 
-#define NETWORK_WIDTH 64
+#define NETWORK_WIDTH 128
 #define NETWORK_ONE 1024 /* What 1 is among the integer sums. */
 
 typedef struct {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-WIDTH, ONE = 64, 1024  # As in kernels.h.
+WIDTH, ONE = 128, 1024  # As in kernels.h.
 
 
 class TermNetwork(NamedTuple):

@@ -26,7 +26,6 @@ else:
     )
     from cython.cimports.engine.native import bit, lowest_bit, reverse_bytes
 
-PIECE_SQUARE = cython.declare(cython.int, START["piece_square"])
 DOUBLED = cython.declare(cython.int, START["doubled"])
 ISOLATED = cython.declare(cython.int, START["isolated"])
 BACKWARD = cython.declare(cython.int, START["backward"])
@@ -52,13 +51,15 @@ def score_pawns(own: cython.pointer[SideView], other: cython.pointer[SideView]) 
     opposed = downwards(blockers >> 8)
     own.passers = pawns & ~(doubled | opposed | westward(opposed) | eastward(opposed))
     backward = ~in_reach & (blockers | reverse_bytes(other.attacks[PAWN])) >> 8
-    score: cython.longlong = term(own, PIECE_SQUARE + 5 * 64 + (own.king ^ own.mirror), 1) + score_shelter(own, other)
+    score: cython.longlong = term(own, own.piece_square + 5 * 64 + (own.king ^ own.mirror), 1) + score_shelter(
+        own, other
+    )
     while pawns:
         square = lowest_bit(pawns)
         pawn, rank, file = bit(square), square >> 3, from_edge(square & 7)
         half_open: cython.int = not pawn & opposed
         support: cython.int = ((pawn & neighbours) != 0) + 2 * ((pawn & own.attacks[PAWN]) != 0)
-        score += term(own, PIECE_SQUARE + (square ^ own.mirror), 1)
+        score += term(own, own.piece_square + (square ^ own.mirror), 1)
         if pawn & doubled:
             score += term(own, DOUBLED + file, 1)
         if support:

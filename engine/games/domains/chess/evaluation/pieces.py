@@ -45,7 +45,6 @@ else:
     from cython.cimports.engine.games.domains.chess.evaluation.view import ALL, FIRST_RANK, distance, downwards, term
     from cython.cimports.engine.native import bit, lowest_bit, popcount, reverse_bytes
 
-PIECE_SQUARE = cython.declare(cython.int, START["piece_square"])
 MOBILITY = cython.declare(cython.int, START["mobility"])
 OWN_KING_DISTANCE = cython.declare(cython.int, START["own_king_distance"])
 OTHER_KING_DISTANCE = cython.declare(cython.int, START["other_king_distance"])
@@ -142,7 +141,7 @@ def score_piece(
     own.attackers += (reached & zone) != 0
     own.force += popcount(reached & zone)
     return (
-        term(own, PIECE_SQUARE + 64 * (kind - PAWN) + (square ^ own.mirror), 1)
+        term(own, own.piece_square + 64 * (kind - PAWN) + (square ^ own.mirror), 1)
         + term(own, MOBILITY + 28 * (kind - KNIGHT) + popcount(reached & room), 1)
         + term(own, OWN_KING_DISTANCE + 8 * (kind - KNIGHT) + distance(square, own.king), 1)
         + term(own, OTHER_KING_DISTANCE + 8 * (kind - KNIGHT) + distance(square, other.king ^ 56), 1)

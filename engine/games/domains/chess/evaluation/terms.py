@@ -1,4 +1,4 @@
-"""The terms of the evaluation, and the values that `python -m tools.tune_chess` found for them.
+"""The terms of the evaluation, and the values that self-play found for them (tools/tune_chess.py).
 
 Each table counts for White less for Black, seen from the owner's end of the board. A kind counts from the pawn, or from
 the knight in a table of four. Values are kept in one array of centipawns, with a middlegame and an endgame column.
@@ -17,7 +17,6 @@ SCORE_SCALE = 450
 MARGIN = 90
 UNITS_PER_CENTIPAWN = 16
 LARGEST_VALUE = 1_000_000  # Keeps a sum within its 32 bits.
-RANK_PER_CENTIPAWN = 4
 
 SHAPES: dict[str, tuple[int, ...]] = {
     # Material
@@ -29,7 +28,7 @@ SHAPES: dict[str, tuple[int, ...]] = {
     "barren_lead": (),  # Each pawn's worth of a lead that is too small to mate with.
     "cornered_bare_king": (),
     "tempo": (),
-    "piece_square": (6, 8, 8),  # Mirrored, so that the owner's king is on the right.
+    "piece_square": (2, 6, 8, 8),  # Mirrored to put the owner's king on the right; the other is there too, or not.
     # Pawns
     "doubled": (4,),  # By the distance from the edge.
     "isolated": (2, 4),  # On a closed or a half-open file.
@@ -84,12 +83,6 @@ def packed(values: Values) -> NDArray[np.int64]:
     """Put both values of a term in one integer, so that a single addition sums them."""
     units = np.rint(UNITS_PER_CENTIPAWN * values.clip(-LARGEST_VALUE, LARGEST_VALUE)).astype(np.int64)
     return np.asarray((units[:, 1] << 32) + units[:, 0])
-
-
-def square_ranks() -> list[int]:
-    """Return what each kind's standing on each square adds to the rank of a move, from `NOTHING` on."""
-    squares = table(TUNED, "piece_square") @ [0.65, 0.35]
-    return [0] * 64 + [int(RANK_PER_CENTIPAWN * value) for value in squares.flat]
 
 
 with (resources.files(__package__) / "tuned.npy").open("rb") as _file:

@@ -32,6 +32,7 @@ cdef struct SideView:
     unsigned long long attacks[7]
     unsigned long long attacked_twice, passers
     int king, mirror  # A square XORed with `mirror` has the king on the right.
+    int piece_square  # Where the table of squares begins that fits the wings of the two kings.
     int material  # Of the pieces, in pawns.
     int force, attackers  # On the other king's zone.
     const long long* values  # Packed.

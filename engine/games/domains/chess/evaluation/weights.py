@@ -80,12 +80,12 @@ def linear_values(weights: Mapping[str, float]) -> Values:
 
     ranks, files = np.indices((8, 8))
     centrality = np.minimum(ranks, 7 - ranks) + np.minimum(files, 7 - files)
-    add("early_central_pawn", "piece_square", centrality == 6, PAWN)
-    add("central_knight", "piece_square", centrality - 3, KNIGHT)
-    add("early_minor_at_home", "piece_square", ranks == 0, slice(KNIGHT, ROOK))
-    add("rook_on_seventh", "piece_square", ranks == 6, ROOK)
-    add("early_exposed_king", "piece_square", np.minimum(ranks, 4) + 2 * np.isin(files, (3, 4, 5)), KING)
-    add("late_central_king", "piece_square", centrality, KING)
+    add("early_central_pawn", "piece_square", centrality == 6, np.s_[:, PAWN])
+    add("central_knight", "piece_square", centrality - 3, np.s_[:, KNIGHT])
+    add("early_minor_at_home", "piece_square", ranks == 0, np.s_[:, KNIGHT:ROOK])
+    add("rook_on_seventh", "piece_square", ranks == 6, np.s_[:, ROOK])
+    add("early_exposed_king", "piece_square", np.minimum(ranks, 4) + 2 * np.isin(files, (3, 4, 5)), np.s_[:, KING])
+    add("late_central_king", "piece_square", centrality, np.s_[:, KING])
 
     steps = np.arange(8)
     advance = np.maximum(steps - 1, 0) ** 2
