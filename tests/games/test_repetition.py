@@ -37,7 +37,7 @@ def test_in_checkers_only_the_third_occurrence_draws(algorithm):
 
 def test_a_cycle_within_the_line_is_a_draw():
     """White is two rooks down and checks for ever, which the rules alone would take nine plies to show."""
-    found = result(game("chess", position="6k1/6p1/8/7Q/8/8/rr3q2/7K w - -"), depth=6)
+    found = result(game("chess", position="6k1/6p1/8/7Q/8/r7/qr6/7K w - -"), depth=4)
     assert found["value"] == 0 and found["proven"] is None
 
 
