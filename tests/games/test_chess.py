@@ -150,6 +150,4 @@ def test_a_won_ending_is_won_and_not_shuffled_to_a_draw():
 
 def test_quiescence_sees_the_recapture():
     bait = at("4k3/8/2p5/3p4/8/8/3Q4/4K3 w - -")
-    linear = {"weights": {}}  # The network sees the danger without a search.
-    blind, seeing = (result(bait, params=linear | {"quiescence": on}, depth=1)["move"] for on in (False, True))
-    assert blind == "d2d5" != seeing
+    assert result(bait, params={"quiescence": False}, depth=1)["move"] == "d2d5" != result(bait, depth=1)["move"]

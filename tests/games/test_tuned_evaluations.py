@@ -41,11 +41,26 @@ def test_it_beats_the_linear_evaluation(name, games, floor):
     assert matches.match(matches.game(name), tuned, linear, games, random_plies=4).share >= floor
 
 
+def sum_alone(state):
+    evaluation = state.copy().evaluation
+    evaluation.set_values(terms.TUNED)
+    return evaluation.evaluate()
+
+
+def test_the_network_has_no_say_in_a_decided_game():
+    decided = [
+        (state.evaluation.evaluate(), plain)
+        for state in random_positions("chess", 12)
+        if abs(plain := sum_alone(state)) > 1_600
+    ]
+    assert len(decided) > 20 and all(score == plain for score, plain in decided)
+
+
 def test_training_sees_the_very_score_that_the_search_does():
     scores, samples = [], []
     for state in random_positions("chess", 4):
         score = state.evaluation.evaluate()  # With the pawns' terms from their cache.
-        if abs(score) < 1_500 and (position := state.evaluation.list_terms()):
+        if abs(sum_alone(state)) < 900 and (position := state.evaluation.list_terms()):
             scores.append(-score if position.mover else score)
             samples.append((position, 0))
     payoffs, _ = train_chess.errors_and_gradients(SHIPPED_WEIGHTS, Batch.of(samples))

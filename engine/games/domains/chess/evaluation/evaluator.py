@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     )
     from engine.games.domains.chess.game import Chess
     from engine.games.evaluation import Evaluation
-    from engine.native import lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
+    from engine.native import fabs, lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
 
     ChessBoard: Any
     Geometry: Any
@@ -86,7 +86,7 @@ else:
     )
     from cython.cimports.engine.games.domains.chess.game import Chess
     from cython.cimports.engine.games.evaluation import Evaluation
-    from cython.cimports.engine.native import lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
+    from cython.cimports.engine.native import fabs, lowest_bit, memcpy, memset, popcount, reverse_bytes, scramble
 
 MATERIAL = cython.declare(cython.int, START["material"])
 PAWN_COUNT = cython.declare(cython.int, START["pawn_count"])
@@ -101,6 +101,9 @@ TEMPO = cython.declare(cython.int, START["tempo"])
 TABLES = cython.declare(cython.pointer[Geometry], geometry())
 FULL_MATERIAL = cython.declare(cython.const[cython.int], 62)  # Both sides' pieces, in pawns.
 CERTAIN_WIN = cython.declare(cython.const[cython.int], 25)  # In steps of cornering. It outweighs the terms left out.
+# Self-play resigns at such a lead, so beyond it the network has learnt nothing, and the sum takes over. In centipawns.
+NETWORK_FADES = cython.declare(cython.const[cython.double], 900)
+NETWORK_ENDS = cython.declare(cython.const[cython.double], 1_600)
 UNITS = cython.declare(cython.double, UNITS_PER_CENTIPAWN)
 
 PawnEntry: Any = cython.struct(
@@ -162,8 +165,9 @@ class ChessEvaluation(Evaluation):
             return cython.cast(cython.int, tapered(score_bare_king(white, black), phase(board)))
         pawns = self.pawn_entry()
         score = tapered(pawns.score + score_beyond_pawns(white, black, board.side), phase(board))
-        if self.has_network:
-            score += (-1 if board.side else 1) * self.correction(pawns, board)
+        trust: cython.double = min((NETWORK_ENDS - fabs(score)) / (NETWORK_ENDS - NETWORK_FADES), 1.0)
+        if self.has_network and trust > 0:
+            score += (-trust if board.side else trust) * self.correction(pawns, board)
         return cython.cast(cython.int, score)
 
     def list_terms(self) -> ListedPosition | None:
