@@ -26,6 +26,8 @@ cdef class Horizon:
     cdef int[::1] pieces
     cdef int count
 
+    cdef void reset(self, double depth) noexcept nogil
+    cdef void open_tangents(self, double* wedge) noexcept nogil
     cdef bint compute(self, double x, double y) noexcept nogil
     cdef bint hides(self, double dx, double dy) noexcept nogil
     cdef void enqueue(self, int box) noexcept nogil

@@ -42,12 +42,24 @@ class Horizon:
         self.queue = Frontier(budget)  # Boxes, nearest first: a shadow can hide only what is farther.
         self.pieces = np.empty(obstacles.leaves, np.int32)
 
-    def compute(self, x: cython.double, y: cython.double) -> cython.bint:
-        """Compute the horizon of a point. Return false if the budget ended first."""
-        self.x, self.y, self.count, self.queue.count = x, y, 0, 0
+    def reset(self, depth: cython.double) -> cython.void:
+        """Open the view in every direction with infinity, or close it with 0."""
         sector: cython.int
         for sector in range(SECTORS):
-            self.depths[sector] = INFINITY
+            self.depths[sector] = depth
+
+    def open_tangents(self, wedge: cython.p_double) -> cython.void:
+        """Open the view along the tangents of a corner: from its arriving edge's direction to its leaving edge's."""
+        first: cython.double = pseudo_angle(wedge[0], wedge[1])
+        last: cython.double = pseudo_angle(wedge[2], wedge[3])
+        last += SECTORS * (last < first)
+        sector: cython.int
+        for sector in range(sector_at(first - MARGIN), sector_at(last + MARGIN) + 1):
+            self.depths[sector % SECTORS] = self.depths[(sector + SECTORS // 2) % SECTORS] = INFINITY
+
+    def compute(self, x: cython.double, y: cython.double) -> cython.bint:
+        """Compute the horizon of a point where the view is open. Return false if the budget ended first."""
+        self.x, self.y, self.count, self.queue.count = x, y, 0, 0
         self.enqueue(1)
         opened: cython.int = 0
         while self.queue.count and (opened % 256 != 255 or self.budget.alive()):

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from engine.budget import Budget
-    from engine.native import bit, fabs, lowest_bit, memset, sqrt
+    from engine.native import INFINITY, bit, fabs, lowest_bit, memset, sqrt
     from engine.paths.domains.motion.horizon import Horizon
     from engine.paths.domains.motion.obstacles import Obstacles
     from engine.paths.space import Space, Step
 else:
     from cython.cimports.engine.budget import Budget
-    from cython.cimports.engine.native import bit, fabs, lowest_bit, memset, sqrt
+    from cython.cimports.engine.native import INFINITY, bit, fabs, lowest_bit, memset, sqrt
     from cython.cimports.engine.paths.domains.motion.horizon import Horizon
     from cython.cimports.engine.paths.domains.motion.obstacles import Obstacles
     from cython.cimports.engine.paths.space import Space, Step
@@ -143,6 +143,12 @@ class VisibilitySpace(Space):
     def set_viewpoint(self, source: cython.int) -> cython.bint:
         """Make the state the viewpoint, or return false if the budget ended first."""
         self.viewpoint = -1
+        self.horizon.reset(INFINITY if source < FIRST_CORNER else 0)
+        wedge: cython.int
+        if source >= FIRST_CORNER:
+            corner: cython.int = source - FIRST_CORNER
+            for wedge in range(self.corners.first[corner], self.corners.first[corner + 1]):
+                self.horizon.open_tangents(cython.address(self.corners.wedges[wedge, 0]))
         if not self.horizon.compute(self.point(source)[0], self.point(source)[1]):
             return False
         memset(cython.address(self.in_view[0]), 0, 8 * self.in_view.shape[0])
