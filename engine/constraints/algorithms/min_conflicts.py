@@ -29,6 +29,7 @@ else:
 TABU_SLOTS = cython.declare(cython.const[cython.int], 8_192)  # Hashed: a collision only forbids one move too many.
 WORK_PER_STEP = cython.declare(cython.const[cython.int], 4_000)  # After this much, no further variable is considered.
 MANY_CONFLICTS = cython.declare(cython.const[cython.int], 200)  # Among more variables, any move that gains will do.
+SEEN_BEFORE_SIDEWAYS = cython.declare(cython.const[cython.int], 16)  # After this many, so will a sideways move.
 MOST_VALUES_TRIED = cython.declare(cython.const[cython.int], 48)  # Of a variable whose conditions must be evaluated.
 FIRST_PATIENCE = cython.declare(cython.const[cython.int], 50_000)  # Steps without progress before a fresh start.
 
@@ -206,10 +207,12 @@ class MinConflicts(ConstraintSearch):
         count: cython.int = self.violations.count
         enough = self.store.effort + WORK_PER_STEP
         position = self.rng.below(count)
-        for _ in range(count):
+        seen: cython.int
+        for seen in range(count):
             self.consider(self.violations.variables[position])
             position = position + 1 if position + 1 < count else 0
-            if self.store.effort >= enough or (count > MANY_CONFLICTS and self.best.change < 0):
+            will_do: cython.bint = self.best.change < 0 or (self.best.change == 0 and seen >= SEEN_BEFORE_SIDEWAYS)
+            if self.store.effort >= enough or (count > MANY_CONFLICTS and will_do):
                 break
         if self.best.ties:
             if self.best.change >= 0:
