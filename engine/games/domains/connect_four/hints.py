@@ -69,11 +69,20 @@ class ConnectFourHints(SearchHints):
             cell = cells & -cells
             cells ^= cell
             column: cython.int = lowest_bit(cell) // 7
-            threats = threats_of(self.four.own | cell, self.four.filled | cell)
-            out[count] = column
-            ranks[count] = 1000 * popcount(threats) - 200 * abs(column - 3)
+            out[count], ranks[count] = column, self.rank_by_threats(cell) - 200 * abs(column - 3)
             count += 1
         return count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def rank_by_threats(self, cell: cython.ulonglong) -> cython.int:
+        """Value threats, more if they force a reply or lie on the mover's rows. Playing just under one wastes it."""
+        threats = threats_of(self.four.own | cell, self.four.filled | cell)
+        strong = threats & (playable_cells(self.four.filled | cell) | ODD_ROWS << (self.four.count & 1))
+        wastes: cython.bint = (cell << 1 & self.four.threats[self.four.count]) != 0
+        return 1000 * popcount(threats) + 500 * popcount(strong) - 2000 * wastes
 
     @cython.cfunc
     @cython.nogil
