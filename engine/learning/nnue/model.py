@@ -64,7 +64,7 @@ class NnueModel(Model):
     def parameter_count(self) -> int:
         return sum(array.size for array in self.weights.values())
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         return 3 * super().nbytes  # The file's half floats, as floats and quantised.
 
