@@ -3457,6 +3457,9 @@ components:
                     required: [symbol]
                     additionalProperties: false
                   description: How each value of a cell is drawn, by number or name. Others are blank.
+                outside:
+                  type: [string, 'null']
+                  description: The value of the cells that are no part of the board, by number or name.
                 rows:
                   type: [array, 'null']
                   items: {type: string, maxLength: 64}

@@ -65,6 +65,7 @@ class ViewSchema(base.Schema):
     pieces = _table(
         "How each value of a cell is drawn, by number or name. Others are blank.", PIECE.json_schema(), PIECE.check
     )
+    outside = base.text("The value of the cells that are no part of the board, by number or name.")
     rows = labels("A label for each row.")
     columns = labels("A label for each column.")
     walls = base.nested("Walls between cells.", WallsSchema())

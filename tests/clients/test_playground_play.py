@@ -60,6 +60,15 @@ def test_every_game_is_played_by_clicking_on_a_phone(page, game):
     assert moves(page) == before
 
 
+def test_a_star_shaped_board_fills_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    start(page, "rules-chinese_checkers")
+    holes = page.locator(".table .spot .zone").evaluate_all("all => all.map((one) => one.getBoundingClientRect())")
+    board = page.locator(".table svg.board").bounding_box()
+    assert len(holes) == 121 and min(hole["width"] for hole in holes) > board["width"] / 14
+    assert all(board["x"] < hole["left"] < hole["right"] < board["x"] + board["width"] for hole in holes)
+
+
 @pytest.mark.parametrize("button", ["Undo", "Hint", "New game"])
 def test_the_board_is_busy_until_the_service_answers(page, button):
     """Undo once left the old board standing as if it were ready."""

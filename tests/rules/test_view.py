@@ -30,6 +30,7 @@ def test_a_view_comes_with_the_squares_of_each_move():
         "pieces": {"cross": {"symbol": "x", "colour": "#c00"}},
         "player_names": ["Ann", "Bo"],
     }
+    assert describe(game(**RULES, view=VIEW | {"outside": "0"}))["view"]["outside"] == "empty"
     assert "view" not in describe(game(**RULES))
     with pytest.raises(Fault, match="off the board"):
         describe(problem | {"moves": ["put(0)"]})
@@ -44,6 +45,7 @@ def test_a_view_comes_with_the_squares_of_each_move():
         ({"rows": ["1"]}, "rows", "each of 2 rows"),
         ({"pieces": {"cros": {"symbol": "x"}}}, "pieces/cros", "Did you mean 'cross'?"),
         ({"pieces": {"1": {"symbol": "x", "colour": "url(x)"}}}, "pieces/1/colour", "Expected a colour"),
+        ({"outside": "emty"}, "outside", "Did you mean 'empty'?"),
         ({"labels": {"m": "Moves"}}, "labels/m", "no 'm'"),
         ({"clicks": {"pt": []}}, "clicks/pt", "Did you mean 'put'?"),
         ({"clicks": {"put": [["c", "line(board, 0, 0)"]]}}, "clicks/put/0/1", "state alone"),

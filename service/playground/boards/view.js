@@ -54,9 +54,18 @@ export function viewedBoard({ view, position }, { routes, hinted, earlier, picke
     );
   };
 
-  const margin = Math.max(across, down) * 5;
-  const [right, bottom] = centre(view.first_row === "bottom" ? 0 : down - 1, across - 1);
-  const frame = [-margin, -margin, right + CELL / 2 + 1.4 * margin, bottom + HEXAGON_RADIUS + 1.4 * margin];
+  const everywhere = range(down).flatMap((row) => range(across).map((column) => [row, column]));
+  const isInside = (row, column) => row < down && column < across && String(cells[row][column]) !== view.outside;
+  const inside = everywhere.filter((place) => isInside(...place));
+  // The labels of a rhombus would stand far from a smaller board within it, so that is drawn alone.
+  const isCropped = kind === "hexagons" && inside.length > 0 && inside.length < everywhere.length;
+  const centres = (isCropped ? inside : everywhere).map((place) => centre(...place));
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
+    [Math.min, Math.max].map((extreme) => extreme(...centres.map((point) => point[axis]))),
+  );
+  const margin = isCropped ? CELL / 5 : Math.max(across, down) * 5;
+  const [x, y] = [left - CELL / 2 - margin, top - HEXAGON_RADIUS - margin];
+  const frame = [x, y, right - x + CELL / 2 + 0.4 * margin, bottom - y + HEXAGON_RADIUS + 0.4 * margin];
   const coordinates = s(
     "g",
     { "font-size": margin * 0.55, "aria-hidden": "true" },
@@ -64,14 +73,14 @@ export function viewedBoard({ view, position }, { routes, hinted, earlier, picke
       s("text.coordinate", { x: (column + 0.5) * CELL, y: -margin / 2 }, columnName(column)),
     ),
     range(down).map((row) => {
-      const [x, y] = centre(row, 0);
-      return s("text.coordinate", { x: x - (CELL + margin) / 2, y }, rowName(row));
+      const [cx, cy] = centre(row, 0);
+      return s("text.coordinate", { x: cx - (CELL + margin) / 2, y: cy }, rowName(row));
     }),
   );
-  const lines = [
-    ...range(across).map((column) => `M${(column + 0.5) * CELL} ${CELL / 2}V${bottom}`),
-    ...range(down).map((row) => `M${CELL / 2} ${(row + 0.5) * CELL}H${right}`),
-  ];
+  const lines = inside.flatMap(([row, column]) => [
+    isInside(row, column + 1) ? `M${centre(row, column)}L${centre(row, column + 1)}` : "",
+    isInside(row + 1, column) ? `M${centre(row, column)}L${centre(row + 1, column)}` : "",
+  ]);
   return surface(
     `viewed.${kind}`,
     frame,
@@ -79,8 +88,8 @@ export function viewedBoard({ view, position }, { routes, hinted, earlier, picke
       s("rect.ground", { width: across * CELL, height: down * CELL, rx: 16 }),
       s("path.ruling", { d: lines.join("") }),
     ],
-    (down > 1 || view.columns) && coordinates,
-    range(down).map((row) => range(across).map((column) => square(row, column))),
+    (down > 1 || view.columns) && !isCropped && coordinates,
+    inside.map((place) => square(...place)),
     walls(view, position.state, centre),
   );
 }

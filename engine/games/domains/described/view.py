@@ -18,7 +18,7 @@ Square = tuple[tree.Expression, tree.Expression]
 
 
 class GameView:
-    """`drawing` is the view as callers get it: checked, and with its pieces keyed as a position writes them."""
+    """`drawing` is the view as callers get it: checked, and with cells' values as a position writes them."""
 
     def __init__(self, fields: Mapping[str, Any], scope: Scope, state: State, actions: Sequence[Action]) -> None:
         self._state, self._scope = state, scope
@@ -28,7 +28,7 @@ class GameView:
             self._variable(name, ("labels", name))
         if "board" in fields:
             self._check_board(fields)
-        elif needless := sorted(fields.keys() & {"pieces", "rows", "columns", "walls", "clicks"}):
+        elif needless := sorted(fields.keys() & {"pieces", "outside", "rows", "columns", "walls", "clicks"}):
             raise Invalid("This is about the board, and the view names none. Add board.", "view", needless[0])
         by_name = {action.name: action for action in actions}
         self._clicks = {name: self._squares(name, each, by_name) for name, each in fields.get("clicks", {}).items()}
@@ -52,16 +52,20 @@ class GameView:
                 raise Invalid(f"Expected a label for each of {side} {name}, not {len(fields[name])}.", "view", name)
         for direction, name in fields.get("walls", {}).items():
             self._grid(name, ("walls", direction))
-        names, pieces = self._state.names.get(fields["board"]), {}
-        for key, piece in fields.get("pieces", {}).items():
-            if key.removeprefix("-").isdecimal() and len(key) < 12:
-                pieces[str(names.write(int(key)) if names else int(key))] = piece
-            elif names and key in names.numbers:
-                pieces[key] = piece
-            else:
-                hint = suggest(key, names.members) if names else ""
-                raise Invalid(f"The board never holds {quote(key)}. {hint}".strip(), "view", "pieces", key)
-        self.drawing["pieces"] = pieces
+        pieces = fields.get("pieces", {})
+        self.drawing["pieces"] = {self._value(key, ("pieces", key)): piece for key, piece in pieces.items()}
+        if "outside" in fields:
+            self.drawing["outside"] = self._value(fields["outside"], ("outside",))
+
+    def _value(self, written: str, place: Place) -> str:
+        """Spell a value of the board's cells as a position does."""
+        names = self._state.names.get(self.drawing["board"])
+        if written.removeprefix("-").isdecimal() and len(written) < 12:
+            return str(names.write(int(written)) if names else int(written))
+        if names and written in names.numbers:
+            return written
+        hint = suggest(written, names.members) if names else ""
+        raise Invalid(f"The board never holds {quote(written)}. {hint}".strip(), "view", *place)
 
     def _variable(self, name: str, place: Place) -> tree.Variable:
         if name not in self._state.variables:
