@@ -14,7 +14,7 @@ from engine.games.alphabeta.principal_variation import PrincipalVariationSearch
 from engine.games.alphabeta.transpositions import TranspositionTable
 from engine.games.catalog import CATALOG
 from engine.games.domains.chess.evaluation.network import ListedPosition, TermNetwork
-from engine.games.domains.chess.evaluation.terms import SCORE_SCALE, TERM_COUNT, Values
+from engine.games.domains.chess.evaluation.terms import RESIGNATION, SCORE_SCALE, TERM_COUNT, Values
 from engine.games.game import random_move
 from engine.games.state import GameState
 from engine.learning.mlp.encoding import Floats
@@ -23,7 +23,6 @@ from engine.rng import Random
 
 RANDOM_PLIES = (6, 7, 8, 9)
 LONGEST_GAME = 260
-RESIGNATION = 900  # Centipawns.
 
 
 @dataclass(frozen=True)

@@ -141,6 +141,16 @@ def test_a_player_who_is_behind_takes_a_repetition():
     assert (found["move"], found["value"]) == ("d7b8", 0)
 
 
+def test_a_sacrifice_with_check_is_not_pruned():
+    """White draws by offering the queen until it is taken, with stalemate. The network ranks such moves last."""
+    assert result(at("6k1/6p1/8/7Q/8/8/rr3q2/7K w - - 0 1"), depth=5)["value"] == 0
+
+
+def test_a_heavy_playout_does_not_answer_a_check_by_giving_up_its_queen():
+    state = engine_game(at("4k3/8/8/2p5/3b4/8/8/3Q2K1 w - - 0 1"))
+    assert all(playout_payoffs(state, Random(seed), heavy=True)[0] > 0 for seed in range(20))
+
+
 def test_a_won_ending_is_won_and_not_shuffled_to_a_draw():
     moves = []
     while (state := describe(at("8/8/8/4k3/8/8/8/R3K3 w - -", " ".join(moves))))["payoffs"] is None:

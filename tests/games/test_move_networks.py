@@ -11,7 +11,7 @@ from engine.games.domains.chess.evaluation.network import SHIPPED
 from engine.games.domains.chess.evaluation.terms import TUNED
 from engine.games.domains.go import priors
 from engine.games.domains.go.shapes import EYE
-from engine.games.domains.move_network import ONE, FeatureRecorder
+from engine.games.domains.move_network import ONE, FeatureRecorder, load_weights
 from engine.rng import Random
 from tests.games.positions import engine_game, game
 from tools import chess_games, go_games, go_shapes, move_networks, train_chess_ordering, train_go
@@ -67,7 +67,7 @@ def test_gradients_agree_with_finite_differences(data, module, request):
 
 
 @pytest.mark.parametrize(("data", "module"), [("chess_choices", ordering), ("go_choices", priors)])
-def test_shipped_and_freshly_fitted_networks_predict_the_search_better_than_chance(data, module, request):
+def test_the_shipped_network_predicts_new_games_and_a_fresh_one_can_fit_them(data, module, request):
     batch, generator = request.getfixturevalue(data), np.random.default_rng(1)
     fresh = move_networks.first_weights(*map(len, module.WEIGHTS), generator)
     fitted = move_networks.quantised(move_networks.fit(fresh, [batch], generator, epochs=100, rate=0.01, decay=0))
@@ -91,9 +91,16 @@ def test_the_symmetries_of_the_training_are_those_of_the_board():
     assert len(turned) == 8 and turned == {frozenset(image[plain]) for image in train_go.symmetries()}
 
 
-def test_fitted_shapes_bar_eyes_and_nothing_else(go_choices):
-    as_reply, elsewhere = go_shapes.chances(go_shapes.fit_logits([go_choices]))
-    assert np.flatnonzero(elsewhere == 0).tolist() == [EYE] and as_reply[EYE] == 0 and as_reply.max() > 200
+def test_shipped_and_fitted_shapes_bar_eyes_and_nothing_else(go_choices):
+    shipped = np.load(train_go.FOLDER / "shape_chances.npy")
+    for as_reply, elsewhere in shipped, go_shapes.chances(go_shapes.fit_logits([go_choices])):
+        assert np.flatnonzero(elsewhere == 0).tolist() == [EYE] and as_reply[EYE] == 0 and as_reply.max() > 200
+
+
+def test_weights_for_other_features_are_refused():
+    contexts, moves = ordering.FEATURE_COUNTS
+    with pytest.raises(ValueError, match="for other features"):
+        load_weights("engine.games.domains.chess", "ordering.npz", contexts + 1, moves)
 
 
 def ranks(board):

@@ -60,7 +60,7 @@ def test_training_sees_the_very_score_that_the_search_does():
     scores, samples = [], []
     for state in random_positions("chess", 4):
         score = state.evaluation.evaluate()  # With the pawns' terms from their cache.
-        if abs(sum_alone(state)) < 900 and (position := state.evaluation.list_terms()):
+        if abs(sum_alone(state)) < terms.RESIGNATION and (position := state.evaluation.list_terms()):
             scores.append(-score if position.mover else score)
             samples.append((position, 0))
     payoffs, _ = train_chess.errors_and_gradients(SHIPPED_WEIGHTS, Batch.of(samples))

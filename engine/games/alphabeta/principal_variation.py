@@ -67,6 +67,7 @@ LOSS_PER_SQUARED_PLY = cython.declare(cython.const[cython.double], 0.4)
 SINGULAR_PER_PLY = cython.declare(cython.const[cython.double], 0.025)
 
 RANK_PER_PLY = cython.declare(cython.const[cython.double], 400)  # So much rank saves a move one ply of reduction.
+ROOT_REDUCTION_RELIEF = 1.3  # In plies: overlooking a move costs most at the root.
 LOGARITHMS = cython.declare(cython.double[64], [0.0] + [log(number) for number in range(1, 64)])
 
 SearchNode: Any = cython.struct(
@@ -111,7 +112,8 @@ class PrincipalVariationSearch(QuiescenceSearch):
         return None if self.halted or self.budget.ended() else score
 
     def root_reduction(self, depth: cython.int, tried: cython.int) -> int:
-        return max(0, min(int(base_reduction(depth, tried) - 1.3), depth - 2)) if self.margin else 0
+        plies = int(base_reduction(depth, tried) - ROOT_REDUCTION_RELIEF)
+        return max(0, min(plies, depth - 2)) if self.margin else 0
 
     def search_position(self, depth: cython.int) -> tuple[int, float]:
         """Return the best move and its score, with none of a root's bookkeeping: for self-play by the million moves."""

@@ -13,7 +13,7 @@ cdef class MoveNetwork:
     cdef const short[:, ::1] inputs, readouts
     cdef short units[MOVE_UNITS]
 
-    cdef void look_at(self, short* features, int count) noexcept nogil
+    cdef void set_context(self, short* features, int count) noexcept nogil
     cdef float logit(self, short* features, int count) noexcept nogil
 
 

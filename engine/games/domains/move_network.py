@@ -28,9 +28,13 @@ class MoveWeights(NamedTuple):
     readouts: NDArray[np.int16]  # By a move's feature, and unit.
 
 
-def load_weights(package: str, name: str) -> MoveWeights:
+def load_weights(package: str, name: str, context_features: int, move_features: int) -> MoveWeights:
     with (resources.files(package) / name).open("rb") as file:
-        return MoveWeights(**np.load(file))
+        weights = MoveWeights(**np.load(file))
+    shapes = (context_features, WIDTH), (move_features, WIDTH)
+    if (weights.inputs.shape, weights.readouts.shape) != shapes:  # The kernels check no index.
+        raise ValueError(f"{name} is for other features. Its arrays must have the shapes {shapes}.")
+    return weights
 
 
 @cython.cclass
@@ -41,8 +45,8 @@ class MoveNetwork:
     def __init__(self, weights: MoveWeights) -> None:
         self.inputs, self.readouts = weights
 
-    def look_at(self, features: cython.p_short, count: cython.int) -> cython.void:
-        """Set the context of the moves that follow."""
+    def set_context(self, features: cython.p_short, count: cython.int) -> cython.void:
+        """The logits that follow are of moves in this context."""
         activate_units(self.units, cython.address(self.inputs[0, 0]), features, count)
 
     def logit(self, features: cython.p_short, count: cython.int) -> cython.float:
@@ -61,7 +65,7 @@ class FeatureRecorder(MoveNetwork):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def look_at(self, features: cython.p_short, count: cython.int) -> cython.void:
+    def set_context(self, features: cython.p_short, count: cython.int) -> cython.void:
         with cython.gil:
             self.contexts.append(cython.cast(cython.p_char, features)[: 2 * count])
 

@@ -74,7 +74,10 @@ class ChessHints(SearchHints):
     @cython.nogil
     @cython.exceptval(check=False)
     def ranked_moves(self, purpose: cython.int, out: cython.p_int, ranks: cython.p_int) -> cython.int:
-        """Rank the captures by their victims. Those that lose no material are noisy."""
+        """Captures that lose no material are noisy, other captures rank below 0, and quiet moves at 0.
+
+        That serves a playout. A search has `rank_quiet_moves` rank all but the noisy ones again.
+        """
         board = cython.address(self.chess.now.board)
         count = list_moves(board, purpose == FOR_QUIESCENCE, out)
         index: cython.int
@@ -150,7 +153,7 @@ def capture_rank(board: cython.pointer[ChessBoard], move: cython.int) -> cython.
     if promotion and promotion != QUEEN:
         return -600
     gain: cython.int = 8 * (board.kind_at[move >> TARGET_SHIFT & 63] + promotion) - (move >> KIND_SHIFT & 7)
-    return NOISY + 8 + gain if passes_see(board, move, 0) else gain
+    return NOISY + 8 + gain if passes_see(board, move, 0) else gain - 100
 
 
 @cython.cfunc

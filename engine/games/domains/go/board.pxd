@@ -48,8 +48,8 @@ cdef class GoBoard:
     cdef inline bint is_in_atari(self, int stone) noexcept nogil:
         return self.is_one_point(self.points[self.points[stone].head].liberties)
 
-    cdef inline bint may_be_short(self, int stone) noexcept nogil:
-        """Rule out, at a glance, most chains with more than two liberties. A small one touches each only once."""
+    cdef inline bint may_lack_liberties(self, int stone) noexcept nogil:
+        """Rule out most chains with more than two liberties, by their count of pseudo-liberties."""
         return self.points[self.points[stone].head].liberties & 2047 <= max(2, min(self.chain_size(stone), 5))
 
     cdef inline int ways_to(self, int point, int colour) noexcept nogil:

@@ -1,8 +1,8 @@
 """Stones, chains and captures on a Go board, with no memory of earlier positions beyond a simple ko.
 
-A chain's liberties are not listed. Each contact of a stone with a vacant point adds that point's token to the chain: a
-1, the point's number and its square, in one word. The three sums tell exactly when all contacts are with one point, and
-which, so that a capture or an atari costs no search.
+A chain has pseudo-liberties, not a list of liberties. Each contact of a stone with a vacant point adds that point's
+token to the chain: a 1, the point's number and its square, in one word. The three sums tell exactly when all contacts
+are with one point, and which, so that a capture or an atari costs no search.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ class GoBoard:
         token: Callable[[cython.int], cython.ulonglong]
         chain_size: Callable[[cython.int], cython.int]
         is_in_atari: Callable[[cython.int], cython.bint]
-        may_be_short: Callable[[cython.int], cython.bint]
+        may_lack_liberties: Callable[[cython.int], cython.bint]
         is_one_point: Callable[[cython.ulonglong], cython.bint]
         ways_to: Callable[[cython.int, cython.int], cython.int]
         vacant_neighbours: Callable[[cython.int], cython.int]

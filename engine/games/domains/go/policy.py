@@ -53,7 +53,7 @@ class GoPolicy:
         point: cython.int = self.vital_point(captured) if 3 <= captured <= 6 else PASS
         if point == PASS:
             point = self.answer_atari(rng, last, colour)
-        if point == PASS and self.board.may_be_short(last) & (rng.below(256) < TRAPS):
+        if point == PASS and self.board.may_lack_liberties(last) & (rng.below(256) < TRAPS):
             point = self.trap(last)
         if point == PASS:
             point = self.shape_beside(rng, last, colour)

@@ -21,8 +21,8 @@ cdef enum:
 
 # Where each group of a move's features begins.
 cdef enum:
-    FULLNESS = 0  # Of the board, in quarters.
-    OWNER = FULLNESS + 4
+    EMPTINESS = 0  # Of the board, in quarters.
+    OWNER = EMPTINESS + 4
     LINES = OWNER + 8  # Counted from the two nearest edges, up to 5.
     NEAR_LAST = LINES + 25
     NEAR_BEFORE_LAST = NEAR_LAST + 14

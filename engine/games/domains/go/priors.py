@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     VACANT_CELL: cython.int
     STONE_CELL: cython.int
     CELL_KINDS: cython.int
-    FULLNESS: cython.int
+    EMPTINESS: cython.int
     OWNER: cython.int
     NEAR_LAST: cython.int
     NEAR_BEFORE_LAST: cython.int
@@ -52,8 +52,8 @@ else:
     from cython.cimports.engine.games.domains.move_network import MoveNetwork
     from cython.cimports.engine.native import INFINITY, fabs, memset
 
-WEIGHTS = load_weights(__package__, "priors.npz")
 STARTS = {"near_last": NEAR_LAST, "tactic": TACTIC, "cells": OWN_FEATURES, "shape": SHAPE, "end": SHAPE + SHAPE_COUNT}
+WEIGHTS = load_weights(__package__, "priors.npz", STARTS["end"], STARTS["cells"])
 AROUND = [(down, across) for down in range(-3, 4) for across in range(-3, 4) if 0 < down**2 + across**2 <= 9]
 OFFSETS = cython.declare(cython.int[AROUND_COUNT], [PADDED * down + across for down, across in AROUND])
 
@@ -171,7 +171,7 @@ class GoPriors:
         for index in range(AROUND_COUNT):
             features[own + index] = OWN_FEATURES + index * CELL_KINDS + self.cells[centre + OFFSETS[index]]
         features[own + AROUND_COUNT] = SHAPE + self.shapes[self.go.turn, self.board.shape[point]]
-        self.network.look_at(features, own + AROUND_COUNT + 1)
+        self.network.set_context(features, own + AROUND_COUNT + 1)
         return self.network.logit(features, own)
 
     def own_features(self, point: cython.int, out: cython.p_short) -> cython.int:
@@ -181,7 +181,7 @@ class GoPriors:
         lines: cython.int = min(point // stride, stride - point // stride, 5) - 1
         other_lines: cython.int = min(point % stride, stride - point % stride, 5) - 1
         stones = self.policy.stones_put_in_atari(point, self.go.turn)
-        out[0] = FULLNESS + min(3, 4 * self.board.vacant_count // (self.board.size * self.board.size))
+        out[0] = EMPTINESS + min(3, 4 * self.board.vacant_count // (self.board.size * self.board.size))
         out[1] = OWNER + min(7, cython.cast(cython.int, 4 * (ours + 1)))
         out[2] = NEAR_LAST + self.distance(point, self.go.now.move)
         out[3] = NEAR_BEFORE_LAST + self.distance(point, self.go.move_before_last())

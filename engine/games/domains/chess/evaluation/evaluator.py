@@ -10,6 +10,7 @@ from engine.games.domains.chess.evaluation.network import SHIPPED, ListedPositio
 from engine.games.domains.chess.evaluation.terms import (
     MARGIN,
     PACKED,
+    RESIGNATION,
     SCORE_SCALE,
     START,
     UNITS_PER_CENTIPAWN,
@@ -102,7 +103,7 @@ TABLES = cython.declare(cython.pointer[Geometry], geometry())
 FULL_MATERIAL = cython.declare(cython.const[cython.int], 62)  # Both sides' pieces, in pawns.
 CERTAIN_WIN = cython.declare(cython.const[cython.int], 25)  # In steps of cornering. It outweighs the terms left out.
 # Self-play resigns at such a lead, so beyond it the network has learnt nothing, and the sum takes over. In centipawns.
-NETWORK_FADES = cython.declare(cython.const[cython.double], 900)
+NETWORK_FADES = cython.declare(cython.double, RESIGNATION)
 NETWORK_ENDS = cython.declare(cython.const[cython.double], 1_600)
 UNITS = cython.declare(cython.double, UNITS_PER_CENTIPAWN)
 

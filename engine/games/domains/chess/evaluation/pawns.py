@@ -51,9 +51,8 @@ def score_pawns(own: cython.pointer[SideView], other: cython.pointer[SideView]) 
     opposed = downwards(blockers >> 8)
     own.passers = pawns & ~(doubled | opposed | westward(opposed) | eastward(opposed))
     backward = ~in_reach & (blockers | reverse_bytes(other.attacks[PAWN])) >> 8
-    score: cython.longlong = term(own, own.piece_square + 5 * 64 + (own.king ^ own.mirror), 1) + score_shelter(
-        own, other
-    )
+    score: cython.longlong = term(own, own.piece_square + 5 * 64 + (own.king ^ own.mirror), 1)
+    score += score_shelter(own, other)
     while pawns:
         square = lowest_bit(pawns)
         pawn, rank, file = bit(square), square >> 3, from_edge(square & 7)

@@ -1,4 +1,4 @@
-"""The terms of the evaluation, and the values that self-play found for them (tools/tune_chess.py).
+"""The terms of the evaluation, and the values that self-play found (tools/tune_chess.py, tools/train_chess.py).
 
 Each table counts for White less for Black, seen from the owner's end of the board. A kind counts from the pawn, or from
 the knight in a table of four. Values are kept in one array of centipawns, with a middlegame and an endgame column.
@@ -15,6 +15,7 @@ Values = NDArray[np.float64]
 
 SCORE_SCALE = 450
 MARGIN = 90
+RESIGNATION = 900  # The lead, in centipawns, at which a game of self-play ends.
 UNITS_PER_CENTIPAWN = 16
 LARGEST_VALUE = 1_000_000  # Keeps a sum within its 32 bits.
 
@@ -28,7 +29,7 @@ SHAPES: dict[str, tuple[int, ...]] = {
     "barren_lead": (),  # Each pawn's worth of a lead that is too small to mate with.
     "cornered_bare_king": (),
     "tempo": (),
-    "piece_square": (2, 6, 8, 8),  # Mirrored to put the owner's king on the right; the other is there too, or not.
+    "piece_square": (2, 6, 8, 8),  # By kings on the same wing or not. Mirrored to put the owner's king on the right.
     # Pawns
     "doubled": (4,),  # By the distance from the edge.
     "isolated": (2, 4),  # On a closed or a half-open file.
