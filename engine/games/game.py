@@ -116,6 +116,13 @@ class Game:
         """Join a search. A game whose rules may be slow or faulty watches this budget's clock, and `fail`s it."""
         self.budget = budget
 
+    def listed_every_move(self) -> bool:
+        """Say whether the last call of `moves` finished. Slow rules stop at one legal move when the budget ends."""
+        return True
+
+    def cache_moves(self, budget: Budget) -> None:
+        """Called by a search that lists positions' moves again and again, and runs no playouts on this copy."""
+
     def legal_moves(self) -> list[int]:
         """List the moves, of which a finished game has none."""
         count = 0 if self.player() == OVER else self.moves(self.scratch_moves)

@@ -123,3 +123,17 @@ def test_captures_are_followed_beyond_the_last_ply():
     )
     moves = [result(problem, "progressive_deepening", {"quiescence": on}, depth=1)["value"] for on in (False, True)]
     assert moves == [pytest.approx(0.4), pytest.approx(-0.05)]
+
+
+@pytest.mark.parametrize("algorithm", ["progressive_deepening", "expectiminimax"])
+def test_slow_rules_that_the_budget_cuts_short_add_nothing_to_the_expected_line(algorithm):
+    """Such rules list only some legal move, which was once taken for a forced one."""
+    problem = game(
+        state={"points": [0, 0]},
+        functions=["def slow():", "    k = 0", "    while k < 200000 + points[0]: k += 1", "    return k > 0"],
+        actions=[{"name": "idle"}, {"name": "score", "do": "points[player] += 1"}, {"name": "rest", "when": "slow()"}],
+        evaluate="(points[0] - points[1]) / 100",
+        max_plies=100,
+    )
+    lines = [result(problem, algorithm, nodes=nodes)["pv"] for nodes in range(20, 90)]
+    assert {move for line in lines for move in line} == {"score"} and max(map(len, lines)) > 2

@@ -88,6 +88,7 @@ class SearchThread:
         self.game, self.evaluation, self.hints = state.game, state.evaluation, state.hints
         self.table = table
         self.picker = MovePicker(self.hints, budget, learns)
+        self.game.cache_moves(budget)
         self.decisive = INFINITY if self.game.won_on_points else DECISIVE
         self.margin = 0.0  # The game's, if this search passes over unlikely moves.
         self.static_evaluations = 0  # How often a score has rested on the evaluation.
@@ -186,7 +187,8 @@ class SearchThread:
         self.table.probe(self.game.key(), cython.address(entry))
         if not self.picker.open(cython.address(frame), TO_SEARCH, self.game.player(), 0, entry.best):
             return None
-        found = self.picker.next(cython.address(frame)) and (entry.best >= 0 or frame.count == 1)
+        is_known = (entry.best >= 0 or frame.count == 1) and self.game.listed_every_move()
+        found = self.picker.next(cython.address(frame)) and is_known
         self.picker.close(cython.address(frame))
         return frame.move if found else None
 

@@ -1,5 +1,6 @@
 cimport cython
 
+from engine.games.alphabeta.move_cache cimport MoveCache
 from engine.games.game cimport MAX_PLAYERS, Game
 from engine.rng cimport Random
 from engine.rules.machine cimport Entry, Machine
@@ -58,6 +59,8 @@ cdef class DescribedGame(Game):
     cdef int* root_moves  # Kept, so that a legal move can be given however slow the rules and short the budget.
     cdef int root_count
     cdef int* found  # What `resolve` and `outcomes` listed last.
+    cdef bint listing_halted
+    cdef MoveCache move_cache  # Or None.
     cdef int known_moves[MAX_PLAYERS]  # One of each player's that was legal lately, or -1.
     cdef double* weights
     cdef double final_payoffs[MAX_PLAYERS]
@@ -71,6 +74,7 @@ cdef class DescribedGame(Game):
     cpdef double probability(self, int move) noexcept nogil
     cpdef bint is_legal(self, int move) noexcept nogil
     cpdef void rewind(self) noexcept nogil
+    cdef int list_legal_moves(self, int* out) noexcept nogil
     cdef int* cells(self) noexcept nogil
     cdef bint step(self, int move) noexcept nogil
     cdef bint step_unlogged(self, int move) noexcept nogil
@@ -79,6 +83,7 @@ cdef class DescribedGame(Game):
     cdef void take_back(self) noexcept nogil
     cdef void hash_writes(self, CellWrite* write) noexcept nogil
     cdef void rehash(self) noexcept nogil
+    cdef unsigned long long position_key(self) noexcept nogil
     cdef void note_position(self) noexcept nogil
     cdef void forget_positions(self, int kept) noexcept nogil
     cdef bint has_ended(self) noexcept nogil

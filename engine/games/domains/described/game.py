@@ -16,6 +16,7 @@ from engine.rules.code import Code
 
 if TYPE_CHECKING:
     from engine.budget import Budget
+    from engine.games.alphabeta.move_cache import MoveCache
     from engine.games.game import CHANCE, HORIZON, NEVER, OVER, Game
     from engine.memory import Block
     from engine.native import memcpy, memset, scramble
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     GameFrame: Any
 else:
     from cython.cimports.engine.budget import Budget
+    from cython.cimports.engine.games.alphabeta.move_cache import MoveCache
     from cython.cimports.engine.games.game import CHANCE, HORIZON, NEVER, OVER, Game
     from cython.cimports.engine.memory import Block
     from cython.cimports.engine.native import memcpy, memset, scramble
@@ -169,6 +171,7 @@ class DescribedGame(Game):
     @cython.exceptval(check=False)
     def moves(self, out: cython.p_int) -> cython.int:
         count: cython.int = 0
+        self.listing_halted = False
         if self.frame.mover == OVER:
             return 0
         if self.depth == 0 and self.frame == self.live and self.root_count:
@@ -177,10 +180,28 @@ class DescribedGame(Game):
         if self.frame.mover == CHANCE:
             count = self.outcomes(out)
         elif self.frame.some_move != self.pass_move:
-            count = self.run(self.list_moves, out, EVERY_MOVE)
+            count = self.list_legal_moves(out)
         if count <= 0:
             out[0] = self.frame.some_move  # The forced pass, or all that is known after a halt.
+            self.listing_halted = count == HALTED
         return max(1, count)
+
+    def list_legal_moves(self, out: cython.p_int) -> cython.int:
+        """Write the player's moves, and return how many or `HALTED`."""
+        if self.move_cache is None:
+            return self.run(self.list_moves, out, EVERY_MOVE)
+        key = self.position_key()
+        count = self.move_cache.find(key, out)
+        if count == 0 and (count := self.run(self.list_moves, out, EVERY_MOVE)) > 0:
+            self.move_cache.add(key, out, count)
+        return count
+
+    def listed_every_move(self) -> bool:
+        return not self.listing_halted
+
+    def cache_moves(self, budget: Budget) -> None:
+        if self.rules.has_costly_moves:
+            self.move_cache = MoveCache(budget)
 
     def is_legal(self, move: cython.int) -> cython.bint:
         """Test one of an action's moves, whoever is to move."""
@@ -344,8 +365,12 @@ class DescribedGame(Game):
         self.forget_positions(max(0, self.noted - 1))
         self.note_position()
 
+    def position_key(self) -> cython.ulonglong:
+        """Unlike `key`, this leaves out how the position was reached."""
+        return self.frame.cells_hash + cell_hash(-2, self.frame.player)
+
     def note_position(self) -> cython.void:
-        key: cython.ulonglong = self.frame.cells_hash + cell_hash(-2, self.frame.player)
+        key = self.position_key()
         bucket = self.buckets + key % POSITION_BUCKETS
         earlier = bucket[0]
         while earlier and self.occurrences[earlier - 1].key != key:

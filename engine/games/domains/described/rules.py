@@ -16,12 +16,15 @@ from engine.rules.checker.actions import MoveTable, squeezed
 from engine.rules.checker.scope import Scope
 from engine.rules.checker.state import State
 from engine.rules.code import Code
+from engine.rules.cost import Costs
 from engine.rules.layout import Cells, MemoryLayout, Storage
 from engine.rules.tree import Kind, Role, Variable
 
 # Where things lie in `GameFrame` of game.pxd, in bytes.
 PLAYER_OFFSET, NEXT_PLAYER_OFFSET, PLIES_OFFSET, REPETITIONS_OFFSET = 0, 4, 8, 12
 LOG_OFFSET, DENSE_OFFSET, STATE_OFFSET = 16, 24, 64
+
+COSTLY_TESTS = 1_000  # Operations. Looking for check takes more, and following a few lines of a board takes less.
 
 
 class GameRules:
@@ -49,6 +52,7 @@ class GameRules:
         scope.add_functions(fields["functions"], ("functions",))
 
         self._read_moves(fields)
+        self.has_costly_moves = self._work_of_tests() > COSTLY_TESTS  # Then a search keeps those that it lists.
         self._read_results(fields)
         self.invariant = scope.expression(fields["invariant"], ("invariant",)) if "invariant" in fields else None
         self._refuse_misplaced_history()
@@ -87,6 +91,12 @@ class GameRules:
             return 0, 0
         board = max(boards, key=lambda where: where.stop - where.start)
         return board.start, board.stop
+
+    def _work_of_tests(self) -> float:
+        """Estimate the operations that show one move of each action to be legal. A long loop counts as one turn."""
+        costs = Costs()
+        work = costs.of(*(test for action in self.actions for test in (action.when, action.after) if test)).work
+        return max([work, *costs.charges.values()])
 
     def _in_header(self, name: str, role: Role, offset: int) -> Variable:
         variable = Variable(name, Kind.INTEGER, role)
