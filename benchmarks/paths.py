@@ -115,15 +115,17 @@ def million_edges(service: Caller) -> Iterator[Row]:
     problem = planar_network(334_000)
     body = orjson.dumps({"problem": problem | {"start": 0, "goal": 1}})
     service.run({"problem": {"type": "graph", "edges": [[0, 1]], "start": 0, "goal": 1}})
-    (searcher,) = service.process.family("workers.search")
-    idle = searcher.memory_info().rss
+    searchers = service.process.family("workers.search")  # One of the two takes only urgent jobs, and stays idle.
 
-    began, peak = time.perf_counter(), 0
+    def resident() -> int:
+        return max(searcher.memory_info().rss for searcher in searchers)
+
+    idle, began, peak = resident(), time.perf_counter(), 0
     job = answer(service.post("/v1/jobs", body), 202)
     while not job["finished_at"]:
-        peak = max(peak, searcher.memory_info().rss)
+        peak = max(peak, resident())
         job = service.job(job, 0.02)
-    taken, peak_mb = time.perf_counter() - began, (peak_memory(searcher) or peak) / 2**20
+    taken, peak_mb = time.perf_counter() - began, max(peak_memory(each) or peak for each in searchers) / 2**20
     assert job["result"]["outcome"] == "optimal"
     shown = f"{taken:.2f} s, {peak_mb:.0f} MB in the worker"
     yield Row(
@@ -137,7 +139,7 @@ def million_edges(service: Caller) -> Iterator[Row]:
     for goal in range(1, 6):
         service.run({"problem": {"ref": ref, "start": 0, "goal": goal}})
     time.sleep(0.5)  # A worker returns freed memory when it is idle for a moment.
-    held = searcher.memory_info().rss / 2**20
+    held = resident() / 2**20
     shown = f"{held:.0f} MB, of which {idle / 2**20:.0f} MB when idle"
     yield Row("A worker holding a million edges, with landmarks", shown, target="150 MB", met=held < 150)
 
