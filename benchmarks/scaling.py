@@ -49,6 +49,8 @@ def _body(request: dict[str, Any]) -> bytes:
 def _measure(warm_up: bytes, body: bytes) -> tuple[float, float]:
     """Return the milliseconds that a request takes, and its peak megabytes above the idle process."""
     _solve(warm_up)
+    if (counters := Path("/proc/self/clear_refs")).exists():
+        counters.write_text("5")  # Linux then forgets the peak that loading the libraries made.
     idle, began = psutil.Process().memory_info().rss, time.perf_counter()
     _solve(body)
     return 1000 * (time.perf_counter() - began), max(0, peak_bytes() - idle) / 2**20
